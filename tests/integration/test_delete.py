@@ -303,3 +303,12 @@ def test_the_log_says_who_deleted_what_and_outlives_the_namespace(api):
     api.init(name=api.namespace)
     gateway.forget_authorizations()
     assert (exported(api), bound.call("status").status) == ([], 403)
+
+
+def test_a_range_of_time_includes_its_start_and_not_its_end(api):
+    api.remember("u", *(user(month, occurred_at=f"2026-{month}-01") for month in ("05", "06", "07", "08")))
+    assert erase(api, {"since": "2026-06-01", "before": "2026-07-01"})["messages"] == 1
+    assert erase(api, {"since": "2026-08-01"})["messages"] == 1
+    assert remembered(api) == ["05", "07"]
+    for selector in ({"since": "2026-07-01", "before": "2026-06-01"}, {"since": None, "before": "2027-01-01"}):
+        assert "since" in api.refused(400, "delete", actor_id="u", selector=selector, reason="test")

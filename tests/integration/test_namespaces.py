@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.api import unique, user
@@ -78,3 +80,14 @@ def test_actors_and_namespaces_come_in_pages(api):
     assert (
         api.list_namespaces(limit=1, cursor=one["next_cursor"])["namespaces"][0]["name"] > one["namespaces"][0]["name"]
     )
+
+
+def test_a_config_from_a_newer_release_is_read_and_kept(api, sql):
+    newer = {"model_spec": {"embedding": "builtin", "reranker": "r"}, "retention": {"days": 30, "grace": 1}, "x": [1]}
+    sql("UPDATE backstory.namespaces SET config = %s WHERE name = %s", json.dumps(newer), api.namespace)
+    api.remember("u", "I keep bees")
+    assert api.search(actor_id="u", query="bees")["results"]
+    changed = api.update_namespace(name=api.namespace, config={"retention": {"days": 7}})
+    assert changed["config"]["retention"] == {"days": 7}
+    (stored,) = sql("SELECT config FROM backstory.namespaces WHERE name = %s", api.namespace)
+    assert stored["config"] == newer | {"retention": {"days": 7, "grace": 1}}

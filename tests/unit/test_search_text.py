@@ -98,3 +98,7 @@ def test_an_ordinary_word_names_no_speaker(text):
 
 def test_a_query_of_only_a_name_looks_for_the_name():
     assert asked("Who is Bo?", only="Bo").terms == terms.terms(["bo"], "english")
+
+
+def test_a_whole_name_does_not_also_name_others_who_share_a_word_of_it():
+    assert asked("What is Anna Smith allergic to?", first="Anna Jones", second="Anna Smith").speakers == [2]

@@ -51,6 +51,7 @@ def delete(
     message_ids: Annotated[list[str] | None, typer.Option("--message-id", help="A message. May be repeated.")] = None,
     event_ids: Annotated[list[str] | None, typer.Option("--event-id", help="An event. May be repeated.")] = None,
     contains: Annotated[str | None, typer.Option(help="Whatever holds this text, in any case.")] = None,
+    since: Annotated[str | None, typer.Option(help="Whatever occurred at or after this ISO 8601 time.")] = None,
     before: Annotated[str | None, typer.Option(help="Whatever occurred before this ISO 8601 time.")] = None,
     metadata_filter: Annotated[str | None, typer.Option("--filter", help="Whatever has this metadata (JSON).")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Everything of the actor, session or agent.")] = False,
@@ -66,12 +67,13 @@ def delete(
         message_ids=message_ids or None,
         event_ids=event_ids or None,
         contains=contains,
+        since=since,
         before=before,
         filter=json_object("--filter", metadata_filter),
         all=everything or None,
     )
-    if len(selector) != 1:
-        options = "--id, --message-id, --event-id, --contains, --before, --filter or --all"
+    if len(selector) != 1 and selector.keys() != {"since", "before"}:
+        options = "--id, --message-id, --event-id, --contains, --since and/or --before, --filter or --all"
         raise typer.BadParameter(f"say what to erase with exactly one of {options}")
     scope = given(actor_id=actor, session_id=session, agent_id=agent)
     where = f"from {actor or 'this actor'} in {client.default_namespace()} at {client.url}"

@@ -323,7 +323,7 @@ class Memory(Model):
     role: str | None
     """Turns only."""
     name: str | None
-    """A turn's speaker."""
+    """A turn's speaker, up to 256 characters."""
     outdated: bool
     """True for a turn that backed a fact which is no longer current."""
     valid_from: datetime | None
@@ -422,7 +422,7 @@ class SearchResult(Model):
     role: str | None
     """Turns only."""
     name: str | None
-    """A turn's speaker."""
+    """A turn's speaker, up to 256 characters."""
     outdated: bool
     """True for a turn that backed a fact which is no longer current."""
     valid_from: datetime | None

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 
 class Selector(TypedDict, total=False):
-    """Exactly one of these."""
+    """Exactly one of these, except that `since` and `before` can go together."""
 
     ids: Sequence[str]
     """Memories: turns or facts."""
@@ -18,6 +18,8 @@ class Selector(TypedDict, total=False):
     """Everything that these calls of `add` stored."""
     filter: Mapping[str, Any]
     """Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte."""
+    since: datetime | str
+    """Messages that occurred at or after this time."""
     before: datetime | str
     """Messages that occurred before this time."""
     contains: str

@@ -15,6 +15,8 @@ MIB = 1024 * KIB
 MAX_NESTING = 64
 MAX_QUERY_CHARS = 8000
 
+# The years 2 to 9998 in any time zone, so that a time is still valid when it comes back in UTC.
+_EARLIEST, _LATEST = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -67,10 +69,11 @@ def parse_time(value: object) -> datetime:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(value)  # type: ignore[arg-type]
     except (TypeError, ValueError):
         raise ValueError("must be an ISO 8601 time, such as 2026-03-01T09:30:00Z") from None
-    # The outermost years overflow when they are moved between time zones.
-    if not 1 < moment.year < 9999:
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    if not _EARLIEST <= moment <= _LATEST:
         raise ValueError("must fall in the years 2 to 9998")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC)
 
 
 def _without_control_characters(text: str) -> str:

@@ -16,8 +16,9 @@ from psycopg.types.json import Json
 from backstory import exact_json
 from backstory.db.connection import Connection, one
 from backstory.erasure import texts
-from backstory.erasure.models import Target
+from backstory.erasure.models import Selector, Target
 from backstory.recall.filters import tests_of
+from backstory.text.folding import fold, fold_case
 
 _ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 # Few enough values to say nothing of a text, and enough to spare hashing nearly every window of another.
@@ -73,11 +74,11 @@ class Barrier:
             and self.agent_seal in (None, self.seal.name(agent_id))
         )
 
-    def takes(self, folded_texts: Iterable[str] = (), occurred_at: datetime | None = None) -> bool:
+    def takes(self, written: Iterable[str] = (), occurred_at: datetime | None = None) -> bool:
         if "contains" in self.rule:
-            return any(self._found_in(text, **self.rule["contains"]) for text in folded_texts)
-        if "before" in self.rule:
-            return occurred_at is not None and occurred_at < datetime.fromisoformat(self.rule["before"])
+            return any(self._found_in(text, **self.rule["contains"]) for text in written)
+        if "before" in self.rule or "since" in self.rule:
+            return occurred_at is not None and Selector.model_validate(self.rule).spans(occurred_at)
         return not self.rule
 
     def takes_event(self, metadata: dict[str, Any] | None) -> bool:
@@ -92,7 +93,8 @@ class Barrier:
         comparable = (str,) if isinstance(operand, str) else (int, float)
         return type(value) in comparable and _ORDERINGS[test](value, operand)
 
-    def _found_in(self, text: str, length: int, checksum: int, seal: str) -> bool:
+    def _found_in(self, text: str, length: int, checksum: int, seal: str, folds_i: bool = False) -> bool:
+        text = (fold if folds_i else fold_case)(texts.without_chance_matches(text, length))
         sums = list(accumulate(map(ord, text), initial=0))
         starts = (at for at in range(len(sums) - length) if (sums[at + length] - sums[at]) % _CHECKSUMS == checksum)
         return any(self.seal.text(text[at : at + length]) == seal for at in starts)
@@ -102,11 +104,11 @@ def raise_for(conn: Connection, seal: Seal, target: Target) -> None:
     selector = target.selector
     rule: dict[str, Any] = {}
     if selector.contains:
-        needle = texts.fold(selector.contains)
+        needle = fold(selector.contains)
         checksum = sum(map(ord, needle)) % _CHECKSUMS
-        rule["contains"] = {"length": len(needle), "checksum": checksum, "seal": seal.text(needle)}
-    elif selector.before:
-        rule["before"] = selector.before
+        rule["contains"] = {"length": len(needle), "checksum": checksum, "seal": seal.text(needle), "folds_i": True}
+    elif selector.is_time_range:
+        rule = selector.model_dump(exclude_unset=True)
     elif selector.filter:
         rule["filter"] = [
             [seal.text(key), test, _sealed_operand(seal, test, operand)]

@@ -20,7 +20,7 @@ from backstory.fields import (
 from backstory.paging import Page, PageRequest
 from backstory.recall.filters import MetadataFilter, tests_of
 
-SelectorKind = Literal["ids", "message_ids", "event_ids", "filter", "before", "contains", "all"]
+SelectorKind = Literal["ids", "message_ids", "event_ids", "filter", "before", "since", "contains", "all"]
 DeletionKind = Literal[SelectorKind, "namespace", "retention"]
 
 
@@ -60,7 +60,7 @@ _REASON = "For the audit log, which keeps it. The actor's id and quotations of t
 
 
 class Selector(Request):
-    """Exactly one of these."""
+    """Exactly one of these, except that `since` and `before` can go together."""
 
     ids: Annotated[Ids | None, NotNull] = _optional("Memories: turns or facts.")
     message_ids: Annotated[Ids | None, NotNull] = _optional("Messages.")
@@ -68,6 +68,7 @@ class Selector(Request):
     filter: Annotated[Annotated[MetadataFilter, AfterValidator(_selects_something)] | None, NotNull] = _optional(
         "Messages whose metadata matches, as in `search`."
     )
+    since: Annotated[Time | None, NotNull] = _optional("Messages that occurred at or after this time.")
     before: Annotated[Time | None, NotNull] = _optional("Messages that occurred before this time.")
     contains: Annotated[Phrase | None, NotNull] = _optional("Whatever holds this text, in any case.")
     all: Annotated[Annotated[bool, AfterValidator(_only_true)] | None, NotNull] = _optional(
@@ -76,14 +77,23 @@ class Selector(Request):
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
-        if len(self.model_fields_set) != 1:
-            raise ValueError(f"must hold exactly one of {', '.join(type(self).model_fields)}")
+        if self.since and self.before and self.since >= self.before:
+            raise ValueError("since must be earlier than before")
+        if len(self.model_fields_set) != 1 and self.model_fields_set != {"since", "before"}:
+            raise ValueError(f"must hold exactly one of {', '.join(type(self).model_fields)}, or since with before")
         return self
 
     @property
     def kind(self) -> SelectorKind:
-        (kind,) = self.model_fields_set
+        (kind,) = {"since"} if self.since else self.model_fields_set
         return kind  # type: ignore[return-value]
+
+    @property
+    def is_time_range(self) -> bool:
+        return self.since is not None or self.before is not None
+
+    def spans(self, moment: datetime) -> bool:
+        return (self.since is None or moment >= self.since) and (self.before is None or moment < self.before)
 
 
 class Target(Request):

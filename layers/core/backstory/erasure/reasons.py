@@ -10,6 +10,7 @@ from backstory.erasure import texts
 from backstory.erasure.models import Target
 from backstory.recall.filters import tests_of
 from backstory.sessions.anatomy import ERASED_TEXT
+from backstory.text.folding import fold
 
 # Shorter runs, such as "asked us to", are shared by chance.
 _RUN_OF_WORDS = 4
@@ -57,16 +58,16 @@ def _passages(reason: str) -> list[str]:
 
 
 def _literal(text: str) -> str:
-    return re.escape(texts.fold(text))
+    return re.escape(fold(text))
 
 
 def _blank(reason: str, patterns: Iterable[str]) -> str:
     reason = unicodedata.normalize("NFC", reason)
     # Folding can lengthen a character, so each folded one remembers where it came from.
-    origins = [index for index, character in enumerate(reason) for _ in character.casefold()]
+    origins = [index for index, character in enumerate(reason) for _ in fold(character)]
     hidden: set[int] = set()
     for pattern in patterns:
-        for match in re.finditer(pattern, reason.casefold()):
+        for match in re.finditer(pattern, "".join(map(fold, reason))):
             hidden.update(origins[match.start() : match.end()])
     return "".join(
         character if index not in hidden else "" if index - 1 in hidden else ERASED_TEXT

@@ -12,6 +12,7 @@ from backstory.erasure.models import Target
 from backstory.fields import KIB
 from backstory.namespaces.actors import Actor
 from backstory.recall import filters
+from backstory.text.folding import fold
 
 Row = dict[str, Any]
 # A batch, and the position after it, which is None at the end.
@@ -80,9 +81,9 @@ class Search:
         # Planned for these values, since most of a query's conditions fall away once they are known.
         return self.conn.execute(query, scope | values, prepare=False).fetchall()
 
-    def finds(self, folded_texts: Iterable[str]) -> bool:
-        needle = texts.fold(self.target.selector.contains or "")
-        return any(needle in text for text in folded_texts)
+    def finds(self, written: Iterable[str]) -> bool:
+        needle = fold(self.target.selector.contains or "")
+        return any(needle in fold(texts.without_chance_matches(text, len(needle))) for text in written)
 
 
 Step = Callable[[Search, Any], Batch]
@@ -125,9 +126,9 @@ def events(search: Search, after: int | None) -> Batch:
         return Haul(), None
     if selector.contains:
         found = _holding_text(search, batch)
-    elif selector.before:
+    elif selector.is_time_range:
         messages = search.rows(_MESSAGES_OF_EVENTS.format(body=""), ids=_ids(batch))
-        found = _with_messages(search, Haul(), [m["id"] for m in messages if m["occurred_at"] < selector.before])
+        found = _with_messages(search, Haul(), [m["id"] for m in messages if selector.spans(m["occurred_at"])])
     else:
         found = whole_events(search.conn, search.actor, _ids(batch), with_repeats=bool(selector.event_ids))
     return found, batch[-1]["number"]

@@ -109,6 +109,7 @@ STEPS: dict[SelectorKind, list[Step]] = {
     "event_ids": [selection.events],
     "filter": [selection.events],
     "before": [selection.events],
+    "since": [selection.events],
     "contains": [
         selection.facts_with_text,
         selection.events,

@@ -46,17 +46,27 @@ class Config(Request):
     retention: Retention | None = None
 
 
-def operator_defaults() -> Config:
+def read_stored(stored: dict[str, Any]) -> Config:
+    """A newer release may have written fields and values that this one would refuse, so nothing is checked."""
+    parts: dict[str, type[Request]] = {"model_spec": ModelSpec, "extraction": Extraction, "retention": Retention}
+    known = {name: stored[name] for name in Config.model_fields if name in stored}
+    for name, model in parts.items():
+        if known.get(name) is not None:
+            known[name] = model.model_construct(**known[name])
+    return Config.model_construct(**known)
+
+
+def operator_defaults() -> dict[str, Any]:
     spec = {"embedding": settings.default_embedding(), "llm": settings.default_llm()}
-    return parsing.validate(Config, {"model_spec": spec})
+    return parsing.validate(Config, {"model_spec": spec}).model_dump()
 
 
-def merged(base: Config, changes: Config | None) -> Config:
-    """What `changes` leaves out stays as it is, and what it sets to null is cleared."""
-    result: dict[str, Any] = base.model_dump()
+def merged(stored: dict[str, Any], changes: Config | None) -> dict[str, Any]:
+    """What `changes` leaves out stays as it is, unknown fields too. What it sets to null is cleared."""
+    result = dict(stored)
     for name, value in (changes.model_dump(exclude_unset=True) if changes else {}).items():
-        result[name] = (result[name] or {}) | value if isinstance(value, dict) else value
-    return Config.model_validate(result)
+        result[name] = (result.get(name) or {}) | value if isinstance(value, dict) else value
+    return result
 
 
 def check_providers(spec: ModelSpec, unchanged_from: ModelSpec | None = None) -> None:

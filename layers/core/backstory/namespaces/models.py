@@ -1,13 +1,13 @@
 """Requests and responses about namespaces and actors."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from backstory.fields import NamespaceName, NamespaceRequest, Request
-from backstory.namespaces.config import Config
+from backstory.namespaces.config import Config, read_stored
 from backstory.paging import Page, PageRequest
 
 State = Literal["ACTIVE", "INACTIVE"]
@@ -18,7 +18,8 @@ class Namespace(BaseModel):
     embedding_dimensions: int | None = Field(exclude=True)
     id: UUID
     name: str
-    config: Config
+    config: Annotated[Config, BeforeValidator(read_stored)]
+    stored_config: dict[str, Any] = Field(exclude=True, validation_alias="config")
     state: State
     created_at: datetime
     updated_at: datetime

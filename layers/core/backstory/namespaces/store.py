@@ -6,7 +6,7 @@ from backstory.access.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, connection, one, transaction
 from backstory.errors import ConflictError, NotFoundError
 from backstory.fields import NamespaceName
-from backstory.namespaces.config import Config, check_providers, merged, operator_defaults
+from backstory.namespaces.config import Config, check_providers, merged, operator_defaults, read_stored
 from backstory.namespaces.models import InitRequest, Namespace, NamespacePage, UpdateNamespaceRequest
 from backstory.paging import PageRequest, decode_cursor, take_page
 
@@ -65,7 +65,7 @@ def require_active(namespace: Namespace) -> None:
 
 def init(request: InitRequest) -> Namespace:
     config = merged(operator_defaults(), request.config)
-    check_providers(config.model_spec)
+    check_providers(read_stored(config).model_spec)
     return Namespace(**one(connection().execute(_CREATE_OR_KEEP, [request.name, Json(config)])))
 
 
@@ -79,7 +79,8 @@ def list_namespaces(request: PageRequest) -> NamespacePage:
 def update(request: UpdateNamespaceRequest) -> Namespace:
     with transaction() as conn:
         old = hold(conn, request.name, exclusive=True)
-        config = merged(old.config, request.config)
+        stored = merged(old.stored_config, request.config)
+        config = read_stored(stored)
         check_providers(config.model_spec, unchanged_from=old.config.model_spec)
         changed = _changed_index_setting(old.config, config)
         if changed and conn.execute(_HOLDS_DATA, [old.key]).rowcount:
@@ -88,7 +89,7 @@ def update(request: UpdateNamespaceRequest) -> Namespace:
                 "export it, and restore it into a namespace with the new setting"
             )
         dimensions = None if changed else old.embedding_dimensions
-        return Namespace(**one(conn.execute(_UPDATE, [Json(config), request.state or old.state, dimensions, old.key])))
+        return Namespace(**one(conn.execute(_UPDATE, [Json(stored), request.state or old.state, dimensions, old.key])))
 
 
 def _changed_index_setting(old: Config, new: Config) -> str | None:

@@ -1,16 +1,19 @@
 """Requests and responses about memories."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID, uuid5
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from backstory.fields import ActorRequest, Identifier, Notice, Query, Request, Time
 from backstory.paging import Page, PageRequest
 from backstory.recall.filters import MetadataFilter
 
 Kind = Literal["turn", "fact"]
+
+MAX_NAME_CHARS = 256
+SpeakerName = Annotated[str, AfterValidator(lambda name: name[:MAX_NAME_CHARS])]
 
 
 def turn_memory_id(message_id: UUID) -> UUID:
@@ -28,7 +31,7 @@ class Memory(BaseModel):
     occurred_at: datetime
     created_at: datetime
     role: str | None = Field(description="Turns only.")
-    name: str | None = Field(description="A turn's speaker.")
+    name: SpeakerName | None = Field(description="A turn's speaker, up to 256 characters.")
     outdated: bool = Field(description="True for a turn that backed a fact which is no longer current.")
     valid_from: datetime | None = Field(description="Facts only.")
     valid_to: datetime | None = Field(description="When a fact stopped being current.")

@@ -12,15 +12,20 @@ from backstory.namespaces.store import unknown_namespace
 from backstory.recall import terms
 
 _READ = """
-SELECT n.*, a.key AS actor_key, a.erasing, totals.*, found.*,
+SELECT n.*, a.key AS actor_key, a.erasing, totals.*, named.*, found.*,
        EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
 FROM backstory.namespaces n
 LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s,
 LATERAL (
-    SELECT sum(passages) AS passages, sum(fact_passages) > 0 AS has_facts, sum(length)::bigint AS total_length,
-           json_object_agg(speaker, name) FILTER (WHERE name_words && %(words)s::integer[]) AS speaker_names
+    SELECT sum(passages) AS passages, sum(fact_passages) > 0 AS has_facts, sum(length)::bigint AS total_length
     FROM backstory.speakers WHERE actor_key = a.key
 ) AS totals,
+LATERAL (
+    SELECT json_object_agg(speaker, name) AS speaker_names
+    FROM (SELECT speaker, name FROM backstory.speakers
+          WHERE actor_key = a.key AND name_words && %(words)s::integer[]
+          ORDER BY name_words <@ %(words)s::integer[] DESC, passages DESC, speaker LIMIT 16) AS likeliest
+) AS named,
 LATERAL (
     SELECT array_agg(term) AS terms, array_agg(entries) AS postings
     FROM unnest((SELECT %(terms)s::integer[])) AS wanted (term),

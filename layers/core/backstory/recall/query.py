@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 import regex
 
@@ -12,6 +13,7 @@ from backstory.recall.traits import Trait
 
 _MAX_WORDS = 200
 _MAX_SPEAKERS = 8
+_MAX_MENTIONS = 20
 _MAX_LOOKUP_WORDS = 3
 
 _ASKS_FOR = {
@@ -67,7 +69,7 @@ def words_of(text: str) -> list[str]:
 def understand(text: str, language: str, speaker_names: Mapping[int, str], now: datetime) -> Query:
     english = language == "english"
     periods, undated = dates.find(text, now, language)
-    named = sorted((span, speaker) for speaker, name in speaker_names.items() for span in _mentions(name, undated))
+    named = _named_speakers(speaker_names, undated)
     spans = [span for span, _ in named] + [found.span() for found in _THE_USER.finditer(undated) if english]
     # People speak of themselves as "I", and a speaker's name mostly occurs where others address them.
     nameless = _replace(undated, spans, "", "")
@@ -90,12 +92,26 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
     )
 
 
-def _mentions(name: str, text: str) -> list[Span]:
-    """The whole name, or else one capitalised word of it: `weather_agent` is not named by "weather"."""
-    name = name.strip()
+def _named_speakers(speaker_names: Mapping[int, str], text: str) -> list[tuple[Span, int]]:
+    """Where each is named, in order. "Anna Smith" does not also name Anna Jones."""
+    names = {speaker: name.strip() for speaker, name in speaker_names.items()}
     # In lower case, "will" or "mark" is more likely the verb. Unless the whole query is typed that way.
-    spellings = [name, name.title(), *([name.lower()] if text.islower() else []), *_NAME_PART.findall(name)]
-    return next(filter(None, (list(_occurrences(spelling, text)) for spelling in spellings)), [])
+    lower = text.islower()
+    whole = {s: _first_found([name, name.lower() if lower else name.title()], text) for s, name in names.items()}
+    taken = {position for spans in whole.values() for start, stop in spans for position in range(start, stop)}
+    named = []
+    for speaker, name in names.items():
+        # One capitalised word of a name also names it, but `weather_agent` is not named by "weather".
+        spans = whole[speaker] or [s for s in _first_found(_NAME_PART.findall(name), text) if s[0] not in taken]
+        named += [(span, speaker) for span in spans]
+    return sorted(named)
+
+
+def _first_found(spellings: list[str], text: str) -> list[Span]:
+    for spelling in spellings:
+        if spans := list(islice(_occurrences(spelling, text), _MAX_MENTIONS)):
+            return spans
+    return []
 
 
 def _occurrences(word: str, text: str) -> Iterator[Span]:

@@ -10,6 +10,8 @@ from pathlib import Path
 import regex
 import Stemmer
 
+from backstory.text.folding import normalize
+
 _STEMMED_LANGUAGES = frozenset(Stemmer.algorithms())
 _WORD_LISTS = Path(__file__).with_name("words")
 # Korean has spaces, but joins particles to its words.
@@ -34,7 +36,7 @@ def words(text: str) -> list[str]:
     if text.isascii() and not _ASCII_COMPOUND.search(text):
         return _ASCII_WORD.findall(text.lower())
     found: list[str] = []
-    for unspaced, word, joined in _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()):
+    for unspaced, word, joined in _TOKEN.findall(normalize("NFKC", text).casefold()):
         if unspaced:
             characters = _CHARACTER.findall(unspaced)
             found += map(str.__add__, characters, characters[1:])

@@ -10,6 +10,9 @@ ERASED_TEXT = "[erased]"
 # A model API wants a name on every call, and the real one may say what was erased.
 ERASED_NAME = "erased"
 
+_MAX_PLACEHOLDER_CALLS = 128
+_MAX_LABEL_CHARS = 512
+
 _TEXT_FIELDS = ("content", "refusal", "summary", "output")
 _ARGUMENT_FIELDS = ("arguments", "input", "action", "operation", "code", "queries")
 
@@ -71,16 +74,22 @@ def chars_of(turn: Turn) -> int:
 
 
 def placeholder(turn: Turn) -> Turn:
-    """What is left of an erased turn: enough to keep its tool exchange whole."""
+    """What is left of an erased turn: enough to keep its tool exchange whole, and always far less than a turn's limit."""
+    answers = _short(answered_id(turn))
+    ids = [call_id for call_id in call_ids(turn) if _short(call_id) is not None][:_MAX_PLACEHOLDER_CALLS]
     if is_message(turn):
         left = {field: turn[field] for field in ("type", "role") if field in turn} | {"content": ERASED_TEXT}
-        if calls := tool_calls(turn):
+        if ids:
             function = {"name": ERASED_NAME, "arguments": "{}"}
-            left["tool_calls"] = [{"id": call.get("id"), "type": "function", "function": function} for call in calls]
-        return left | ({"tool_call_id": answered_id(turn)} if is_result(turn) else {})
-    left = {"type": turn["type"]}
+            left["tool_calls"] = [{"id": call_id, "type": "function", "function": function} for call_id in ids]
+        return left | ({"tool_call_id": answers} if is_result(turn) else {})
+    left = {"type": _short(turn["type"]) or ERASED_NAME}
     if is_result(turn):
-        return left | {"call_id": answered_id(turn), "output": ERASED_TEXT}
-    if ids := call_ids(turn):
+        return left | {"call_id": answers, "output": ERASED_TEXT}
+    if ids:
         return left | {"call_id": ids[0], "name": ERASED_NAME, "arguments": "{}"}
     return left | ({"summary": [{"type": "summary_text", "text": ERASED_TEXT}]} if turn["type"] == "reasoning" else {})
+
+
+def _short(label: str | None) -> str | None:
+    return label if label is None or len(label) <= _MAX_LABEL_CHARS else None

@@ -1,0 +1,1 @@
+"""Plain text: folding it, cutting it and turning it into keyword terms."""

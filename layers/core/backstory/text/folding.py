@@ -1,0 +1,25 @@
+"""Text in the forms that are compared."""
+
+import unicodedata
+from typing import Literal
+
+import regex
+
+# Normalising sorts each run of marks in quadratic time. No language needs more than 30 in a row.
+_INSIDE_LONG_RUN_OF_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K(?=[\p{M}\uff9e\uff9f])")
+
+
+def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Unicode normalisation, in linear time."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _INSIDE_LONG_RUN_OF_MARKS.split(text))
+
+
+def fold_case(text: str) -> str:
+    return normalize("NFC", text).casefold()
+
+
+def fold(text: str) -> str:
+    """Without case. Turkish pairs I with ı and İ with i, and the language is unknown, so all four are one letter."""
+    return fold_case(text).replace("i\u0307", "i").replace("ı", "i")
