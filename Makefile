@@ -24,6 +24,7 @@ lint: setup lint-templates ## Check the code, its types and the templates
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # checkov's pins conflict with ours, so it runs from an environment of its own.
 lint-templates: setup ## Check the templates with cfn-lint and checkov

@@ -442,7 +442,7 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/update_namespace/
-      Role: !GetAtt Roles.Outputs.Provider
+      Role: !GetAtt Roles.Outputs.ProviderSender
       Environment:
         Variables:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
@@ -534,6 +534,15 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/retry}}
 
+  ReprocessFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/reprocess/
+      Role: !GetAtt Roles.Outputs.Sender
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/reprocess}}
+
   SearchFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration
@@ -564,7 +573,7 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/update_memory/
-      Role: !GetAtt Roles.Outputs.Provider
+      Role: !GetAtt Roles.Outputs.ProviderSender
       Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
       MemorySize: 1769
       Environment:
@@ -607,7 +616,6 @@ Resources:
     Properties:
       CodeUri: functions/restore/
       Role: !GetAtt Roles.Outputs.Sender
-      Layers: [!Ref ProvidersLayer]
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/restore}}
 
@@ -627,7 +635,7 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/session_get/
-      Role: !GetAtt Roles.Outputs.Provider
+      Role: !GetAtt Roles.Outputs.ProviderSender
       Layers: [!Ref ProvidersLayer]
       Environment:
         Variables:
@@ -667,7 +675,7 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/session_pop/
-      Role: !GetAtt Roles.Outputs.Database
+      Role: !GetAtt Roles.Outputs.Sender
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/session_pop}}
 
@@ -721,7 +729,7 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/context/
-      Role: !GetAtt Roles.Outputs.Provider
+      Role: !GetAtt Roles.Outputs.ProviderSender
       Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
       MemorySize: 1769
       Environment:
@@ -761,28 +769,27 @@ Resources:
       Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
       Timeout: 180
       MemorySize: 1769
-      # It nudges its own queues to carry on with an actor's backlog, which Lambda would take for a runaway loop.
+      # It nudges its own queues to carry on with a backlog, which Lambda would take for a runaway loop.
       RecursiveLoop: Allow
       Environment:
         Variables:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
           BACKSTORY_MODEL_DIR: /opt/model
           BACKSTORY_RETRY_HOURS: !Ref RetryHours
+          BACKSTORY_QUEUE_CONCURRENCY: !Ref QueueConcurrency
       Events:
         Index:
           Type: SQS
           Properties:
             Queue: !GetAtt EventQueue.Arn
-            BatchSize: 5
+            BatchSize: 2
             ScalingConfig: {MaximumConcurrency: !Ref QueueConcurrency}
-            FunctionResponseTypes: [ReportBatchItemFailures]
         Background:
           Type: SQS
           Properties:
             Queue: !GetAtt BackgroundQueue.Arn
-            BatchSize: 1
+            BatchSize: 2
             ScalingConfig: {MaximumConcurrency: !Ref QueueConcurrency}
-            FunctionResponseTypes: [ReportBatchItemFailures]
 
   SweeperFunction:
     Type: AWS::Serverless::Function

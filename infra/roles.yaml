@@ -157,6 +157,14 @@ Resources:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
 
+  ProviderSenderRole:
+    Type: AWS::IAM::Role
+    Properties:
+      ManagedPolicyArns: [!Ref Run, !Ref UseDatabase, !Ref UseProviders, !Ref SendNudges]
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
+
   AuthorizerRole:
     Type: AWS::IAM::Role
     Properties:
@@ -194,6 +202,7 @@ Outputs:
   Database: {Value: !GetAtt DatabaseRole.Arn}
   Sender: {Value: !GetAtt SenderRole.Arn}
   Provider: {Value: !GetAtt ProviderRole.Arn}
+  ProviderSender: {Value: !GetAtt ProviderSenderRole.Arn}
   Authorizer: {Value: !GetAtt AuthorizerRole.Arn}
   Ingest: {Value: !GetAtt IngestRole.Arn}
   Processor: {Value: !GetAtt ProcessorRole.Arn}

@@ -70,8 +70,8 @@ def _drop_leftover_work(request):
     yield
     if "admin" in request.fixturenames:
         connection.connection().execute(
-            """UPDATE backstory.events SET status = 'SKIPPED', stage = NULL, lease_token = NULL
-               WHERE status IN ('ACCEPTED', 'PROCESSING')"""
+            """UPDATE backstory.events SET status = 'SKIPPED', stage = NULL WHERE status IN ('ACCEPTED', 'PROCESSING');
+               DELETE FROM backstory.jobs WHERE task <> 'erase'"""
         )
 
 

@@ -1,6 +1,6 @@
-from backstory.access.scope import Access, Scope
-from backstory.events.accept import accept
-from backstory.events.models import AddRequest, AddResponse
+from backstory.base.scope import Access, Scope
+from backstory.ingest.accept import accept
+from backstory.ingest.models import AddRequest, AddResponse
 from backstory.web.operation import operation
 
 

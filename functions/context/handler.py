@@ -1,4 +1,4 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.context.assembly import build_context
 from backstory.context.models import ContextRequest, ContextResponse
 from backstory.sessions.postgres import PostgresSessions

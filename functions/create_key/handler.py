@@ -1,6 +1,6 @@
 from backstory.access import keys
 from backstory.access.keys import CreatedKey, CreateKeyRequest
-from backstory.access.scope import Access, NamespaceScope
+from backstory.base.scope import Access, NamespaceScope
 from backstory.web.operation import operation
 
 

@@ -1,6 +1,7 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.erasure.delete import delete, dry_run
 from backstory.erasure.models import DeleteRequest, DeleteResponse
+from backstory.registry import KINDS
 from backstory.web.operation import operation
 
 
@@ -10,4 +11,4 @@ def handler(request: DeleteRequest, scope: Scope) -> DeleteResponse:
 
     It cannot be undone. A deletion too large for one call answers 202, and ends in the background.
     """
-    return dry_run(scope, request) if request.dry_run else delete(scope, request, request.reason)
+    return dry_run(scope, request, KINDS) if request.dry_run else delete(scope, request, request.reason, KINDS)

@@ -1,6 +1,7 @@
-from backstory.access.scope import Access, Caller
+from backstory.base.scope import Access, Caller
 from backstory.erasure.delete import delete_namespace
 from backstory.erasure.models import DeleteNamespaceRequest, DeleteResponse
+from backstory.registry import KINDS
 from backstory.web.operation import operation
 
 
@@ -10,4 +11,4 @@ def handler(request: DeleteNamespaceRequest, caller: Caller) -> DeleteResponse:
 
     The name is free again at once, and its deletion log stays.
     """
-    return delete_namespace(caller, request)
+    return delete_namespace(caller, request, KINDS)

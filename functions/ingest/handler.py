@@ -1,7 +1,8 @@
+from collections.abc import Mapping
 from typing import Any
 
-from backstory.events.ingest import consume
+from backstory.ingest.producers import consume
 
 
-def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    return {"batchItemFailures": [{"itemIdentifier": message_id} for message_id in consume(event["Records"])]}
+def handler(event: dict[str, Any], context: object) -> Mapping[str, object]:
+    return consume(event)

@@ -1,4 +1,4 @@
-from backstory.access.scope import Access, NamespaceScope
+from backstory.base.scope import Access, NamespaceScope
 from backstory.namespaces import actors
 from backstory.namespaces.models import ActorPage, ListActorsRequest
 from backstory.web.operation import operation

@@ -1,5 +1,5 @@
-from backstory.access.scope import Access, NamespaceScope
-from backstory.erasure.log import list_deletions
+from backstory.base.scope import Access, NamespaceScope
+from backstory.erasure.audit_log import list_deletions
 from backstory.erasure.models import DeletionPage, ListDeletionsRequest
 from backstory.web.operation import operation
 

@@ -1,6 +1,6 @@
-from backstory.access.scope import Access, Scope
-from backstory.recall.memories import list_memories
-from backstory.recall.models import ListMemoriesRequest, MemoryPage
+from backstory.base.scope import Access, Scope
+from backstory.memories.models import ListMemoriesRequest, MemoryPage
+from backstory.memories.reading import list_memories
 from backstory.web.operation import operation
 
 

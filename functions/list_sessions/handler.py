@@ -1,4 +1,4 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.sessions import reading
 from backstory.sessions.models import ListSessionsRequest, SessionPage
 from backstory.sessions.postgres import PostgresSessions

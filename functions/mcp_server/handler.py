@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from backstory.access.authentication import caller_of
-from backstory.access.scope import Access
-from backstory.errors import BadInputError, ForbiddenError, UnavailableError
+from backstory.base.errors import BadInputError, ForbiddenError, UnavailableError
+from backstory.base.scope import Access
 from backstory.web.responses import error_response
 from backstory_client import Client
 from backstory_client.mcp_endpoint import answer

@@ -29,7 +29,7 @@ def _deploy() -> list[str]:
     # Imported here, so that a layer built for the wrong architecture is reported like any other failure.
     from psycopg.conninfo import make_conninfo
 
-    from backstory import settings
+    from backstory.base import settings
     from backstory.db.migrate import migrate
     from backstory.db.provision import create_database, grant_application_role
 

@@ -1,4 +1,4 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.profile import store
 from backstory.profile.models import ProfileSetRequest, ProfileSetResponse
 from backstory.web.operation import operation

@@ -1,7 +1,20 @@
-from backstory.access.scope import Access, NamespaceScope
-from backstory.portability.records import RestoreRequest, RestoreResponse
+from typing import Annotated
+
+from pydantic import Field
+
+from backstory.base.fields import NamespaceRequest, at_most
+from backstory.base.scope import Access, NamespaceScope
+from backstory.kinds.records import MAX_RECORDS, Record
+from backstory.portability.models import RestoreResponse, any_record_of
 from backstory.portability.restore import restore
+from backstory.registry import KINDS
 from backstory.web.operation import operation
+
+
+class RestoreRequest(NamespaceRequest):
+    records: Annotated[
+        list[Annotated[Record, any_record_of(KINDS)]], Field(max_length=MAX_RECORDS), at_most(MAX_RECORDS, "records")
+    ] = Field(description="From `export`, in its order.")
 
 
 @operation("restore", needs=Access.ADMIN)
@@ -10,4 +23,4 @@ def handler(request: RestoreRequest, scope: NamespaceScope) -> RestoreResponse:
 
     It overwrites nothing, and skips what the namespace has erased, so a call can be repeated.
     """
-    return restore(scope, request)
+    return restore(scope, request.records, KINDS)

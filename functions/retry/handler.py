@@ -1,10 +1,9 @@
-from backstory.access.scope import Access, NamespaceScope
-from backstory.events.models import RetryRequest, RetryResponse
-from backstory.events.status import retry
+from backstory.base.scope import Access, NamespaceScope
+from backstory.reprocessing.retry import RetryRequest, RetryResponse, retry
 from backstory.web.operation import operation
 
 
 @operation("retry", needs=Access.ADMIN)
 def handler(request: RetryRequest, scope: NamespaceScope) -> RetryResponse:
     """Queue failed events again, from the stage where they failed."""
-    return RetryResponse(retried=retry(scope, request.id))
+    return retry(scope, request)

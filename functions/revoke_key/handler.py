@@ -1,6 +1,6 @@
 from backstory.access import keys
 from backstory.access.keys import RevokedKey, RevokeKeyRequest
-from backstory.access.scope import Access, Caller
+from backstory.base.scope import Access, Caller
 from backstory.web.operation import operation
 
 

@@ -1,6 +1,6 @@
-from backstory.access.scope import Access, Scope
-from backstory.recall.models import SearchRequest, SearchResponse
-from backstory.recall.search import search
+from backstory.base.scope import Access, Scope
+from backstory.search.models import SearchRequest, SearchResponse
+from backstory.search.search import search
 from backstory.web.operation import operation
 
 

@@ -1,4 +1,4 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionEndRequest, SessionEndResponse
 from backstory.sessions.postgres import PostgresSessions

@@ -1,4 +1,5 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
+from backstory.registry import KINDS
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionPopRequest, SessionPopResponse
 from backstory.sessions.postgres import PostgresSessions
@@ -11,4 +12,4 @@ def handler(request: SessionPopRequest, scope: Scope) -> SessionPopResponse:
 
     What was made from it goes too, and a fact that it superseded is current again.
     """
-    return lifecycle.pop(PostgresSessions(scope), request)
+    return lifecycle.pop(PostgresSessions(scope, KINDS), request)

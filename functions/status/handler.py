@@ -1,6 +1,6 @@
-from backstory.access.scope import Access, NamespaceScope
-from backstory.events.models import EventPage, StatusRequest
-from backstory.events.status import status
+from backstory.base.scope import Access, NamespaceScope
+from backstory.history.models import EventPage, StatusRequest
+from backstory.history.status import status
 from backstory.web.operation import operation
 
 

@@ -1,7 +1,7 @@
-from backstory.access.scope import Access, Scope
+from backstory.base.scope import Access, Scope
 from backstory.facts import corrections
 from backstory.facts.corrections import UpdateMemoryRequest
-from backstory.recall.models import Memory
+from backstory.memories.models import Memory
 from backstory.web.operation import operation
 
 

@@ -1,6 +1,6 @@
-from backstory.access.scope import Access, Caller
-from backstory.namespaces import store
+from backstory.base.scope import Access, Caller
 from backstory.namespaces.models import Namespace, UpdateNamespaceRequest
+from backstory.reprocessing import namespace_changes
 from backstory.web.operation import operation
 
 
@@ -8,6 +8,6 @@ from backstory.web.operation import operation
 def handler(request: UpdateNamespaceRequest, caller: Caller) -> Namespace:
     """Change a namespace's configuration or state.
 
-    The embedding model and the language can change only while the namespace is empty.
+    A new embedding model or language rebuilds the search index in the background, while the old one serves.
     """
-    return store.update(request)
+    return namespace_changes.update(request)

@@ -1,7 +1,7 @@
 from pydantic import BaseModel, Field
 
-from backstory.access.scope import Access, Caller
-from backstory.fields import Request
+from backstory.base.fields import Request
+from backstory.base.scope import Access, Caller
 from backstory.web.operation import operation
 
 

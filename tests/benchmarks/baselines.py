@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from backstory.providers.embedding import BUILTIN, embed
-from backstory.recall import passages, terms
+from backstory.text import passages, terms
 
 K1, B = 1.2, 0.5
 

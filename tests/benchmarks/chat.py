@@ -2,7 +2,7 @@
 
 from statistics import mean, median
 
-from backstory.recall.search import search_for_context
+from backstory.search.search import search_for_context
 from tests.benchmarks.conversations import read_chats
 from tests.benchmarks.loading import load, scratch_stack
 from tests.benchmarks.quality import rank_all, recall, report

@@ -5,9 +5,9 @@ import json
 
 import numpy as np
 
-from backstory.recall import scoring
-from backstory.recall.candidates import Wanted
-from backstory.recall.search import shortlist
+from backstory.search import scoring
+from backstory.search.candidates import Wanted
+from backstory.search.search import shortlist
 from tests.benchmarks.conversations import FITTED_ON, read_locomo
 from tests.benchmarks.loading import load, progress_bar, scratch_stack
 

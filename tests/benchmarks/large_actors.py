@@ -9,11 +9,11 @@ from uuid import UUID
 import numpy as np
 
 from backstory.db.connection import connection
+from backstory.memories.models import turn_memory_id
 from backstory.providers import embedding
-from backstory.recall import candidates, features, overview, scoring
-from backstory.recall.keywords import Matches
-from backstory.recall.models import turn_memory_id
-from backstory.recall.query import understand, words_of
+from backstory.search import candidates, features, index_totals, scoring
+from backstory.search.keywords import Matches
+from backstory.search.query import understand, words_of
 from tests.benchmarks.conversations import Conversation, Session
 
 SENTENCES_PER_TURN = 3
@@ -62,14 +62,14 @@ class Exhaustive:
     def __init__(self, loaded):
         self._scope = loaded.scope
         self._label_of = {turn_memory_id(UUID(id)).bytes: label for id, label in loaded.label_of.items()}
-        actor = overview.read(connection(), self._scope, []).actor
+        actor = index_totals.read(connection(), self._scope, []).actor
         rows = connection().execute(_EVERY_PASSAGE, [actor.key], binary=True).fetchall()
         layout = candidates.PACKED.newbyteorder("=")
         self._passages = np.array([tuple(row[name] for name in layout.names) for row in rows], layout)
         self._vectors = np.array([np.frombuffer(row["embedding"], ">f2", offset=4) for row in rows], np.float32)
 
     def labels(self, text):
-        known = overview.read(connection(), self._scope, words_of(text))
+        known = index_totals.read(connection(), self._scope, words_of(text))
         query = understand(text, "english", known.speaker_names, datetime.now(UTC))
         matches = Matches(query.terms, known.postings, known.passages, known.total_length)
         (vector,) = embedding.embed(embedding.BUILTIN, [query.text_to_embed], 0, None)

@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from backstory.access.scope import ADMIN, Scope
+from backstory.base.scope import ADMIN, Scope
 from backstory_local.model import fetch_model
 from tests.benchmarks.conversations import Conversation
 from tests.support.api import SETTLED, Api

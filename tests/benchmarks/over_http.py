@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from backstory.db.connection import connection
+from backstory.index import vectors
 from backstory.namespaces import actors
 from backstory.providers.embedding import BUILTIN, embed
-from backstory.recall import vectors
 from tests.benchmarks.timing import interleaved, timed
 from tests.benchmarks.workbench import search_body
 from tests.support.api import user

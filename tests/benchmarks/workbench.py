@@ -5,9 +5,9 @@ import os
 from contextlib import contextmanager, redirect_stdout
 from unittest import mock
 
+from backstory.base.observability import logger
 from backstory.db import connection
 from backstory.db.migrate import migrate
-from backstory.observability import logger
 from backstory.providers import builtin
 from backstory_local import runtime
 from backstory_local.model import fetch_model

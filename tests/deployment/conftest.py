@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from botocore.client import BaseClient
 
-from backstory import aws_secrets, settings, sqs
+from backstory.base import aws_secrets, settings, sqs
 from backstory.db import connection
 from backstory_local import gateway, poller, runtime
 from backstory_local.postgres import embedded_postgres
@@ -72,7 +72,8 @@ class Deployment:
 
 def forget_instance():
     connection.close()
-    aws_secrets._known.clear()
+    aws_secrets._last_read.clear()
+    aws_secrets._provider().clear_cache()
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,7 @@ def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, accou
     assert api.event(added)["status"] == "FAILED"
     assert api.retry()["retried"] == 1
     with psycopg.connect(account.url_as("OwnerSecret")) as conn:
-        conn.execute("UPDATE backstory.events SET due_at = now() - interval '1 hour'")
+        conn.execute("UPDATE backstory.jobs SET due_at = now() - interval '1 hour'")
     chat.default = restate
     deployment.run("sweeper", {})
     process()

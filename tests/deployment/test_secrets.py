@@ -1,11 +1,10 @@
 import json
-import time
-from types import SimpleNamespace
+from datetime import timedelta
 
 import psycopg
 import pytest
 
-from backstory import aws_secrets
+from backstory.base import aws_secrets
 from backstory.db import connection
 from backstory_local import gateway
 from tests.support.api import Api, post_in_process, process, user
@@ -15,11 +14,10 @@ from tests.support.api import Api, post_in_process, process, user
 def half_a_minute_later(deployment, deployed, monkeypatch):
     """Keeps one warm instance, and gives a function that lets its caches age."""
     deployment.cold = False
-    clock = SimpleNamespace(ahead=0)
-    monkeypatch.setattr(aws_secrets, "time", SimpleNamespace(time=lambda: time.time() + clock.ahead))
 
     def wait():
-        clock.ahead += 30
+        cache = aws_secrets._provider().store
+        cache.update({key: kept._replace(ttl=kept.ttl - timedelta(seconds=30)) for key, kept in cache.items()})
         gateway.forget_authorizations()
 
     wait()

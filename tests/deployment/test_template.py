@@ -2,8 +2,8 @@ import json
 import re
 from typing import get_args
 
+from backstory.base.observability import Metric, record_metric
 from backstory.db.provision import CONNECTION_SHARE
-from backstory.observability import Metric, record_metric
 from backstory_local.template import ROOT, load_template, read_document
 from tests.deployment.aws import TEMPLATE, layers_of, properties
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tests.support.erasing import everything
 
 _UNFINISHED = """
-SELECT (SELECT count(*) FROM backstory.events WHERE status <> 'READY' OR lease_token IS NOT NULL),
+SELECT (SELECT count(*) FROM backstory.events WHERE status <> 'READY'),
        (SELECT count(*) FROM backstory.passages WHERE embedding IS NULL)
 """
 

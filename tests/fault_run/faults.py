@@ -43,7 +43,7 @@ class Faults:
         ]
 
     def kill_processor_mid_event(self):
-        fresh_lease = "SELECT FROM backstory.events WHERE lease_token IS NOT NULL AND updated_at > %s"
+        fresh_lease = "SELECT FROM backstory.jobs WHERE lease_expires_at - interval '30 seconds' > %s"
         with psycopg.connect(self.postgres.url, autocommit=True) as conn:
             (since,) = conn.execute("SELECT now()").fetchone()
             happens(lambda: conn.execute(fresh_lease, [since]).rowcount)
@@ -81,7 +81,7 @@ class Faults:
             log.seek(0, os.SEEK_END)
             self.sqs.delete_queue(QueueUrl=url)
             time.sleep(0.5)
-            struck = happens(lambda: b"Nudges not sent" in log.read())
+            struck = happens(lambda: b"Nudge not sent" in log.read())
             self.sqs.create_queue(QueueName=url.rpartition("/")[2], Attributes=attributes)
         return struck
 

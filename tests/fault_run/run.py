@@ -22,11 +22,10 @@ _STUCK_AFTER_SECONDS = 240
 
 _WAITING = "SELECT count(*) FROM backstory.events WHERE status IN ('ACCEPTED', 'PROCESSING')"
 _SKIP_WAITS = """
-UPDATE backstory.events SET due_at = now() - interval '1 hour', lease_expires_at = lease_expires_at - interval '1 hour',
-                            swept_at = NULL
-WHERE ctid IN (SELECT ctid FROM backstory.events
-               WHERE status IN ('ACCEPTED', 'PROCESSING') AND updated_at < now() - interval '3 seconds'
-               FOR UPDATE SKIP LOCKED)
+UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
+WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
+                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true) FOR UPDATE SKIP LOCKED);
+UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
 """
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from backstory.fields import KIB, MIB
+from backstory.base.fields import KIB, MIB
 from backstory_local.poller import sqs_client
 from tests.support.api import assistant, process, skip_waits, user
 
@@ -212,10 +212,10 @@ def test_a_dropped_idle_connection_is_replaced_and_the_call_writes_once(api, sql
 
 
 def test_a_failed_queue_send_loses_nothing(api, queues, monkeypatch):
+    process()
     with monkeypatch.context() as broken:
         broken.setenv("BACKSTORY_EVENT_QUEUE_URL", queues.urls["EventQueue"] + "-missing")
         added = api.add(actor_id="u", turns=[user("kept all the same")])
-    process()
     assert api.event(added)["status"] == "ACCEPTED"
     skip_waits()
     assert contents(api) == ["kept all the same"]

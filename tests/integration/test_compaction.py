@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from backstory.sessions import compaction
+from backstory.sessions import summarising
 from tests.support.api import user
 from tests.support.provider import Http, completion
 from tests.support.turns import length, small_talk, turns_of
@@ -92,7 +92,7 @@ def test_turns_beyond_the_models_window_are_summarised_in_parts_and_stored_as_on
 def test_a_read_that_runs_out_of_time_answers_and_the_next_goes_on_from_there(chatty, model, monkeypatch):
     chatty.add(**S, turns=small_talk(260, 40))
     read(chatty, 14_000)  # Loads the provider's client, outside the short deadline.
-    monkeypatch.setattr(compaction, "MODEL_SECONDS", 3)
+    monkeypatch.setattr(summarising, "MODEL_SECONDS", 3)
     chatty.add(**S, turns=small_talk(200, 300))
     model.replies.extend(["First part", lambda _: time.sleep(8) or "Too late"])
     response = read(chatty)

@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from backstory.erasure import purge
+from backstory.registry import KINDS
 from backstory_local import gateway
 from tests.support import leftovers
 from tests.support.api import assistant, process, skip_waits, unique, user
@@ -76,7 +77,7 @@ def test_nothing_of_a_deleted_actor_is_left_in_any_table(with_facts):
 
 def test_the_purge_knows_every_table_that_holds_rows_of_actors(admin):
     catalogued = {table["name"] for table in leftovers.tables("actor_key")}
-    assert catalogued - {"deletion_jobs"} == {table.name for table in purge.TABLES}
+    assert catalogued - {"deletion_jobs"} == {table.name for table in purge.tables_of(KINDS)}
 
 
 def test_the_planner_keeps_no_samples_of_what_users_wrote(admin, sql):
@@ -88,6 +89,15 @@ def test_the_planner_keeps_no_samples_of_what_users_wrote(admin, sql):
     assert {column["name"] for column in sampled} == {
         *("migrations.name", "namespaces.name", "namespaces.state", "api_keys.role", "events.status", "events.stage"),
         *("messages.role", "memories.kind", "memories.role", "compactions.model"),
+        *(
+            "jobs.task",
+            "jobs.model",
+            "jobs.error",
+            "breakers.model",
+            "indexes.state",
+            "indexes.language",
+            "indexes.model",
+        ),
         *(
             "deletions.namespace",
             "deletions.key_id",

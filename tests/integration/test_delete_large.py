@@ -1,8 +1,8 @@
-"""Deletions that outgrow a call, here because the call is given no time. tests/benchmarks/erasure.py has real sizes."""
+"""Deletions that outgrow a call, here because the call is given no time. benchmarks/erasure.py has real sizes."""
 
 import pytest
 
-from backstory.erasure import delete, jobs, selection
+from backstory.erasure import delete, selection
 from backstory_local import poller
 from tests.support import leftovers
 from tests.support.api import process, sweep, user
@@ -18,7 +18,6 @@ def word(api, monkeypatch):
         api.add(actor_id="u", session_id="s", turns=[user(f"{word} {number}"), user(f"kept {number}")])
     api.remember("other", "theirs")
     monkeypatch.setattr(selection, "BATCH_BYTES", 1)
-    monkeypatch.setattr(jobs, "_UNINDEXED_AT_ONCE", 0)
     monkeypatch.setattr(delete, "CLEARING_SECONDS", 0)
     return word
 
@@ -51,11 +50,11 @@ def test_an_actor_is_hidden_at_once_and_can_return_while_it_is_purged(api, word)
 def test_the_sweeper_finishes_a_namespace_whose_nudge_was_lost(api, word, queues, sql):
     answer = begin(api, "delete_namespace", name=api.namespace)
     api.refused(404, "list_memories", actor_id="u")
-    poller.sqs_client().purge_queue(QueueUrl=queues.urls["BackgroundQueue"])
     api.init(name=api.namespace)
-    api.remember("u", "new tenant")
+    api.add(actor_id="u", turns=[user("new tenant")])
+    poller.sqs_client().purge_queue(QueueUrl=queues.urls["EventQueue"])
+    process()
     assert leftovers.holders(word)
-    sql("UPDATE backstory.deletion_jobs SET touched_at = now() - interval '1 minute'")
     sweep()
     process()
     assert (final_counts(api), leftovers.holders(word), remembered(api)) == (answer["deleted"], set(), ["new tenant"])

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backstory.access.scope import PRODUCER, Scope
-from backstory.events import accept as accepting
-from backstory.events.models import AddRequest
+from backstory.base.scope import PRODUCER, Scope
+from backstory.history import replays
+from backstory.ingest import accept as accepting
+from backstory.ingest.models import AddRequest
 from tests.support import leftovers
 from tests.support.api import process, skip_waits, unique, user
 from tests.support.erasing import erase, history, marker, produce, remembered
@@ -111,7 +112,7 @@ def test_a_narrower_deletion_turns_away_only_what_it_would_have_taken(api, queue
 def test_a_replay_is_still_answered_if_the_database_goes_just_after_it_was_recognised(api, postgres, monkeypatch):
     body = {"actor_id": "u", "idempotency_key": "k", "turns": [user("once")]}
     api.add(**body)
-    recognise = accepting._replay
+    recognise = replays.earlier_event
 
     def recognise_and_lose_the_connection(conn, *arguments):
         answer = recognise(conn, *arguments)
@@ -119,7 +120,7 @@ def test_a_replay_is_still_answered_if_the_database_goes_just_after_it_was_recog
             other.execute("SELECT pg_terminate_backend(%s, 5000)", [conn.info.backend_pid])
         return answer
 
-    monkeypatch.setattr(accepting, "_replay", recognise_and_lose_the_connection)
+    monkeypatch.setattr(replays, "earlier_event", recognise_and_lose_the_connection)
     assert api.add(**body)["replayed"]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from backstory.fields import MIB
+from backstory.base.fields import MIB
 from tests.support import leftovers
 from tests.support.api import assistant, process, user
 from tests.support.erasing import copy, erase, everything, exported, history, marker, pages, remembered
@@ -85,7 +85,8 @@ def test_a_round_trip_to_another_embedding_model_gives_the_same_data(admin, prov
     assert "Lives in Porto." in [text for request in embedder.requests for text in request["input"]]
     assert {event["status"] for event in target.status()["events"]} == {"READY", "SKIPPED"}
     assert "Porto" in target.search(actor_id="u", query="Porto")["results"][0]["content"]
-    assert target.add(actor_id="u", turns=[user("again")], idempotency_key="k")["replayed"]
+    call = {"session_id": "s", "agent_id": "a", "metadata": {"n": 1.5, "\x00": "\ud83c"}, "idempotency_key": "k"}
+    assert target.add(actor_id="u", turns=[user("I moved to Porto, with my tea")], **call)["replayed"]
     assert copy(source, target) == copy(source, source) == (0, len(records))
 
 

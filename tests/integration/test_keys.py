@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from backstory.access.scope import Access
+from backstory.base.scope import Access
 from backstory.web.operation import Operation
 from backstory_local import gateway
 from backstory_local.runtime import load_handler
@@ -17,7 +17,7 @@ READ_OPERATIONS = {
 }
 ADMIN_OPERATIONS = {
     *("init", "list_namespaces", "update_namespace", "delete_namespace", "list_actors"),
-    *("create_key", "list_keys", "revoke_key", "restore", "retry", "list_deletions"),
+    *("create_key", "list_keys", "revoke_key", "restore", "retry", "reprocess", "list_deletions"),
 }
 GUARDED_ROUTES = [route for route in load_template().routes if route.path not in OPEN_PATHS]
 

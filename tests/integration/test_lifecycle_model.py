@@ -5,11 +5,11 @@ import os
 import re
 from dataclasses import dataclass, field
 
+from backstory.processing import nudges
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from backstory.processing import nudges
 from tests.support import leftovers
 from tests.support.api import process, skip_waits, user
 from tests.support.erasing import exported, history, marker, remembered

@@ -8,7 +8,7 @@ from tests.support.api import unique, user
 def test_init_keeps_an_existing_namespace(admin):
     name = unique("ns")
     first = admin.init(name=name, config={"retention": {"days": 30}})
-    assert set(first) == {"id", "name", "config", "state", "created_at", "updated_at"}
+    assert set(first) == {"id", "name", "config", "state", "created_at", "updated_at", "rebuilding"}
     assert first["config"]["model_spec"] == {"embedding": "builtin", "llm": None}
     assert admin.init(name=name, config={"language": "german"}) == first
 
@@ -48,13 +48,6 @@ def test_an_update_changes_only_what_it_names(admin, model):
     assert (config["model_spec"]["llm"], config["retention"]) == (model.name, {"days": 7})
     config = api.update_namespace(name=api.namespace, config={"retention": None})["config"]
     assert (config["retention"], config["extraction"]) == (None, {"instructions": "Travel."})
-
-
-def test_what_the_index_depends_on_changes_only_while_empty(api, model):
-    api.update_namespace(name=api.namespace, config={"language": "french"})
-    api.add(actor_id="u", turns=[user("bonjour")])
-    for config in ({"model_spec": {"embedding": model.name}}, {"language": "german"}):
-        assert "export" in api.refused(409, "update_namespace", name=api.namespace, config=config)
 
 
 def test_an_inactive_namespace_refuses_new_data_and_still_reads(api):

@@ -1,6 +1,5 @@
 """Leases, order and failures, seen through a hosted embedding model that the test controls."""
 
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,25 +20,22 @@ def statuses(api):
     return [event["status"] for event in reversed(api.status()["events"])]
 
 
-def nudge(sql, api):
-    (actor,) = sql(
-        "SELECT a.key FROM backstory.actors a JOIN backstory.namespaces n ON n.key = namespace_key WHERE name = %s",
-        api.namespace,
-    )
-    record = {"messageId": "m", "body": json.dumps({"job": "turns", "key": actor["key"]})}
-    return runtime.invoke(load_template().functions["processor"], {"Records": [record]})
+def nudge(queues, queue="BackgroundQueue", body='{"namespace": 0}'):
+    record = {"body": body, "eventSourceARN": f"arn:aws:sqs:us-east-1:0:{queues.urls[queue].rpartition('/')[2]}"}
+    runtime.invoke(load_template().functions["processor"], {"Records": [record]})
 
 
-def test_repeated_nudges_change_nothing(api, sql):
+def test_repeated_nudges_change_nothing(api, queues, model):
     api.remember("u", "only once")
-    assert nudge(sql, api) == nudge(sql, api) == {"batchItemFailures": []}
+    for queue in ("EventQueue", "BackgroundQueue") * 2:
+        nudge(queues, queue)
+    assert (len(api.list_memories(actor_id="u")["memories"]), len(model.requests)) == (1, 1)
+
+
+def test_a_nudge_of_the_first_release_still_wakes_a_worker(api, queues):
+    api.add(actor_id="u", turns=[user("waiting")])
+    nudge(queues, "EventQueue", '{"job": "turns", "key": 1}')
     assert len(api.list_memories(actor_id="u")["memories"]) == 1
-
-
-def test_only_the_records_that_failed_are_reported(api):
-    records = [{"messageId": "bad", "body": "?"}, {"messageId": "good", "body": '{"job": "turns", "key": 0}'}]
-    answer = runtime.invoke(load_template().functions["processor"], {"Records": records})
-    assert answer == {"batchItemFailures": [{"itemIdentifier": "bad"}]}
 
 
 def test_an_outage_holds_back_vectors_in_order_but_not_keywords(api, model):
@@ -78,7 +74,7 @@ def test_an_event_that_the_provider_rejects_fails_alone_and_its_text_stays_out_o
     assert "400" in error and "poison" not in error
 
 
-def test_a_worker_that_lost_its_lease_writes_nothing(api, model, sql):
+def test_a_worker_that_lost_its_lease_writes_nothing(api, model, queues):
     called, resume = threading.Event(), threading.Event()
 
     def stall_then_reject(request):
@@ -88,14 +84,15 @@ def test_a_worker_that_lost_its_lease_writes_nothing(api, model, sql):
 
     model.replies.append(stall_then_reject)
     added = api.add(actor_id="u", turns=[user("contested")])
+    process("EventQueue")
     with ThreadPoolExecutor(1) as pool:
-        stalled = pool.submit(nudge, sql, api)
+        stalled = pool.submit(nudge, queues)
         assert called.wait(60)
-        nudge(sql, api)
+        nudge(queues)
         assert len(model.requests) == 1, "a live lease keeps other workers out"
         skip_waits()
         resume.set()
-        assert stalled.result() == {"batchItemFailures": []}
+        stalled.result()
     event = api.event(added)
     assert (event["status"], event["attempts"], event["error"]) == ("READY", 2, None)
 

@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from backstory.access.scope import ADMIN, Scope
-from backstory.recall import candidates
-from backstory.recall.search import search_for_context
+from backstory.base.scope import ADMIN, Scope
+from backstory.search import candidates
+from backstory.search.search import search_for_context
 from tests.benchmarks.timing import round_trips
 from tests.support.api import assistant, user
 from tests.support.provider import Http

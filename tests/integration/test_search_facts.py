@@ -5,12 +5,15 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from backstory.access.scope import ADMIN, Scope
+from backstory.base.scope import ADMIN, Scope
 from backstory.db.connection import connection, transaction
+from backstory.facts.nearest import nearest_facts
+from backstory.history import events
+from backstory.index import catalog
+from backstory.memories import store
 from backstory.namespaces import actors
-from backstory.recall import store
-from backstory.recall.nearest_facts import nearest_facts
-from backstory.recall.search import search_for_context
+from backstory.search.search import search_for_context
+from tests.support.api import process
 
 
 class Diary:
@@ -31,15 +34,16 @@ class Diary:
             agent_id=None,
             occurred_at=when,
             valid_from=when,
-            vectors=store.embed_contents(actor.namespace, [fact], 5)[0],
         )
         with transaction() as conn:
             store.add(conn, actor, [new])
+            events.queue_again(conn, actor, [new.event_id])
             if replacing:
                 update = "UPDATE backstory.memories SET {} WHERE event_id = %s AND kind = %s"
                 retire = update.format("valid_to = %s, superseded_by = %s")
                 conn.execute(retire, [when, new.id, replacing.event_id, "fact"])
                 conn.execute(update.format("outdated = true"), [replacing.event_id, "turn"])
+        process()
         return new
 
     def find(self, query, **fields):
@@ -105,6 +109,9 @@ def test_the_nearest_facts_are_current_and_cover_each_message(diary):
     diary.tell("I drive a van", "The user drives a van")
     added = diary.api.remember("u", "I went running again", "Our kitten is ill")
 
-    near = nearest_facts(connection(), actors.find(connection(), diary.scope), added["message_ids"], 2)
+    actor = actors.find(connection(), diary.scope)
+    near = nearest_facts(
+        connection(), actor, catalog.serving(connection(), actor), list(map(UUID, added["message_ids"])), 2
+    )
 
     assert {fact.content for fact in near} == {"The user is bored by jogging", "The user has a cat"}

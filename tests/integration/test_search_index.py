@@ -1,11 +1,10 @@
 import time
-from uuid import UUID
 
 import pytest
 
-from backstory.db.connection import transaction
-from backstory.recall import removal, search
+from backstory.search import search
 from tests.support.api import skip_waits, user
+from tests.support.erasing import erase
 from tests.support.provider import Http
 
 INDEX_TABLES = ("passages", "postings", "speakers")
@@ -21,7 +20,8 @@ def actor_key(sql, added):
 
 
 def index_of(sql, key):
-    return {
+    totals = sql("SELECT passages, fact_passages, length FROM backstory.indexes WHERE actor_key = %s", key)
+    return {"totals": totals} | {
         table: sql(f"SELECT t::text FROM backstory.{table} t WHERE actor_key = %s ORDER BY 1", key)
         for table in INDEX_TABLES
     }
@@ -62,7 +62,7 @@ def test_a_vector_of_another_size_is_a_visible_failure_that_drops_nothing(api, m
     ("body", "reason"),
     [
         ({"data": []}, "size 0 where 32"),
-        ({"data": [{"index": 0, "embedding": None}]}, "size 0, but this namespace's have size 32"),
+        ({"data": [{"index": 0, "embedding": None}]}, "size 0, but this index's have size 32"),
         ({"data": [{"index": 0, "embedding": [None] * 32}]}, "not finite"),
         ({"answer": 42}, "no embeddings"),
         (b"<html>", "format"),
@@ -106,10 +106,9 @@ def test_removing_memories_leaves_the_index_as_if_they_had_never_come(api, sql):
     key = actor_key(sql, api.remember("u", user("green tea", name="Ana"), session_id="s"))
     before = index_of(sql, key)
     api.remember("u", user("green ink " * 200, name="Bo"), user("tea", name="Ana"), "so", session_id="s")
-    ids = [UUID(memory["id"]) for memory in api.list_memories(actor_id="u", limit=3)["memories"]]
+    ids = [memory["id"] for memory in api.list_memories(actor_id="u", limit=3)["memories"]]
 
-    with transaction() as conn:
-        assert removal.remove(conn, key, ids) == 3
+    assert erase(api, {"ids": ids})["memories"] == 3
 
     assert index_of(sql, key) == before
 

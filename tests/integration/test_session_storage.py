@@ -5,11 +5,12 @@ from uuid import uuid4
 
 import pytest
 
-from backstory.access.scope import ADMIN, Scope
+from backstory.base.scope import ADMIN, Scope
+from backstory.registry import KINDS
 from backstory.sessions import lifecycle, reading
 from backstory.sessions.models import SessionEndRequest, SessionGetRequest, SessionPopRequest, SessionRequest
 from backstory.sessions.postgres import PostgresSessions
-from backstory.sessions.storage import Summary
+from backstory.summaries.models import Summary
 from tests.support.api import assistant, user
 from tests.support.memory_sessions import MemorySessions
 from tests.support.turns import small_talk
@@ -24,7 +25,7 @@ def backend(request, api):
         memory = MemorySessions()
         return lambda: memory, memory.append
     return (
-        lambda: PostgresSessions(Scope(api.namespace, "u", ADMIN)),
+        lambda: PostgresSessions(Scope(api.namespace, "u", ADMIN), KINDS),
         lambda session_id, turns: api.add(actor_id="u", session_id=session_id, turns=turns),
     )
 

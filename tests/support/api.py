@@ -114,10 +114,10 @@ def sweep():
 def skip_waits():
     """As if every backoff and lease had run out: sweep, and process what that finds."""
     connection().execute(
-        """UPDATE backstory.events
-           SET due_at = now() - interval '1 hour', swept_at = NULL,
-               lease_expires_at = lease_expires_at - interval '1 hour'
-           WHERE status IN ('ACCEPTED', 'PROCESSING')"""
+        """UPDATE backstory.jobs SET due_at = now(), lease_expires_at = lease_expires_at - interval '1 hour';
+           UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL;
+           UPDATE backstory.indexes SET retired_at = now() - interval '1 hour' WHERE retired_at IS NOT NULL;
+           UPDATE backstory.deletion_jobs SET touched_at = now() - interval '1 hour'"""
     )
     sweep()
     process()

@@ -3,7 +3,7 @@
 from psycopg import sql
 
 from backstory.db.connection import connection
-from backstory.recall import terms
+from backstory.text import terms
 
 _TABLES = """
 SELECT n.nspname AS schema, c.relname AS name,

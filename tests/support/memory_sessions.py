@@ -2,17 +2,19 @@
 
 import copy
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
 from uuid import uuid4
 
-from backstory import exact_json
-from backstory.sessions.anatomy import chars_of
-from backstory.sessions.models import Handoff, MessageItem, SessionOverview, SessionPopResponse
-from backstory.sessions.salience import salience_of
-from backstory.sessions.storage import NO_SESSION, Message, Session
+from backstory.base import exact_json
+from backstory.history.appending import turn_columns
+from backstory.history.models import Message, MessageItem, Session
+from backstory.sessions.models import SessionOverview, SessionPopResponse
+from backstory.sessions.storage import NO_SESSION
+from backstory.summaries.models import Handoff
+from backstory.turns.calls import chars_of
 
 
 @dataclass
@@ -57,6 +59,9 @@ class MemorySessions:
                 self._records, self._pops, self._arrivals = before
                 raise
 
+    def calling(self, model):
+        return nullcontext()
+
     def find(self, session_id):
         return self._records[session_id].session if session_id in self._records else None
 
@@ -85,7 +90,7 @@ class MemorySessions:
 
     def salient_messages(self, session, after, through, each):
         messages = self.messages(session, after, through, None)
-        levels = ([m for m in messages if salience_of(m.item.message) == level] for level in (1, 2, 3))
+        levels = ([m for m in messages if turn_columns(m.item.message)["salience"] == level] for level in (1, 2, 3))
         return [message for level in levels for message in level[:each] + level[each:][-each:]]
 
     def existing_ids(self, message_ids):
@@ -121,7 +126,7 @@ class MemorySessions:
         record.summaries = []
         record.change(cleared_through_seq=session.last_seq)
 
-    def undo(self, session, message):
+    def pop(self, session, message):
         record = self._revised(session)
         del self._arrivals[message.item.message_id]
         record.messages.remove(message)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backstory.recall import dates, passages, terms
-from backstory.recall.query import understand, words_of
+from backstory.search import dates
+from backstory.search.query import understand, words_of
+from backstory.text import passages, terms
 
 THURSDAY = datetime(2024, 3, 14, 15, tzinfo=UTC)
 any_text = st.text(st.characters(exclude_categories=()) | st.sampled_from(" .\n-图書\0\ud83c"))

@@ -253,6 +253,15 @@ class Config(Model):
     retention: Retention | None = None
 
 
+class Rebuilding(Model):
+    """How far the search index has been rebuilt, in passages."""
+
+    done: int
+    total: int
+    error: str | None
+    """Why the rebuild is waiting for another attempt."""
+
+
 class Namespace(Model):
     id: str
     name: str
@@ -260,6 +269,8 @@ class Namespace(Model):
     state: str
     created_at: datetime
     updated_at: datetime
+    rebuilding: Rebuilding | None = None
+    """Null when the search index is current."""
 
 
 class ActorActivity(Model):
@@ -393,6 +404,13 @@ class ProfileSetResponse(Model):
     version: int
 
 
+class ReprocessResponse(Model):
+    events: int
+    """How many were queued, or would be."""
+    estimated_tokens: int | None = None
+    """With `extract`: about what the chat model will use."""
+
+
 class RestoreResponse(Model):
     restored: int
     skipped: int
@@ -515,7 +533,7 @@ class Event(Model):
     event_id: str
     status: str
     stage: str | None
-    """The stage that is next, or that failed."""
+    """The stage that is next, or that failed: `index`, `embed` or `extract`."""
     actor_id: str | None
     session_id: str | None
     agent_id: str | None

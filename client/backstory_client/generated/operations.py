@@ -318,6 +318,28 @@ class Operations:
         if_version: Refuse with 409 unless the entry is at this version. 0 means that it must not exist.
         """
 
+    @operation(repeatable=False)
+    def reprocess(
+        self,
+        *,
+        stages: Sequence[Literal["index", "embed", "extract"]],
+        namespace: str | None = None,
+        actor_id: str | None = None,
+        since: datetime | str | None = None,
+        dry_run: bool = False,
+    ) -> models.ReprocessResponse:
+        """Index, embed or read stored turns again, in the background.
+
+        Search goes on serving. The namespace's `rebuilding` shows how far the new index is, and `status` follows
+        facts.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        stages: Keywords, vectors or facts.
+        since: Only events with a message that occurred at or after this time.
+        dry_run: Only count.
+        """
+
     @operation(repeatable=True)
     def restore(
         self,
@@ -523,7 +545,7 @@ class Operations:
     ) -> models.Namespace:
         """Change a namespace's configuration or state.
 
-        The embedding model and the language can change only while the namespace is empty.
+        A new embedding model or language rebuilds the search index in the background, while the old one serves.
 
         config: Parts left out stay as they are. Null clears a part.
         state: An inactive namespace refuses new data, and still reads and deletes.

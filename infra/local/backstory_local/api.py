@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import uvicorn
 from starlette.types import Receive, Scope, Send
 
-from backstory import sqs
+from backstory.base import sqs
 from backstory.providers import builtin
 from backstory_local.child import become_child
 from backstory_local.gateway import TIMED_OUT, TOO_LARGE, Response, call_api

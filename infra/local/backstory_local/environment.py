@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from backstory import settings
+from backstory.base import settings
 from backstory.providers.registry import providers
 from backstory_local.data_dir import kept_secret
 from backstory_local.errors import StartupError

@@ -10,12 +10,14 @@ from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 
+from backstory.base import settings
 from backstory_local.child import become_child
 from backstory_local.poller import Message, deliver, receive
 from backstory_local.runtime import ACCOUNT_ID, REGION, invoke
 from backstory_local.template import Consumer, Function, load_template
 
-THREADS_PER_QUEUE = 3
+# For work that keeps a core busy. Jobs that wait for a provider get as many as they would on AWS.
+BUSY_THREADS = 3
 # Far more often than on AWS, because the local queues start empty whatever was waiting in them.
 SCHEDULE_SECONDS = 5
 
@@ -24,7 +26,8 @@ logger = logging.getLogger("backstory_local.worker")
 
 def consume(consumer: Consumer, stopping: threading.Event) -> None:
     """Each queue has threads of its own, so that a hung chat model cannot hold up indexing."""
-    free_threads = threading.Semaphore(THREADS_PER_QUEUE)
+    threads = settings.queue_concurrency() if consumer.queue == "BackgroundQueue" else BUSY_THREADS
+    free_threads = threading.Semaphore(threads)
 
     def handle(messages: list[Message]) -> None:
         try:
@@ -34,7 +37,7 @@ def consume(consumer: Consumer, stopping: threading.Event) -> None:
         finally:
             free_threads.release()
 
-    with ThreadPoolExecutor(THREADS_PER_QUEUE, consumer.queue) as pool:
+    with ThreadPoolExecutor(threads, consumer.queue) as pool:
         while free_threads.acquire() and not stopping.is_set():
             try:
                 messages = receive(consumer, wait_seconds=1)

@@ -103,9 +103,9 @@ def test_a_slow_call_keeps_its_lease(api, model, sql, monkeypatch):
     added = api.add(actor_id="u", turns=[user("I keep bees")])
 
     def answer_once_renewed(request):
-        lease = "SELECT lease_expires_at FROM backstory.events WHERE id = %s"
-        first = sql(lease, added["event_id"])
-        wait_until(lambda: sql(lease, added["event_id"]) != first, seconds=10)
+        lease = "SELECT lease_expires_at FROM backstory.jobs WHERE task = 'extract'"
+        first = sql(lease)
+        wait_until(lambda: sql(lease) != first, seconds=10)
         return BEES(request)
 
     model.default = answer_once_renewed

@@ -6,11 +6,11 @@ from typing import Any
 
 import psycopg
 
-from backstory import settings
-from backstory.access.scope import ADMIN, Access, Caller
+from backstory.base import settings
+from backstory.base.errors import ForbiddenError, UnauthorizedError
+from backstory.base.observability import log_failure
+from backstory.base.scope import ADMIN, Access, Caller
 from backstory.db.connection import connection
-from backstory.errors import ForbiddenError, UnauthorizedError
-from backstory.observability import log_failure
 
 _LIVE_KEY = """
 SELECT k.id, k.role, k.actor_id, n.name AS namespace, k.namespace_key

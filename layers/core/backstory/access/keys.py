@@ -8,12 +8,12 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from backstory.access.authentication import hash_secret
-from backstory.access.scope import NamespaceScope
-from backstory.db.connection import connection, one, transaction
-from backstory.errors import BadInputError, NotFoundError
-from backstory.fields import Id, Identifier, NamespaceRequest, Request, Time
+from backstory.base.errors import BadInputError, NotFoundError
+from backstory.base.fields import Id, Identifier, NamespaceRequest, Request, Time
+from backstory.base.paging import Page, PageRequest, decode_cursor, take_page
+from backstory.base.scope import NamespaceScope
+from backstory.db.connection import Connection, connection, one, transaction
 from backstory.namespaces import store as namespaces
-from backstory.paging import Page, PageRequest, decode_cursor, take_page
 
 Role = Literal["read", "write"]
 
@@ -77,6 +77,14 @@ RETURNING id AS key_id, revoked_at
 """
 
 
+# A key in use must keep its actor's id. Revoking it is the operator's decision.
+_DELETE_DEAD = """
+DELETE FROM backstory.api_keys
+WHERE namespace_key = %s AND actor_id = %s AND (revoked_at IS NOT NULL OR expires_at < now())
+"""
+_DELETE_ALL = "DELETE FROM backstory.api_keys WHERE namespace_key = %s"
+
+
 def create(scope: NamespaceScope, request: CreateKeyRequest) -> CreatedKey:
     if request.expires_at and request.expires_at <= datetime.now(UTC):
         raise BadInputError("expires_at: must be in the future")
@@ -101,3 +109,11 @@ def revoke(key_id: UUID) -> RevokedKey:
     if row := connection().execute(_REVOKE, [key_id]).fetchone():
         return RevokedKey(**row)
     raise NotFoundError("key_id: there is no such key; list_keys gives the ids")
+
+
+def delete_dead(conn: Connection, namespace_key: int, actor_id: str) -> None:
+    conn.execute(_DELETE_DEAD, [namespace_key, actor_id])
+
+
+def delete_all(conn: Connection, namespace_key: int) -> None:
+    conn.execute(_DELETE_ALL, [namespace_key])

@@ -4,21 +4,21 @@ Tokens go first to the newest turn, then the profile, then the session's instruc
 written in another order, from what changes least to what changes most, so that providers' prompt caches hit.
 """
 
-from backstory.access.scope import Scope
+from backstory.base.fields import MAX_QUERY_CHARS, Notice
+from backstory.base.scope import Scope
 from backstory.context.history import History
 from backstory.context.models import ContextRequest, ContextResponse, ContextUsage
 from backstory.context.quoting import SUMMARY, line_tokens, quote
 from backstory.context.tiers import memory_tier, profile_tier, without_repeats
 from backstory.context.tokens import tokens_of
-from backstory.fields import MAX_QUERY_CHARS, Notice
 from backstory.profile.store import entries_for_prompt
-from backstory.recall.models import SearchResult
-from backstory.recall.search import search_for_context
-from backstory.sessions.compaction import read_compacting
-from backstory.sessions.fitting import Budget, Compaction, Fitted, fit
+from backstory.search.models import SearchResult
+from backstory.search.search import search_for_context
+from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.storage import NO_SESSION, SessionStorage
+from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Exchange, Tail, in_order
-from backstory.turns import Turn
+from backstory.turns.shape import Turn
 
 _MEMORIES = 10
 # A question that is asked every day would take every place with its own copies.
@@ -33,7 +33,7 @@ _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room fo
 
 
 def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest) -> ContextResponse:
-    response, warnings = read_compacting(storage, lambda: _Prompt(scope, storage, request).build())
+    response, warnings = read_summarising(storage, lambda: _Prompt(scope, storage, request).build())
     response.warnings += warnings
     return response
 
@@ -45,7 +45,7 @@ class _Prompt:
         self.budget = request.max_tokens - request.reserve_tokens
         self.warnings: list[Notice] = []
 
-    def build(self) -> tuple[ContextResponse, Compaction | None]:
+    def build(self) -> tuple[ContextResponse, DueSummary | None]:
         self._make_newest_fit()
         room = self.budget
         profile = self._profile(room - self.history.newest_cost)

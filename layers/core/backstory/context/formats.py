@@ -7,7 +7,7 @@ from typing import Any
 from backstory.context.models import Format
 from backstory.context.parts import converted, plain_text
 from backstory.context.steps import Call, Hosted, Said, Step
-from backstory.turns import Turn
+from backstory.turns.shape import Turn
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _REASONING_FIELDS = ("type", "id", "summary", "content", "encrypted_content")

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from backstory.base.paging import wire_size
 from backstory.context.formats import write
 from backstory.context.models import Format
 from backstory.context.steps import Step, shortened, steps_of
 from backstory.context.tokens import tokens_of
-from backstory.paging import wire_size
-from backstory.sessions.clipping import clip_middle
 from backstory.sessions.fitting import HISTORY_BYTES
 from backstory.sessions.tail import Exchange, Tail
-from backstory.turns import Turn, memorable_text, role_of
+from backstory.text.clipping import clip_middle
+from backstory.turns.shape import Turn, memorable_text, role_of
 
 _INSTRUCTION_TURNS = 4
 _INSTRUCTION_BYTES = 200_000

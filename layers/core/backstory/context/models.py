@@ -5,9 +5,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, model_validator
 
-from backstory.fields import Identifier, Notice, Query
+from backstory.base.fields import Identifier, Notice, QueryText
 from backstory.sessions.models import SessionRequest
-from backstory.turns import Turn
+from backstory.turns.shape import Turn
 
 MAX_TOKENS = 100_000_000
 
@@ -20,7 +20,7 @@ class ContextRequest(SessionRequest):
     strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = Field(
         "retrieval", description="Each adds a tier to the one before: recent turns, a summary, the profile, memories."
     )
-    query: Query | None = Field(None, description="What to find memories for. The last user turn, by default.")
+    query: QueryText | None = Field(None, description="What to find memories for. The last user turn, by default.")
     agent_id: Identifier | None = Field(None, description="Use only this agent's memories.")
     format: Format = Field("chat", description="Input for Chat Completions or for the Responses API.")
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from backstory.context.models import Format
-from backstory.sessions.anatomy import as_text
+from backstory.turns.calls import as_text
 
 Part = dict[str, Any]
 Content = str | list[Part]

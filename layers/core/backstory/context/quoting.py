@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from backstory import exact_json
+from backstory.base import exact_json
 from backstory.context.tokens import estimate, tokens_of
-from backstory.turns import Turn
+from backstory.turns.shape import Turn
 
 _ESCAPED = re.compile("[<>\x85\u2028\u2029]")
 

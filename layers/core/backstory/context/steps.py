@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from backstory import exact_json
+from backstory.base import exact_json
 from backstory.context.parts import Content, content_of, plain_text, said
-from backstory.sessions.anatomy import answered_id, as_text, call_details, call_ids, is_result, tool_calls
-from backstory.sessions.clipping import clip_middle
-from backstory.sessions.storage import Message
-from backstory.turns import Turn, is_message
+from backstory.history.models import Message
+from backstory.text.clipping import clip_middle
+from backstory.turns.calls import answered_id, as_text, call_details, call_ids, is_result, tool_calls
+from backstory.turns.shape import Turn, is_message
 
 _MAX_CALL_ID_CHARS = 40
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_-]+")
@@ -110,6 +110,9 @@ def _steps(turn: Turn, answers: dict[str, Turn]) -> list[Step]:
             return []
         opening = Said(turn["role"], content, _name(turn.get("name") or ""), turn if is_item else None)
         return [opening, *steps]
+    # A provider's own tool cannot be answered by a chat message, so such a call is shown as a function's.
+    if turn["type"] not in _FUNCTION_ITEMS and any(map(is_message, answers.values())):
+        return [_call(id_, turn, answer, None) for id_, answer in answers.items()]
     if turn["type"] in _FUNCTION_ITEMS:
         return [_call(id_, turn, answer, turn) for id_, answer in answers.items()]
     is_known = turn["type"] in _HOSTED_ITEMS or turn["type"].endswith("_call")

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from backstory.base.fields import Notice
+from backstory.base.paging import wire_size
 from backstory.context.quoting import MEMORIES, PROFILE, line_tokens, quote
-from backstory.fields import Notice
-from backstory.paging import wire_size
+from backstory.memories.models import Memory
 from backstory.profile.models import ProfilePage
-from backstory.recall.models import Memory, SearchResult
-from backstory.sessions.clipping import clip_end
-from backstory.turns import Turn
+from backstory.search.models import SearchResult
+from backstory.text.clipping import clip_end
+from backstory.turns.shape import Turn
 
 _PROFILE_BYTES = 500_000
 _KEYS_NAMED = 20

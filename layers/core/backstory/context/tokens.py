@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from backstory.turns import Turn
+from backstory.turns.shape import Turn
 
 MESSAGE_TOKENS = 4
 CALL_TOKENS = 8

@@ -3,7 +3,7 @@
 import select
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,12 +13,17 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 from psycopg.types.json import set_json_dumps
 
-from backstory import exact_json, settings
+from backstory.base import exact_json, settings
 
-Connection = psycopg.Connection[dict[str, Any]]
+Row = dict[str, Any]
+Connection = psycopg.Connection[Row]
 
 _PING_AFTER_IDLE_SECONDS = 30
 _kept = threading.local()
+
+
+class RollbackError(Exception):
+    """Raised inside `transaction()` to undo it and carry on after it."""
 
 
 def connection() -> Connection:
@@ -33,9 +38,29 @@ def connection() -> Connection:
 
 @contextmanager
 def transaction() -> Iterator[Connection]:
+    """Inside another, it is a savepoint."""
     conn = connection()
-    with conn.transaction():
-        yield conn
+    is_outermost = conn.info.transaction_status == TransactionStatus.IDLE
+    if is_outermost:
+        _kept.after_commit = {}
+    try:
+        with conn.transaction():
+            yield conn
+    except RollbackError:
+        return
+    if is_outermost:
+        for function, *arguments in _kept.after_commit:
+            function(*arguments)
+
+
+def after_commit(function: Callable[..., None], *arguments: Hashable) -> None:
+    """Call the function once the open transaction has committed. Equal calls are made once."""
+    _kept.after_commit[function, *arguments] = None
+
+
+def is_lost_connection(error: Exception) -> bool:
+    """As opposed to a statement that the server refused or timed out."""
+    return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P"))
 
 
 def close() -> None:
@@ -43,7 +68,7 @@ def close() -> None:
         kept.close()
 
 
-def one(cursor: psycopg.Cursor[dict[str, Any]]) -> dict[str, Any]:
+def one(cursor: psycopg.Cursor[Row]) -> Row:
     """The row of a statement that always gives exactly one."""
     (row,) = cursor.fetchall()
     return row

@@ -1,1 +1,1 @@
-"""Deleting for good: what a selector takes, its removal, the audit log, and keeping it from coming back."""
+"""Deleting for good: finding what a selector takes, erasing it from every kind, and the audit log."""

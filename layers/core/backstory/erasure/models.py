@@ -1,111 +1,27 @@
 """Requests and responses about deletions."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
+from pydantic import BaseModel, Field
 
-from backstory.fields import (
+from backstory.base.fields import (
     ActorRequest,
     Id,
     Identifier,
     NamespaceName,
     Notice,
     Request,
-    Time,
-    not_blank,
-    text_within,
 )
-from backstory.paging import Page, PageRequest
-from backstory.recall.filters import MetadataFilter, tests_of
+from backstory.base.paging import Page, PageRequest
+from backstory.erasure_rules.selector import Phrase, SelectorKind, Target
+from backstory.kinds.erasing import DeletedCounts
 
-SelectorKind = Literal["ids", "message_ids", "event_ids", "filter", "before", "since", "contains", "all"]
 DeletionKind = Literal[SelectorKind, "namespace", "retention"]
 
 
-def _not_null(value: Any) -> Any:
-    if value is None:
-        raise ValueError("must not be null in a delete, where a lost value would widen it; leave it out to mean any")
-    return value
-
-
-def _selects_something(wanted: dict[str, Any]) -> dict[str, Any]:
-    operands = [operand for value in wanted.values() for operand in tests_of(value).values()]
-    if not operands or "" in wanted or any(operand in (None, "", [], {}) for operand in operands):
-        raise ValueError("must not be empty, or hold an empty key or value")
-    return wanted
-
-
-def _only_true(value: bool) -> bool:
-    if not value:
-        raise ValueError("must be true; use another selector to delete less")
-    return value
-
-
-def _omit_null(schema: dict[str, Any]) -> None:
-    schema.update(next(option for option in schema.pop("anyOf") if option != {"type": "null"}))
-    schema.pop("default", None)
-
-
-def _optional(description: str) -> Any:
-    """A field that may be left out, but not null."""
-    return Field(None, description=description, json_schema_extra=_omit_null)
-
-
-NotNull = BeforeValidator(_not_null)
-Ids = Annotated[list[Id], Field(min_length=1, max_length=1000)]
-Phrase = Annotated[str, text_within(1000), AfterValidator(not_blank)]
 _REASON = "For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked."
-
-
-class Selector(Request):
-    """Exactly one of these, except that `since` and `before` can go together."""
-
-    ids: Annotated[Ids | None, NotNull] = _optional("Memories: turns or facts.")
-    message_ids: Annotated[Ids | None, NotNull] = _optional("Messages.")
-    event_ids: Annotated[Ids | None, NotNull] = _optional("Everything that these calls of `add` stored.")
-    filter: Annotated[Annotated[MetadataFilter, AfterValidator(_selects_something)] | None, NotNull] = _optional(
-        "Messages whose metadata matches, as in `search`."
-    )
-    since: Annotated[Time | None, NotNull] = _optional("Messages that occurred at or after this time.")
-    before: Annotated[Time | None, NotNull] = _optional("Messages that occurred before this time.")
-    contains: Annotated[Phrase | None, NotNull] = _optional("Whatever holds this text, in any case.")
-    all: Annotated[Annotated[bool, AfterValidator(_only_true)] | None, NotNull] = _optional(
-        "Everything in scope, with its sessions, and the actor's own profile unless a session or agent is named."
-    )
-
-    @model_validator(mode="after")
-    def _exactly_one(self) -> Self:
-        if self.since and self.before and self.since >= self.before:
-            raise ValueError("since must be earlier than before")
-        if len(self.model_fields_set) != 1 and self.model_fields_set != {"since", "before"}:
-            raise ValueError(f"must hold exactly one of {', '.join(type(self).model_fields)}, or since with before")
-        return self
-
-    @property
-    def kind(self) -> SelectorKind:
-        (kind,) = {"since"} if self.since else self.model_fields_set
-        return kind  # type: ignore[return-value]
-
-    @property
-    def is_time_range(self) -> bool:
-        return self.since is not None or self.before is not None
-
-    def spans(self, moment: datetime) -> bool:
-        return (self.since is None or moment >= self.since) and (self.before is None or moment < self.before)
-
-
-class Target(Request):
-    """What to erase among one actor's data."""
-
-    selector: Selector
-    session_id: Annotated[Identifier | None, NotNull] = _optional("Only within this session.")
-    agent_id: Annotated[Identifier | None, NotNull] = _optional("Only what was said with this agent.")
-
-    @property
-    def is_whole_actor(self) -> bool:
-        return bool(self.selector.all) and self.session_id is None and self.agent_id is None
 
 
 class DeleteRequest(Target, ActorRequest):
@@ -122,17 +38,6 @@ class DeleteNamespaceRequest(Request):
     name: NamespaceName
     reason: Phrase = Field(description="For the audit log, which keeps it.")
     dry_run: bool = Field(False, description="Only count what would go.")
-
-
-class DeletedCounts(BaseModel):
-    memories: int = 0
-    messages: int = 0
-    summaries: int = Field(default=0, description="Summaries and handoffs.")
-    profile_entries: int = 0
-    sessions: int = 0
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(**{name: count + getattr(other, name) for name, count in self})
 
 
 class DeleteResponse(BaseModel):

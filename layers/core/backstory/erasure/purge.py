@@ -1,58 +1,32 @@
-"""Clears out the rows of actors that are already hidden, a batch at a time. The caller holds their locks."""
+"""Counts and clears out the rows of whole actors, a batch at a time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from backstory.base.fields import MIB
 from backstory.db.connection import Connection, one
-from backstory.erasure import events, reasons
-from backstory.erasure.models import DeletedCounts
-from backstory.fields import MIB
+from backstory.db.tables import Table
+from backstory.history import erasing as history
+from backstory.kinds.erasing import DeletedCounts
+from backstory.kinds.kind import Kind
 
 # More would take too long to count before answering.
 MAX_COUNTED = 1_000_000
-_BATCH_BYTES = 16 * MIB
 
-
-class Table(NamedTuple):
-    name: str
-    batch_rows: int
-    counts_as: str | None = None
-    counted: str = "true"
-    text: str | None = None
-    size: str = "0"
-
-
-# Children before their parents. A test checks this list against the catalogue.
-TABLES = [
-    Table("pops", 1000),
-    Table("profile_entries", 200, "profile_entries", text="value"),
-    Table("handoffs", 1000, "summaries"),
-    Table("compactions", 1000, "summaries"),
-    Table("memory_sources", 20_000),
-    Table("memories", 2000, "memories"),
-    Table("messages", 5000, "messages", counted="NOT erased", text="body", size="size_bytes"),
-    Table("sessions", 2000, "sessions"),
-    Table("speakers", 5000),
-    Table("passages", 10_000),
-    Table("postings", 50_000),
-    Table("unindexing_backlog", 1000),
-    Table("events", 5000),
-]
-
-_NEXT_ROWS = f"""
-SELECT coalesce(array_agg(ctid), '{{{{}}}}')::text AS rows
-FROM (SELECT ctid, sum({{size}}) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
-      FROM backstory.{{name}} WHERE actor_key = ANY(%s::bigint[]) {{pending}} LIMIT {{batch_rows}}) AS next
-WHERE coalesce(bytes_before, 0) < {_BATCH_BYTES}
+_CLEAR = f"""
+WITH next AS (
+    SELECT ctid AS place, {{text}} AS value, {{counted}} AS is_counted,
+           sum({{size}}) OVER (ROWS UNBOUNDED PRECEDING) - {{size}} AS size_before
+    FROM backstory.{{name}} WHERE actor_key = ANY(%s::bigint[]) AND {{pending}} LIMIT {{batch_rows}}
+), batch AS (
+    SELECT * FROM next WHERE size_before < {4 * MIB}
+), cleared AS (
+    {{action}} WHERE ctid = ANY(ARRAY(SELECT place FROM batch))
+)
+SELECT count(*) AS rows, count(*) FILTER (WHERE is_counted) AS counted,
+       json_agg(value) FILTER (WHERE value IS NOT NULL) AS values
+FROM batch
 """
-_THESE = "WHERE ctid = ANY(%(rows)s::tid[])"
-_DELETE = "WITH gone AS (DELETE FROM backstory.{name} " + _THESE + " RETURNING {counted} AS counted) "
-_COUNT_DELETED = "SELECT count(*) FILTER (WHERE counted) AS count FROM gone"
-
-# These two stay, emptied, so that a late replay of `add` or `session_pop` is still recognised.
-_EMPTY = {
-    "events": f"UPDATE backstory.events {events.STRIP} {_THESE}",
-    "pops": f"UPDATE backstory.pops SET actor_key = NULL, item = NULL {_THESE}",
-}
 
 _COUNT = f"""
 SELECT count(*)
@@ -61,42 +35,42 @@ FROM (SELECT FROM backstory.{{name}} WHERE {{counted}} AND actor_key IN ({{actor
 _ACTORS_OF_NAMESPACE = "SELECT key FROM backstory.actors WHERE namespace_key = %(key)s AND actor_id IS NOT NULL"
 
 
-def clear_batch(
-    conn: Connection, table: Table, actor_keys: list[int], reason: str | None, *, keep_events: bool
-) -> tuple[DeletedCounts | None, str | None]:
-    """What went, or None if the table had nothing left; and the reason without its quotations of that."""
-    strips = table.name == "events" and keep_events
-    query = _NEXT_ROWS.format(**table._asdict(), pending="AND NOT erased" if strips else "")
-    batch = one(conn.execute(query, [actor_keys], prepare=False))
-    if batch["rows"] == "{}":
-        return None, reason
-    if table.text:
-        reason = reasons.without_quotations(
-            conn, reason, f"SELECT {table.text} FROM backstory.{table.name} {_THESE}", batch
-        )
-    if strips or table.name == "pops":
-        conn.execute(_EMPTY[table.name], batch, prepare=False)
-        return DeletedCounts(), reason
-    count = one(conn.execute(_DELETE.format(**table._asdict()) + _COUNT_DELETED, batch, prepare=False))["count"]
-    return DeletedCounts(**({table.counts_as: count} if table.counts_as else {})), reason
+class Cleared(NamedTuple):
+    deleted: DeletedCounts
+    values: list[object]
 
 
-def count_actor(conn: Connection, actor_key: int) -> DeletedCounts:
-    return _count(conn, "%(key)s", actor_key)
+def tables_of(kinds: Sequence[Kind]) -> list[Table]:
+    """Children before their parents."""
+    return [*(table for kind in reversed(kinds) for table in kind.tables), *history.TABLES]
 
 
-def count_namespace(conn: Connection, namespace_key: int) -> DeletedCounts:
-    return _count(conn, _ACTORS_OF_NAMESPACE, namespace_key)
+def clear_batch(conn: Connection, table: Table, actor_keys: list[int], *, keep_emptied: bool) -> Cleared | None:
+    """None if the table had nothing left. The actors are hidden, and the caller holds their locks."""
+    action, pending = f"DELETE FROM backstory.{table.name}", "true"
+    if table.emptied and keep_emptied:
+        action, pending = f"UPDATE backstory.{table.name} SET {table.emptied}", table.counted
+    batch = one(conn.execute(_CLEAR.format(**vars(table), action=action, pending=pending), [actor_keys]))
+    counts = {table.counts_as: batch["counted"]} if table.counts_as else {}
+    return Cleared(DeletedCounts(**counts), batch["values"] or []) if batch["rows"] else None
+
+
+def count_actor(conn: Connection, kinds: Sequence[Kind], actor_key: int) -> DeletedCounts:
+    return _count(conn, kinds, "%(key)s", actor_key)
+
+
+def count_namespace(conn: Connection, kinds: Sequence[Kind], namespace_key: int) -> DeletedCounts:
+    return _count(conn, kinds, _ACTORS_OF_NAMESPACE, namespace_key)
 
 
 def is_whole(counts: DeletedCounts) -> bool:
     return all(count < MAX_COUNTED for _, count in counts)
 
 
-def _count(conn: Connection, actors: str, key: int) -> DeletedCounts:
+def _count(conn: Connection, kinds: Sequence[Kind], actors: str, key: int) -> DeletedCounts:
     counts = DeletedCounts()
-    for table in TABLES:
+    for table in tables_of(kinds):
         if table.counts_as:
-            found = one(conn.execute(_COUNT.format(**table._asdict(), actors=actors), {"key": key}, prepare=False))
+            found = one(conn.execute(_COUNT.format(**vars(table), actors=actors), {"key": key}))
             counts += DeletedCounts(**{table.counts_as: found["count"]})
     return counts

@@ -1,24 +1,26 @@
 """Correcting or retracting a wrong fact. The wrong wording stays in its history, and is never current again."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from pydantic import AfterValidator, Field, model_validator
 
-from backstory.access.scope import Scope
-from backstory.db.connection import Connection, connection, transaction
-from backstory.errors import BadInputError, ConflictError, NotFoundError
-from backstory.facts import outdated
-from backstory.fields import ActorRequest, Id, not_blank, text_within
+from backstory.base.errors import BadInputError, ConflictError, NotFoundError
+from backstory.base.fields import ActorRequest, Id, not_blank, text_within
+from backstory.base.scope import Scope
+from backstory.db.connection import Connection, Row, transaction
+from backstory.index import catalog, vectors, writing
+from backstory.index.catalog import Index
+from backstory.memories import fact_rows, reading, store
+from backstory.memories.models import Memory
 from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.actors import Actor
-from backstory.providers.embedding import Vector
-from backstory.recall import memories, store
-from backstory.recall.models import Memory
+from backstory.providers.errors import ProviderError
 
-_EMBEDDING_SECONDS = 15
+_EMBEDDING_SECONDS = 4
 
 
 class UpdateMemoryRequest(ActorRequest):
@@ -44,28 +46,35 @@ FROM backstory.memories m
 WHERE actor_key = %s AND id = %s
 """
 
-_RETRACT = """
-UPDATE backstory.memories
-SET retracted_at = clock_timestamp(), valid_to = coalesce(valid_to, greatest(now(), valid_from))
-WHERE actor_key = %s AND id = %s AND retracted_at IS NULL
-"""
-
 
 def update(scope: Scope, request: UpdateMemoryRequest) -> Memory:
-    vectors: list[Vector] = []
-    if request.content is not None:
-        actor, _ = _find(connection(), actors.find(connection(), scope), request)
-        (vectors,) = store.embed_contents(actor.namespace, [request.content], _EMBEDDING_SECONDS)
     with transaction() as conn:
         actor, fact = _find(conn, actors.lock(conn, scope), request)
+        is_reworded = request.content not in (None, fact.content)
         if request.content is None:
-            _retract(conn, actor, fact.id)
-        elif request.content != fact.content:
+            fact_rows.retract(conn, actor, fact.id)
+        elif is_reworded:
             wrong = replace(fact, id=uuid4(), version_of=fact.id, superseded_by=fact.id)
             store.add(conn, actor, [wrong])
-            store.reword(conn, actor, fact.id, request.content, vectors)
-            _retract(conn, actor, wrong.id)
-        return memories.load(conn, actor, [fact.id])[0]
+            fact_rows.retract(conn, actor, wrong.id)
+            fact_rows.reword(conn, actor, fact.id, request.content)
+            writing.catch_up_serving(conn, actor)
+        (updated,) = reading.load(conn, actor, [fact.id])
+        index = catalog.serving(conn, actor)
+        missing = vectors.missing_in_events(conn, index, [fact.event_id]) if is_reworded else []
+    if missing:
+        _embed_now(actor, index, missing)
+    return updated
+
+
+def _embed_now(actor: Actor, index: Index, missing: list[Row]) -> None:
+    """So that the next search finds the new wording by its meaning too."""
+    # If the model is away, the job that rewording left does it later.
+    with suppress(ProviderError):
+        made = vectors.embed(index, missing, seconds=_EMBEDDING_SECONDS)
+        with transaction() as conn:
+            if actors.lock_by_key(conn, actor.key):
+                vectors.store(conn, made)
 
 
 def _find(conn: Connection, actor: Actor | None, request: UpdateMemoryRequest) -> tuple[Actor, store.NewMemory]:
@@ -81,8 +90,3 @@ def _find(conn: Connection, actor: Actor | None, request: UpdateMemoryRequest) -
         if row["retracted_at"]:
             raise ConflictError("id: this fact was retracted for good; add a turn that states what is true")
     return actor, store.NewMemory(**row)
-
-
-def _retract(conn: Connection, actor: Actor, fact_id: UUID) -> None:
-    conn.execute(_RETRACT, [actor.key, fact_id])
-    outdated.refresh(conn, actor, [fact_id])

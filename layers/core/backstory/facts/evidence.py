@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-from backstory.facts.parts import Piece
-from backstory.recall import terms
+from backstory.facts.portions import Piece
+from backstory.text import sentences, terms
 
-_SENTENCE_END = regex.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
-QUESTION_MARKS = ("?", "？", "؟")
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]+")
 _CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name])
 _STEM_CHARS = 4
@@ -76,4 +74,4 @@ class Evidence:
 
 
 def _sentences(text: str, questions: bool) -> str:
-    return " ".join(s for s in _SENTENCE_END.split(text) if s.rstrip().endswith(QUESTION_MARKS) == questions)
+    return " ".join(s for s in sentences.split(text) if sentences.is_question(s) == questions)

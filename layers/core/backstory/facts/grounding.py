@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
 from backstory.facts import credentials
-from backstory.facts.evidence import QUESTION_MARKS, Evidence
-from backstory.facts.parts import Piece
+from backstory.facts.evidence import Evidence
+from backstory.facts.portions import Piece
 from backstory.facts.prompt import Shown, system_message
 from backstory.facts.reply import Answer, Confirmation, Proposal
 from backstory.namespaces.config import Config
-from backstory.recall.terms import words
+from backstory.text.sentences import is_question
+from backstory.text.terms import words
 
 MAX_FACT_CHARS = 1000
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?!\d)")
@@ -53,9 +54,9 @@ class Findings:
 
 
 class Grounding:
-    def __init__(self, shown: Shown, past: Sequence[PastFact], config: Config) -> None:
+    def __init__(self, shown: Shown, past: Sequence[PastFact], config: Config, language: str) -> None:
         self._shown, self._past = shown, past
-        self._evidence = Evidence(list(shown.messages.values()), config.language)
+        self._evidence = Evidence(list(shown.messages.values()), language)
         self._secrets = credentials.values_in(piece.text for piece in shown.messages.values())
         self._instructions = _spelt(system_message(config))
         known: dict[UUID | None, str] = {fact.id: fact.content for fact in shown.facts.values()}
@@ -111,7 +112,7 @@ class Grounding:
     def _may_keep(self, text: str, by_users: list[Piece]) -> bool:
         return (
             len(text) <= MAX_FACT_CHARS
-            and not text.endswith(QUESTION_MARKS)
+            and not is_question(text)
             and self._evidence.backs(text, by_users, self._on_record)
             and not self._echoes_instructions(text, by_users)
             and not credentials.reveals(text, self._secrets)

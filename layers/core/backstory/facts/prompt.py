@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
 
-from backstory.facts.parts import Part, Piece, clip
+from backstory.facts.portions import Piece, Portion, clip
+from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
-from backstory.recall.models import Memory
 
 RULES = Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8")
 MAX_KNOWN_FACTS = 20
@@ -25,9 +25,9 @@ class Shown:
     facts: dict[str, Memory]
 
 
-def choose(part: Part, nearest_facts: Sequence[Memory]) -> Shown:
-    new = [piece for piece in part.pieces if piece.is_new]
-    earlier = [piece for piece in part.pieces if not piece.is_new]
+def choose(portion: Portion, nearest_facts: Sequence[Memory]) -> Shown:
+    new = [piece for piece in portion.pieces if piece.is_new]
+    earlier = [piece for piece in portion.pieces if not piece.is_new]
     messages = {f"e{n}": piece for n, piece in enumerate(earlier, 1)} | {f"m{n}": p for n, p in enumerate(new, 1)}
     facts, room = {}, _ALL_KNOWN_BYTES
     for number, fact in enumerate(nearest_facts, 1):

@@ -8,13 +8,14 @@ from uuid import UUID
 from psycopg.types.json import Json
 
 from backstory.db.connection import Connection, one
-from backstory.facts import outdated, timeline
+from backstory.db.lookups import by_ids, lookup
+from backstory.facts import timeline
 from backstory.facts.grounding import Fact, Findings, PastFact
-from backstory.facts.parts import Part
+from backstory.facts.portions import Portion
 from backstory.facts.prompt import Shown
+from backstory.memories import fact_rows, reading
+from backstory.memories import store as memories
 from backstory.namespaces.actors import Actor
-from backstory.recall import memories
-from backstory.recall import store as recall
 
 _SURVIVING_MESSAGES = "SELECT count(*) FROM backstory.messages WHERE actor_key = %s AND id = ANY(%s) AND NOT erased"
 
@@ -44,27 +45,16 @@ ORDER BY seen DESC
 LIMIT 1
 """
 
-_CONFIRM = """
-WITH cited AS (
-    INSERT INTO backstory.memory_sources (actor_key, memory_id, message_id) VALUES (%(actor)s, %(fact)s, %(message)s)
-    ON CONFLICT DO NOTHING RETURNING memory_id
-)
-UPDATE backstory.memories SET confirmed_by = confirmed_by || %(message)s
-WHERE actor_key = %(actor)s AND id IN (SELECT memory_id FROM cited)
-"""
-
 # For each name, the first message to hold it among those that were shown, or that stand behind a shown fact.
-_LENDERS = """
+_LENDERS = f"""
 WITH seen (message_id) AS (
-    SELECT unnest(%(messages)s::uuid[])
-    UNION SELECT unnest(context_ids) FROM backstory.memories WHERE actor_key = %(actor)s AND id = ANY(%(facts)s)
+    SELECT unnest(%(messages)s::uuid[]) UNION SELECT unnest(context_ids) FROM {by_ids("memories")} AS f
 )
 SELECT DISTINCT ON (term) seen.message_id
-FROM seen
-JOIN backstory.memory_sources s ON s.actor_key = %(actor)s AND s.message_id = seen.message_id
-JOIN backstory.memories t ON t.actor_key = s.actor_key AND t.id = s.memory_id AND t.kind = 'turn'
-JOIN backstory.passages p ON p.actor_key = t.actor_key AND p.memory_id = t.id
-JOIN unnest(%(names)s::integer[]) AS term ON term = ANY(p.terms)
+FROM seen, {lookup("memory_sources", "message_id = seen.message_id")} AS s,
+     {lookup("memories", "id = s.memory_id AND kind = 'turn'")} AS t, {lookup("passages", "memory_id = t.id")} AS p,
+     unnest(%(names)s::integer[]) AS term
+WHERE term = ANY(p.terms)
 ORDER BY term, t.number
 """
 
@@ -74,10 +64,9 @@ def still_stands(conn: Connection, actor: Actor, shown: Shown) -> bool:
     message_ids = list({piece.message_id for piece in shown.messages.values()})
     facts = list(shown.facts.values())
     surviving = one(conn.execute(_SURVIVING_MESSAGES, [actor.key, message_ids]))["count"]
-    now = memories.load(conn, actor, [fact.id for fact in facts])
-    return surviving == len(message_ids) and [(f.content, f.valid_to) for f in now] == [
-        (f.content, None) for f in facts
-    ]
+    now = reading.load(conn, actor, [fact.id for fact in facts])
+    is_unchanged = [(fact.content, fact.valid_to) for fact in now] == [(fact.content, None) for fact in facts]
+    return surviving == len(message_ids) and is_unchanged
 
 
 def past_facts(conn: Connection, actor: Actor, shown: Shown) -> list[PastFact]:
@@ -86,13 +75,14 @@ def past_facts(conn: Connection, actor: Actor, shown: Shown) -> list[PastFact]:
     return [PastFact(**row) for row in conn.execute(_PAST, values)]
 
 
-def save(conn: Connection, actor: Actor, part: Part, shown: Shown, findings: Findings) -> None:
+def save(conn: Connection, actor: Actor, portion: Portion, shown: Shown, findings: Findings) -> None:
     new, repeats = _without_repeats(conn, actor, findings.facts)
-    recall.add(conn, actor, [_memory(part, fact, _lenders(conn, actor, shown, fact)) for fact in new])
+    memories.add(conn, actor, [_memory(portion, fact, _lenders(conn, actor, shown, fact)) for fact in new])
     for fact_id, message_id in (*findings.confirmations, *repeats):
-        conn.execute(_CONFIRM, {"actor": actor.key, "fact": fact_id, "message": message_id})
-    ended = [fact_id for fact in new if fact.supersedes for fact_id in timeline.place(conn, actor, fact)]
-    outdated.refresh(conn, actor, ended)
+        fact_rows.confirm(conn, actor, fact_id, message_id)
+    for fact in new:
+        if fact.supersedes:
+            timeline.place(conn, actor, fact)
 
 
 def _without_repeats(
@@ -116,17 +106,17 @@ def _without_repeats(
     return new, repeats
 
 
-def _memory(part: Part, fact: Fact, lenders: set[UUID]) -> recall.NewMemory:
-    return recall.NewMemory(
+def _memory(portion: Portion, fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
+    return memories.NewMemory(
         id=fact.id,
-        event_id=part.event_id,
+        event_id=portion.event_id,
         kind="fact",
         content=fact.text,
         source_message_ids=list(fact.source_ids),
         confirmed_by=list(fact.echo_ids),
         context_ids=list((fact.context_ids | lenders) - fact.source_ids),
-        session_id=part.session_id,
-        agent_id=part.agent_id,
+        session_id=portion.session_id,
+        agent_id=portion.agent_id,
         occurred_at=fact.valid_from,
         valid_from=fact.valid_from,
     )
@@ -140,6 +130,6 @@ def _lenders(conn: Connection, actor: Actor, shown: Shown, fact: Fact) -> set[UU
         "actor": actor.key,
         "names": list(fact.borrowed_names),
         "messages": [*(piece.message_id for piece in shown.messages.values()), *behind_facts],
-        "facts": [known.id for known in shown.facts.values()],
+        "ids": [known.id for known in shown.facts.values()],
     }
     return {row["message_id"] for row in conn.execute(_LENDERS, values)}

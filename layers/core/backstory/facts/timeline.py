@@ -1,11 +1,10 @@
 """Orders two facts that cannot both hold by when things happened, whichever arrived first."""
 
-from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 from backstory.db.connection import Connection
 from backstory.facts.grounding import Fact
+from backstory.memories import fact_rows
 from backstory.namespaces.actors import Actor
 
 _CURRENT_RIVALS = """
@@ -27,23 +26,18 @@ SELECT id, valid_from, valid_to AS last_said_at FROM backstory.memories
 WHERE actor_key = %s AND superseded_by = %s AND retracted_at IS NULL
 """
 
-_END = """
-UPDATE backstory.memories SET valid_to = greatest(%(at)s, valid_from), superseded_by = %(by)s
-WHERE actor_key = %(actor)s AND id = %(id)s
-"""
 
-
-def place(conn: Connection, actor: Actor, fact: Fact) -> set[UUID]:
-    """End the rivals that a newly stored fact follows, or the fact itself if one follows it. Returns what ended."""
+def place(conn: Connection, actor: Actor, fact: Fact) -> None:
+    """End the rivals that a newly stored fact follows, or the fact itself if one follows it."""
     values = {"actor": actor.key, "ids": fact.supersedes, "arrived_at": fact.said_in.arrived_at}
-    rivals = conn.execute(_CURRENT_RIVALS, values).fetchall()
-    ended = {rival["id"] for rival in rivals if _follows(fact, rival)}
-    for rival_id in ended:
-        _end(conn, actor, rival_id, fact.valid_from, fact.id)
-    if later := [rival for rival in rivals if rival["id"] not in ended]:
+    later = []
+    for rival in conn.execute(_CURRENT_RIVALS, values).fetchall():
+        if _follows(fact, rival):
+            fact_rows.end(conn, actor, rival["id"], fact.valid_from, fact.id)
+        else:
+            later.append(rival)
+    if later:
         _insert_before(conn, actor, fact, later[0])
-        ended.add(fact.id)
-    return ended
 
 
 def _follows(fact: Fact, rival: dict[str, Any]) -> bool:
@@ -57,12 +51,8 @@ def _insert_before(conn: Connection, actor: Actor, fact: Fact, successor: dict[s
     while len(before := conn.execute(_PREDECESSORS, [actor.key, successor["id"]]).fetchall()) == 1:
         if before[0]["valid_from"] <= fact.valid_from:
             if fact.valid_from < successor["valid_from"]:
-                _end(conn, actor, before[0]["id"], fact.valid_from, fact.id)
+                fact_rows.end(conn, actor, before[0]["id"], fact.valid_from, fact.id)
             break
         successor = before[0]
     until = successor["valid_from"] if successor["valid_from"] > fact.valid_from else successor["last_said_at"]
-    _end(conn, actor, fact.id, until, successor["id"])
-
-
-def _end(conn: Connection, actor: Actor, fact_id: UUID, at: datetime, successor_id: UUID) -> None:
-    conn.execute(_END, {"actor": actor.key, "id": fact_id, "at": at, "by": successor_id})
+    fact_rows.end(conn, actor, fact.id, until, successor["id"])

@@ -1,15 +1,14 @@
 """From a checked scope to the actor's row, and the lock on that row which every writer of the actor's data shares."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from backstory.access.scope import NamespaceScope, Scope
-from backstory.db.connection import Connection, connection, one
-from backstory.errors import UnavailableError
-from backstory.fields import Identifier
+from backstory.base.errors import UnavailableError
+from backstory.base.fields import Identifier
+from backstory.base.paging import PageRequest, decode_cursor, take_page
+from backstory.base.scope import NamespaceScope, Scope
+from backstory.db.connection import Connection, Row, connection, one
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import ActorActivity, ActorPage, Namespace
-from backstory.paging import PageRequest, decode_cursor, take_page
 
 
 @dataclass(frozen=True)
@@ -18,32 +17,36 @@ class Actor:
 
     key: int
     namespace: Namespace
+    actor_id: str
+    actor_hash: bytes
+    is_closed: bool
+    """True while a deletion that spans several transactions runs. Nothing else may touch its data meanwhile."""
 
 
-_FIND = """
-SELECT n.*, a.key AS actor_key, a.erasing
+COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing"
+
+_FIND = f"""
+SELECT n.*, {COLUMNS}
 FROM backstory.namespaces n
 LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %s
 WHERE n.name = %s
 """
 
-_LOCK = """
-SELECT key AS actor_key, erasing FROM backstory.actors WHERE namespace_key = %s AND actor_id = %s FOR NO KEY UPDATE
-"""
+_LOCK = f"SELECT {COLUMNS} FROM backstory.actors a WHERE namespace_key = %s AND actor_id = %s FOR NO KEY UPDATE"
 
-_LOCK_BY_KEY = """
-SELECT n.*
+_LOCK_BY_KEY = f"""
+SELECT n.*, {COLUMNS}
 FROM backstory.actors a
 JOIN backstory.namespaces n ON n.key = a.namespace_key
-WHERE a.key = %s AND a.actor_id IS NOT NULL AND NOT a.erasing AND n.name IS NOT NULL
+WHERE a.key = %s AND a.actor_id IS NOT NULL AND n.name IS NOT NULL
 FOR NO KEY UPDATE OF a
 """
 
-_CREATE_OR_LOCK = """
-INSERT INTO backstory.actors (namespace_key, actor_id, actor_hash)
+_CREATE_OR_LOCK = f"""
+INSERT INTO backstory.actors AS a (namespace_key, actor_id, actor_hash)
 VALUES (%(namespace_key)s, %(actor_id)s, backstory.keyed_hash(%(namespace)s, %(actor_id)s))
 ON CONFLICT (namespace_key, actor_id) DO UPDATE SET last_activity_at = now()
-RETURNING key AS actor_key, erasing
+RETURNING {COLUMNS}, old.key IS NULL AS is_new
 """
 
 _LIST = """
@@ -53,11 +56,21 @@ ORDER BY actor_id
 LIMIT %s + 1
 """
 
+_SET_CLOSED = "UPDATE backstory.actors SET erasing = %(closed)s WHERE key = %(key)s AND erasing <> %(closed)s"
+_HIDE = "UPDATE backstory.actors SET actor_id = NULL, erasing = false WHERE key = %s"
+_HIDE_SOME = """
+UPDATE backstory.actors SET actor_id = NULL
+WHERE key IN (SELECT key FROM backstory.actors WHERE namespace_key = %s LIMIT %s)
+RETURNING key
+"""
+_LOCK_HIDDEN = "SELECT FROM backstory.actors WHERE key = ANY(%s::bigint[]) ORDER BY key FOR NO KEY UPDATE"
+_DELETE = "DELETE FROM backstory.actors WHERE key = ANY(%s::bigint[])"
 
-def from_row(row: dict[str, Any], namespace: Namespace) -> Actor:
-    if row["erasing"]:
+
+def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) -> Actor:
+    if row["erasing"] and not even_if_closed:
         raise UnavailableError("actor_id: a large deletion of this actor's data is under way; try again shortly")
-    return Actor(row["actor_key"], namespace)
+    return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"])
 
 
 def find(conn: Connection, scope: Scope) -> Actor | None:
@@ -69,30 +82,54 @@ def find(conn: Connection, scope: Scope) -> Actor | None:
     return from_row(row, Namespace(**row)) if row["actor_key"] else None
 
 
-def lock(conn: Connection, scope: Scope) -> Actor | None:
-    """For changing or removing what is there, inside a transaction. None if the actor has no data."""
-    namespace = namespaces.reach(conn, scope, held=True)
+def lock(conn: Connection, scope: Scope, *, even_if_closed: bool = False) -> Actor | None:
+    """For changing or erasing what is there, inside a transaction. None if the actor has no data."""
+    # The namespace is not held through a long erasure: a change to it would wait, and every writer behind that.
+    namespace = namespaces.reach(conn, scope)
     row = conn.execute(_LOCK, [namespace.key, scope.actor_id]).fetchone()
-    return from_row(row, namespace) if row else None
+    return from_row(row, namespace, even_if_closed=even_if_closed) if row else None
 
 
 def lock_for_new_data(conn: Connection, scope: Scope) -> Actor:
     """For adding, inside a transaction. Creates the actor, and refuses an inactive namespace."""
-    actor = create_or_lock(conn, scope)
+    actor, _ = create_or_lock(conn, scope)
     namespaces.require_active(actor.namespace)
     return actor
 
 
-def create_or_lock(conn: Connection, scope: Scope) -> Actor:
+def create_or_lock(conn: Connection, scope: Scope) -> tuple[Actor, bool]:
+    """The actor, and whether it is new."""
     namespace = namespaces.reach(conn, scope, held=True)
     values = {"namespace_key": namespace.key, "namespace": namespace.name, "actor_id": scope.actor_id}
-    return from_row(one(conn.execute(_CREATE_OR_LOCK, values)), namespace)
+    row = one(conn.execute(_CREATE_OR_LOCK, values))
+    return from_row(row, namespace), row["is_new"]
 
 
 def lock_by_key(conn: Connection, actor_key: int) -> Actor | None:
-    """For background work, inside a transaction. None if the actor or its namespace is erased, or being erased."""
+    """For background work, inside a transaction. None if the actor or its namespace is erased. It may be closed."""
     row = conn.execute(_LOCK_BY_KEY, [actor_key]).fetchone()
-    return Actor(actor_key, Namespace(**row)) if row else None
+    return from_row(row, Namespace(**row), even_if_closed=True) if row else None
+
+
+def set_closed(conn: Connection, actor: Actor, closed: bool) -> None:
+    conn.execute(_SET_CLOSED, {"key": actor.key, "closed": closed})
+
+
+def hide(conn: Connection, actor: Actor) -> None:
+    """Take the actor's id off its row, which puts all of its data out of reach."""
+    conn.execute(_HIDE, [actor.key])
+
+
+def hide_some(conn: Connection, namespace_key: int, limit: int) -> list[int]:
+    return [row["key"] for row in conn.execute(_HIDE_SOME, [namespace_key, limit])]
+
+
+def lock_hidden(conn: Connection, actor_keys: list[int]) -> None:
+    conn.execute(_LOCK_HIDDEN, [actor_keys])
+
+
+def delete(conn: Connection, actor_keys: list[int]) -> None:
+    conn.execute(_DELETE, [actor_keys])
 
 
 def list_actors(scope: NamespaceScope, request: PageRequest) -> ActorPage:

@@ -5,13 +5,12 @@ from typing import Annotated, Any
 import Stemmer
 from pydantic import AfterValidator, Field
 
-from backstory import parsing, settings
-from backstory.errors import BadInputError
-from backstory.fields import Request, text_within
+from backstory.base import parsing, settings
+from backstory.base.errors import BadInputError
+from backstory.base.fields import Request, text_within
 from backstory.providers.errors import ProviderError
-from backstory.providers.registry import provider_of
+from backstory.providers.registry import BUILTIN, provider_of
 
-BUILTIN = "builtin"
 _UNSTEMMED_LANGUAGES = ["none", "chinese", "japanese", "korean", "thai", "vietnamese"]
 _HOSTED_MODEL = r"[A-Za-z0-9_.-]{1,64}/[!-~]{1,256}"
 

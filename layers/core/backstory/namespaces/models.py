@@ -6,16 +6,23 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from backstory.fields import NamespaceName, NamespaceRequest, Request
+from backstory.base.fields import NamespaceName, NamespaceRequest, Request
+from backstory.base.paging import Page, PageRequest
 from backstory.namespaces.config import Config, read_stored
-from backstory.paging import Page, PageRequest
 
 State = Literal["ACTIVE", "INACTIVE"]
 
 
+class Rebuilding(BaseModel):
+    """How far the search index has been rebuilt, in passages."""
+
+    done: int
+    total: int
+    error: str | None = Field(description="Why the rebuild is waiting for another attempt.")
+
+
 class Namespace(BaseModel):
     key: int = Field(exclude=True)
-    embedding_dimensions: int | None = Field(exclude=True)
     id: UUID
     name: str
     config: Annotated[Config, BeforeValidator(read_stored)]
@@ -23,6 +30,7 @@ class Namespace(BaseModel):
     state: State
     created_at: datetime
     updated_at: datetime
+    rebuilding: Rebuilding | None = Field(None, description="Null when the search index is current.")
 
 
 class InitRequest(Request):

@@ -2,13 +2,13 @@
 
 from psycopg.types.json import Json
 
-from backstory.access.scope import NamespaceScope, Scope
-from backstory.db.connection import Connection, connection, one, transaction
-from backstory.errors import ConflictError, NotFoundError
-from backstory.fields import NamespaceName
-from backstory.namespaces.config import Config, check_providers, merged, operator_defaults, read_stored
+from backstory.base.errors import ConflictError, NotFoundError
+from backstory.base.fields import NamespaceName
+from backstory.base.paging import PageRequest, decode_cursor, take_page
+from backstory.base.scope import NamespaceScope, Scope
+from backstory.db.connection import Connection, connection, one
+from backstory.namespaces.config import check_providers, merged, operator_defaults, read_stored
 from backstory.namespaces.models import InitRequest, Namespace, NamespacePage, UpdateNamespaceRequest
-from backstory.paging import PageRequest, decode_cursor, take_page
 
 _GET = "SELECT * FROM backstory.namespaces WHERE name = %s"
 _LIST = "SELECT * FROM backstory.namespaces WHERE name > %s ORDER BY name LIMIT %s + 1"
@@ -19,18 +19,15 @@ ON CONFLICT (name) DO UPDATE SET name = excluded.name
 RETURNING *
 """
 
-_UPDATE = """
-UPDATE backstory.namespaces SET config = %s, state = %s, embedding_dimensions = %s, updated_at = now()
-WHERE key = %s
-RETURNING *
-"""
+_UPDATE = "UPDATE backstory.namespaces SET config = %s, state = %s, updated_at = now() WHERE key = %s RETURNING *"
+_HIDE = "UPDATE backstory.namespaces SET name = NULL, config = '{}' WHERE key = %s"
+_DELETE = "DELETE FROM backstory.namespaces WHERE key = %s"
 
-_HOLDS_DATA = """
-SELECT FROM backstory.actors a
-WHERE a.namespace_key = %s AND a.actor_id IS NOT NULL
-  AND (EXISTS (SELECT FROM backstory.messages m WHERE m.actor_key = a.key AND NOT m.erased)
-       OR EXISTS (SELECT FROM backstory.memories m WHERE m.actor_key = a.key))
-LIMIT 1
+# JSON operators would fail on a NUL in the extraction instructions.
+_WITH_RETENTION = """
+SELECT * FROM backstory.namespaces
+WHERE name IS NOT NULL AND backstory.comparable(config) #>> '{retention,days}' IS NOT NULL
+ORDER BY random()
 """
 
 
@@ -76,24 +73,21 @@ def list_namespaces(request: PageRequest) -> NamespacePage:
     return NamespacePage(namespaces=namespaces, next_cursor=cursor)
 
 
-def update(request: UpdateNamespaceRequest) -> Namespace:
-    with transaction() as conn:
-        old = hold(conn, request.name, exclusive=True)
-        stored = merged(old.stored_config, request.config)
-        config = read_stored(stored)
-        check_providers(config.model_spec, unchanged_from=old.config.model_spec)
-        changed = _changed_index_setting(old.config, config)
-        if changed and conn.execute(_HOLDS_DATA, [old.key]).rowcount:
-            raise ConflictError(
-                f"config.{changed}: cannot change while the namespace holds data; "
-                "export it, and restore it into a namespace with the new setting"
-            )
-        dimensions = None if changed else old.embedding_dimensions
-        return Namespace(**one(conn.execute(_UPDATE, [Json(stored), request.state or old.state, dimensions, old.key])))
+def update(conn: Connection, old: Namespace, request: UpdateNamespaceRequest) -> Namespace:
+    """The caller holds the namespace exclusively."""
+    config = merged(old.stored_config, request.config)
+    check_providers(read_stored(config).model_spec, unchanged_from=old.config.model_spec)
+    return Namespace(**one(conn.execute(_UPDATE, [Json(config), request.state or old.state, old.key])))
 
 
-def _changed_index_setting(old: Config, new: Config) -> str | None:
-    """The name of a changed setting that stored vectors or keyword terms depend on."""
-    if new.model_spec.embedding != old.model_spec.embedding:
-        return "model_spec.embedding"
-    return "language" if new.language != old.language else None
+def with_retention(conn: Connection) -> list[Namespace]:
+    return [Namespace(**row) for row in conn.execute(_WITH_RETENTION)]
+
+
+def hide(conn: Connection, namespace: Namespace) -> None:
+    """Take the name off its row, which frees the name and puts everything in the namespace out of reach."""
+    conn.execute(_HIDE, [namespace.key])
+
+
+def delete(conn: Connection, namespace_key: int) -> None:
+    conn.execute(_DELETE, [namespace_key])

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from backstory.fields import KIB, ActorRequest, Identifier, json_within
-from backstory.paging import BigInt, Page, PageRequest
+from backstory.base.fields import KIB, ActorRequest, Identifier, json_within
+from backstory.base.paging import BigInt, Page, PageRequest
 
 _CENTURY_SECONDS = 100 * 365 * 24 * 3600
 

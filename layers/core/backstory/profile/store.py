@@ -2,12 +2,14 @@
 
 from psycopg.types.json import Json
 
-from backstory.access.scope import Scope
-from backstory.db.connection import connection, one, transaction
-from backstory.errors import ConflictError
-from backstory.fields import Identifier
+from backstory.base.errors import ConflictError
+from backstory.base.fields import Identifier
+from backstory.base.paging import MAX_PAGE_BYTES, decode_cursor, take_page
+from backstory.base.scope import Scope
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, connection, one, transaction
+from backstory.erasure_rules import barriers
 from backstory.namespaces import actors
-from backstory.paging import MAX_PAGE_BYTES, decode_cursor, take_page
 from backstory.profile.models import (
     ProfileDeleteRequest,
     ProfileDeleteResponse,
@@ -31,22 +33,18 @@ SET value = excluded.value, expires_at = excluded.expires_at, updated_at = now()
 RETURNING version
 """
 
-_GET = f"""
-SELECT key, value, version, session_id, updated_at, expires_at FROM (
-    SELECT *, sum(size) OVER (ORDER BY key) - size AS bytes_before
-    FROM (
-        SELECT *, octet_length(value::text) AS size FROM (
-            SELECT DISTINCT ON (key) * FROM backstory.profile_entries
-            WHERE actor_key = %(actor)s AND (session_id IS NULL OR session_id = %(session_id)s) AND {_LIVE}
-              AND (%(key)s::text IS NULL OR key = %(key)s) AND key > %(after)s
-            ORDER BY key, session_id NULLS LAST
-            LIMIT %(limit)s + 1
-        ) overlaid
-    ) sized
-) counted
-WHERE bytes_before <= {MAX_PAGE_BYTES}
-ORDER BY key
-"""
+_GET = up_to_size(
+    f"""
+    SELECT *, octet_length(value::text) AS size_bytes FROM (
+        SELECT DISTINCT ON (key) * FROM backstory.profile_entries
+        WHERE actor_key = %(actor)s AND (session_id IS NULL OR session_id = %(session_id)s) AND {_LIVE}
+          AND (%(key)s::text IS NULL OR key = %(key)s) AND key > %(after)s
+        ORDER BY key, session_id NULLS LAST
+        LIMIT %(limit)s + 1) AS overlaid
+    """,
+    "key",
+    MAX_PAGE_BYTES,
+)
 
 _DELETE = f"""
 WITH deleted AS (
@@ -92,5 +90,10 @@ def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDelete
         actor = actors.lock(conn, scope)
         if actor is None:
             return ProfileDeleteResponse(deleted=0)
+        barriers.raise_for_entries(conn, actor, request.session_id, request.key)
         values = {"actor": actor.key, "session_id": request.session_id, "key": request.key}
         return ProfileDeleteResponse(**one(conn.execute(_DELETE, values)))
+
+
+def end_session(conn: Connection, actor_key: int, session_id: str) -> None:
+    conn.execute(_DELETE, {"actor": actor_key, "session_id": session_id, "key": None})

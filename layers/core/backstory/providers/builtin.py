@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
-from backstory import settings
+from backstory.base import settings
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

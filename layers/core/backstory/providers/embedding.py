@@ -1,20 +1,24 @@
 """Text to unit vectors, with the built-in model or through an OpenAI-compatible provider."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from itertools import combinations
+from statistics import median
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from backstory.providers.errors import UnusableReplyError
-from backstory.providers.registry import client_for, provider_errors, provider_of
+from backstory.providers.registry import BUILTIN, client_for, provider_errors, provider_of
 
-BUILTIN = "builtin"
+# Functions that only delete or export load this module, and do not carry numpy.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 # The most that pgvector stores.
 MAX_DIMENSIONS = 16_000
 
-Vector = NDArray[np.float32]
+Vector: TypeAlias = "NDArray[np.float32]"
 
 
 def embed(model_name: str, texts: Sequence[str], timeout: float, dimensions: int | None) -> list[Vector]:
@@ -32,14 +36,20 @@ def embed(model_name: str, texts: Sequence[str], timeout: float, dimensions: int
     return [_unit(vector, dimensions or len(vectors[0])) for vector in vectors]
 
 
+def typical_similarity(vectors: Sequence[Vector]) -> float:
+    return min(max(median(float(one @ other) for one, other in combinations(vectors, 2)), 0), 0.9)
+
+
 def require_size(size: int, dimensions: int) -> None:
     if size != dimensions:
         raise UnusableReplyError(
-            f"the embedder returned a vector of size {size}, but this namespace's have size {dimensions}"
+            f"the embedder returned a vector of size {size}, but this index's have size {dimensions}"
         )
 
 
 def _ask_provider(model_name: str, texts: list[str], timeout: float) -> list[Vector]:
+    import numpy as np
+
     client, model = client_for(model_name, timeout)
     extra = provider_of(model_name)[0].embedding_params
     # The SDK would ask for base64, which some compatible servers refuse.
@@ -61,7 +71,7 @@ def _unit(vector: Vector, dimensions: int) -> Vector:
     require_size(len(vector), dimensions)
     if not 0 < dimensions <= MAX_DIMENSIONS:
         raise UnusableReplyError(f"the embedder returned a vector of size {dimensions}, not 1 to {MAX_DIMENSIONS}")
-    norm = float(np.linalg.norm(vector))
-    if not np.isfinite(norm):
+    norm = math.sqrt(vector @ vector)
+    if not math.isfinite(norm):
         raise UnusableReplyError("the embedder returned a vector with numbers that are not finite")
-    return vector / np.float32(norm or 1)
+    return vector / (norm or 1)

@@ -17,6 +17,11 @@ class ProviderError(Exception):
         self.retryable = retryable
         self.retry_after = retry_after
 
+    @property
+    def is_outage(self) -> bool:
+        """True if waiting may cure it."""
+        return self.retryable and not isinstance(self, UnusableReplyError)
+
 
 class TimedOutError(ProviderError):
     def __init__(self) -> None:

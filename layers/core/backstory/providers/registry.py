@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from backstory import settings
+from backstory.base import settings
 from backstory.providers.errors import InputTooLongError, ProviderError, TimedOutError, UnusableReplyError
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
+BUILTIN = "builtin"
 _OPENAI_URL = "https://api.openai.com/v1"
 # Servers share no error code for this.
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)

@@ -1,1 +1,1 @@
-"""Conversation history."""
+"""Starting, reading, summarising and ending sessions."""

@@ -5,10 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from backstory.sessions.clipping import TextCost, clip_end
-from backstory.sessions.salience import LASTING, PERSONAL, VITAL, sentence_salience, sentences
-from backstory.sessions.storage import Message, Session, SessionStorage, Summary
-from backstory.turns import memorable_text
+from backstory.history.models import Message, Session
+from backstory.sessions.storage import SessionStorage
+from backstory.summaries.models import Summary
+from backstory.text.clipping import TextCost, clip_end
+from backstory.text.salience import LASTING, PERSONAL, VITAL, opening_sentences, sentence_salience
+from backstory.turns.shape import memorable_text
 
 _SALIENT_FROM_EACH_END = 24
 _OPENING_MESSAGES = 6
@@ -66,7 +68,7 @@ def _lines(message: Message, is_opener: bool) -> list[_Line]:
     if message.item.erased or not (text := memorable_text(turn)):
         return []
     speaker = " ".join((turn.get("name") or "").split())[:64] or turn["role"]
-    said = sentences(text)
+    said = opening_sentences(text)
     ranks: list[float] = [sentence_salience(sentence) if turn["role"] == "user" else 0 for sentence in said]
     if is_opener:
         substantial = [position for position, sentence in enumerate(said) if len(sentence) > _GREETING_CHARS]

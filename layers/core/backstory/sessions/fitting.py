@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import attrgetter
 
-from backstory.fields import Notice
-from backstory.paging import MAX_PAGE_BYTES
-from backstory.sessions.clipping import TextCost, clip_end
+from backstory.base.fields import Notice
+from backstory.base.paging import MAX_PAGE_BYTES
+from backstory.history.models import Session
 from backstory.sessions.extractive import extract
 from backstory.sessions.models import SummaryItem
-from backstory.sessions.storage import Session, Summary
 from backstory.sessions.tail import Exchange, Tail
+from backstory.summaries.models import Summary
+from backstory.text.clipping import TextCost, clip_end
 
 # Leaves space in the response for a summary, a handoff, instructions, the profile and memories.
 HISTORY_BYTES = MAX_PAGE_BYTES - 500_000
@@ -45,7 +46,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Compaction:
+class DueSummary:
     """The summary that a model should write, so that this read and the next several need no other."""
 
     session: Session
@@ -59,7 +60,7 @@ class Fitted:
     recent: list[Exchange]
     """Newest first."""
     summary: SummaryItem | None = None
-    due: Compaction | None = None
+    due: DueSummary | None = None
     warnings: tuple[Notice, ...] = ()
 
 
@@ -88,7 +89,7 @@ def fit(tail: Tail, budget: Budget) -> Fitted:
     spare = budget.total - room
     # Half of what is spare stays free for the turns to come.
     target = [cut for cut in cuts if cut.kept_cost <= spare // 2 or cut is cuts[0]][-1]
-    due = Compaction(tail.session, budget, _earlier_summary(tail, target, budget), target.through_seq)
+    due = DueSummary(tail.session, budget, _earlier_summary(tail, target, budget), target.through_seq)
     cut = _steady_cut(cuts, spare)
     earlier = due.earlier if due.earlier and due.earlier.through_seq <= cut.through_seq else None
     room = min(room, MAX_SUMMARY_CHARS // budget.chars_per_unit)

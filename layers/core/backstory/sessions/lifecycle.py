@@ -1,11 +1,11 @@
-"""Starting, ending, undoing and clearing. None of it calls a model."""
+"""Starting, ending, popping and clearing. None of it calls a model."""
 
 from datetime import UTC, datetime
 from uuid import uuid4
 
+from backstory.history.models import Session
 from backstory.sessions.extractive import extract
 from backstory.sessions.models import (
-    Handoff,
     SessionClearResponse,
     SessionEndRequest,
     SessionEndResponse,
@@ -15,8 +15,9 @@ from backstory.sessions.models import (
     SessionStartRequest,
     SessionStartResponse,
 )
-from backstory.sessions.storage import Session, SessionStorage
+from backstory.sessions.storage import SessionStorage
 from backstory.sessions.tail import Exchange, Tail, in_order
+from backstory.summaries.models import Handoff
 
 _HANDOFF_SUMMARY_CHARS = 2000
 _HANDOFF_EXCHANGES = 6
@@ -62,7 +63,7 @@ def pop(storage: SessionStorage, request: SessionPopRequest) -> SessionPopRespon
             for newest in storage.messages(
                 session, session.cleared_through_seq, session.last_seq, 1, newest_first=True
             ):
-                storage.undo(session, newest)
+                storage.pop(session, newest)
                 item = newest.item
         if key:
             storage.record_pop(request.session_id, key, item)

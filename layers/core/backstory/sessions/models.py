@@ -2,29 +2,18 @@
 
 from datetime import datetime
 from typing import Annotated, Literal, Self
-from uuid import UUID
 
 from pydantic import BaseModel, Field, model_validator
 
-from backstory.fields import ActorRequest, Id, Identifier, Notice, text_within
+from backstory.base.fields import ActorRequest, Id, Identifier, Notice, text_within
+from backstory.base.paging import Page, PageRequest
+from backstory.history.models import MessageItem
 from backstory.namespaces.config import ChatModelName
-from backstory.paging import Page, PageRequest
-from backstory.turns import Turn
+from backstory.summaries.models import MAX_NOTES_CHARS, Handoff
 
 MAX_SEQ = 2**31 - 1
-MAX_NOTES_CHARS = 16_000
 
 Seq = Annotated[int, Field(ge=0, le=MAX_SEQ)]
-
-
-class MessageItem(BaseModel):
-    kind: Literal["message"] = "message"
-    message_id: UUID
-    session_id: str | None
-    seq: int | None = Field(description="Its place in the session. A pop leaves a gap. Null without a session.")
-    occurred_at: datetime
-    erased: bool = Field(description="True if `message` is only a placeholder.")
-    message: Turn = Field(description="The turn, as it was sent.")
 
 
 class SummaryItem(BaseModel):
@@ -32,18 +21,6 @@ class SummaryItem(BaseModel):
     content: str
     through_seq: int = Field(description="The last message that it stands for.")
     method: Literal["model", "extractive"]
-
-
-class Handoff(BaseModel):
-    """What a session leaves to the next one."""
-
-    session_id: str
-    notes: str | None
-    started_at: datetime
-    closed_at: datetime
-    message_count: int
-    summary: str | None = Field(description="Null if the session was empty.")
-    last_turns: list[MessageItem]
 
 
 class SessionRequest(ActorRequest):

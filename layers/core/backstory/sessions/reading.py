@@ -1,9 +1,8 @@
 """Reading sessions and their messages."""
 
-from backstory.fields import Identifier, Notice, Time
-from backstory.paging import BigInt, decode_cursor, take_page
-from backstory.sessions.compaction import read_compacting
-from backstory.sessions.fitting import HISTORY_BYTES, Budget, Compaction, Fitted, fit
+from backstory.base.fields import Identifier, Notice, Time
+from backstory.base.paging import BigInt, decode_cursor, take_page
+from backstory.sessions.fitting import HISTORY_BYTES, Budget, DueSummary, Fitted, fit
 from backstory.sessions.models import (
     GetMessagesRequest,
     ListSessionsRequest,
@@ -14,6 +13,7 @@ from backstory.sessions.models import (
     SessionPage,
 )
 from backstory.sessions.storage import NO_SESSION, SessionStorage
+from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail, in_order
 
 _LEAST_SUMMARY_CHARS = 32
@@ -57,12 +57,12 @@ def _messages_by_id(storage: SessionStorage, request: GetMessagesRequest) -> Mes
 
 
 def get_session(storage: SessionStorage, request: SessionGetRequest) -> SessionGetResponse:
-    response, warnings = read_compacting(storage, lambda: _read(storage, request), request.fallback_model)
+    response, warnings = read_summarising(storage, lambda: _read(storage, request), request.fallback_model)
     response.warnings += warnings
     return response
 
 
-def _read(storage: SessionStorage, request: SessionGetRequest) -> tuple[SessionGetResponse, Compaction | None]:
+def _read(storage: SessionStorage, request: SessionGetRequest) -> tuple[SessionGetResponse, DueSummary | None]:
     session = storage.find(request.session_id) or NO_SESSION
     fitted = _fit(Tail(storage, session), request.limit_chars)
     recent = in_order(fitted.recent)

@@ -1,54 +1,17 @@
-"""What session logic needs from a backend. tests/integration/test_session_storage.py is the contract."""
+"""What session logic needs from a backend. tests/core/sessions/test_storage.py is the contract."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol
 from uuid import UUID
 
-from backstory.sessions.models import Handoff, MessageItem, SessionOverview, SessionPopResponse
-
-
-@dataclass(frozen=True)
-class Session:
-    """A session at one moment. Its history is the messages with cleared_through_seq < seq <= last_seq."""
-
-    key: int
-    session_id: str
-    agent_id: str | None
-    last_seq: int
-    cleared_through_seq: int
-    message_count: int
-    chars: int
-    revision: int
-    """Changes with everything but an append that could make a summary wrong or needless."""
-    started_at: datetime
-    closed_at: datetime | None
-
+from backstory.history.models import Message, MessageItem, Session
+from backstory.sessions.models import SessionOverview, SessionPopResponse
+from backstory.summaries.models import Handoff, Summary
 
 NO_SESSION = Session(0, "", None, 0, 0, 0, 0, 0, datetime.min.replace(tzinfo=UTC), None)
 """A session that does not exist reads as this empty one."""
-
-
-@dataclass(frozen=True)
-class Message:
-    item: MessageItem
-    seq: int
-    chars: int
-    size_bytes: int
-
-
-@dataclass(frozen=True)
-class Summary:
-    """A model's summary of a session's history, from its start through `through_seq`."""
-
-    id: UUID
-    through_seq: int
-    message_count: int
-    budget_chars: int
-    content: str
-    model: str
 
 
 class SessionStorage(Protocol):
@@ -63,6 +26,9 @@ class SessionStorage(Protocol):
 
     def writing(self, *, new_data: bool = False) -> AbstractContextManager[None]:
         """Keeps other writers out, and keeps all of the changes inside it or none. Every change is made in one."""
+
+    def calling(self, model: str) -> AbstractContextManager[None]:
+        """Around each call to a chat model. It raises a `ProviderError` at once while that model is known to hang."""
 
     def find(self, session_id: str) -> Session | None: ...
 
@@ -101,7 +67,7 @@ class SessionStorage(Protocol):
 
     def clear(self, session: Session) -> None: ...
 
-    def undo(self, session: Session, message: Message) -> None:
+    def pop(self, session: Session, message: Message) -> None:
         """Remove a message, and all that was made from it."""
 
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None: ...

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from backstory.paging import wire_size
-from backstory.sessions.anatomy import answered_id, call_ids, is_result
-from backstory.sessions.storage import Message, Session, SessionStorage
-from backstory.turns import Turn, is_message, role_of
+from backstory.base.paging import wire_size
+from backstory.history.models import Message, Session
+from backstory.sessions.storage import SessionStorage
+from backstory.turns.calls import answered_id, call_ids, is_result
+from backstory.turns.shape import Turn, is_message, role_of
 
 _FIRST_PAGE = 64
 _LARGEST_PAGE = 2048

@@ -7,11 +7,11 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel
 
-from backstory import parsing
 from backstory.access.authentication import caller_of
-from backstory.access.scope import Access, Caller, NamespaceScope, Scope
-from backstory.errors import BadInputError
-from backstory.observability import logger
+from backstory.base import parsing
+from backstory.base.errors import BadInputError
+from backstory.base.observability import logger
+from backstory.base.scope import Access, Caller, NamespaceScope, Scope
 from backstory.web.responses import error_response, json_response
 
 

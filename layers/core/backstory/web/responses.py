@@ -5,9 +5,9 @@ from typing import Any
 import psycopg
 from pydantic import BaseModel, Field
 
-from backstory import exact_json
-from backstory.errors import RefusalError, UnavailableError
-from backstory.observability import log_failure
+from backstory.base import exact_json
+from backstory.base.errors import RefusalError, UnavailableError
+from backstory.base.observability import log_failure
 from backstory.providers.errors import ProviderError
 
 _RETRY_AFTER_SECONDS = 2

@@ -1,0 +1,1 @@
+"""What every other package shares: errors, fields, settings, paging and scopes."""

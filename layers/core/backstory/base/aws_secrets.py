@@ -1,0 +1,39 @@
+"""Secrets Manager, read again often enough to follow a rotation."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from backstory.base.errors import UnavailableError
+from backstory.base.observability import log_failure
+
+if TYPE_CHECKING:
+    from aws_lambda_powertools.utilities.parameters import SecretsProvider
+
+# With the gateway's 30 seconds of cached verdicts, a replaced admin key stops working within a minute.
+MAX_AGE_SECONDS = 25
+
+_last_read: dict[str, str] = {}
+
+
+def read(arn: str, *, fresh: bool = False, max_age: int = MAX_AGE_SECONDS) -> str:
+    """The secret's text. While Secrets Manager is away, the last that was read stands in."""
+    from aws_lambda_powertools.utilities.parameters import GetParameterError
+
+    try:
+        _last_read[arn] = str(_provider().get(arn, max_age=max_age, force_fetch=fresh))
+    except GetParameterError as error:
+        log_failure("Secret not read", error, secret=arn)
+        if arn not in _last_read:
+            raise UnavailableError("Secrets Manager is away or refused a secret; try again shortly") from error
+        # Or every call would wait for the same failure.
+        _provider().add_to_cache((arn, None, False), _last_read[arn], max_age)
+    return _last_read[arn]
+
+
+@cache
+def _provider() -> "SecretsProvider":
+    from aws_lambda_powertools.utilities.parameters import SecretsProvider
+    from botocore.config import Config
+
+    config = Config(connect_timeout=1, read_timeout=2, retries={"total_max_attempts": 2, "mode": "standard"})
+    return SecretsProvider(boto_config=config)

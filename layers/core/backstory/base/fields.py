@@ -1,0 +1,121 @@
+"""The field types, limits and base models that requests share."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
+from pydantic_core import PydanticCustomError
+
+from backstory.base import exact_json
+
+KIB = 1024
+MIB = 1024 * KIB
+MAX_NESTING = 64
+MAX_QUERY_CHARS = 8000
+
+# The years 2 to 9998 in any time zone, so that a time is still valid when it comes back in UTC.
+_EARLIEST, _LATEST = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def too_large(problem: str) -> PydanticCustomError:
+    """A validation error that is answered with 413 rather than 400."""
+    return PydanticCustomError("too_large", "{problem}", {"problem": problem})
+
+
+def check_json_limits(value: Any, max_bytes: int) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING):
+        containers = (item for item in level if isinstance(item, dict | list))
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+        if not level:
+            break
+    if any(isinstance(item, dict | list) for item in level):
+        raise ValueError(f"is nested more than {MAX_NESTING} levels deep; flatten it")
+    if (size := len(exact_json.dumps(value))) > max_bytes:
+        limit = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
+        raise too_large(f"is {size} bytes as JSON, over the limit of {limit} ({max_bytes} bytes); send less")
+
+
+def json_within(max_bytes: int) -> AfterValidator:
+    def check(value: Any) -> Any:
+        check_json_limits(value, max_bytes)
+        return value
+
+    return AfterValidator(check)
+
+
+def text_within(max_chars: int) -> AfterValidator:
+    """A length limit for free text. Pydantic's own would refuse half an emoji."""
+
+    def check(text: str) -> str:
+        if len(text) > max_chars:
+            raise too_large(f"is {len(text)} characters, over the limit of {max_chars}; shorten it")
+        return text
+
+    return AfterValidator(check)
+
+
+def at_most(limit: int, things: str) -> BeforeValidator:
+    """A limit on a list's length, which is checked before any of its items is."""
+
+    def check(items: Any) -> Any:
+        if isinstance(items, list) and len(items) > limit:
+            raise too_large(f"holds {len(items)} {things}, over the limit of {limit}; split it into several calls")
+        return items
+
+    return BeforeValidator(check)
+
+
+def not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be empty")
+    return text
+
+
+def parse_time(value: object) -> datetime:
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise ValueError("must be an ISO 8601 time, such as 2026-03-01T09:30:00Z") from None
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    if not _EARLIEST <= moment <= _LATEST:
+        raise ValueError("must fall in the years 2 to 9998")
+    return moment.astimezone(UTC)
+
+
+def _without_control_characters(text: str) -> str:
+    if _CONTROL_CHARACTER.search(text):
+        raise ValueError("must not hold control characters")
+    return text
+
+
+NamespaceName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
+Identifier = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_without_control_characters)]
+Id = Annotated[UUID, Strict(False)]
+Time = Annotated[datetime, BeforeValidator(parse_time)]
+QueryText = Annotated[str, text_within(MAX_QUERY_CHARS), AfterValidator(not_blank)]
+Metadata = Annotated[dict[str, Any], json_within(16 * KIB)]
+
+
+class Request(BaseModel):
+    # An unknown field is refused, so that a misspelt filter cannot widen a call.
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class NamespaceRequest(Request):
+    namespace: NamespaceName
+
+
+class ActorRequest(NamespaceRequest):
+    actor_id: Identifier | None = Field(None, description="Whose data. A key bound to an actor may leave it out.")
+
+
+class Notice(BaseModel):
+    """A warning: the answer is usable, but less than it could have been."""
+
+    code: str
+    message: str

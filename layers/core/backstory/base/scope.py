@@ -1,0 +1,66 @@
+"""The one place where a request is checked against the caller's key."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from backstory.base.errors import ForbiddenError
+
+
+class Access(IntEnum):
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+
+@dataclass(frozen=True)
+class Caller:
+    key_id: str
+    access: Access
+    namespace: str | None = None
+    actor_id: str | None = None
+    namespace_key: int | None = None
+
+    def require(self, access: Access, purpose: str) -> None:
+        if self.access < access:
+            needed = "the admin key" if access is Access.ADMIN else "a key with the role write"
+            raise ForbiddenError(f"Authorization: {purpose} needs {needed}")
+
+    def require_reach(self, namespace: object, actor_id: object) -> None:
+        if self.namespace is not None and namespace not in (None, self.namespace):
+            raise ForbiddenError("namespace: this key belongs to another namespace")
+        if self.actor_id is not None and actor_id not in (None, self.actor_id):
+            raise ForbiddenError("actor_id: this key is bound to another actor; leave actor_id out")
+
+    def require_own(self, namespace_key: int) -> None:
+        """The gateway remembers a key for a while, and a deleted namespace's name can be taken again meanwhile."""
+        if self.namespace_key not in (None, namespace_key):
+            raise ForbiddenError("Authorization: this key's namespace was deleted")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One actor's data, which the caller may reach."""
+
+    namespace: str
+    actor_id: str
+    caller: Caller
+
+    def __post_init__(self) -> None:
+        self.caller.require_reach(self.namespace, self.actor_id)
+
+
+@dataclass(frozen=True)
+class NamespaceScope:
+    """A namespace that the caller may reach, narrowed to one actor if the request or the key names one."""
+
+    namespace: str
+    actor_id: str | None
+    caller: Caller
+
+    def __post_init__(self) -> None:
+        self.caller.require_reach(self.namespace, self.actor_id)
+
+
+ADMIN = Caller("admin", Access.ADMIN)
+# IAM has already decided that a producer may send to the ingest queue, which lets it write to any namespace.
+PRODUCER = Caller("ingest", Access.WRITE)

@@ -1,0 +1,49 @@
+"""Reading and writing many rows at once."""
+
+from collections.abc import Iterable, Sequence
+
+from backstory.db.connection import Connection, Row
+
+
+def up_to_size(query: str, order: str, max_size: int, size: str = "size_bytes") -> str:
+    """A query's rows in order, through the first that passes `max_size`. Large values of the rest are never read."""
+    return f"""
+    SELECT * FROM (
+        SELECT *, sum({size}) OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) - {size} AS size_before
+        FROM ({query}) AS listed
+    ) AS sized
+    WHERE size_before <= {max_size}
+    ORDER BY {order}
+    """
+
+
+def leading(sizes: Iterable[int], max_size: int) -> int:
+    """How many of the first items make a batch. The first always does, whatever its size."""
+    count = total = 0
+    for size in sizes:
+        total += size
+        if count and total > max_size:
+            break
+        count += 1
+    return count
+
+
+def copy_rows(conn: Connection, statement: str, rows: Iterable[Sequence[object]], types: Sequence[str] = ()) -> None:
+    """`types` are the columns' types, which a binary COPY needs."""
+    with conn.cursor().copy(statement) as copy:
+        if types:
+            copy.set_types(types)
+        for row in rows:
+            copy.write_row(row)
+
+
+def execute_for_each(conn: Connection, statement: str, rows: Iterable[Row]) -> int:
+    """Returns how many rows it changed."""
+    cursor = conn.cursor()
+    cursor.executemany(statement, list(rows))
+    return max(cursor.rowcount, 0)
+
+
+def array_text(items: Iterable[object]) -> str:
+    """An array of numbers as text, which psycopg sends several times as fast as a list."""
+    return f"{{{','.join(map(str, items))}}}"

@@ -1,0 +1,28 @@
+"""SQL fragments whose cost does not depend on the planner's statistics. Each takes the parameter `actor`.
+
+One actor can be a thousand times the size of the next, or have grown since the last ANALYZE. The planner then expects
+a row or two, and reads all of the actor's rows for each row of a join. tests/core/db/test_lookups.py shows the plans.
+"""
+
+# A subquery hides the value, so that the planner expects an average actor, and keeps one plan for all of them.
+ACTOR = "(SELECT %(actor)s::bigint)"
+
+
+def lookup(table: str, condition: str, columns: str = "*") -> str:
+    """A FROM item: the actor's rows for each row before it. OFFSET 0 keeps it from being turned into a join."""
+    return f"LATERAL (SELECT {columns} FROM backstory.{table} WHERE actor_key = {ACTOR} AND {condition} OFFSET 0)"
+
+
+def by_ids(table: str, column: str = "id", columns: str = "*") -> str:
+    """A FROM item: the actor's rows whose column holds one of the parameter `ids`."""
+    return f"unnest(%(ids)b::uuid[]) AS wanted (wanted_id), {lookup(table, f'{column} = wanted_id', columns)}"
+
+
+def has_id(table: str, column: str = "id") -> str:
+    """`by_ids` as the condition of an UPDATE or DELETE. The caller holds the actor's lock, so no row moves."""
+    return f"ctid = ANY(ARRAY(SELECT ctid FROM {by_ids(table, column, 'ctid')} AS found))"
+
+
+def among(value: str, query: str) -> str:
+    """`value IN (query)`. IS TRUE makes Postgres run the query once, into a hash table."""
+    return f"({value} IN ({query})) IS TRUE"

@@ -1,0 +1,76 @@
+"""The audit log of deletions."""
+
+from uuid import UUID
+
+from psycopg.types.json import Json
+
+from backstory.base.errors import NotFoundError
+from backstory.base.paging import BigInt, decode_cursor, take_page
+from backstory.base.scope import Caller, NamespaceScope
+from backstory.db.connection import Connection, connection, one
+from backstory.erasure.models import Deletion, DeletionKind, DeletionPage, ListDeletionsRequest
+from backstory.kinds.erasing import DeletedCounts
+from backstory.namespaces import store as namespaces
+
+_OPEN = """
+INSERT INTO backstory.deletions (namespace, actor_hash, key_id, selector, deleted)
+VALUES (%s, %s, %s, %s, '{}')
+RETURNING key, id
+"""
+
+_UPDATE = """
+UPDATE backstory.deletions SET reason = %s, deleted = %s, finished_at = CASE WHEN %s THEN clock_timestamp() END
+WHERE key = %s
+"""
+
+_RETENTION_TODAY = """
+INSERT INTO backstory.deletions (namespace, selector, deleted) VALUES (%s, 'retention', '{}')
+ON CONFLICT (namespace, ((created_at AT TIME ZONE 'UTC')::date)) WHERE selector = 'retention'
+DO UPDATE SET namespace = excluded.namespace
+RETURNING key, deleted
+"""
+
+_LIST = """
+SELECT key, id AS deletion_id, created_at, finished_at, key_id, reason, selector, deleted,
+       encode(actor_hash, 'hex') AS actor_hash, CASE WHEN finished_at IS NULL THEN 'PENDING' ELSE 'DONE' END AS state
+FROM backstory.deletions
+WHERE namespace = %(namespace)s
+  AND (%(actor_id)s::text IS NULL OR actor_hash = (SELECT backstory.keyed_hash(%(namespace)s, %(actor_id)s)))
+  AND (%(id)s::uuid IS NULL OR id = %(id)s)
+  AND (%(before)s::bigint IS NULL OR key < %(before)s)
+ORDER BY key DESC
+LIMIT %(limit)s + 1
+"""
+
+_HAS_ENTRIES = "SELECT FROM backstory.deletions WHERE namespace = %s LIMIT 1"
+
+
+def open_entry(
+    conn: Connection, namespace: str, actor_hash: bytes | None, caller: Caller, kind: DeletionKind
+) -> tuple[int, UUID]:
+    """The new entry's key and id."""
+    entry = one(conn.execute(_OPEN, [namespace, actor_hash, caller.key_id, kind]))
+    return entry["key"], entry["id"]
+
+
+def update(conn: Connection, key: int, reason: str | None, deleted: DeletedCounts, *, finished: bool) -> None:
+    conn.execute(_UPDATE, [Json(reason), Json(deleted), finished, key])
+
+
+def count_retention(conn: Connection, namespace: str, days: int, deleted: DeletedCounts) -> None:
+    """Retention runs every minute, so it gets one entry a day."""
+    entry = one(conn.execute(_RETENTION_TODAY, [namespace]))
+    total = DeletedCounts(**entry["deleted"]) + deleted
+    update(conn, entry["key"], f"retention of {days} days", total, finished=True)
+
+
+def list_deletions(scope: NamespaceScope, request: ListDeletionsRequest) -> DeletionPage:
+    conn = connection()
+    values = {"namespace": scope.namespace, "actor_id": scope.actor_id, "id": request.id, "limit": request.limit}
+    found = conn.execute(_LIST, values | {"before": decode_cursor(request.cursor, BigInt)})
+    rows, cursor = take_page(found, request.limit, lambda row: row["key"])
+    if not rows and not conn.execute(_HAS_ENTRIES, [scope.namespace]).rowcount:
+        namespaces.get(conn, scope.namespace)
+    if not rows and request.id:
+        raise NotFoundError("id: there is no such deletion here; pass a deletion_id that delete returned")
+    return DeletionPage(deletions=[Deletion(**row) for row in rows], next_cursor=cursor)

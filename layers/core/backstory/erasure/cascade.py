@@ -1,0 +1,51 @@
+"""Erases a selection from every kind, and then from history. Deletions, retention and pops all come through here."""
+
+import time
+from collections.abc import Sequence
+
+from backstory.db.lookups import by_ids
+from backstory.erasure_rules import tombstones
+from backstory.history import erasing as history
+from backstory.history import events
+from backstory.kinds.erasing import Erasure
+from backstory.kinds.kind import Kind
+
+_LEAVING = f"SELECT id, event_id, coalesce(repeat_of, id) AS original FROM {by_ids('messages')} AS m"
+_EVENTS_WITH_REPEATS = f"SELECT DISTINCT event_id FROM {by_ids('messages', 'repeat_of')} AS m"
+
+
+def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool = True) -> None:
+    """The caller holds the actor's lock."""
+    conn, actor, selection = erasure.conn, erasure.actor, erasure.selection
+    leaving = erasure.rows(_LEAVING, selection.all_messages)
+    for kind in reversed(kinds):
+        kind.erase(erasure)
+    if touched := selection.events | erasure.loosened_events | {message["event_id"] for message in leaving}:
+        erased = history.erase_messages(
+            conn, actor, selection.all_messages, touched, leave_placeholders=leave_placeholders
+        )
+        erasure.deleted.messages += erased.messages
+        # A repeat that stays has lost the memory that it shared with its original.
+        bereft = erasure.rows(_EVENTS_WITH_REPEATS, {message["original"] for message in leaving})
+        events.queue_again(conn, actor, [event["event_id"] for event in bereft])
+        # An event's tombstone stands for all of its messages.
+        singly = {message["id"] for message in leaving if message["event_id"] not in erased.emptied_events}
+        placeholders = erased.placeholders
+        if erasure.is_pop:
+            history.mark_skipped(conn, actor, erased.emptied_events)
+            placeholders |= selection.messages
+        erasure.tombstones |= (selection.messages & singly) | erased.emptied_events
+        erasure.tombstones.update(map(tombstones.of_placeholder, placeholders))
+        tombstones.add(conn, actor.actor_hash, selection.revealing & singly, spares_facts=True)
+    tombstones.add(conn, actor.actor_hash, erasure.tombstones)
+    history.erase_idempotency_keys(conn, actor, selection.idempotency_keys_of)
+    erasure.deleted.sessions += history.erase_sessions(conn, selection.session_keys)
+
+
+def clean_up(erasure: Erasure, kinds: Sequence[Kind], deadline: float) -> bool:
+    """Do what the kinds put off, until the deadline. True if nothing is left. Their own tasks do what is."""
+    for kind in kinds:
+        while kind.clean_up(erasure):
+            if time.monotonic() >= deadline:
+                return False
+    return True

@@ -1,0 +1,121 @@
+"""A deletion's work, as a state that can be saved after any batch and carried on by any release."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from backstory.db.connection import Connection
+from backstory.erasure import audit_reason, cascade, purge, selection
+from backstory.erasure_rules import barriers
+from backstory.erasure_rules.selector import Target
+from backstory.history import reading, replays
+from backstory.kinds.erasing import DeletedCounts, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.namespaces import actors
+from backstory.namespaces import store as namespaces
+from backstory.namespaces.actors import Actor
+
+_ACTORS_PER_GROUP = 200
+
+
+class _Deletion(BaseModel):
+    reason: str | None
+    deleted: DeletedCounts = DeletedCounts()
+    expected: DeletedCounts | None = None
+    finished: bool = False
+
+    @property
+    def counts(self) -> DeletedCounts:
+        """The best knowledge so far of all that it takes."""
+        return self.deleted if self.finished or self.expected is None else self.expected
+
+
+class Selective(_Deletion):
+    """Erases part of an actor's data. While some of that part can still be read, the actor is closed."""
+
+    kind: Literal["selective"] = "selective"
+    actor_key: int
+    target: dict[str, Any] | None
+    """None once only what no caller can see is left."""
+    done_steps: list[str] = []
+    positions: dict[str, Any] = {}
+    """How far each step that has begun has come. A step can always start again."""
+
+    def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
+        """At least one batch, and more until the deadline, inside the caller's transaction."""
+        actor = actors.lock_by_key(conn, self.actor_key)
+        if actor is None:
+            # The deletion of the whole actor or namespace takes the rest.
+            self.finished = True
+        elif self.target is None:
+            self.finished = cascade.clean_up(Erasure(conn, actor), kinds, deadline)
+        else:
+            self.take(conn, actor, kinds, deadline)
+
+    def take(self, conn: Connection, actor: Actor, kinds: Sequence[Kind], deadline: float) -> None:
+        """Erase what callers can see. The caller holds the actor's lock."""
+        scan = Scan(conn, actor, Target.model_validate(self.target))
+        steps = selection.steps_of(scan.target.selector, kinds)
+        replays.erase_popped(conn, actor)
+        while left := [name for name in steps if name not in self.done_steps]:
+            found, self.positions[left[0]] = steps[left[0]](scan, self.positions.get(left[0]))
+            self._erase(scan, kinds, found)
+            if self.positions[left[0]] is None:
+                self.done_steps.append(left[0])
+            if time.monotonic() >= deadline:
+                break
+        if steps.keys() <= set(self.done_steps):
+            self.target, self.positions = None, {}
+        actors.set_closed(conn, actor, self.target is not None)
+
+    def _erase(self, scan: Scan, kinds: Sequence[Kind], found: Selection) -> None:
+        conn, actor, target = scan.conn, scan.actor, scan.target
+        bodies = (message["body"] for message in reading.bodies(conn, actor.key, found.all_messages))
+        self.reason = audit_reason.without_quotations(self.reason, bodies)
+        if target.agent_id and found.sessions:
+            # Later turns of these sessions need not name the agent.
+            barriers.raise_for_sessions(conn, actor, found.sessions)
+        erasure = Erasure(conn, actor, found)
+        cascade.erase(erasure, kinds, leave_placeholders=not target.selector.all or target.agent_id is not None)
+        self.reason = audit_reason.without_quotations(self.reason, erasure.values)
+        self.deleted += erasure.deleted
+
+
+class Purge(_Deletion):
+    """Clears out a hidden actor, or every actor of a hidden namespace and then the namespace."""
+
+    kind: Literal["purge"] = "purge"
+    actor_keys: list[int] = []
+    namespace_key: int | None = None
+
+    def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
+        """At least one batch, and more until the deadline, inside the caller's transaction."""
+        while self._clear_actors(conn, kinds, deadline):
+            if self.namespace_key is not None:
+                actors.delete(conn, self.actor_keys)
+                self.actor_keys = actors.hide_some(conn, self.namespace_key, _ACTORS_PER_GROUP)
+                if self.actor_keys:
+                    continue
+                namespaces.delete(conn, self.namespace_key)
+            self.finished = True
+            return
+
+    def _clear_actors(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> bool:
+        """True once they have no rows left."""
+        actors.lock_hidden(conn, self.actor_keys)
+        for table in purge.tables_of(kinds):
+            while batch := purge.clear_batch(conn, table, self.actor_keys, keep_emptied=self.namespace_key is None):
+                self.deleted += batch.deleted
+                self.reason = audit_reason.without_quotations(self.reason, batch.values)
+                if time.monotonic() >= deadline:
+                    return False
+        return True
+
+
+AnyDeletion = Selective | Purge
+
+
+def parse(saved: dict[str, Any]) -> AnyDeletion:
+    return (Selective if saved["kind"] == "selective" else Purge).model_validate(saved)

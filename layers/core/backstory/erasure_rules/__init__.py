@@ -1,0 +1,1 @@
+"""What a deletion selects, and what keeps that from coming back."""

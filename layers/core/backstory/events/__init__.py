@@ -1,1 +1,0 @@
-"""Accepting turns, and reporting what became of them."""

@@ -1,0 +1,47 @@
+"""The current facts that new turns are most likely to repeat or contradict."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from backstory.db.connection import Connection
+from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.index.catalog import Index
+from backstory.index.traits import Trait
+from backstory.memories import reading
+from backstory.memories.models import Memory
+from backstory.namespaces.actors import Actor
+
+# Bounds the work for a very long turn.
+_MAX_PASSAGES = 64
+
+# By each fact's best rank for any passage, so that one topic cannot take all the places.
+_NEAREST = f"""
+WITH facts AS MATERIALIZED (
+    SELECT m.id, m.number, p.embedding
+    FROM backstory.memories m, {lookup("passages", "memory_id = m.id AND generation = %(generation)s")} AS p
+    WHERE m.actor_key = {ACTOR} AND m.kind = 'fact' AND m.valid_to IS NULL
+), said AS (
+    SELECT p.embedding
+    FROM {by_ids("memory_sources", "message_id")} AS s,
+         {lookup("passages", "memory_id = s.memory_id AND generation = %(generation)s")} AS p
+    ORDER BY p.traits & {Trait.ASSISTANT}, p.address
+    LIMIT {_MAX_PASSAGES}
+)
+SELECT id
+FROM said, LATERAL (
+    SELECT id, distance, row_number() OVER (ORDER BY distance) AS rank
+    FROM (SELECT id, facts.embedding <#> said.embedding AS distance FROM facts
+          ORDER BY distance, number DESC LIMIT %(limit)s) AS nearest
+) AS ranked
+GROUP BY id
+ORDER BY min(rank), min(distance)
+LIMIT %(limit)s
+"""
+
+
+def nearest_facts(
+    conn: Connection, actor: Actor, index: Index, message_ids: Sequence[UUID], limit: int
+) -> list[Memory]:
+    """Nearest first, by the vectors that the messages' turns already have, users' first. Calls no model."""
+    rows = conn.execute(_NEAREST, index.parameters | {"ids": list(message_ids), "limit": limit})
+    return reading.load(conn, actor, [row["id"] for row in rows])

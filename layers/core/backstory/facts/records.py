@@ -1,0 +1,122 @@
+"""Facts in an export."""
+
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from backstory.base.fields import Id, Time, not_blank, text_within
+from backstory.base.paging import BigInt
+from backstory.db.lookups import ACTOR, lookup
+from backstory.kinds.exporting import Entries, Exporter, Section
+from backstory.kinds.records import PastTime, Record
+from backstory.kinds.restoring import Numbered, Restorer, missing, refusal
+from backstory.memories import store
+from backstory.turns import written
+
+MessageIds = Annotated[list[Id], Field(max_length=10_000)]
+
+# A message that arrived after the horizon is not in this export, so nothing may cite it.
+_NEXT = f"""
+SELECT f.*, e.number <= %(horizon)s AS is_in_time,
+       ARRAY(SELECT m.id
+             FROM {lookup("memory_sources", "memory_id = f.id")} AS s, {lookup("messages", "id = s.message_id")} AS m,
+                  {lookup("events", "id = m.event_id AND number <= %(horizon)s")} AS cited
+             ORDER BY m.number) AS source_message_ids
+FROM (SELECT * FROM backstory.memories WHERE actor_key = {ACTOR} AND kind = 'fact' AND number > %(after)s
+      ORDER BY number LIMIT 200) AS f, {lookup("events", "id = f.event_id")} AS e
+ORDER BY f.number
+"""
+
+_SUCCESSIONS = "SELECT id, superseded_by FROM backstory.memories WHERE actor_key = %s AND superseded_by IS NOT NULL"
+_CITABLE = f"id, (SELECT NOT erased FROM {lookup('events', 'id = t.event_id')} AS e) AS is_citable"
+
+
+class FactRecord(Record):
+    type: Literal["fact"]
+    id: Id
+    event_id: Id = Field(description="Gives it its session, agent and metadata.")
+    content: Annotated[str, text_within(8000), AfterValidator(not_blank)]
+    source_message_ids: Annotated[MessageIds, Field(min_length=1)]
+    confirmed_by: MessageIds = Field([], description="Those of its sources that only said it again.")
+    context_ids: MessageIds = Field([], description="Messages that it does not cite, but took a name or number from.")
+    occurred_at: Time
+    valid_from: Time
+    valid_to: Time | None = None
+    superseded_by: Id | None = None
+    version_of: Id | None = Field(None, description="The corrected fact, of which this is an earlier wording.")
+    retracted_at: PastTime | None = None
+    created_at: PastTime
+
+    @model_validator(mode="after")
+    def _check_history(self) -> Self:
+        if self.valid_to is None and (self.superseded_by or self.version_of or self.retracted_at):
+            raise ValueError("valid_to is required beside superseded_by, version_of or retracted_at")
+        if self.version_of and not self.retracted_at:
+            raise ValueError("retracted_at is required beside version_of")
+        return self
+
+
+def _export(exporter: Exporter, after: int | None) -> Entries:
+    for row in exporter.walk(_NEXT, "number", after or 0):
+        if row["is_in_time"] and row["source_message_ids"]:
+            yield row["number"], exporter.record(FactRecord, row)
+
+
+def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
+    parents = restorer.events(record.event_id for _, record in records)
+    cited = {each for _, record in records for each in record.source_message_ids}
+    sources = restorer.find("messages", cited, _CITABLE)
+    linked = (each for _, r in records for each in (r.id, r.event_id, r.version_of, r.superseded_by, *r.context_ids))
+    erased = restorer.erased(cited | set(filter(None, linked)))
+    raised = restorer.barriers((r.created_at for _, r in records), (event["session_id"] for event in parents.values()))
+    here = set(restorer.find("memories", (record.id for _, record in records)))
+    new = []
+    for index, record in records:
+        if record.id in here:
+            continue
+        here.add(record.id)
+        event = parents.get(record.event_id)
+        if event is None and record.event_id not in erased:
+            raise missing(index, "event_id")
+        source_ids = [each for each in record.source_message_ids if each in sources and sources[each]["is_citable"]]
+        # A message that only said it again can be missed.
+        stated_in = set(record.source_message_ids) - set(record.confirmed_by)
+        origins = (record.id, record.version_of, *stated_in, *record.context_ids)
+        over = raised.over_event(record.created_at, event)
+        if (
+            event is None
+            or event["erased"]
+            or not stated_in & sources.keys() <= set(source_ids)
+            or not all(erased.get(origin, True) for origin in origins if origin)
+            or any(barrier.takes(written.of_value(record.content)) for barrier in over)
+        ):
+            restorer.refused.add(record.id)
+            continue
+        if any(each not in sources and each not in erased for each in record.source_message_ids):
+            raise missing(index, "source_message_ids")
+        if not source_ids:
+            continue
+        fields: dict[str, Any] = record.model_dump(exclude={"type", "version", "actor_id"}) | {
+            "source_message_ids": source_ids,
+            "confirmed_by": [each for each in record.confirmed_by if each in source_ids],
+            "superseded_by": None if record.superseded_by in erased else record.superseded_by,
+        }
+        new.append(store.NewMemory(kind="fact", session_id=event["session_id"], agent_id=event["agent_id"], **fields))
+    store.add(restorer.conn, restorer.actor, new)
+    if any(fact.superseded_by for fact in new):
+        _refuse_circles(restorer, records)
+    restorer.grown_events.update(fact.event_id for fact in new)
+    return len(new)
+
+
+def _refuse_circles(restorer: Restorer, records: Numbered[FactRecord]) -> None:
+    rows = restorer.conn.execute(_SUCCESSIONS, [restorer.actor.key])
+    try:
+        TopologicalSorter({row["id"]: [row["superseded_by"]] for row in rows}).prepare()
+    except CycleError as circle:
+        index = next((index for index, record in records if record.id in circle.args[1]), records[0][0])
+        raise refusal(index, "superseded_by", "leads back to the same fact") from None
+
+
+SECTION = Section("facts", BigInt, _export, {FactRecord: _restore})

@@ -1,0 +1,1 @@
+"""Events, sessions and messages: the truth that everything else is made from."""

@@ -1,0 +1,154 @@
+"""Writing an event and its messages. The caller holds the actor's lock, which keeps concurrent writers in one order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from psycopg.types.json import Json
+
+from backstory.base import exact_json
+from backstory.db.connection import Connection, Row, one
+from backstory.db.lookups import lookup
+from backstory.namespaces.actors import Actor
+from backstory.text.salience import text_salience
+from backstory.turns.calls import chars_of
+from backstory.turns.shape import Turn, role_of, text_of
+
+
+@dataclass(frozen=True)
+class NewMessage:
+    id: UUID
+    turn: Turn
+    occurred_at: datetime
+    is_dated: bool
+    """False if the sender gave no time, so that `occurred_at` is when it was sent."""
+
+    @cached_property
+    def columns(self) -> Row:
+        return {"id": self.id, "occurred_at": self.occurred_at} | turn_columns(self.turn)
+
+
+@dataclass(frozen=True)
+class NewEvent:
+    id: UUID
+    session_id: str | None
+    agent_id: str | None
+    metadata: dict[str, Any] | None
+    idempotency_key: str | None
+    messages: Sequence[NewMessage]
+
+    def parameters(self, actor: Actor) -> Row:
+        return vars(self) | {
+            "actor": actor.key,
+            "actor_id": actor.actor_id,
+            "namespace": actor.namespace.key,
+            "metadata": Json(self.metadata) if self.metadata else None,
+            "digests": b"".join(message.columns["digest"] for message in self.messages),
+        }
+
+
+KEY_HASH = "backstory.keyed_hash(%(actor_id)s, %(idempotency_key)s)"
+REPLAY_SEAL = """
+backstory.replay_seal(%(actor_id)s, %(idempotency_key)s, %(session_id)s, %(agent_id)s, %(metadata)s, %(digests)s)
+"""
+
+_INSERT_EVENT = f"""
+INSERT INTO backstory.events
+    (actor_key, id, namespace_key, session_id, agent_id, metadata, size_bytes, idempotency_key, idempotency_hash,
+     replay_seal)
+VALUES (%(actor)s, %(id)s, %(namespace)s, %(session_id)s, %(agent_id)s, %(metadata)s, %(size)s, %(idempotency_key)s,
+        {KEY_HASH}, {REPLAY_SEAL})
+"""
+
+_INSERT_ERASED_EVENT = f"""
+INSERT INTO backstory.events (actor_key, id, namespace_key, idempotency_hash, replay_seal, erased, status, stage)
+VALUES (%(actor)s, %(id)s, %(namespace)s, {KEY_HASH}, {REPLAY_SEAL}, true, 'SKIPPED', NULL)
+"""
+
+_RESERVE_SEQS = """
+INSERT INTO backstory.sessions AS s (actor_key, session_id, agent_id, last_seq, message_count, chars, updated_at)
+VALUES (%(actor)s, %(session_id)s, %(agent_id)s, %(count)s, %(count)s, %(chars)s, clock_timestamp())
+ON CONFLICT (actor_key, session_id) DO UPDATE
+SET last_seq = s.last_seq + excluded.last_seq, message_count = s.message_count + excluded.message_count,
+    chars = s.chars + excluded.chars, updated_at = excluded.updated_at
+RETURNING key, last_seq, cleared_through_seq, cleared_at > now() - interval '1 hour' AS was_just_cleared
+"""
+
+# Equal messages of the same agent and metadata, which were cleared and have not been added again since.
+_CLEARED_EQUALS = f"""
+SELECT m.id, m.digest, m.occurred_at
+FROM backstory.messages m, {lookup("events", "id = m.event_id")} AS e
+WHERE m.session_key = %(session)s AND m.digest = ANY(%(equal_to)b) AND m.seq <= %(cleared)s AND m.repeat_of IS NULL
+  AND e.agent_id IS NOT DISTINCT FROM %(agent_id)s
+  AND e.comparable_metadata IS NOT DISTINCT FROM backstory.comparable(%(metadata)s)
+  AND NOT EXISTS (SELECT FROM backstory.messages WHERE repeat_of = m.id AND seq > %(cleared)s)
+ORDER BY m.seq
+"""
+
+_INSERT_MESSAGES = """
+INSERT INTO backstory.messages
+    (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at, repeat_of)
+SELECT %(actor)s, %(event)s, %(session)s, %(seq_before)s::integer + position,
+       id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, repeat_of
+FROM unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
+            %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(repeat_of)s::uuid[])
+     WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, repeat_of, position)
+ORDER BY position
+"""
+
+
+def turn_columns(turn: Turn) -> Row:
+    """The columns of `messages` that follow from the turn. `body` is JSON text, and `size_bytes` its octet_length."""
+    return {
+        "role": role_of(turn),
+        "body": exact_json.dumps(turn).decode(),
+        "chars": chars_of(turn),
+        "salience": text_salience(text_of(turn)) if role_of(turn) == "user" else 0,
+        "digest": exact_json.digest(turn),
+    }
+
+
+def append(conn: Connection, actor: Actor, event: NewEvent, stored: Sequence[NewMessage]) -> None:
+    """`stored` are the event's messages, with a placeholder for any that must not be kept."""
+    columns = {name: [message.columns[name] for message in stored] for name in stored[0].columns}
+    values = event.parameters(actor)
+    conn.execute(_INSERT_EVENT, values | {"size": sum(len(body.encode()) for body in columns["body"])})
+    place: Row = {"actor": actor.key, "event": event.id, "session": None, "seq_before": None, "repeat_of": []}
+    if event.session_id is not None:
+        session = one(conn.execute(_RESERVE_SEQS, values | {"count": len(stored), "chars": sum(columns["chars"])}))
+        place |= {"session": session["key"], "seq_before": session["last_seq"] - len(stored)}
+        if session["cleared_through_seq"]:
+            place["repeat_of"] = _originals(conn, values, session, stored)
+    conn.execute(_INSERT_MESSAGES, place | columns)
+
+
+def append_erased(conn: Connection, actor: Actor, event: NewEvent) -> None:
+    """Leave only what an erasure of the event would have left."""
+    conn.execute(_INSERT_ERASED_EVENT, event.parameters(actor))
+
+
+def _originals(conn: Connection, values: Row, session: Row, messages: Sequence[NewMessage]) -> list[UUID | None]:
+    """For each message, the cleared one that it only puts back, as frameworks do when they rewrite a history.
+
+    That is an equal one with the same date, or if it has none, one that was cleared just now. Any other is said anew.
+    """
+    digests = [message.columns["digest"] for message in messages]
+    cleared = {"session": session["key"], "cleared": session["cleared_through_seq"], "equal_to": digests}
+    equals = defaultdict(list)
+    for row in conn.execute(_CLEARED_EQUALS, values | cleared):
+        equals[row["digest"]].append(row)
+    originals = []
+    for message, digest in zip(messages, digests, strict=True):
+        fitting = [
+            row
+            for row in equals[digest]
+            if (row["occurred_at"] == message.occurred_at if message.is_dated else session["was_just_cleared"])
+        ]
+        originals.append(fitting[0]["id"] if fitting else None)
+        if fitting:
+            equals[digest].remove(fitting[0])
+    return originals

@@ -1,0 +1,88 @@
+"""Changes to where events stand in their processing. The caller holds the actor's lock."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from backstory.db.connection import Connection
+from backstory.db.lookups import ACTOR, has_id
+from backstory.jobs import queue
+from backstory.namespaces.actors import Actor
+
+FIRST_STAGE = "index"
+IS_WAITING = "status IN ('ACCEPTED', 'PROCESSING')"
+
+_THESE = has_id("events")
+_AFRESH = "status = 'ACCEPTED', error = NULL, outages = 0, strikes = 0, queued_at = now(), updated_at = now()"
+
+_QUEUE = f"""
+UPDATE backstory.events SET {_AFRESH}, stage = CASE WHEN stage = ANY(%(earlier)s) THEN stage ELSE %(stage)s END
+WHERE {_THESE} AND NOT erased
+RETURNING stage
+"""
+_RETRY = f"""
+UPDATE backstory.events SET {_AFRESH}
+WHERE actor_key = {ACTOR} AND namespace_key = %(namespace)s AND status = 'FAILED'
+  AND stage = coalesce(%(stage)s, stage) AND id = coalesce(%(id)s, id)
+RETURNING stage
+"""
+_FAIL = f"UPDATE backstory.events SET status = 'FAILED', stage = %(stage)s, error = %(error)s WHERE {_THESE}"
+
+_READ_AGAIN = f"UPDATE backstory.events SET wants_facts = true, extract_number = 0, extract_offset = 0 WHERE {_THESE}"
+_READ_NO_MORE = f"UPDATE backstory.events SET wants_facts = false WHERE {_THESE} AND stage IS NULL"
+
+# Progress forgives earlier failures, or a long event would add them up until it failed.
+_SAVE_READING = """
+UPDATE backstory.events
+SET extract_number = %s, extract_offset = %s, dropped_facts = dropped_facts + %s,
+    outages = 0, strikes = 0, error = NULL, updated_at = now()
+WHERE actor_key = %s AND id = %s AND NOT erased
+"""
+_SET_PORTION_BYTES = "UPDATE backstory.events SET extract_part_bytes = %s WHERE actor_key = %s AND id = %s"
+_COUNT_TOKENS = """
+UPDATE backstory.events SET input_tokens = input_tokens + %s, output_tokens = output_tokens + %s
+WHERE actor_key = %s AND id = %s AND NOT erased
+"""
+
+
+def queue_again(
+    conn: Connection, actor: Actor, ids: Collection[UUID], stage: str = FIRST_STAGE, earlier: Sequence[str] = ()
+) -> None:
+    """Send events through a stage and those after it. One that has yet to pass an `earlier` stage starts there."""
+    if ids:
+        values = {"actor": actor.key, "ids": list(ids), "stage": stage, "earlier": list(earlier)}
+        _start_jobs(conn, actor, {event["stage"] for event in conn.execute(_QUEUE, values)})
+
+
+def retry(conn: Connection, actor: Actor, *, event_id: UUID | None = None, stage: str | None = None) -> int:
+    """Queue failed events again, from the stage where they failed."""
+    values = {"actor": actor.key, "namespace": actor.namespace.key, "id": event_id, "stage": stage}
+    queued = conn.execute(_RETRY, values).fetchall()
+    _start_jobs(conn, actor, {event["stage"] for event in queued})
+    return len(queued)
+
+
+def fail(conn: Connection, actor: Actor, event_id: UUID, stage: str, error: str) -> None:
+    conn.execute(_FAIL, {"actor": actor.key, "ids": [event_id], "stage": stage, "error": error})
+
+
+def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wanted: bool) -> None:
+    """Whether a chat model reads finished events, from their start, the next time that they are processed."""
+    conn.execute(_READ_AGAIN if wanted else _READ_NO_MORE, {"actor": actor.key, "ids": list(ids)})
+
+
+def save_reading(conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], dropped_facts: int) -> None:
+    conn.execute(_SAVE_READING, [*place, dropped_facts, actor.key, event_id])
+
+
+def set_portion_bytes(conn: Connection, actor: Actor, event_id: UUID, size: int) -> None:
+    conn.execute(_SET_PORTION_BYTES, [size, actor.key, event_id])
+
+
+def count_tokens(conn: Connection, actor: Actor, event_id: UUID, input_tokens: int, output_tokens: int) -> None:
+    conn.execute(_COUNT_TOKENS, [input_tokens, output_tokens, actor.key, event_id])
+
+
+def _start_jobs(conn: Connection, actor: Actor, stages: set[str]) -> None:
+    queue.wake(conn, stages, actor.namespace.key, actor.key)
+    for stage in stages:
+        queue.add(conn, stage, actor.namespace.key, actor.key)

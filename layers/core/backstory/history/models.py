@@ -1,0 +1,88 @@
+"""Events, sessions and messages, as they are read."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from backstory.base.fields import ActorRequest, Id, Identifier
+from backstory.base.paging import BigInt, Page, PageRequest
+from backstory.turns.shape import Turn
+
+MAX_TURNS_IN_EVENT = 1000
+
+Status = Literal["ACCEPTED", "PROCESSING", "READY", "SKIPPED", "FAILED"]
+
+
+@dataclass(frozen=True)
+class Session:
+    """A session at one moment. Its history is the messages with cleared_through_seq < seq <= last_seq."""
+
+    key: int
+    session_id: str
+    agent_id: str | None
+    last_seq: int
+    cleared_through_seq: int
+    message_count: int
+    chars: int
+    revision: int
+    """Changes with everything but an append that could make a summary wrong or needless."""
+    started_at: datetime
+    closed_at: datetime | None
+
+
+class MessageItem(BaseModel):
+    kind: Literal["message"] = "message"
+    message_id: UUID
+    session_id: str | None
+    seq: int | None = Field(description="Its place in the session. A pop leaves a gap. Null without a session.")
+    occurred_at: datetime
+    erased: bool = Field(description="True if `message` is only a placeholder.")
+    message: Turn = Field(description="The turn, as it was sent.")
+
+
+@dataclass(frozen=True)
+class Message:
+    item: MessageItem
+    seq: int
+    chars: int
+    size_bytes: int
+
+
+class StatusRequest(PageRequest, ActorRequest):
+    id: Id | None = None
+    session_id: Identifier | None = None
+    agent_id: Identifier | None = None
+    idempotency_key: Identifier | None = None
+    status: Status | None = None
+    offset: BigInt = 0
+
+
+class Usage(BaseModel):
+    """Chat model tokens spent on extracting facts."""
+
+    input_tokens: int
+    output_tokens: int
+
+
+class Event(BaseModel):
+    event_id: UUID
+    status: Status
+    stage: str | None = Field(description="The stage that is next, or that failed: `index`, `embed` or `extract`.")
+    actor_id: str | None
+    session_id: str | None
+    agent_id: str | None
+    idempotency_key: str | None
+    attempts: int
+    memory_count: int
+    dropped_facts: int = Field(description="Facts that the model proposed and the grounding checks refused.")
+    usage: Usage
+    error: str | None = Field(description="Why it failed, or why it is waiting for another attempt.")
+    created_at: datetime
+    updated_at: datetime
+
+
+class EventPage(Page):
+    events: list[Event]

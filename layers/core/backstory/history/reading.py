@@ -1,0 +1,82 @@
+"""Reading messages. A list stops early once it holds more than a response can."""
+
+from collections.abc import Collection, Iterator, Sequence
+from uuid import UUID
+
+from backstory.base.paging import MAX_PAGE_BYTES
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import by_ids, lookup
+from backstory.history.models import Message, MessageItem, Session
+
+_IN_RANGE = """
+SELECT id, seq, occurred_at, erased, body, chars, size_bytes, salience FROM backstory.messages
+WHERE session_key = %(session)s AND seq > %(after)s AND seq <= %(through)s
+"""
+_OLDEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq LIMIT %(limit)s", "seq", MAX_PAGE_BYTES)
+_NEWEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq DESC LIMIT %(limit)s", "seq DESC", MAX_PAGE_BYTES)
+
+_SALIENT = up_to_size(
+    f"""
+    SELECT DISTINCT ON (seq) ends.* FROM generate_series(1, 3) level, LATERAL (
+        ({_IN_RANGE} AND salience > 0 AND salience = level ORDER BY seq LIMIT %(limit)s)
+        UNION ALL
+        ({_IN_RANGE} AND salience > 0 AND salience = level ORDER BY seq DESC LIMIT %(limit)s)
+    ) ends
+    """,
+    "salience DESC, seq",
+    MAX_PAGE_BYTES,
+)
+
+_NUMBERS = f"SELECT DISTINCT number, id FROM {by_ids('messages')} AS m ORDER BY number"
+_BODIES = f"SELECT id, body FROM {by_ids('messages')} AS m WHERE NOT erased"
+
+_ITEMS = up_to_size(
+    f"""
+    SELECT m.*, position, (SELECT session_id FROM backstory.sessions WHERE key = m.session_key)
+    FROM unnest(%(ids)b::uuid[]) WITH ORDINALITY AS asked (asked_id, position),
+         {lookup("messages", "id = asked_id")} AS m
+    """,
+    "position",
+    MAX_PAGE_BYTES,
+)
+
+
+def in_range(
+    conn: Connection, session: Session, after: int, through: int, limit: int, *, newest_first: bool
+) -> list[Message]:
+    return _messages(conn, _NEWEST_FIRST if newest_first else _OLDEST_FIRST, session, after, through, limit)
+
+
+def salient(conn: Connection, session: Session, after: int, through: int, each: int) -> list[Message]:
+    return _messages(conn, _SALIENT, session, after, through, each)
+
+
+def numbers(conn: Connection, actor_key: int, ids: Sequence[UUID]) -> list[tuple[int, UUID]]:
+    return [(row["number"], row["id"]) for row in conn.execute(_NUMBERS, {"actor": actor_key, "ids": list(ids)})]
+
+
+def items(conn: Connection, actor_key: int, ids: Sequence[UUID]) -> list[MessageItem]:
+    return [_item(row, row["session_id"]) for row in conn.execute(_ITEMS, {"actor": actor_key, "ids": list(ids)})]
+
+
+def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[Row]:
+    """The `id` and `body` of those that are not erased. Streamed, since each may be a mebibyte."""
+    if ids:
+        yield from conn.cursor().stream(_BODIES, {"actor": actor_key, "ids": list(ids)})
+
+
+def _messages(conn: Connection, query: str, session: Session, after: int, through: int, limit: int) -> list[Message]:
+    rows = conn.execute(query, {"session": session.key, "after": after, "through": through, "limit": limit})
+    return [Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"]) for row in rows]
+
+
+def _item(row: Row, session_id: str | None) -> MessageItem:
+    return MessageItem(
+        message_id=row["id"],
+        session_id=session_id,
+        seq=row["seq"],
+        occurred_at=row["occurred_at"],
+        erased=row["erased"],
+        message=row["body"],
+    )

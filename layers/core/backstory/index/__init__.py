@@ -1,0 +1,1 @@
+"""The search index of each actor's memories, which can be rebuilt while it serves."""

@@ -1,0 +1,12 @@
+"""How passages are numbered and their postings stored."""
+
+import struct
+
+# An address is a thread's hash followed by the passage's place in that thread, so that neighbours are adjacent.
+THREAD_BITS = 28
+PLACE_BITS = 28
+
+# A posting's entry: address, speaker, the term's frequency and the passage's length. Search reads tens of thousands
+# for one query, and they arrive as one string from the primary key alone. benchmarks/postings.py measures the gain.
+ENTRY_FIELDS = {"address": "q", "speaker": "i", "frequency": "H", "length": "H"}
+pack_entry = struct.Struct(f">{''.join(ENTRY_FIELDS.values())}").pack

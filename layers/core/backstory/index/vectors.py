@@ -1,0 +1,121 @@
+"""Giving passages their vectors, a slice at a time."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from uuid import UUID
+
+import psycopg
+from pgvector import HalfVector
+from pgvector.psycopg.halfvec import HalfVectorBinaryDumper
+
+from backstory.db.batches import leading
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import by_ids, lookup
+from backstory.index import catalog
+from backstory.index.catalog import Index
+from backstory.jobs.leases import Lease
+from backstory.providers import embedding
+from backstory.providers.registry import BUILTIN
+
+CALL_SECONDS = 20
+# Small enough for any provider's request limit. The built-in model takes about a third of a second for its share.
+PASSAGES_PER_CALL = 64
+_BUILTIN_CHARS_PER_CALL = 12_000
+
+# Models differ widely in the cosine that they give to unrelated texts. These measure it, once for each index.
+UNRELATED_TEXTS = [
+    "Which train should I take to the coast?",
+    "The compiler rejects this function's return type.",
+    "My grandmother baked plum cake every autumn.",
+    "How are interest rates on bonds decided?",
+    "He sprained an ankle during the second half.",
+    "Glaciers carve valleys over thousands of years.",
+]
+
+_TO_EMBED = "p.address, p.memory_id, m.event_id, coalesce(p.excerpt, m.content) AS text"
+_UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
+
+_MISSING_IN_EVENTS = f"""
+SELECT {_TO_EMBED}
+FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", f"memory_id = m.id AND {_UNEMBEDDED}")} AS p
+LIMIT {PASSAGES_PER_CALL}
+"""
+
+# Events that have yet to pass the stage `embed` get their vectors there, in the index that serves by then.
+_MISSING_ELSEWHERE = f"""
+SELECT {_TO_EMBED}
+FROM {lookup("passages", _UNEMBEDDED)} AS p, {lookup("memories", "id = p.memory_id")} AS m,
+     {lookup("events", "id = m.event_id")} AS e
+WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s AND e.status <> 'FAILED')
+LIMIT {PASSAGES_PER_CALL}
+"""
+
+_STORE = """
+UPDATE backstory.passages SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec)
+WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
+"""
+
+_SAME_TEXT = """
+memory_id = fresh.memory_id AND generation = %(serving)s AND embedding IS NOT NULL
+AND excerpt::text IS NOT DISTINCT FROM fresh.excerpt::text
+"""
+_REUSE = f"""
+UPDATE backstory.passages fresh
+SET (embedding, signs) = (SELECT embedding, signs FROM {lookup("passages", _SAME_TEXT)} AS kept LIMIT 1)
+WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
+                       WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true)))
+"""
+
+
+@dataclass(frozen=True)
+class Embedded:
+    index: Index
+    passages: list[Row]
+    vectors: list[HalfVector]
+    unrelated_similarity: float
+
+
+def missing_in_events(conn: Connection, index: Index, event_ids: Sequence[UUID]) -> list[Row]:
+    return conn.execute(_MISSING_IN_EVENTS, index.parameters | {"ids": list(event_ids)}).fetchall()
+
+
+def missing_elsewhere(conn: Connection, index: Index) -> list[Row]:
+    return conn.execute(_MISSING_ELSEWHERE, index.parameters | {"is_building": index.state == "building"}).fetchall()
+
+
+def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds: float = CALL_SECONDS) -> Embedded:
+    """One call to the index's model, for as many of the passages as make a slice. Call it outside any transaction."""
+    if index.model == BUILTIN:
+        passages = passages[: leading((len(passage["text"]) for passage in passages), _BUILTIN_CHARS_PER_CALL)]
+    texts = [passage["text"] for passage in passages] + ([] if index.dimensions else UNRELATED_TEXTS)
+    with lease.calling(index.model) if lease and index.model != BUILTIN else nullcontext():
+        made = embedding.embed(index.model, texts, seconds, index.dimensions)
+    unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
+    return Embedded(index, passages, [HalfVector(vector) for vector in made[: len(passages)]], unrelated)
+
+
+def store(conn: Connection, made: Embedded) -> None:
+    """The caller holds the actor's lock. A passage that has gone meanwhile is passed over."""
+    index, size = made.index, made.vectors[0].dimensions()
+    if index.dimensions is None:
+        index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)
+    embedding.require_size(size, index.dimensions or size)
+    rows = zip(made.passages, made.vectors, strict=True)
+    cursor(conn).executemany(_STORE, [index.parameters | passage | {"vector": vector} for passage, vector in rows])
+
+
+def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UUID]) -> None:
+    """Copy the vectors of these memories' passages whose text and model are the same in both indexes."""
+    is_same_model = serving.model == building.model and building.dimensions in (None, serving.dimensions)
+    if memory_ids and is_same_model and serving.dimensions and building.embed_since != catalog.ALWAYS:
+        catalog.describe_vectors(conn, building, serving.dimensions, serving.unrelated_similarity)
+        values = {"ids": memory_ids, "serving": serving.generation, "embed_since": building.embed_since}
+        conn.execute(_REUSE, building.parameters | values)
+
+
+def cursor(conn: Connection) -> psycopg.Cursor[Row]:
+    """A cursor that takes vectors as `%b::halfvec`. The cast saves looking the type up on every new connection."""
+    result = conn.cursor(binary=True)
+    result.adapters.register_dumper(HalfVector, HalfVectorBinaryDumper)
+    return result

@@ -1,0 +1,198 @@
+"""Cuts memories into passages and postings, in the order that they were made. The caller holds the actor's lock."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from psycopg.types.json import Json
+
+from backstory.base.fields import KIB
+from backstory.db.batches import array_text, copy_rows, up_to_size
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
+from backstory.index import catalog, removal, traits
+from backstory.index.catalog import Index
+from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry
+from backstory.index.traits import Trait
+from backstory.namespaces.actors import Actor
+from backstory.text import passages, terms
+
+# What one slice may write, counted in postings. A passage costs as much as some of those.
+SLICE_POSTINGS = 20_000
+_POSTINGS_PER_PASSAGE = 10
+_SLICE_MEMORIES = 1000
+_MAX_NAME_CHARS = 100
+# Further apart than any feature of search looks.
+_OUT_OF_REACH = 32
+
+_COLUMNS = "id, number, kind, content, role, name, session_id, event_id, occurred_at"
+_UNINDEXED = up_to_size(
+    f"""
+    SELECT {_COLUMNS}, pg_column_size(content) AS size_bytes FROM backstory.memories
+    WHERE actor_key = {ACTOR} AND number >= %(number)s ORDER BY number LIMIT {_SLICE_MEMORIES}
+    """,
+    "number",
+    256 * KIB,
+)
+_BY_ID = f"SELECT {_COLUMNS} FROM {by_ids('memories')} AS m"
+_NEWEST = f"SELECT number FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY number DESC LIMIT 1"
+
+_LAST_OF_THREADS = f"""
+SELECT start, last.* FROM unnest(%(starts)b::bigint[]) AS threads (start), LATERAL (
+    SELECT address, speaker, traits & {Trait.ASSISTANT} > 0 AS from_assistant FROM backstory.passages
+    WHERE actor_key = {ACTOR} AND generation = %(generation)s
+      AND address >= start AND address < start + {1 << PLACE_BITS}
+    ORDER BY address DESC LIMIT 1) AS last
+"""
+_COPY_PASSAGES = """
+COPY backstory.passages (actor_key, generation, address, memory_id, occurred_at, speaker, traits, length,
+                         question_share, terms, excerpt)
+FROM STDIN
+"""
+_COPY_POSTINGS = "COPY backstory.postings (actor_key, generation, term, entry) FROM STDIN (FORMAT BINARY)"
+_COUNT_SPEAKER = """
+INSERT INTO backstory.speakers AS s (actor_key, speaker, name, name_words, passages)
+VALUES (%s, %s, %s, %s::integer[], %s)
+ON CONFLICT (actor_key, speaker) DO UPDATE SET passages = s.passages + excluded.passages
+"""
+_ADVANCE = """
+UPDATE backstory.indexes
+SET passages = passages + %(passages)s, fact_passages = fact_passages + %(facts)s, length = length + %(length)s,
+    next_number = %(number)s, next_offset = %(offset)s
+WHERE actor_key = %(actor)s AND generation = %(generation)s
+"""
+_REDATE = f"""
+UPDATE backstory.passages p SET occurred_at = (SELECT occurred_at FROM {lookup("memories", "id = p.memory_id")} AS m)
+WHERE {has_id("passages", "memory_id")}
+"""
+
+
+@dataclass(frozen=True)
+class _Passage:
+    memory: Row
+    text: str
+    speaker: int
+    terms: Counter[int]
+    opens_memory: bool
+    resume_at: tuple[int, int]
+    """The memory's number and the offset where indexing goes on after it."""
+
+
+def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
+    """Index a slice of the memories that the index lacks. Returns their ids, and whether it now has them all."""
+    memories = conn.execute(_UNINDEXED, index.parameters | {"number": index.next_number}).fetchall()
+    if not memories:
+        return [], True
+    offset = index.next_offset if memories[0]["number"] == index.next_number else 0
+    resume_at = (memories[-1]["number"] + 1, 0)
+    new, cost = [], 0
+    for passage in _cut(memories, offset, index.language):
+        new.append(passage)
+        cost += len(passage.terms) + _POSTINGS_PER_PASSAGE
+        # A fact is never left half indexed, since it can be reworded.
+        if cost >= SLICE_POSTINGS and (passage.memory["kind"] == "turn" or not passage.resume_at[1]):
+            resume_at = passage.resume_at
+            break
+    _write(conn, index, new, resume_at)
+    (last,) = conn.execute(_NEWEST, index.parameters)
+    return list({passage.memory["id"] for passage in new}), last["number"] < resume_at[0]
+
+
+def catch_up_serving(conn: Connection, actor: Actor) -> bool:
+    return catch_up(conn, catalog.serving(conn, actor))[1]
+
+
+def rewrite(conn: Connection, actor: Actor, fact_id: UUID) -> None:
+    """Index a fact's new wording wherever the old one was. Its passages then have no vectors."""
+    removal.unindex(conn, actor.key, [fact_id])
+    (fact,) = conn.execute(_BY_ID, {"actor": actor.key, "ids": [fact_id]})
+    for index in filter(None, catalog.live(conn, actor)):
+        if fact["number"] < index.next_number:
+            _write(conn, index, list(_cut([fact], 0, index.language)), (index.next_number, index.next_offset))
+
+
+def redate(conn: Connection, actor: Actor, memory_id: UUID) -> None:
+    conn.execute(_REDATE, {"actor": actor.key, "ids": [memory_id]})
+
+
+def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passage]:
+    term_of: dict[str, int] = {}
+    seen: set[str] = set()
+    for memory in memories:
+        content, number, speaker = memory["content"], memory["number"], _speaker(memory["name"])
+        for start, stop in passages.spans(content, offset):
+            words = terms.words(content[start:stop])
+            term_of |= terms.vocabulary(set(words) - seen, language)
+            seen.update(words)
+            found = Counter([term_of[word] for word in words if word in term_of])
+            resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
+            yield _Passage(memory, content[start:stop], speaker, found, start == 0, resume_at)
+        offset = 0
+
+
+def _write(conn: Connection, index: Index, new: list[_Passage], resume_at: tuple[int, int]) -> None:
+    placed = list(zip(_addresses(conn, index, new), new, strict=True))
+    copy_rows(conn, _COPY_PASSAGES, (_row(index, address, passage) for address, passage in placed))
+    # In the primary key's order, which makes them quicker to insert and keeps a term's postings on few pages.
+    postings = sorted(
+        (index.actor_key, index.generation, term, pack_entry(address, passage.speaker, frequency, length))
+        for address, passage in placed
+        if (length := passage.terms.total())
+        for term, frequency in passage.terms.items()
+    )
+    copy_rows(conn, _COPY_POSTINGS, postings, types=("int8", "int2", "int4", "bytea"))
+    conn.cursor().executemany(_COUNT_SPEAKER, _speaker_rows(index, new))
+    facts, length = sum(p.memory["kind"] == "fact" for p in new), sum(p.terms.total() for p in new)
+    totals = {"passages": len(new), "facts": facts, "length": length, "number": resume_at[0], "offset": resume_at[1]}
+    conn.execute(_ADVANCE, index.parameters | totals)
+
+
+def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]:
+    """Each goes at the end of its thread. That depends only on what came before, and not on how the work was cut."""
+    starts = [_thread_start(passage.memory) for passage in new]
+    rows = conn.execute(_LAST_OF_THREADS, index.parameters | {"starts": list(set(starts))})
+    last = {row["start"]: (row["address"], (row["speaker"], row["from_assistant"])) for row in rows}
+    addresses = []
+    for start, passage in zip(starts, new, strict=True):
+        voice = (passage.speaker, passage.memory["role"] == "assistant")
+        address, last_voice = last.get(start, (start - 1, None))
+        # Outside a session, turns that came together are an exchange, unless they are one speaker's list of notes.
+        is_another_note = passage.opens_memory and passage.memory["session_id"] is None and voice == last_voice
+        addresses.append(address + (_OUT_OF_REACH if is_another_note else 1))
+        last[start] = (addresses[-1], voice)
+    return addresses
+
+
+def _thread_start(memory: Row) -> int:
+    # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
+    is_fact = memory["kind"] == "fact"
+    thread = f"{memory['id']} {memory['content']}" if is_fact else memory["session_id"] or str(memory["event_id"])
+    # Two threads that share a hash only become each other's neighbours.
+    return zlib.crc32(thread.encode(errors="replace")) % (1 << THREAD_BITS) << PLACE_BITS
+
+
+def _speaker(name: str | None) -> int:
+    """0 for no name, and for a name that is only the role again."""
+    spelt = " ".join(terms.words(name)) if name and len(name) <= _MAX_NAME_CHARS else ""
+    return 0 if spelt in ("", "user", "assistant") else terms.number(spelt)
+
+
+def _row(index: Index, address: int, passage: _Passage) -> list[object]:
+    memory, text = passage.memory, passage.text
+    flags = traits.of_text(text, index.language)
+    if memory["kind"] == "fact":
+        flags |= Trait.FACT
+    if memory["role"] == "assistant":
+        flags |= Trait.ASSISTANT
+    place = [index.actor_key, index.generation, address, memory["id"], memory["occurred_at"]]
+    measures = [passage.speaker, int(flags), passage.terms.total(), traits.question_share(text)]
+    return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
+
+
+def _speaker_rows(index: Index, new: list[_Passage]) -> Iterator[tuple[object, ...]]:
+    names = {passage.speaker: passage.memory["name"] for passage in reversed(new)}
+    for speaker, count in Counter(passage.speaker for passage in new if passage.speaker).items():
+        name_words = [terms.number(word) for word in terms.words(names[speaker])]
+        yield index.actor_key, speaker, Json(names[speaker]), name_words, count

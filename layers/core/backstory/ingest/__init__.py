@@ -1,0 +1,1 @@
+"""Accepting turns, over HTTPS and from producers' queue."""

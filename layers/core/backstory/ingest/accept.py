@@ -1,0 +1,112 @@
+"""Accepting turns: once this commits, they cannot be lost."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from uuid import UUID, uuid4, uuid5
+
+from backstory.base import exact_json
+from backstory.base.fields import parse_time
+from backstory.base.observability import logger
+from backstory.base.scope import Scope
+from backstory.db.connection import Connection, RollbackError, transaction
+from backstory.erasure_rules import barriers
+from backstory.erasure_rules.barriers import Barrier
+from backstory.history import appending, erasing, replays, sessions
+from backstory.history.appending import NewEvent, NewMessage
+from backstory.history.events import FIRST_STAGE
+from backstory.ingest.models import AddRequest, AddResponse
+from backstory.jobs import queue
+from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
+from backstory.namespaces.store import require_active
+from backstory.turns import written
+from backstory.turns.placeholder import placeholder
+
+
+def accept(scope: Scope, request: AddRequest, sent_at: datetime | None = None) -> AddResponse:
+    """`sent_at` is when a producer sent the turns, if they have waited in a queue since."""
+    event = _event(request, sent_at or datetime.now(UTC))
+    response = AddResponse(
+        event_id=event.id, status="ACCEPTED", replayed=False, message_ids=_message_ids(event.id, request)
+    )
+    with transaction() as conn:
+        actor, is_new = actors.create_or_lock(conn, scope)
+        if event.idempotency_key and (earlier := replays.earlier_event(conn, actor, event, _body_digest(request))):
+            message_ids = _message_ids(earlier["id"], request)
+            response = AddResponse(
+                event_id=earlier["id"], status=earlier["status"], replayed=True, message_ids=message_ids
+            )
+            # A replay is no activity, and must not bring an erased actor's id back.
+            raise RollbackError
+        require_active(actor.namespace)
+        raised = _barriers_since(conn, actor, event, sent_at) if sent_at else []
+        erased = _erased_by(raised, event)
+        if len(erased) < len(event.messages):
+            _store(conn, actor, event, erased)
+        else:
+            _turn_away(conn, actor, event, raised, is_new)
+            response.status = "SKIPPED"
+    logger.info("Accepted", event_id=str(response.event_id), replayed=response.replayed, status=response.status)
+    return response
+
+
+def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
+    event_id = uuid4()
+    messages = []
+    for message_id, sent in zip(_message_ids(event_id, request), request.turns, strict=True):
+        turn = dict(sent)
+        given = turn.pop("occurred_at", None) or request.occurred_at
+        messages.append(NewMessage(message_id, turn, parse_time(given or sent_at), is_dated=given is not None))
+    return NewEvent(event_id, request.session_id, request.agent_id, request.metadata, request.idempotency_key, messages)
+
+
+def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> list[Barrier]:
+    """Those of the deletions that were made while the event waited in the queue, and that it was in the scope of."""
+    raised = barriers.raised_since(conn, actor, sent_at, [event.session_id], actor.namespace.name)
+    agent_id = event.agent_id
+    if raised and agent_id is None:
+        agent_id = sessions.agents_of(conn, actor.key, [event.session_id]).get(event.session_id)
+    return [barrier for barrier in raised if barrier.covers(sent_at, event.session_id, agent_id, bool(event.agent_id))]
+
+
+def _erased_by(raised: list[Barrier], event: NewEvent) -> set[UUID]:
+    erased: set[UUID] = set()
+    for barrier in raised:
+        whole = barrier.takes_event(event.metadata)
+        erased.update(m.id for m in event.messages if whole or barrier.takes(written.of_turn(m.turn), m.occurred_at))
+    return erased
+
+
+def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: list[Barrier], is_new_actor: bool) -> None:
+    """Leave what the deletion would have left. That includes the session, whose agent later turns belong to."""
+    appending.append_erased(conn, actor, event)
+    taking_all = [barrier for barrier in raised if barrier.takes()]
+    if event.session_id and not sessions.find(conn, actor.key, event.session_id):
+        if not taking_all:
+            sessions.create(conn, actor.key, event.session_id, event.agent_id)
+            return
+        for barrier in taking_all:
+            barriers.extend_to_session(conn, barrier, event.session_id)
+    if is_new_actor:
+        actors.hide(conn, actor)
+
+
+def _store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) -> None:
+    # The erased text is never written, so that it cannot reach a backup.
+    kept = [replace(m, turn=placeholder(m.turn)) if m.id in erased else m for m in event.messages]
+    appending.append(conn, actor, event, kept)
+    if event.session_id:
+        erasing.blank_messages(conn, actor, erased)
+    else:
+        erasing.delete_messages(conn, actor, erased)
+    queue.add(conn, FIRST_STAGE, actor.namespace.key, actor.key)
+
+
+def _body_digest(request: AddRequest) -> bytes:
+    parts = [request.turns, request.session_id, request.agent_id, request.metadata or None, request.occurred_at]
+    return exact_json.digest(parts)
+
+
+def _message_ids(event_id: UUID, request: AddRequest) -> list[UUID]:
+    # Derived, so that a replay can name them even after the messages are gone.
+    return [uuid5(event_id, str(position)) for position in range(len(request.turns))]

@@ -1,0 +1,1 @@
+"""Background work: leases, fair turns and circuit breakers."""

@@ -1,0 +1,1 @@
+"""What a kind of data tells the processor, erasure, export and restore about itself."""

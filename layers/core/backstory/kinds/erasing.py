@@ -1,0 +1,125 @@
+"""What kinds are given when data is erased."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Self
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import by_ids, lookup
+from backstory.erasure_rules.selector import Target
+from backstory.namespaces.actors import Actor
+from backstory.turns import written
+
+# Whether the event `e` is in a deletion's scope. One that names no agent belongs to the agent of its session.
+EVENT_IN_SCOPE = """
+(%(session_id)s::text IS NULL OR e.session_id = %(session_id)s)
+AND (%(agent_id)s::text IS NULL OR %(agent_id)s = coalesce(
+    e.agent_id, (SELECT agent_id FROM backstory.sessions WHERE actor_key = e.actor_key AND session_id = e.session_id)))
+"""
+# The same for the session `s`.
+SESSION_IN_SCOPE = """
+(%(session_id)s::text IS NULL OR s.session_id = %(session_id)s)
+AND (%(agent_id)s::text IS NULL OR s.agent_id = %(agent_id)s)
+"""
+
+
+_WITH_REPEATS = f"""
+WITH originals AS (SELECT DISTINCT coalesce(repeat_of, id) AS original FROM {by_ids("messages")} AS m)
+SELECT m.id
+FROM (SELECT id, event_id FROM originals, {lookup("messages", "id = original")} AS first
+      UNION
+      SELECT id, event_id FROM originals, {lookup("messages", "repeat_of = original")} AS again) AS m,
+     {lookup("events", "id = m.event_id")} AS e
+WHERE {EVENT_IN_SCOPE}
+"""
+
+
+class DeletedCounts(BaseModel):
+    memories: int = 0
+    messages: int = 0
+    summaries: int = Field(default=0, description="Summaries and handoffs.")
+    profile_entries: int = 0
+    sessions: int = 0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: count + getattr(other, name) for name, count in self})
+
+
+@dataclass
+class Selection:
+    """What one batch of a deletion takes, before what was made from it is added."""
+
+    messages: set[UUID] = field(default_factory=set)
+    revealing: set[UUID] = field(default_factory=set)
+    """Messages that go because a selected fact came from them. Their other facts stay."""
+    events: set[UUID] = field(default_factory=set)
+    """Selected as a whole. They may have no message left."""
+    idempotency_keys_of: set[UUID] = field(default_factory=set)
+    sessions: dict[str, int | None] = field(default_factory=dict)
+    """Their keys, by their ids. One that was never started has none, and can still have profile entries."""
+    items: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
+    """Kinds' own things, by the kind's name."""
+
+    @classmethod
+    def of(cls, kind_name: str, items: Collection[Hashable]) -> Self:
+        selection = cls()
+        selection.items[kind_name].update(items)
+        return selection
+
+    @property
+    def all_messages(self) -> set[UUID]:
+        return self.messages | self.revealing
+
+    @property
+    def session_keys(self) -> list[int]:
+        return [key for key in self.sessions.values() if key is not None]
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Looks for what a deletion takes."""
+
+    conn: Connection
+    actor: Actor
+    target: Target
+
+    def rows(self, query: str, **values: object) -> list[Row]:
+        scope = {"actor": self.actor.key, "session_id": self.target.session_id, "agent_id": self.target.agent_id}
+        return self.conn.execute(query, scope | values).fetchall()
+
+    def with_repeats(self, message_ids: Collection[UUID]) -> set[UUID]:
+        """Those of the messages that are in scope, and the copies of them on either side of a `session_clear`."""
+        return {row["id"] for row in self.rows(_WITH_REPEATS, ids=list(message_ids))} if message_ids else set()
+
+    def finds(self, value: object) -> bool:
+        """Whether a JSON value holds the phrase of `contains`."""
+        return self.target.selector.finds(written.of_value(value))
+
+
+@dataclass
+class Erasure:
+    """One batch being erased, under the actor's lock. Kinds add to its sets and counts as they go."""
+
+    conn: Connection
+    actor: Actor
+    selection: Selection = field(default_factory=Selection)
+    is_pop: bool = False
+    """A pop undoes a message, so what the message changed is put back."""
+    deleted: DeletedCounts = field(default_factory=DeletedCounts)
+    tombstones: set[UUID] = field(default_factory=set)
+    """Ids that a restore must refuse."""
+    values: list[object] = field(default_factory=list)
+    """Erased text, which the deletion's reason must not quote."""
+    loosened_events: set[UUID] = field(default_factory=set)
+    """Events that lost a memory or a citation, and may have nothing left."""
+
+    def rows(self, statement: str, ids: Collection[Any], **values: object) -> list[Row]:
+        """Run a statement with the parameters `actor` and `ids`, unless there are no ids."""
+        if not ids:
+            return []
+        cursor = self.conn.execute(statement, {"actor": self.actor.key, "ids": list(ids)} | values)
+        return cursor.fetchall() if cursor.description else []

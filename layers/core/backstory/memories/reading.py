@@ -1,0 +1,80 @@
+"""Reading memories by id or in pages."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from backstory.base.fields import Time
+from backstory.base.paging import MAX_PAGE_BYTES, BigInt, decode_cursor, take_page
+from backstory.base.scope import Scope
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, connection
+from backstory.db.lookups import ACTOR, among, by_ids, lookup
+from backstory.history import metadata
+from backstory.memories.models import ListMemoriesRequest, Memory, MemoryPage, Narrowing
+from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
+
+# All of a `Memory` but its content, from the memory `m` and `ITS_EVENT`.
+COLUMNS = f"""
+m.id, m.kind, m.session_id, m.agent_id, coalesce(e.metadata, '{{}}') AS metadata, m.occurred_at, m.created_at,
+m.role, m.name, m.outdated, m.valid_from, m.valid_to, m.superseded_by, m.retracted_at,
+ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids
+"""
+ITS_EVENT = f"{lookup('events', 'id = m.event_id')} AS e"
+CURRENT = "m.valid_to IS NULL"
+
+_CONDITIONS = {
+    "session_id": "m.session_id = %(session_id)s",
+    "agent_id": "m.agent_id = %(agent_id)s",
+    "kinds": "m.kind = ANY(%(kinds)s)",
+    "since": "m.occurred_at >= %(since)s",
+    "until": "m.occurred_at < %(until)s",
+}
+
+_LOAD = f"SELECT m.content, {COLUMNS} FROM {by_ids('memories')} AS m, {ITS_EVENT}"
+
+
+def _page(condition: str) -> str:
+    newest = f"""
+    SELECT m.content, m.number, octet_length(m.content::text) AS size_bytes, {COLUMNS}
+    FROM (SELECT * FROM backstory.memories m WHERE actor_key = {ACTOR} AND {condition}
+          ORDER BY occurred_at DESC, number DESC LIMIT %(limit)s + 1) AS m, {ITS_EVENT}
+    """
+    return up_to_size(newest, "occurred_at DESC, number DESC", MAX_PAGE_BYTES)
+
+
+def conditions(narrowing: Narrowing) -> tuple[list[str], dict[str, Any]]:
+    """SQL for the filters in use, on the memory `m`, and its parameters."""
+    values = {name: value for name in _CONDITIONS if (value := getattr(narrowing, name)) is not None}
+    found = [_CONDITIONS[name] for name in values]
+    if narrowing.filter:
+        condition, parameters = metadata.to_sql(narrowing.filter)
+        found.append(
+            among("m.event_id", f"SELECT id FROM backstory.events e WHERE actor_key = {ACTOR} AND {condition}")
+        )
+        values |= parameters
+    return found, values
+
+
+def load(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> list[Memory]:
+    """In the order asked for, without those that do not exist."""
+    found = {row["id"]: Memory(**row) for row in conn.execute(_LOAD, {"actor": actor.key, "ids": list(memory_ids)})}
+    return [found[memory_id] for memory_id in memory_ids if memory_id in found]
+
+
+def list_memories(scope: Scope, request: ListMemoriesRequest) -> MemoryPage:
+    after = decode_cursor(request.cursor, tuple[Time, BigInt])
+    conn = connection()
+    actor = actors.find(conn, scope)
+    if actor is None:
+        return MemoryPage(memories=[], next_cursor=None)
+    wanted, values = conditions(request)
+    if not request.include_history:
+        wanted.append(CURRENT)
+    if after:
+        wanted.append("(m.occurred_at, m.number) < (%(after_time)s, %(after_number)s)")
+        values |= {"after_time": after[0], "after_number": after[1]}
+    found = conn.execute(_page(" AND ".join(wanted) or "true"), values | {"actor": actor.key, "limit": request.limit})
+    rows, cursor = take_page(found, request.limit, lambda row: (row["occurred_at"], row["number"]))
+    return MemoryPage(memories=[Memory(**row) for row in rows], next_cursor=cursor)

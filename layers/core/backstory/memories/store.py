@@ -1,0 +1,97 @@
+"""Adding and deleting memories and their citations. The caller holds the actor's lock."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from uuid import UUID
+
+from psycopg.types.json import Json
+
+from backstory.db.batches import copy_rows
+from backstory.db.connection import Connection, one
+from backstory.db.lookups import by_ids, has_id, lookup
+from backstory.index import removal
+from backstory.kinds.erasing import Erasure
+from backstory.memories import outdated
+from backstory.memories.models import MemoryKind
+from backstory.namespaces.actors import Actor
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewMemory:
+    id: UUID
+    event_id: UUID
+    kind: MemoryKind
+    content: str
+    source_message_ids: Sequence[UUID]
+    session_id: str | None
+    agent_id: str | None
+    occurred_at: datetime
+    created_at: datetime | None = None
+    role: str | None = None
+    name: str | None = None
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    superseded_by: UUID | None = None
+    retracted_at: datetime | None = None
+    version_of: UUID | None = None
+    confirmed_by: list[UUID] = field(default_factory=list)
+    context_ids: list[UUID] = field(default_factory=list)
+
+
+_COLUMNS = [each.name for each in fields(NewMemory) if each.name != "source_message_ids"]
+_COPY = f"COPY backstory.memories (actor_key, {', '.join(_COLUMNS)}) FROM STDIN"
+
+_CITE = """
+INSERT INTO backstory.memory_sources (actor_key, memory_id, message_id)
+SELECT %s, * FROM unnest(%b::uuid[], %b::uuid[])
+ON CONFLICT DO NOTHING
+"""
+_UNCITE = (
+    f"DELETE FROM backstory.memory_sources WHERE {has_id('memory_sources', 'message_id')} AND memory_id = ANY(%(by)b)"
+)
+
+_EVENTS_OF_SOURCES = f"""
+SELECT DISTINCT m.event_id
+FROM {by_ids("memory_sources", "memory_id")} AS s, {lookup("messages", "id = s.message_id")} AS m
+"""
+_DELETE = f"""
+DELETE FROM backstory.memories WHERE {has_id("memories")}
+RETURNING id, event_id, CASE kind WHEN 'fact' THEN content END AS wording
+"""
+
+
+def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
+    """Give each session's turns in their order. The index takes them up when it next catches up."""
+    if not memories:
+        return
+    now = one(conn.execute("SELECT now()"))["now"]
+    copy_rows(conn, _COPY, (_row(actor, memory, now) for memory in memories))
+    cite(conn, actor, [(memory.id, source) for memory in memories for source in memory.source_message_ids])
+    outdated.refresh(conn, actor, [memory.id for memory in memories if memory.valid_to])
+
+
+def cite(conn: Connection, actor: Actor, citations: Sequence[tuple[UUID, UUID]]) -> int:
+    """Record pairs of a memory's id and the id of a message that it came from. Returns how many were new."""
+    return conn.execute(_CITE, [actor.key, *map(list, zip(*citations, strict=True))]).rowcount if citations else 0
+
+
+def uncite(conn: Connection, actor: Actor, memory_ids: Collection[UUID], message_ids: Collection[UUID]) -> None:
+    if memory_ids and message_ids:
+        conn.execute(_UNCITE, {"actor": actor.key, "ids": list(message_ids), "by": list(memory_ids)})
+
+
+def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
+    # A placeholder may have been kept only because one of them cited it.
+    erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
+    gone = erasure.rows(_DELETE, memory_ids)
+    removal.unindex_later(erasure.conn, erasure.actor.key, [memory["id"] for memory in gone])
+    erasure.loosened_events.update(memory["event_id"] for memory in gone)
+    erasure.values += filter(None, (memory["wording"] for memory in gone))
+    erasure.deleted.memories += len(gone)
+
+
+def _row(actor: Actor, memory: NewMemory, now: datetime) -> list[object]:
+    name = None if memory.name is None else Json(memory.name)
+    values = vars(memory) | {"content": Json(memory.content), "name": name, "created_at": memory.created_at or now}
+    return [actor.key, *(values[column] for column in _COLUMNS)]

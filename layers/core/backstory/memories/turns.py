@@ -1,0 +1,111 @@
+"""Turn memories: the text of each user's or assistant's message."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+from uuid import UUID
+
+from backstory.base.fields import KIB
+from backstory.db.connection import Connection
+from backstory.db.lookups import by_ids, lookup
+from backstory.db.tables import Table
+from backstory.history.events import FIRST_STAGE
+from backstory.history.stages import Batch, Stage
+from backstory.index import writing
+from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.kinds.restoring import Restorer
+from backstory.memories import outdated, store
+from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
+from backstory.namespaces.actors import Actor
+from backstory.turns.shape import memorable_text
+
+_COPIED = ("event_id", "session_id", "agent_id", "occurred_at", "created_at", "role")
+
+
+def _turn_citing(message_id: str) -> str:
+    return f"""
+    (SELECT t.id FROM {lookup("memory_sources", f"message_id = {message_id}")} AS s,
+                      {lookup("memories", "id = s.memory_id")} AS t
+     WHERE t.kind = 'turn' LIMIT 1)
+    """
+
+
+# After an original is erased, the memory of its repeats is that of the first of them.
+_WITHOUT_MEMORY = f"""
+SELECT m.id, m.event_id, m.role, m.body, m.repeat_of, m.occurred_at, m.created_at, e.session_id, e.agent_id,
+       EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s) AS has_facts,
+       (SELECT {_turn_citing("twin.id")} AS id FROM backstory.messages twin
+        WHERE m.repeat_of IS NOT NULL AND twin.actor_key = m.actor_key AND m.repeat_of IN (twin.id, twin.repeat_of)
+        ORDER BY 1 LIMIT 1) AS shared_memory_id
+FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id")} AS m
+WHERE m.role IN ('user', 'assistant') AND NOT m.erased AND {_turn_citing("m.id")} IS NULL
+ORDER BY m.number
+"""
+
+_CITING_TURNS = f"SELECT {_turn_citing('leaving')} AS id FROM unnest(%(ids)b::uuid[]) AS leaving"
+
+_SOURCES_IN_SCOPE = f"""
+SELECT s.message_id
+FROM {by_ids("memories")} AS t, {lookup("events", "id = t.event_id")} AS e,
+     {lookup("memory_sources", "memory_id = t.id")} AS s
+WHERE t.kind = 'turn' AND {EVENT_IN_SCOPE}
+"""
+
+
+def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> None:
+    """Make the turn memories that these events still lack. A repeat is cited by its original's, and gets no second."""
+    memory_of: dict[UUID, UUID] = {}
+    new, repeats, after_facts = [], [], []
+    for message in conn.execute(_WITHOUT_MEMORY, {"actor": actor.key, "ids": list(event_ids)}).fetchall():
+        original = message["repeat_of"] or message["id"]
+        if memory_id := message["shared_memory_id"] or memory_of.get(original):
+            repeats.append((memory_id, message["id"]))
+        elif text := memorable_text(message["body"]):
+            memory_of[original] = turn_memory_id(message["id"])
+            name = message["body"].get("name")
+            memory = store.NewMemory(
+                id=memory_of[original],
+                kind="turn",
+                content=text,
+                source_message_ids=[message["id"]],
+                name=name and name[:MAX_NAME_CHARS],
+                **{column: message[column] for column in _COPIED},
+            )
+            new.append(memory)
+            if message["has_facts"]:
+                after_facts.append(memory.id)
+    store.add(conn, actor, new)
+    store.cite(conn, actor, repeats)
+    outdated.refresh(conn, actor, after_facts)
+
+
+def _index(batch: Batch) -> None:
+    with batch.writing() as (conn, actor):
+        remember(conn, actor, batch.event_ids)
+        if writing.catch_up_serving(conn, actor):
+            batch.finish(conn, actor)
+
+
+class TurnKind(Kind):
+    name = "turns"
+    tables = (Table("memory_sources", 20_000), Table("memories", 2000, "memories"))
+    stages = (Stage(FIRST_STAGE, _index, 100, 128 * KIB),)
+
+    def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
+        """A turn holds only what its message holds."""
+        return Selection(), None
+
+    def find_ids(self, scan: Scan, ids: Sequence[UUID]) -> Selection:
+        sources = {row["message_id"] for row in scan.rows(_SOURCES_IN_SCOPE, ids=ids)}
+        return Selection(messages=scan.with_repeats(sources))
+
+    def erase(self, erasure: Erasure) -> None:
+        leaving = erasure.selection.all_messages
+        store.erase(erasure, [turn_memory_id(message_id) for message_id in leaving])
+        # A repeat has no memory of its own, and its original's may be staying.
+        staying = {turn["id"] for turn in erasure.rows(_CITING_TURNS, leaving) if turn["id"]}
+        store.uncite(erasure.conn, erasure.actor, staying, leaving)
+
+    def after_restoring(self, restorer: Restorer) -> None:
+        remember(restorer.conn, restorer.actor, restorer.grown_events)
+        outdated.restore(restorer.conn, restorer.actor, list(map(turn_memory_id, restorer.outdated_messages)))

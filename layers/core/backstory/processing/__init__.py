@@ -1,1 +1,0 @@
-"""The background work that takes an event from accepted to ready."""

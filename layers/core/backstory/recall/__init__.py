@@ -1,1 +1,0 @@
-"""Memories, their search index, and ranking."""

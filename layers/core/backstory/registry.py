@@ -1,0 +1,24 @@
+"""The kinds of data, and the background work that follows from them."""
+
+from backstory.erasure import background
+from backstory.facts.kind import FactKind
+from backstory.history import stages
+from backstory.index.kind import IndexKind
+from backstory.jobs.worker import Task
+from backstory.kinds.kind import Kind
+from backstory.memories.turns import TurnKind
+from backstory.profile.kind import ProfileKind
+from backstory.reprocessing.walk import WALK
+from backstory.summaries.kind import HandoffKind, SummaryKind
+
+# Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
+KINDS: list[Kind] = [TurnKind(), IndexKind(), FactKind(), SummaryKind(), HandoffKind(), ProfileKind()]
+
+
+def tasks() -> list[Task]:
+    return [
+        *stages.tasks_of([stage for kind in KINDS for stage in kind.stages]),
+        *(task for kind in KINDS for task in kind.tasks),
+        background.task(KINDS),
+        WALK,
+    ]

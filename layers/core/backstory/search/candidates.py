@@ -1,0 +1,104 @@
+"""A search's second round trip: the passages worth scoring, found by keyword and by vector, with their memories."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+from pgvector import HalfVector
+
+from backstory.db.batches import array_text
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import lookup
+from backstory.index import vectors
+from backstory.memories import reading
+from backstory.memories.models import Narrowing
+from backstory.providers.embedding import Vector
+from backstory.search import candidate_sql, dates
+from backstory.search.index_totals import IndexTotals
+from backstory.search.keywords import Matches
+from backstory.search.query import Query
+
+# Up to this many passages, comparing every vector is as quick as a first pass over their sign bits.
+EXACT_SCAN_LIMIT = 1500
+
+PASSAGE = np.dtype(
+    [
+        ("address", "i8"),
+        ("speaker", "i4"),
+        ("traits", "i2"),
+        ("length", "i2"),
+        ("question_share", "f4"),
+        ("similarity", "f8"),
+        ("occurred_at", "f8"),
+        ("memory_id", "V16"),
+        ("outdated", "?"),
+        ("text_hash", "i4"),
+    ]
+)
+
+_AS_OF = """
+coalesce(m.valid_from, m.occurred_at) <= %(as_of)s AND coalesce(m.valid_to > %(as_of)s, true) AND m.retracted_at IS NULL
+"""
+_HAS_OTHER_SOURCE = f"""
+EXISTS (SELECT FROM {lookup("memory_sources", "memory_id = m.id")} AS s WHERE s.message_id <> ALL(%(excluded)b::uuid[]))
+"""
+_MAX_ROOM_FOR_EXCLUDED = 200
+
+
+@dataclass(frozen=True)
+class Wanted:
+    limit: int
+    narrowing: Narrowing = field(default_factory=lambda: Narrowing.model_validate({}))
+    as_of: datetime | None = None
+    without_message_ids: Sequence[UUID] = ()
+
+
+class Candidates:
+    """`passages` has what scoring needs of every row."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        scored = [tuple(islice(row.values(), len(PASSAGE.descr))) for row in rows]
+        self.passages: NDArray[np.void] = np.array(scored, PASSAGE)
+
+
+def fetch(
+    conn: Connection, index: IndexTotals, query: Query, matches: Matches, vector: "Vector | None", wanted: Wanted
+) -> Candidates:
+    # In steps, so that few statements need preparing.
+    room_for_excluded = math.ceil(len(wanted.without_message_ids) / 25) * 25
+    count = 20 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
+    conditions, values = reading.conditions(wanted.narrowing)
+    narrowed = bool(conditions or wanted.as_of or index.has_orphans)
+    conditions.append(_AS_OF if wanted.as_of else reading.CURRENT)
+    narrowing = " AND ".join(conditions) if narrowed else ""
+    if wanted.without_message_ids:
+        conditions.append(_HAS_OTHER_SOURCE)
+    shape = candidate_sql.Shape(
+        limit=wanted.limit,
+        count=count,
+        narrowing=narrowing,
+        conditions=" AND ".join(conditions),
+        dimensions=0 if vector is None else len(vector),
+        two_passes=index.passages > EXACT_SCAN_LIMIT,
+        names_speakers=bool(query.speakers),
+        names_periods=bool(query.periods),
+        follows_facts=index.has_facts,
+        in_the_past=wanted.as_of is not None,
+    )
+    values |= {
+        "actor": index.actor.key,
+        "promising": array_text(matches.promising(query.speakers, index.passages if narrowed else count)),
+        "generation": index.generation,
+        "vector": None if vector is None else HalfVector(vector),
+        "speakers": array_text(query.speakers),
+        "periods": array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods),
+        "as_of": wanted.as_of,
+        "excluded": list(wanted.without_message_ids),
+    }
+    return Candidates(vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall())

@@ -1,0 +1,89 @@
+"""A search's first round trip: the namespace, the actor's index, and the postings of the query's words."""
+
+from dataclasses import dataclass, fields
+
+from backstory.base.scope import Scope
+from backstory.db.batches import array_text
+from backstory.db.connection import Connection
+from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
+from backstory.namespaces.models import Namespace
+from backstory.namespaces.store import unknown_namespace
+from backstory.text import terms
+
+_MAX_SPEAKERS = 16
+
+_READ = f"""
+SELECT n.*, {actors.COLUMNS}, i.generation, i.language, i.model, i.dimensions, i.unrelated_similarity, i.passages,
+       i.length AS total_length, i.fact_passages > 0 AS has_facts, named.*, found.*,
+       EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
+FROM backstory.namespaces n
+LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
+LEFT JOIN backstory.indexes i ON i.actor_key = a.key AND i.state = 'serving',
+LATERAL (
+    SELECT json_object_agg(speaker, name) AS speaker_names
+    FROM (SELECT speaker, name FROM backstory.speakers
+          WHERE actor_key = a.key AND name_words && %(words)s::integer[]
+          ORDER BY name_words <@ %(words)s::integer[] DESC, passages DESC, speaker LIMIT {_MAX_SPEAKERS}) AS likeliest
+) AS named,
+LATERAL (
+    SELECT array_agg(term) AS terms, array_agg(entries) AS postings
+    FROM unnest((SELECT %(terms)s::integer[])) AS wanted (term),
+         LATERAL (SELECT string_agg(entry, '') AS entries FROM backstory.postings
+                  WHERE actor_key = a.key AND term = wanted.term AND generation = i.generation) AS packed
+    WHERE entries IS NOT NULL
+) AS found
+WHERE n.name = %(namespace)s
+"""
+
+# Only a guess, which spares stemming the query in every language. Each read checks it.
+_last_seen_language: dict[str, str] = {}
+_MAX_NAMESPACES_SEEN = 10_000
+
+
+@dataclass(frozen=True)
+class IndexTotals:
+    actor: Actor
+    generation: int
+    language: str
+    model: str
+    dimensions: int | None
+    unrelated_similarity: float
+    passages: int
+    total_length: int
+    has_facts: bool
+    has_orphans: bool
+    """True while a large deletion has yet to clear its memories out of the index."""
+    speaker_names: dict[int, str]
+    """Only of speakers who share a word with the query."""
+    postings: dict[int, bytes]
+
+
+def read(conn: Connection, scope: Scope, words: list[str]) -> IndexTotals | None:
+    """None if the actor has nothing to search."""
+    return _read(conn, scope, words, _last_seen_language.get(scope.namespace))
+
+
+def _read(conn: Connection, scope: Scope, words: list[str], language: str | None) -> IndexTotals | None:
+    values = {
+        "namespace": scope.namespace,
+        "actor_id": scope.actor_id,
+        "words": array_text(map(terms.number, words)),
+        "terms": array_text(set(terms.terms(words, language)) if language else terms.terms_in_any_language(words)),
+    }
+    row = conn.execute(_READ, values, binary=True).fetchone()
+    if row is None:
+        raise unknown_namespace(scope.namespace)
+    scope.caller.require_own(row["key"])
+    actor = actors.from_row(row, Namespace(**row))
+    if (row["passages"] or 0) <= 0:
+        return None
+    if len(_last_seen_language) >= _MAX_NAMESPACES_SEEN:
+        _last_seen_language.clear()
+    _last_seen_language[scope.namespace] = row["language"]
+    if language not in (None, row["language"]):
+        return _read(conn, scope, words, row["language"])
+    row["actor"] = actor
+    row["speaker_names"] = {int(speaker): name for speaker, name in (row["speaker_names"] or {}).items()}
+    row["postings"] = dict(zip(row["terms"] or (), row["postings"] or (), strict=True))
+    return IndexTotals(**{field.name: row[field.name] for field in fields(IndexTotals)})

@@ -1,0 +1,88 @@
+"""Summaries and handoffs as kinds of data. Each goes with any message of its range."""
+
+from uuid import UUID
+
+from backstory.db.lookups import by_ids
+from backstory.db.tables import Table
+from backstory.history import sessions
+from backstory.kinds.erasing import SESSION_IN_SCOPE, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.summaries import records
+from backstory.summaries.models import texts_of_handoff
+
+# Each of these rows can be tens of kibibytes.
+_ROWS = 200
+
+_SUMMARIES = f"""
+SELECT c.id, c.content
+FROM backstory.compactions c JOIN backstory.sessions s ON s.key = c.session_key
+WHERE c.actor_key = %(actor)s AND c.id > %(after)s AND {SESSION_IN_SCOPE}
+ORDER BY c.id
+LIMIT {_ROWS}
+"""
+
+# Each summary is written from the one before.
+_WRITTEN_FROM = f"""
+SELECT later.id
+FROM {by_ids("compactions")} AS c
+JOIN backstory.compactions later
+  ON later.session_key = c.session_key AND later.after_seq = c.after_seq AND later.through_seq >= c.through_seq
+"""
+
+_HANDOFFS = f"""
+SELECT s.session_id, h.session_key, h.body
+FROM backstory.sessions s JOIN backstory.handoffs h ON h.session_key = s.key
+WHERE s.actor_key = %(actor)s AND s.session_id > %(after)s AND {SESSION_IN_SCOPE}
+ORDER BY s.session_id
+LIMIT {_ROWS}
+"""
+
+_MADE_FROM_MESSAGES = f"""
+WITH leaving AS (SELECT session_key, array_agg(seq) AS seqs FROM {by_ids("messages")} AS m GROUP BY session_key)
+SELECT ctid FROM leaving, LATERAL (
+    SELECT ctid FROM backstory.{{table}}
+    WHERE session_key = leaving.session_key
+      AND EXISTS (SELECT FROM unnest(seqs) AS seq WHERE seq > after_seq AND seq <= through_seq)) AS made
+"""
+
+
+def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[object]) -> None:
+    """Those that are selected by their key, those of selected sessions, and those made from selected messages."""
+    selection = erasure.selection
+    for condition, ids in (
+        (f"actor_key = %(actor)s AND {key} = ANY(%(ids)s)", selected),
+        ("session_key = ANY(%(ids)s)", selection.session_keys),
+        (f"ctid = ANY(ARRAY({_MADE_FROM_MESSAGES.format(table=table)}))", selection.all_messages),
+    ):
+        gone = erasure.rows(f"DELETE FROM backstory.{table} WHERE {condition} RETURNING session_key, {text}", ids)
+        sessions.revise(erasure.conn, {row["session_key"] for row in gone})
+        erasure.values += (row[text] for row in gone)
+        erasure.deleted.summaries += len(gone)
+
+
+class SummaryKind(Kind):
+    name = "summaries"
+    tables = (Table("compactions", counts_as="summaries"),)
+    sections = (records.SUMMARIES,)
+
+    def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
+        rows = scan.rows(_SUMMARIES, after=after or UUID(int=0))
+        holding = scan.rows(_WRITTEN_FROM, ids=[row["id"] for row in rows if scan.finds(row["content"])])
+        return Selection.of(self.name, [row["id"] for row in holding]), rows[-1]["id"] if len(rows) == _ROWS else None
+
+    def erase(self, erasure: Erasure) -> None:
+        _erase(erasure, "compactions", "id", "content", erasure.selection.items[self.name])
+
+
+class HandoffKind(Kind):
+    name = "handoffs"
+    tables = (Table("handoffs", 200, "summaries", text="body"),)
+    sections = (records.HANDOFFS,)
+
+    def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, str | None]:
+        rows = scan.rows(_HANDOFFS, after=after or "")
+        holding = [row["session_key"] for row in rows if scan.target.selector.finds(texts_of_handoff(row["body"]))]
+        return Selection.of(self.name, holding), rows[-1]["session_id"] if len(rows) == _ROWS else None
+
+    def erase(self, erasure: Erasure) -> None:
+        _erase(erasure, "handoffs", "session_key", "body", erasure.selection.items[self.name])

@@ -1,0 +1,15 @@
+"""Cutting text into sentences."""
+
+import re
+
+_END = re.compile(r"(?<=[.!?؟])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)\s+|(?<=[。！？])|\n")
+_QUESTION = re.compile(r"[?？؟]\W{0,4}\Z")
+
+
+def split(text: str) -> list[str]:
+    """Each on one line, with single spaces."""
+    return [" ".join(words) for piece in _END.split(text) if (words := piece.split())]
+
+
+def is_question(sentence: str) -> bool:
+    return _QUESTION.search(sentence[-5:]) is not None

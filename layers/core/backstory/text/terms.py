@@ -1,0 +1,130 @@
+"""Text to keyword terms: words, stems, whole identifiers, and character pairs for scripts without spaces."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import regex
+import Stemmer
+from whoosh.lang import two_letter_code
+from whoosh.lang.stopwords import stoplists
+
+from backstory.text.folding import normalize
+
+_STEMMED_LANGUAGES = frozenset(Stemmer.algorithms())
+_IRREGULAR_FORMS = Path(__file__).with_name("english_irregular_forms.txt")
+# What splitting at apostrophes leaves, and two verbs that only make a question polite.
+_ENGLISH_LEFTOVERS = {"d", "ll", "m", "re", "ve", "didn", "doesn", "isn", "wasn", "could", "would"}
+# Korean has spaces, but joins particles to its words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}\p{{Variation_Selector}}]]"
+_TOKEN = regex.compile(rf"([{UNSPACED}]+)|({_LETTER}++)((?:[-_./:@#+]{_LETTER}++)*+)", regex.V1)
+# The usual case, which is much quicker: plain words, with nothing that could join them into an identifier.
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ASCII_COMPOUND = re.compile(r"[-_./:@#+][A-Za-z0-9]")
+_JOINER = regex.compile(r"[-_./:@#+]")
+_IDENTIFIER_MARK = regex.compile(r"[\d_.@]")
+# Not years, ordinals, decades or times of day.
+_IDENTIFIER = regex.compile(r"(?!(?:19|20)\d\d$|\d+(?:st|nd|rd|th|s|am|pm)$)(?=.*\d).{4,}")
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
+_HAN = regex.compile(r"\p{Han}")
+_CHARACTER = regex.compile(r"\X")
+_OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
+
+
+def words(text: str) -> list[str]:
+    """Split text the same way in every language. `INC-20417` gives `inc`, `20417` and `inc20417`."""
+    if text.isascii() and not _ASCII_COMPOUND.search(text):
+        return _ASCII_WORD.findall(text.lower())
+    found: list[str] = []
+    for unspaced, word, joined in _TOKEN.findall(normalize("NFKC", text).casefold()):
+        if unspaced:
+            characters = _CHARACTER.findall(unspaced)
+            found += map(str.__add__, characters, characters[1:])
+            found += characters if len(characters) == 1 else _HAN.findall(unspaced)
+        elif joined:
+            parts = _JOINER.split(word + joined)
+            found += parts
+            if _IDENTIFIER_MARK.search(word + joined):
+                found.append("".join(parts))
+        else:
+            found.append(word)
+    return found
+
+
+def is_identifier(word: str) -> bool:
+    """A code or a long number, for which a near miss is no match at all."""
+    return _IDENTIFIER.fullmatch(word) is not None
+
+
+def is_latin(text: str) -> bool:
+    """True unless most of the letters are of other scripts."""
+    return text.isascii() or 2 * len(_OTHER_SCRIPT.findall(text)) <= sum(map(str.isalpha, text))
+
+
+def terms(text_words: Iterable[str], language: str) -> list[int]:
+    """The index's terms for these words, in order, without the language's stop words."""
+    listed = list(text_words)
+    term_of = vocabulary(listed, language)
+    return [term_of[word] for word in listed if word in term_of]
+
+
+def vocabulary(text_words: Iterable[str], language: str) -> dict[str, int]:
+    """The term of each distinct word that is not a stop word."""
+    stop_words = _stop_words(language)
+    kept = [word for word in set(text_words) if _plain(word) not in stop_words]
+    return dict(zip(kept, map(number, _stems(kept, language)), strict=True))
+
+
+def terms_in_any_language(text_words: list[str]) -> set[int]:
+    """Every term that these words could have, so that postings can be read before the language is known."""
+    stems = set(text_words).union(*(_stems(text_words, language) for language in _STEMMED_LANGUAGES))
+    return {number(stem) for stem in stems}
+
+
+def number(word: str) -> int:
+    """A word as a signed 32-bit number, which keeps the index narrow whatever the word's length."""
+    return zlib.crc32(_plain(word).encode()) - 2**31
+
+
+def _stems(text_words: list[str], language: str) -> list[str]:
+    if language not in _STEMMED_LANGUAGES:
+        return text_words
+    if language == "english":
+        text_words = [_english_base_forms().get(word, word) for word in text_words]
+    stems: list[str] = _stemmer(language).stemWords(text_words)
+    if language == "english":
+        # The stemmer leaves "allergy" as `allergi`, apart from "allergic". Short words would clash: "party", "part".
+        return [stem.removesuffix("i") if len(stem) > 6 else stem for stem in stems]
+    return stems
+
+
+def _plain(word: str) -> str:
+    """Drop the accents that people leave out when they type."""
+    return word if word.isascii() else _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word))
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    # Without its cache, which would keep users' words in memory after they were erased.
+    return Stemmer.Stemmer(language, 0)
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    """The Snowball project's list."""
+    listed = stoplists.get(two_letter_code(language), frozenset())
+    if language == "english":
+        # "Will" is also a name, and a document.
+        listed = (listed | _ENGLISH_LEFTOVERS) - {"will"}
+    return frozenset(map(_plain, listed))
+
+
+@cache
+def _english_base_forms() -> dict[str, str]:
+    """Irregular forms, which no stemmer joins: "what did I buy" has to find "I bought"."""
+    lines = _IRREGULAR_FORMS.read_text(encoding="utf-8").splitlines()
+    return {form: base for base, *forms in map(str.split, lines) for form in forms}

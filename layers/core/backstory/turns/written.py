@@ -1,0 +1,99 @@
+"""All that a sender wrote in a turn or a JSON value, without the message format and the media around it."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from backstory.turns.shape import ROLES, Turn
+
+# The fields of each of the formats' own objects that hold an id, a label or media. An object is known by its type,
+# or else by the name of the field that holds it.
+_NOT_TEXT = {
+    **dict.fromkeys(("text", "input_text", "output_text", "summary_text", "reasoning_text", "refusal"), ()),
+    **dict.fromkeys(("image_url", "input_image", "computer_screenshot"), ("detail", "file_id")),
+    **dict.fromkeys(("image", "document", "video"), ("data", "image", "format", "mimeType", "mediaType")),
+    **dict.fromkeys(("audio", "input_audio"), ("id", "data", "format", "mimeType")),
+    **dict.fromkeys(("file", "input_file"), ("file_id", "file_data", "data", "mediaType")),
+    **dict.fromkeys(("source", "base64"), ("data", "bytes", "media_type")),
+    **dict.fromkeys(("tool_calls", "function", "custom", "tool_use"), ("id",)),
+    **dict.fromkeys(("tool-call", "tool-result", "tool_result"), ("toolCallId", "tool_use_id")),
+    **dict.fromkeys(("toolUse", "toolResult"), ("toolUseId",)),
+    **dict.fromkeys(("thinking", "redacted_thinking", "reasoning"), ("signature", "data")),
+}
+_NOT_TEXT_IN_A_TURN = ("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content")
+_LABELS = (*ROLES, "completed", "incomplete", "in_progress", "failed")
+# Were the formats' own names text, `contains: "content"` would erase every turn.
+_FIELD_NAMES = {
+    *_NOT_TEXT,
+    *("role", "status", "content", "parts", "name", "annotations", "logprobs", "summary", "url", "filename"),
+    *("arguments", "input", "output", "result", "transcript"),
+}
+# A tool's data may have fields of any name, so in these only an object with a known type belongs to the format.
+_HOLDS_PARTS = ("content", "parts", "summary", "output")
+
+_DATA_URL = re.compile(r"data:[\w.+-]{1,64}/[\w.+-]{1,128};base64,[A-Za-z0-9+/=]*")
+_LONG_BASE64 = re.compile(r"(?:[A-Za-z0-9+/=_\\-]{60,}+\r?\n?)++")
+_LEAST_ENCODED_CHARS, _LEAST_DISTINCT_CHARS = 256, 40
+_LONGEST_CHANCE_MATCH = 11
+
+
+def of_value(value: object) -> Iterator[str]:
+    """Every key, string and number in a JSON value."""
+    if isinstance(value, str):
+        yield _DATA_URL.sub("", value)
+        # Tool arguments and results are JSON inside a string, where "Zoë" may be spelt "Zo\u00eb".
+        if "\\" in value:
+            with suppress(ValueError, RecursionError):
+                yield from of_value(json.loads(value))
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield name
+            yield from of_value(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from of_value(item)
+    elif type(value) in (int, float):
+        yield str(value)
+
+
+def of_turn(turn: Turn) -> Iterator[str]:
+    not_text: tuple[str, ...] = _NOT_TEXT_IN_A_TURN
+    if turn.get("type") == "image_generation_call":
+        not_text += ("result",)
+    return _of_format_object(turn, not_text)
+
+
+def without_chance_matches(text: str, phrase_length: int) -> str:
+    """Any short phrase turns up in enough base64, wherever that stands. A long one, such as a key, is meant."""
+    if phrase_length > _LONGEST_CHANCE_MATCH:
+        return text
+    return _LONG_BASE64.sub(lambda run: " " if _is_encoded(run[0]) else run[0], text)
+
+
+def _is_encoded(run: str) -> bool:
+    return len(run) >= _LEAST_ENCODED_CHARS and len(set(run)) >= _LEAST_DISTINCT_CHARS
+
+
+def _of_format_object(fields: dict[str, Any], not_text: tuple[str, ...]) -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, str) and (name in not_text or (name in ("role", "status") and value in _LABELS)):
+            continue
+        if name not in _FIELD_NAMES and name not in not_text:
+            yield name
+        for item in value if isinstance(value, list) else [value]:
+            own = _not_text_in(item, name)
+            yield from of_value(item) if own is None else _of_format_object(item, own)
+
+
+def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
+    """None unless the item is one of the formats' own objects."""
+    if not isinstance(item, dict) or (held_by not in _HOLDS_PARTS and held_by not in _NOT_TEXT):
+        return None
+    if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT:
+        return ("type", *_NOT_TEXT[item["type"]])
+    # Bedrock's blocks have no type: their one field says what they are.
+    if held_by == "content" and len(item) == 1 and item.keys() <= _NOT_TEXT.keys():
+        return ()
+    return _NOT_TEXT.get(held_by)
