@@ -5,53 +5,118 @@ import os
 import re
 from dataclasses import dataclass, field
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from backstory.processing import nudges
+from backstory.db.connection import connection
+from backstory_local import poller
+from backstory_local.template import load_template
 from tests.support import leftovers
-from tests.support.api import process, skip_waits, user
-from tests.support.erasing import exported, history, marker, remembered
-from tests.support.facts import restate
+from tests.support.api import process, skip_waits, sweep, user
+from tests.support.erasing import erase, exported, history, marker, remembered
+from tests.support.facts import confirms, fact, facts_of, says, shown
 
 ACTORS = ["u_1", "ux1", "U_1"]
 SESSIONS = ["s", "t"]
+# What users say more than once.
+FOODS = ["peanuts", "shellfish"]
+RETENTION = {"days": 30}
 # Weighted, so that one session grows long enough to be summarised.
-actors = st.sampled_from(ACTORS[:1] * 2 + ACTORS)
+actors = st.sampled_from(ACTORS[:1] * 3 + ACTORS)
 sessions = st.sampled_from(SESSIONS[:1] + SESSIONS)
+agents = st.sampled_from(["a", "b"])
+labels = st.integers(0, 2)
 choices = st.integers(0, 1000)
+
+
+def allergy(food):
+    return f"The user is allergic to {food}."
+
+
+def date(label):
+    return f"202{label}-06-01"
+
+
+def summarise_or_extract(request):
+    """Each turn gives a fact of its own, but for one about a food, which states that allergy or says it again."""
+    if "response_format" not in request:
+        return " ".join(re.findall(r"\b[a-z]{10}ing\b", request["messages"][-1]["content"])[:4]) or "Nothing."
+    items = []
+    for turn in shown(request)["new"]:
+        food = next((food for food in FOODS if food in turn["text"]), None)
+        if food and any(food in known["text"] for known in shown(request)["known"]):
+            items.append(confirms(food, sources=[turn["id"]]))
+        else:
+            items.append(fact(allergy(food) if food else f"Noted: {turn['text']}", sources=[turn["id"]]))
+    return says(*items)(request)
+
+
+def expire(event_id):
+    connection().execute("UPDATE backstory.events SET created_at = now() - interval '1 year' WHERE id = %s", [event_id])
+    sweep()
 
 
 @dataclass
 class Message:
     actor_id: str
     session_id: str | None
-    word: str
-    id: str
-    event_id: str
+    agent_id: str
     label: int
+    call: int
+    food: str | None
+    word: str = field(default_factory=marker)
+    id: str = ""
+    event_id: str = ""
     erased: bool = False
     cleared: bool = False
 
     @property
     def text(self):
+        if self.food:
+            return f"I am allergic to {self.food}. Signed, {self.word}."
         return f"I keep a small green notebook by the kitchen window, and its name is {self.word}."
+
+    @property
+    def fact(self):
+        return allergy(self.food) if self.food else f"Noted: {self.text}"
+
+    @property
+    def metadata(self):
+        return {"label": self.label, "call": self.call}
 
 
 @dataclass
 class Model:
     messages: list = field(default_factory=list)
+    # Every message that there ever was, for rules to pick from.
+    ever: list = field(default_factory=list)
     gone: set = field(default_factory=set)
 
-    def of(self, actor_id, session_id=None):
-        return [m for m in self.messages if m.actor_id == actor_id and session_id in (None, m.session_id)]
+    def of(self, actor_id, session_id=None, agent_id=None):
+        return [
+            m
+            for m in self.messages
+            if m.actor_id == actor_id and session_id in (None, m.session_id) and agent_id in (None, m.agent_id)
+        ]
 
     def history(self, actor_id, session_id):
         return [m for m in self.of(actor_id, session_id) if not m.cleared]
 
-    def words(self, actor_id):
-        return {m.word for m in self.of(actor_id) if not m.erased}
+    def live(self, actor_id):
+        return [m for m in self.of(actor_id) if not m.erased]
+
+    def facts(self, actor_id):
+        """Each fact's wording, with the messages that still state it."""
+        live = self.live(actor_id)
+        return {m.fact: [source for source in live if source.fact == m.fact] for m in live}
+
+    def pick(self, choice):
+        """Most choices are a source of a fact that has several, if there is one."""
+        shared = [m for a in ACTORS for sources in self.facts(a).values() if len(sources) > 1 for m in sources]
+        among = shared if shared and choice % 4 < 3 else self.ever
+        return among[choice // 4 % len(among)]
 
     def erase(self, messages, placeholders=True):
         self.gone.update(m.word for m in messages)
@@ -66,35 +131,64 @@ class Lives(RuleBasedStateMachine):
         super().__init__()
         self.api, self.model = api, Model()
         self.calls, self.exports = [], [[]]
+        # The actor of the last step, and whether the processor has caught up since.
+        self.actor_id, self.settled = ACTORS[0], True
+
+    @initialize(first=labels, second=labels, settle=st.booleans())
+    def say_one_thing_in_two_sessions(self, first, second, settle):
+        self.add(ACTORS[0], "s", "a", 2, first, FOODS[0], settle)
+        self.add(ACTORS[0], "t", "b", 1, second, FOODS[0], True)
+
+    @rule(session_id=sessions | st.none(), agent_id=agents, label=labels)
+    def say_it_again(self, session_id, agent_id, label):
+        self.add(ACTORS[0], session_id, agent_id, 1, label, FOODS[0], settle=True)
+
+    @rule(choice=choices, settle=st.booleans())
+    def erase_one_message(self, choice, settle):
+        self.delete(choice, "message", (), settle)
 
     @rule(
         actor_id=actors,
         session_id=sessions | st.none(),
-        count=st.integers(1, 5),
-        label=st.integers(0, 2),
+        agent_id=agents,
+        count=st.integers(1, 4),
+        label=labels,
+        food=st.sampled_from([*FOODS, None]),
         settle=st.booleans(),
     )
-    def add(self, actor_id, session_id, count, label, settle):
-        new = [Message(actor_id, session_id, marker(), "", "", label) for _ in range(count)]
-        call = {"actor_id": actor_id, "session_id": session_id, "idempotency_key": str(len(self.calls))}
-        call |= {"turns": [user(m.text) for m in new], "metadata": {"label": label}, "occurred_at": f"202{label}-06-01"}
+    def add(self, actor_id, session_id, agent_id, count, label, food, settle):
+        number = len(self.calls)
+        new = [Message(actor_id, session_id, agent_id, label, number, about) for about in [None] * (count - 1) + [food]]
+        call = {"actor_id": actor_id, "session_id": session_id, "agent_id": agent_id, "idempotency_key": str(number)}
+        call |= {"turns": [user(m.text) for m in new], "metadata": new[0].metadata, "occurred_at": date(label)}
         added = self.api.add(**call)
         for message, message_id in zip(new, added["message_ids"], strict=True):
             message.id, message.event_id = message_id, added["event_id"]
         self.model.messages += new
+        self.model.ever += new
         self.calls.append(call)
-        if settle:
-            process()
+        self.changed(actor_id, settle)
 
-    @precondition(lambda self: self.calls)
     @rule(choice=choices)
-    def redeliver(self, choice):
+    def replay(self, choice):
         call = self.calls[choice % len(self.calls)]
-        assert self.api.add(**call)["replayed"]
-        if self.model.words(call["actor_id"]):
-            key = leftovers.actor_key(self.api, call["actor_id"])
-            nudges.send([nudges.Nudge(job, key) for job in ("facts", "turns", "turns")])
-        process()
+        response = self.api.call("add", **call)
+        assert (response.status, response.json()["replayed"]) == (202, True)
+        self.actor_id = call["actor_id"]
+
+    @rule(choice=choices)
+    def reuse_a_key(self, choice):
+        call = self.calls[choice % len(self.calls)]
+        self.api.refused(409, "add", **call | {"turns": [user("Something else.")]})
+        self.actor_id = call["actor_id"]
+
+    @rule()
+    def deliver_twice(self):
+        for consumer in load_template().consumers.values():
+            if messages := poller.receive(consumer, 0):
+                poller.deliver(consumer, messages)
+                poller.deliver(consumer, messages)
+        self.changed(self.actor_id, settle=True)
 
     @rule(actor_id=actors, session_id=sessions, end=st.booleans())
     def compact(self, actor_id, session_id, end):
@@ -104,76 +198,176 @@ class Lives(RuleBasedStateMachine):
         }
         if end:
             self.api.session_end(actor_id=actor_id, session_id=session_id)
+        self.actor_id = actor_id
 
-    @rule(actor_id=actors, session_id=sessions)
-    def pop(self, actor_id, session_id):
+    @rule(actor_id=actors, session_id=sessions, settle=st.booleans())
+    def pop(self, actor_id, session_id, settle):
         newest = self.model.history(actor_id, session_id)[-1:]
         popped = self.api.session_pop(actor_id=actor_id, session_id=session_id)["message"]
         assert [m.id for m in newest] == ([popped["message_id"]] if popped else [])
         self.model.erase(newest, placeholders=False)
+        self.changed(actor_id, settle)
 
     @rule(actor_id=actors, session_id=sessions)
     def clear(self, actor_id, session_id):
         self.api.session_clear(actor_id=actor_id, session_id=session_id)
         for message in self.model.of(actor_id, session_id):
             message.cleared = True
+        self.actor_id = actor_id
 
-    @precondition(lambda self: self.model.messages)
     @rule(
         choice=choices,
-        kind=st.sampled_from(["message_ids", "event_ids", "contains", "filter", "before", "all"]),
-        narrowed=st.booleans(),
+        kind=st.sampled_from(["message", "event", "word", "food", "filter", "before", "since", "range", "all"]),
+        narrowed_by=st.sampled_from([(), ("session_id",), ("agent_id",), ("session_id", "agent_id")]),
+        settle=st.booleans(),
     )
-    def delete(self, choice, kind, narrowed):
-        example = self.model.messages[choice % len(self.model.messages)]
-        value, selects = {
-            "message_ids": ([example.id], lambda m: m is example),
-            "event_ids": ([example.event_id], lambda m: m.event_id == example.event_id),
-            "contains": (example.word.upper(), lambda m: m is example),
-            "filter": ({"label": example.label}, lambda m: m.label == example.label),
-            "before": (f"202{example.label}-01-01", lambda m: m.label < example.label),
-            "all": (True, lambda m: True),
+    def delete(self, choice, kind, narrowed_by, settle):
+        example = self.model.pick(choice)
+        label, food = example.label, example.food or FOODS[0]
+        selector, selects = {
+            "message": ({"message_ids": [example.id]}, lambda m: m is example),
+            "event": ({"event_ids": [example.event_id]}, lambda m: m.call == example.call),
+            "word": ({"contains": example.word.upper()}, lambda m: m is example),
+            "food": ({"contains": food}, lambda m: m.food == food),
+            "filter": ({"filter": {"label": label}}, lambda m: m.label == label),
+            "before": ({"before": date(label)}, lambda m: m.label < label),
+            "since": ({"since": date(label)}, lambda m: m.label >= label),
+            "range": ({"since": date(label), "before": date(label + 1)}, lambda m: m.label == label),
+            "all": ({"all": True}, lambda m: True),
         }[kind]
-        narrowing = {"session_id": example.session_id} if narrowed and example.session_id else {}
+        narrowing = {name: getattr(example, name) for name in narrowed_by if getattr(example, name)}
+        if kind == "all":
+            # Which sessions go with an agent is more than this model knows.
+            narrowing.pop("agent_id", None)
         selected = list(filter(selects, self.model.of(example.actor_id, **narrowing)))
-        self.exports.append(exported(self.api))
-        answer = self.api.delete(actor_id=example.actor_id, selector={kind: value}, reason="test", **narrowing)
-        assert answer["deleted"]["messages"] == sum(not m.erased for m in selected)
+        deleted = erase(self.api, selector, example.actor_id, **narrowing)
+        assert deleted.get("messages", 0) == sum(not m.erased for m in selected)
         self.model.erase(selected, placeholders=kind != "all")
+        self.changed(example.actor_id, settle)
 
     @rule(choice=choices)
-    def restore(self, choice):
-        self.exports.append(exported(self.api))
-        self.api.restore(records=self.exports[choice % len(self.exports)])
+    def delete_a_fact(self, choice):
+        example = self.model.pick(choice)
+        process()
+        if ids := [found["id"] for found in facts_of(self.api, example.actor_id) if found["content"] == example.fact]:
+            sources = self.model.facts(example.actor_id)[example.fact]
+            assert erase(self.api, {"ids": ids}, example.actor_id)["messages"] == len(sources)
+            self.model.erase(sources)
+        self.changed(example.actor_id, settle=True)
+
+    @rule(choice=choices, settle=st.booleans())
+    def grow_old(self, choice, settle):
+        example = self.model.pick(choice)
+        expire(example.event_id)
+        self.model.erase([m for m in self.model.messages if m.call == example.call])
+        self.changed(example.actor_id, settle)
+
+    @rule(choice=choices, settle=st.booleans())
+    def restore(self, choice, settle):
+        if records := self.exports[-1 - choice % len(self.exports)]:
+            self.api.restore(records=records)
+        self.changed(self.actor_id, settle)
 
     @invariant()
     def each_actor_has_its_own_turns_once_and_nothing_else(self):
+        records = exported(self.api)
+        self.exports.append(records)
         for actor_id in ACTORS:
-            assert self.known_words(exported(self.api, actor_id=actor_id)) == self.model.words(actor_id)
-            for session_id in SESSIONS:
-                expected = ["[erased]" if m.erased else m.text for m in self.model.history(actor_id, session_id)]
-                assert history(self.api, session_id, actor_id) == expected
+            own, live = [record for record in records if record["actor_id"] == actor_id], self.model.live(actor_id)
+            held = [record["message"]["content"] for record in own if record["type"] == "message"]
+            assert sorted(text for text in held if text != "[erased]") == sorted(m.text for m in live)
+            assert self.known_words(own) == {m.word for m in live}
+        self.check(self.actor_id)
+
+    def check(self, actor_id):
+        for session_id in SESSIONS:
+            expected = ["[erased]" if m.erased else m.text for m in self.model.history(actor_id, session_id)]
+            assert history(self.api, session_id, actor_id) == expected
+        if not self.settled:
+            return
+        facts, stated = facts_of(self.api, actor_id), self.model.facts(actor_id)
+        assert sorted(found["content"] for found in facts) == sorted(stated)
+        for found in facts:
+            sources = stated[found["content"]]
+            assert sorted(found["source_message_ids"]) == sorted(m.id for m in sources)
+            origins = [(m.session_id, m.agent_id, m.metadata) for m in sources]
+            assert (found["session_id"], found["agent_id"], found["metadata"]) in origins
+
+    def changed(self, actor_id, settle):
+        self.actor_id, self.settled = actor_id, settle
+        if settle:
+            process()
 
     def teardown(self):
         skip_waits()
+        self.settled = True
         for actor_id in ACTORS:
-            texts = [m.text for m in self.model.of(actor_id) if not m.erased]
-            assert remembered(self.api, actor_id) == sorted(texts + [f"Noted: {text}" for text in texts])
+            self.check(actor_id)
+            live = self.model.live(actor_id)
+            assert remembered(self.api, actor_id) == sorted([*(m.text for m in live), *self.model.facts(actor_id)])
+            assert self.known_words(exported(self.api, actor_id=actor_id)) == {m.word for m in live}
         assert leftovers.holders(*self.model.gone) == set()
         self.api.delete_namespace(name=self.api.namespace, reason="test")
 
     def known_words(self, value):
-        return set(re.findall(r"[a-z]+", json.dumps(value))) & ({m.word for m in self.model.messages} | self.model.gone)
+        return set(re.findall(r"[a-z]+", json.dumps(value))) & {m.word for m in self.model.ever}
 
 
-def test_no_actor_sees_anothers_data_nothing_is_lost_or_doubled_and_nothing_erased_returns(admin, model):
-    def summarise_or_extract(request):
-        if "response_format" in request:
-            return restate(request)
-        return " ".join(re.findall(r"\b[a-z]{10}ing\b", request["messages"][-1]["content"])[:4]) or "Nothing."
-
+@pytest.fixture
+def new_namespace(admin, provider, model):
     model.default = summarise_or_extract
+    model_spec = {"llm": model.name, "embedding": provider.new_model().name}
+    return lambda: admin.new_namespace(model_spec=model_spec, retention=RETENTION)
+
+
+def test_no_actor_sees_anothers_data_nothing_is_lost_or_doubled_and_nothing_erased_returns(new_namespace):
     run_state_machine_as_test(
-        lambda: Lives(admin.new_namespace(model_spec={"llm": model.name})),
-        settings=settings(max_examples=int(os.environ.get("LIVES", 3)), stateful_step_count=25),
+        lambda: Lives(new_namespace()),
+        settings=settings(max_examples=int(os.environ.get("LIVES", 35)), stateful_step_count=25),
     )
+
+
+REMOVALS = {
+    "erased": lambda api, added, session_id: erase(api, {"message_ids": added["message_ids"]}),
+    "erased with its session": lambda api, added, session_id: api.session_delete(actor_id="u", session_id=session_id),
+    "erased by its text": lambda api, added, session_id: erase(api, {"contains": "peanuts"}, session_id=session_id),
+    "popped": lambda api, added, session_id: api.session_pop(actor_id="u", session_id=session_id),
+    "expired": lambda api, added, session_id: expire(added["event_id"]),
+}
+
+
+@pytest.mark.parametrize("how", REMOVALS)
+def test_a_fact_loses_what_only_its_first_source_said_and_goes_with_its_last(new_namespace, model, how):
+    api, detail, label = new_namespace(), marker(), marker()
+    model.replies.append(says(fact(f"The user is allergic to {detail} peanuts.")))
+    first = api.remember(
+        "u", f"I am allergic to {detail} peanuts.", session_id="s", agent_id="a", metadata={"by": label}
+    )
+    second = api.remember("u", "I am allergic to peanuts.", session_id="t", agent_id="b", metadata={"by": "chat"})
+    assert [len(found["source_message_ids"]) for found in facts_of(api)] == [2]
+    records = exported(api)
+
+    REMOVALS[how](api, first, "s")
+    api.restore(records=records)
+    process()
+    assert [
+        ("peanuts" in found["content"], found["source_message_ids"], found["session_id"], found["agent_id"])
+        for found in facts_of(api, filter={"by": "chat"})
+    ] == [(True, second["message_ids"], "t", "b")]
+    assert len(api.search(actor_id="u", query="peanuts", kinds=["fact"], session_id="t")["results"]) == 1
+    assert leftovers.holders(detail, label) == set()
+
+    REMOVALS[how](api, second, "t")
+    api.restore(records=records)
+    process()
+    assert remembered(api) == []
+
+
+@pytest.mark.parametrize("narrowing", [{"session_id": "s"}, {"agent_id": "a"}], ids=["session", "agent"])
+def test_a_narrowed_deletion_of_a_fact_spares_its_sources_elsewhere(new_namespace, narrowing):
+    api = new_namespace()
+    for session_id, agent_id in (("s", "a"), ("t", "b")):
+        api.remember("u", "I am allergic to peanuts.", session_id=session_id, agent_id=agent_id)
+    (found,) = facts_of(api)
+    erase(api, {"ids": [found["id"]]}, **narrowing)
+    assert (history(api, "s"), history(api, "t")) == (["[erased]"], ["I am allergic to peanuts."])

@@ -1,0 +1,336 @@
+"""A database as the first release left it, opened by today's code. released/README.md says what it holds."""
+
+import hashlib
+import json
+import re
+import uuid
+from datetime import datetime
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from backstory.db import connection, migrate
+from backstory_local import gateway, poller
+from tests.support import leftovers
+from tests.support.api import Api, process, skip_waits, sweep, unique, user
+from tests.support.erasing import erase, exported, history, produce, remembered
+from tests.support.facts import facts_of, restate
+from tests.support.provider import ScriptedModel
+
+RELEASED = Path(__file__).with_name("released")
+MIGRATIONS = Path(migrate.__file__).with_name("migrations")
+DIGESTS = dict(line.split()[::-1] for line in (RELEASED / "migrations.sha256").read_text().splitlines())
+NOTES = json.loads((RELEASED / "notes.json").read_text())
+RECORD_TYPES = {"session", "event", "message", "fact", "summary", "handoff", "profile_entry"}
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def frozen(name):
+    return [json.loads(line) for line in (RELEASED / f"{name}.jsonl").read_text().splitlines()]
+
+
+def load_released(url):
+    *tables, sequences = (RELEASED / "database.sql").read_text(encoding="utf-8").split("\\.\n\n")
+    with psycopg.connect(url) as conn:
+        conn.execute("CREATE SCHEMA backstory")
+        conn.execute(
+            "CREATE TABLE backstory.migrations (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
+        )
+        for name in DIGESTS:
+            conn.execute((MIGRATIONS / name).read_bytes())
+        conn.execute("DELETE FROM backstory.installation")
+        for table in tables:
+            statement, _, rows = table.partition("\n")
+            with conn.cursor().copy(statement) as copy:
+                copy.write(rows)
+        conn.execute(sequences)
+        # Whatever today's date, this event is still backing off.
+        conn.execute(
+            """UPDATE backstory.events SET queued_at = now(), due_at = now() + interval '15 minutes'
+               WHERE status = 'PROCESSING' AND outages > 0"""
+        )
+
+
+@pytest.fixture
+def chat(provider, monkeypatch):
+    for name in ("chat", "embedder"):
+        monkeypatch.setitem(provider.models, name, ScriptedModel(f"scripted/{name}"))
+    provider.models["chat"].default = restate
+    return provider.models["chat"]
+
+
+@pytest.fixture
+def upgraded(admin, postgres, chat):
+    """The admin key in each namespace, by name, while the handlers use a freshly upgraded database."""
+    # What other tests left in the queues belongs to the shared database.
+    process()
+    name = f"released_{uuid.uuid4().hex}"
+    url = make_conninfo(postgres.url, dbname=name)
+    with psycopg.connect(postgres.url, autocommit=True) as server, pytest.MonkeyPatch.context() as patch:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            load_released(url)
+            migrate.migrate(url)
+            patch.setenv("BACKSTORY_DATABASE_URL", url)
+            connection.close()
+            gateway.forget_authorizations()
+            yield {namespace: Api(admin.post, admin.key, namespace) for namespace in ("plain", "facts", "doomed")}
+            process()
+        finally:
+            connection.close()
+            gateway.forget_authorizations()
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def settled(upgraded):
+    skip_waits()
+    return upgraded
+
+
+def cut_to(old, new):
+    """`new`, without the fields that `old` does not have. What a caller stored is compared whole."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        whole = ("message", "metadata", "value")
+        return {key: new[key] if key in whole else cut_to(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list):
+        return [*map(cut_to, old, new), *new[len(old) :]]
+    return new
+
+
+def in_any_format(records):
+    known = [record | {"version": None} for record in records if record["type"] in RECORD_TYPES]
+    return sorted(known, key=lambda record: record["actor_id"])
+
+
+def assert_reads_the_same(api, reads):
+    for read in reads:
+        asked = (read["operation"], read["request"])
+        response = api.send(read["operation"], json.dumps(read["request"]).encode())
+        assert response.status == read["status"], (asked, response.body[:300])
+        old, new = read["answer"], response.json()
+        if old is None:
+            continue
+        if read["operation"] == "search":
+            new["results"] = new["results"][:1]
+        if read["operation"] == "export":
+            old, new = in_any_format(old["records"]), in_any_format(new["records"])
+        assert cut_to(old, new) == old, asked
+
+
+def all_records(apis):
+    return {name: exported(api) for name, api in apis.items()}
+
+
+def assert_nothing_erased_is_held(apis):
+    text = json.dumps(all_records(apis), ensure_ascii=False)
+    assert [word for word in NOTES["erased_words"] if word in text] == []
+    assert leftovers.holders(*(word.lower() for word in NOTES["erased_words"] if word.isascii()), "brahim") == set()
+
+
+def status_of(api, actor_id):
+    (event,) = api.status(actor_id=actor_id)["events"]
+    return event["status"]
+
+
+def redrive(queues, body):
+    """Send a producer's message that was first sent before the erasures, as a dead letter comes back."""
+    sent_ms = int(datetime.fromisoformat(NOTES["before_erasures"]).timestamp() * 1000)
+    origin = {"OriginalMessageId": str(uuid.uuid4()), "OriginalSentTimestamp": str(sent_ms)}
+    poller.sqs_client().send_message(
+        QueueUrl=queues.urls["IngestQueue"],
+        MessageBody=json.dumps(body),
+        MessageGroupId=body["actor_id"],
+        MessageDeduplicationId=unique("message"),
+        MessageAttributes={name: {"DataType": "String", "StringValue": text} for name, text in origin.items()},
+    )
+
+
+def test_the_released_migrations_are_unchanged():
+    first = sorted(MIGRATIONS.glob("*.sql"))[:9]
+    assert {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in first} == DIGESTS
+
+
+def test_everything_reads_the_same_before_and_after_the_waiting_work(upgraded, chat):
+    reads = frozen("reads")
+    assert_reads_the_same(upgraded["plain"], reads)
+    assert chat.requests == []
+    skip_waits()
+    assert_reads_the_same(upgraded["plain"], [read for read in reads if read["lasting"]])
+
+
+def test_a_prompt_draws_on_the_old_profile_history_and_memories(settled):
+    plain = settled["plain"]
+    prompt = plain.context(actor_id="ana", session_id="chat", max_tokens=4000, query="penicillin")
+    text = json.dumps(prompt["messages"])
+    assert [word for word in ("vegetarian", "formal", "cello", "allergic to penicillin") if word not in text] == []
+    started = plain.session_start(actor_id="ana", agent_id="planner")
+    assert started["prev_handoff"]["notes"] == "Ask about the return flight."
+
+
+def test_waiting_events_finish_once_each(upgraded):
+    plain, facts = upgraded["plain"], upgraded["facts"]
+    sweep()
+    process()
+    assert (status_of(plain, "leased"), status_of(facts, "backing-off")) == ("READY", "PROCESSING")
+    skip_waits()
+    assert (status_of(facts, "failed"), facts.retry()["retried"]) == ("FAILED", 1)
+    skip_waits()
+    for actor_id, text, query in [
+        ("leased", "I bake sourdough.", "homemade bread"),
+        ("at-embed", "I drive a tractor.", "farm vehicle"),
+    ]:
+        assert (status_of(plain, actor_id), remembered(plain, actor_id)) == ("READY", [text])
+        # No word is shared, so only a vector finds it.
+        assert [found["content"] for found in plain.search(actor_id=actor_id, query=query)["results"]] == [text]
+    for actor_id, text in [
+        ("at-index", "I restore clocks."),
+        ("at-extract", "I grow tomatoes."),
+        ("backing-off", "I keep bees."),
+        ("failed", "I collect stamps."),
+    ]:
+        assert (status_of(facts, actor_id), remembered(facts, actor_id)) == ("READY", [text, f"Noted: {text}"])
+
+
+def test_deletions_in_flight_finish_and_take_only_what_they_selected(upgraded):
+    facts = upgraded["facts"]
+    for word in ("closurbing", "datorzing", "backlozing", "purgaxing", "doomarving"):
+        assert leftovers.holders(word), word
+    pending = {
+        entry["reason"]: api
+        for api in upgraded.values()
+        for entry in api.list_deletions()["deletions"]
+        if entry["state"] == "PENDING"
+    }
+    skip_waits()
+    outcomes = {
+        reason: (entry["state"], entry["deleted"]["messages"])
+        for reason, api in pending.items()
+        for entry in api.list_deletions()["deletions"]
+        if entry["reason"] == reason
+    }
+    assert outcomes == {
+        f"Request {number}": ("DONE", count) for number, count in {2: 3, 3: 1, 4: 1, 5: 3, 6: 3}.items()
+    }
+    for actor_id in ("closed", "closed-by-date", "unindexing"):
+        assert history(facts, "s", actor_id) == ["[erased]"] * 3 + ["Drink green tea."]
+        assert remembered(facts, actor_id) == ["Drink green tea."]
+    assert_nothing_erased_is_held(upgraded)
+
+
+def test_old_keys_reach_what_they_reached(upgraded):
+    keys = {name: Api(upgraded["plain"].post, key, "plain") for name, key in NOTES["keys"].items()}
+
+    def statuses(api):
+        return [
+            api.call("list_memories", actor_id="ana").status,
+            api.call("add", actor_id="ana", turns=[user("Hello.")]).status,
+            api.call("list_memories", actor_id="leased").status,
+            api.call("list_memories", actor_id="ana", namespace="doomed").status,
+            api.call("list_keys").status,
+        ]
+
+    assert {name: statuses(api) for name, api in keys.items()} == {
+        "write": [200, 202, 200, 403, 403],
+        "read": [200, 403, 200, 403, 403],
+        "bound": [200, 202, 403, 403, 403],
+        "revoked": [403] * 5,
+        "of a deleted namespace": [403] * 5,
+    }
+
+
+def test_replays_store_nothing(settled):
+    before, api = all_records(settled), settled["plain"]
+    for add in frozen("adds"):
+        if add["erased"]:
+            assert api.call("add", **add["request"]).status in (202, 409), add
+            continue
+        answer = api.add(**add["request"])
+        assert answer["replayed"], add
+        assert (answer["event_id"], answer["message_ids"]) == (add["event_id"], add["message_ids"])
+        api.refused(409, "add", **add["request"] | {"turns": [user("Something else.")]})
+    assert api.session_pop(**NOTES["pop"])["replayed"]
+    process()
+    assert all_records(settled) == before
+    assert_nothing_erased_is_held(settled)
+
+
+def test_an_old_export_brings_back_nothing_that_was_erased(settled):
+    before = all_records(settled)
+    for name in ("plain", "facts"):
+        assert settled[name].restore(records=frozen(f"export-{name}"))["restored"] == 0
+    process()
+    assert all_records(settled) == before
+    assert_nothing_erased_is_held(settled)
+
+
+def test_old_deletions_bar_records_that_the_namespace_never_held(settled):
+    facts = settled["facts"]
+    barred = {message["actor_id"] for message in NOTES["late_messages"]}
+    records = [record for record in frozen("export-facts") if record["actor_id"] in barred]
+    keyless = [record | {"idempotency_key": None} if record["type"] == "event" else record for record in records]
+    under_new_ids = UUID.sub(lambda old: str(uuid.uuid5(uuid.NAMESPACE_OID, old[0])), json.dumps(keyless))
+    facts.restore(records=json.loads(under_new_ids))
+    process()
+    assert history(facts, "s", "by-dotted-i").count("I like green tea.") == 2
+    assert_nothing_erased_is_held(settled)
+
+
+def test_late_messages_of_producers_lose_what_was_erased_and_keep_the_rest(upgraded, queues):
+    skip_waits()
+    dead_letters = queues.depth("IngestDeadLetterQueue")
+    for message in NOTES["late_messages"]:
+        redrive(queues, message)
+        redrive(queues, message | {"turns": [user("I row.")], "session_id": "new", "agent_id": None, "metadata": None})
+    process()
+    assert (queues.depth("IngestQueue"), queues.depth("IngestDeadLetterQueue")) == (0, dead_letters)
+    assert_nothing_erased_is_held(upgraded)
+    without_the_rest = {
+        message["actor_id"]
+        for message in NOTES["late_messages"]
+        if history(upgraded[message["namespace"]], "new", message["actor_id"]) != ["I row."]
+    }
+    # The first three were erased whole, and the last one's message keeps its early date.
+    assert without_the_rest == {"by-all", "purging", "eve", "by-before"}
+
+
+def test_what_is_said_after_an_old_deletion_is_stored(settled, queues):
+    facts = settled["facts"]
+    produce(facts, queues, [user("İbrahim is back.")], "by-dotted-i", session_id="new")
+    produce(facts, queues, [user("So am I.")], "by-all", session_id="new")
+    process()
+    assert history(facts, "new", "by-dotted-i") + history(facts, "new", "by-all") == ["İbrahim is back.", "So am I."]
+
+
+def test_old_data_can_be_erased(settled):
+    plain, facts = settled["plain"], settled["facts"]
+    assert erase(plain, {"contains": "penicillin"}, "ana") == {"messages": 1, "memories": 1, "summaries": 1}
+    assert erase(plain, {"contains": "mango"}, "ana") == {"messages": 2, "memories": 1}
+    assert erase(facts, {"contains": "midwife"}, "dana") == {"messages": 1, "memories": 3}
+    assert leftovers.holders("penicillin", "mango", "midwife", "nurse") == set()
+
+
+@pytest.mark.parametrize(("erased", "left"), [("one", ("two", "waiter", "June")), ("two", ("one", "cook", "April"))])
+def test_an_old_fact_that_was_said_twice_stands_on_either_source(settled, erased, left):
+    facts = settled["facts"]
+    facts.session_delete(actor_id="dana", session_id=erased)
+    process()
+    standing = [fact for fact in facts_of(facts, "dana") if "peanuts" in fact["content"]]
+    assert [(fact["session_id"], fact["agent_id"], fact["metadata"]["month"]) for fact in standing] == [left]
+
+
+@pytest.mark.parametrize("name", ["plain", "facts"])
+def test_a_format_1_export_restores_whole_into_a_new_namespace(admin, model, name):
+    api = admin.new_namespace(model_spec={"embedding": model.name})
+    records = frozen(f"export-{name}")
+    answer = api.restore(records=records)
+    assert (answer["restored"], answer["skipped"]) == (len(records), 0)
+    process()
+    old = in_any_format(records)
+    assert cut_to(old, in_any_format(exported(api))) == old
+    memories = NOTES["memories_at_export"][name]
+    assert {actor_id: remembered(api, actor_id) for actor_id in memories} == memories
+    assert {event["status"] for event in api.status(limit=1000)["events"]} <= {"READY", "SKIPPED"}
+    api.delete_namespace(name=api.namespace, reason="test")
