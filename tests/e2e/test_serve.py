@@ -149,3 +149,49 @@ def test_data_outlives_crashes_and_restarts(tmp_path):
         api = started(external)
         wait_until(lambda: remembered(api, "u") == ["first", "fourth", "second", "third"])
         assert not (tmp_path / "other" / "postgres").exists()
+
+
+def test_producers_messages_and_dead_letters_outlive_a_kill(tmp_path):
+    folder = tmp_path / "data"
+
+    def send(stack, text, namespace="default"):
+        body = json.dumps({"namespace": namespace, "actor_id": "u", "session_id": "s", "turns": [user(text)]})
+        with closing(stack.sqs()) as sqs:
+            queue = stack.settings["ingest_queue_url"]
+            sent = sqs.send_message(QueueUrl=queue, MessageBody=body, MessageGroupId="u", MessageDeduplicationId=text)
+        return sent["MessageId"]
+
+    def queued_text():
+        return "".join(path.read_text() for path in (folder / "queues").glob("*.json"))
+
+    with running_stack(folder) as stack:
+        api = started(stack)
+        refused_id = send(stack, "refused", namespace="nowhere")
+        send(stack, "first")
+        wait_until(lambda: remembered(api, "u") == ["first"])
+        # With the worker held still, these are in the queue alone.
+        worker = psutil.Process(pid_in(folder / "worker.pid"))
+        worker.suspend()
+        ids = [send(stack, text) for text in ("second", "classified", "third")]
+        api.delete(actor_id="u", selector={"contains": "classified"}, reason="test")
+        processes = processes_of(stack)
+        stack.process.kill()
+        worker.kill()
+        wait_until(lambda: all(map(is_gone, processes)), seconds=30)
+
+    with running_stack(folder) as restarted:
+        api = started(restarted)
+        for text in ("first", "third", "fourth"):
+            send(restarted, text)
+        wait_until(lambda: "fourth" in remembered(api, "u"))
+        history = [item["message"]["content"] for item in api.get_messages(actor_id="u", session_id="s")["messages"]]
+        assert history == ["first", "second", "third", "fourth"]
+        assert api.status(actor_id="u", idempotency_key=ids[0])["events"]
+        wait_until(lambda: "default" not in queued_text())
+
+    with running_stack(folder) as again, closing(again.sqs()) as sqs:
+        dead = again.settings["queue_urls"]["IngestDeadLetterQueue"]
+        (letter,) = sqs.receive_message(QueueUrl=dead, MessageAttributeNames=["All"])["Messages"]
+        assert letter["MessageAttributes"]["OriginalMessageId"]["StringValue"] == refused_id
+        sqs.delete_message(QueueUrl=dead, ReceiptHandle=letter["ReceiptHandle"])
+        assert queued_text() == ""

@@ -1,4 +1,4 @@
-"""The folder that holds a local stack's database, keys and logs."""
+"""The folder that holds a local stack's database, queued messages, keys and logs."""
 
 import fcntl
 import os
@@ -24,11 +24,26 @@ def open_private(path: Path, mode: str) -> IO[bytes]:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replace a file in one step, so that no reader sees half of it."""
+    """Replace a file in one step, so that neither a reader nor a power cut finds half of it."""
     draft = path.with_name(f"{path.name}.new")
-    with open_private(draft, "wb") as file:
-        file.write(text.encode())
-    draft.replace(path)
+    try:
+        with open_private(draft, "wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A file's new name is on disk only once its folder is."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def kept_secret(path: Path) -> str:

@@ -3,19 +3,27 @@
 import json
 import os
 import secrets
+import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from moto.sqs.models import Message, sqs_backends
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from backstory_local.message_files import MessageFiles
+from backstory_local.moto_queues import DurableQueue, MemoryQueue
 from backstory_local.network import HOST, listen
 from backstory_local.runtime import ACCOUNT_ID, REGION
 from backstory_local.sqs_front import SqsFront
 from backstory_local.template import Queue, load_template
+
+# The other queues hold only nudges, which the sweeper replaces.
+DURABLE_QUEUES = ("IngestQueue", "IngestDeadLetterQueue")
 
 NO_AWS_ACCOUNT = {
     "AWS_REGION": REGION,
@@ -34,6 +42,7 @@ class LocalQueues:
     urls: dict[str, str]
     """By logical id."""
     _front: SqsFront
+    _tidy: Callable[[], None]
 
     @property
     def environment(self) -> dict[str, str]:
@@ -49,6 +58,10 @@ class LocalQueues:
         """How many messages the queue holds, those in flight included."""
         with self._front.lock:
             return len(self._messages(logical_id))
+
+    def drop_expired(self) -> None:
+        with self._front.lock:
+            self._tidy()
 
     def close_to_senders(self, logical_id: str) -> None:
         self._front.closed_queues.add(self.urls[logical_id])
@@ -74,32 +87,55 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 @contextmanager
-def local_queues(port: int = 0, secret: str | None = None) -> Iterator[LocalQueues]:
-    """Serve the queues. The endpoint and every queue's URL hold the secret, and either lets a caller in."""
+def local_queues(port: int = 0, secret: str | None = None, folder: Path | None = None) -> Iterator[LocalQueues]:
+    """Serve the queues. The endpoint and every queue's URL hold the secret, and either lets a caller in.
+
+    Producers' messages and their dead letters are kept in `folder`, or without one in a temporary folder.
+    """
     secret = secret or secrets.token_hex(16)
-    front = SqsFront(secret)
-    with listen(port, "--sqs-port") as listener:
-        server = make_server(HOST, port, front, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
-        origin = f"http://{HOST}:{listener.getsockname()[1]}"
     backend = sqs_backends[ACCOUNT_ID][REGION]
-    queues = load_template().queues
-    names = {name: f"{name}-{secret}{'.fifo' if queue.fifo else ''}" for name, queue in queues.items()}
-    for queue in sorted(queues.values(), key=lambda queue: queue.dead_letter_queue is not None):
-        front.adopt(backend.create_queue(names[queue.logical_id], **_attributes(queue, names)))
-    threading.Thread(target=server.serve_forever, args=(0.05,), name="sqs", daemon=True).start()
-    try:
+    declared = load_template().queues
+    names = {name: f"{name}-{secret}{'.fifo' if queue.fifo else ''}" for name, queue in declared.items()}
+    with ExitStack() as parts:
+        files = MessageFiles(folder or Path(parts.enter_context(tempfile.TemporaryDirectory())))
+        queues: dict[str, Any] = {}
+        for queue in sorted(declared.values(), key=lambda queue: queue.dead_letter_queue is not None):
+            queues[queue.logical_id] = backend.create_queue(names[queue.logical_id], **_attributes(queue, names))
+            parts.callback(backend.delete_queue, names[queue.logical_id])
+        # moto cannot be told which class to make.
+        for logical_id, created in queues.items():
+            created.__class__ = DurableQueue if logical_id in DURABLE_QUEUES else MemoryQueue
+        for logical_id in DURABLE_QUEUES:
+            queues[logical_id].logical_id, queues[logical_id].files = logical_id, files
+        for logical_id, message in files.load():
+            queues[logical_id]._messages.append(message)
+        tidy = partial(_tidy, [queues[logical_id] for logical_id in DURABLE_QUEUES], files)
+        tidy()
+
+        front = SqsFront(secret, list(queues.values()), after_removal=tidy)
+        with listen(port, "--sqs-port") as listener:
+            server = make_server(HOST, port, front, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
+            origin = f"http://{HOST}:{listener.getsockname()[1]}"
+        threading.Thread(target=server.serve_forever, args=(0.05,), name="sqs", daemon=True).start()
+        parts.callback(server.shutdown)
         urls = {logical_id: f"{origin}/{ACCOUNT_ID}/{name}" for logical_id, name in names.items()}
-        yield LocalQueues(f"{origin}/{secret}", urls, front)
-    finally:
-        server.shutdown()
-        for name in names.values():
-            backend.delete_queue(name)
+        yield LocalQueues(f"{origin}/{secret}", urls, front, tidy)
+
+
+def _tidy(queues: list[DurableQueue], files: MessageFiles) -> None:
+    """Take the text of deleted, purged and expired messages off the disk."""
+    for queue in queues:
+        queue.drop_expired()
+    files.keep_only({message.id for queue in queues for message in queue._messages})
 
 
 def _attributes(queue: Queue, names: dict[str, str]) -> dict[str, Any]:
-    attributes = {"VisibilityTimeout": str(queue.visibility_timeout)}
+    attributes = {
+        "VisibilityTimeout": str(queue.visibility_timeout),
+        "MessageRetentionPeriod": str(queue.retention_seconds),
+    }
     if queue.fifo:
-        attributes["FifoQueue"] = "true"
+        attributes |= {"FifoQueue": "true", "DeduplicationScope": queue.deduplication_scope}
     if queue.dead_letter_queue:
         target = f"arn:aws:sqs:{REGION}:{ACCOUNT_ID}:{names[queue.dead_letter_queue]}"
         redrive = {"deadLetterTargetArn": target, "maxReceiveCount": queue.max_receive_count}

@@ -47,7 +47,8 @@ def serve(
         port = listener.getsockname()[1]
         url = f"http://{HOST}:{port}"
         admin_key = admin_key_for(folder)
-        queues = parts.enter_context(local_queues(sqs_port or 0, kept_secret(folder / "sqs_secret")))
+        sqs_secret = kept_secret(folder / "sqs_secret")
+        queues = parts.enter_context(local_queues(sqs_port or 0, sqs_secret, folder / "queues"))
         model_dir = str(find_model())
         postgres = None
         if database_url is None:
@@ -92,6 +93,7 @@ def serve(
             time.sleep(0.5)
             revive_processor()
             _revive(api)
+            queues.drop_expired()
             trim_log(folder / LOG_FILE)
 
 
@@ -157,7 +159,7 @@ def _revive(child: Child, before: Callable[[], None] = lambda: None) -> None:
 
 
 def _drain_ingest_queue(queues: LocalQueues, revive: Callable[[], None]) -> None:
-    """A producer's message is in memory alone until it has been ingested, so see the queue out while it shrinks."""
+    """See the queue out while it shrinks, so that a stopped stack's database holds all that producers sent."""
     queues.close_to_senders("IngestQueue")
     waiting, shrank_at = queues.depth("IngestQueue"), time.monotonic()
     if waiting:
@@ -167,8 +169,8 @@ def _drain_ingest_queue(queues: LocalQueues, revive: Callable[[], None]) -> None
         revive()
         if (depth := queues.depth("IngestQueue")) < waiting:
             waiting, shrank_at = depth, time.monotonic()
-    if lost := waiting + queues.depth("IngestDeadLetterQueue"):
-        _say(f"{lost} messages from producers could not be stored, and local queues do not outlive the stack.")
+    if waiting:
+        _say(f"{waiting} messages stay in the ingest queue until the next start.")
 
 
 def _say(message: str) -> None:

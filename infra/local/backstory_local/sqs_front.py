@@ -9,57 +9,37 @@ import json
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from moto.moto_server.werkzeug_app import create_backend_app
-from moto.sqs.models import Message, Queue
+from moto.sqs.models import Queue
 from werkzeug.test import EnvironBuilder
 from werkzeug.wrappers import Request, Response
 
+from backstory_local.moto_queues import DurableQueue
 from backstory_local.runtime import REGION
 
 MAX_REQUEST_BYTES = 8 * 1024 * 1024
 # moto keeps a set of queues for each region that callers sign for. With this, all of them share one.
 SIGNATURE = f"AWS4-HMAC-SHA256 Credential=local/20260101/{REGION}/sqs/aws4_request"
 JSON_PROTOCOL = "application/x-amz-json-1.0"
-
-
-class _CountedOnDemand(Queue):
-    """moto counts all of a queue's messages whenever it looks up a setting, several times for each message."""
-
-    @cached_property
-    def attributes(self) -> dict[str, Any]:
-        return super().attributes
-
-    # moto frees a group's timed-out messages one by one as it passes them, and so delivers the last of them first.
-    @property
-    def messages(self) -> list[Message]:
-        visible = super().messages
-        self._pending_messages.difference_update(visible)
-        return visible
-
-    @property
-    def pending_message_groups(self) -> set[str]:
-        return {message.group_id for message in self._pending_messages if message.group_id and not message.visible}
+_REMOVALS = ("AmazonSQS.DeleteMessage", "AmazonSQS.DeleteMessageBatch", "AmazonSQS.PurgeQueue")
 
 
 class SqsFront:
-    def __init__(self, secret: str) -> None:
+    def __init__(self, secret: str, queues: list[Queue], after_removal: Callable[[], None]) -> None:
         self.lock = threading.Lock()
         self.closed_queues: set[str] = set()
         """URLs that take no more messages."""
         self.polls_cancelled_at = 0.0
         self._secret = secret
         self._moto = create_backend_app("sqs")
-        self._queues: list[Queue] = []
+        self._moto.register_error_handler(OSError, _disk_error)
+        self._queues = queues
+        self._after_removal = after_removal
         self._changed: dict[str, threading.Condition] = defaultdict(lambda: threading.Condition(self.lock))
-
-    def adopt(self, queue: Queue) -> None:
-        queue.__class__ = _CountedOnDemand  # type: ignore[type-abstract]
-        self._queues.append(queue)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         return self._answer(Request(environ))(environ, start_response)
@@ -78,8 +58,16 @@ class SqsFront:
                 return self._long_poll(request.host_url, target, call, self._changed[queue])
             if target.startswith("AmazonSQS.SendMessage") and queue in self.closed_queues:
                 return _error(503, "ServiceUnavailable", "The local stack is stopping.")
+            if target == "AmazonSQS.DeleteQueue" and self._is_durable(queue):
+                return _error(400, "UnsupportedOperation", "The local stack needs this queue. Purge it instead.")
             self._changed[queue].notify_all()
-            return self._ask_moto(request.host_url, target, call)
+            response = self._ask_moto(request.host_url, target, call)
+            if target in _REMOVALS:
+                self._after_removal()
+            return response
+
+    def _is_durable(self, url: str) -> bool:
+        return any(isinstance(queue, DurableQueue) and url.endswith(queue.name) for queue in self._queues)
 
     def _long_poll(self, origin: str, target: str, call: dict[str, Any], changed: threading.Condition) -> Response:
         started = time.monotonic()
@@ -109,6 +97,10 @@ class SqsFront:
             for queue in self._queues:
                 vars(queue).pop("attributes", None)
         return Response.from_app(self._moto, environ, buffered=True)
+
+
+def _disk_error(error: OSError) -> Response:
+    return _error(503, "ServiceUnavailable", f"The local stack cannot write to its data folder: {error.strerror}.")
 
 
 def _error(status: int, code: str, message: str) -> Response:

@@ -52,7 +52,9 @@ class Route:
 class Queue:
     logical_id: str
     fifo: bool
+    deduplication_scope: str
     visibility_timeout: int
+    retention_seconds: int
     dead_letter_queue: str | None
     max_receive_count: int | None
 
@@ -120,7 +122,10 @@ def load_template() -> Template:
 
     (api,) = _resources(document, "AWS::Serverless::HttpApi").values()
     authorizer = api["Auth"]["Authorizers"][api["Auth"]["DefaultAuthorizer"]]
-    queues = {name: _queue(name, found) for name, found in _resources(document, "AWS::SQS::Queue").items()}
+    queues = {
+        name: _queue(name, found, document["Parameters"])
+        for name, found in _resources(document, "AWS::SQS::Queue").items()
+    }
     consumers = [Consumer(_target(event["Queue"]), function, event["BatchSize"]) for function, event in events("SQS")]
     return Template(
         functions={function.name: function for function in functions.values()},
@@ -152,12 +157,17 @@ def _target(attribute: dict[str, str]) -> str:
     return attribute["Fn::GetAtt"].partition(".")[0]
 
 
-def _queue(logical_id: str, properties: dict[str, Any]) -> Queue:
+def _queue(logical_id: str, properties: dict[str, Any], parameters: dict[str, Any]) -> Queue:
+    retention = properties.get("MessageRetentionPeriod", 4 * 24 * 3600)
+    if isinstance(retention, dict):
+        retention = parameters[retention["Ref"]]["Default"]
     redrive = properties.get("RedrivePolicy")
     return Queue(
         logical_id,
         fifo=properties.get("FifoQueue", False),
+        deduplication_scope=properties.get("DeduplicationScope", "queue"),
         visibility_timeout=properties.get("VisibilityTimeout", 30),
+        retention_seconds=retention,
         dead_letter_queue=_target(redrive["deadLetterTargetArn"]) if redrive else None,
         max_receive_count=redrive["maxReceiveCount"] if redrive else None,
     )
