@@ -24,6 +24,12 @@ class Entry:
     """Recognises the turn in a later export. Without one, its content does."""
     conversation: str | None = None
     """Groups turns that belong in one session, when the file gives that no id."""
+    after_gap: bool = False
+    """True after a bad record. Ending a batch there shows a later import where a mended turn may appear."""
+
+    @property
+    def identity(self) -> object:
+        return self.source_id or self.turn
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,17 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from backstory_client import wire
 from backstory_client.client import Client
 from backstory_client.errors import BadFileError, BadInputError, ConflictError, TooLargeError
+from backstory_client.importing.batch import Batch
 from backstory_client.importing.entries import Entry, LeftOut, Problem
+from backstory_client.importing.fingerprints import key_for
 from backstory_client.importing.formats import read_file
-from backstory_client.importing.ledger import TURNS_PER_KEY, Ledger, key_for
-from backstory_client.importing.sessions import name_sessions
+from backstory_client.importing.ledger import Ledger
+from backstory_client.importing.sessions import AlreadyThere, name_sessions
 
-_BATCH_BYTES = 2 * 1024 * 1024
 _PROBLEMS_KEPT = 100
+_ERASED = "turns that were erased since an earlier import"
 
 
 @dataclass
@@ -53,14 +54,17 @@ def import_file(
 
     def refuse(problem: Problem) -> None:
         report.refused += 1
-        report.problems += [problem][: _PROBLEMS_KEPT - len(report.problems)]
+        if len(report.problems) < _PROBLEMS_KEPT:
+            report.problems.append(problem)
         on_problem(problem)
 
     def entries() -> Iterator[Entry]:
+        after_gap = False
         for found in read_file(path):
             match found:
                 case Problem():
                     refuse(found)
+                    after_gap = True
                 case LeftOut():
                     report.left_out += {found.what: found.count}
                 case Entry():
@@ -69,13 +73,18 @@ def import_file(
                         actor_id=actor_id or found.actor_id or fallback_actor,
                         session_id=found.session_id or session_id,
                         agent_id=found.agent_id or agent_id,
+                        after_gap=after_gap,
                     )
+                    after_gap = False
 
     with closing(Ledger(client)) as ledger:
         sender = _Sender(client, ledger, report, refuse)
         for done, entry in enumerate(name_sessions(entries(), ledger)):
             on_progress(done, total)
-            sender.take(entry)
+            if isinstance(entry, AlreadyThere):
+                report.already_there += 1
+            else:
+                sender.take(entry)
         sender.flush()
     on_progress(total, total)
     return report
@@ -104,40 +113,33 @@ def _survey(client: Client, path: Path, actor_id: str | None) -> tuple[int, str 
 
 @dataclass
 class _Sender:
-    """Gathers neighbouring turns that can share a call."""
+    """Sends the turns that are new, and counts what became of each."""
 
     client: Client
     ledger: Ledger
     report: ImportReport
     refuse: Callable[[Problem], None]
-    batch: dict[str, Entry] = field(default_factory=dict)
-    batch_bytes: int = 0
-    batch_scope: bytes = b""
+    batch: Batch = field(default_factory=Batch)
 
     def take(self, entry: Entry) -> None:
         if entry.actor_id is None:
             return self.refuse(Problem(entry.position, "names no actor, though other records do; add a user_id"))
-        fingerprint = self.ledger.fingerprint(entry.actor_id, entry.session_id, entry.source_id or entry.turn)
         try:
-            held = self.ledger.holds(entry.actor_id, fingerprint)
+            fingerprint, held = self.ledger.recognise(entry.actor_id, entry)
         except BadInputError as error:
             return self._refused(entry, error)
-        scope = wire.encode([entry.actor_id, entry.session_id, entry.agent_id, entry.metadata], sort_keys=True)
-        if held or scope != self.batch_scope:
-            self.flush()
         if held:
-            self.report.already_there += 1
-            return None
-        self.batch[fingerprint], self.batch_scope = entry, scope
-        self.batch_bytes += len(wire.encode(entry.turn))
-        if len(self.batch) == TURNS_PER_KEY or self.batch_bytes > _BATCH_BYTES:
             self.flush()
+            self.report.already_there += 1
+        elif not self.batch.add(fingerprint, entry):
+            self.flush()
+            self.batch.add(fingerprint, entry)
         return None
 
     def flush(self) -> None:
-        if self.batch:
-            self._send(self.batch)
-        self.batch, self.batch_bytes = {}, 0
+        if self.batch.entries:
+            self._send(self.batch.entries)
+        self.batch = Batch()
 
     def _send(self, batch: dict[str, Entry]) -> None:
         first = next(iter(batch.values()))
@@ -159,15 +161,19 @@ class _Sender:
         except ConflictError as error:
             if not error.message.startswith("idempotency_key"):
                 raise
-            # The same turns, under a title or metadata that has changed since.
-            self.report.already_there += len(batch)
+            # The key is made of these very turns. Their metadata has changed, or the service can no longer compare.
+            event = self.ledger.event_of(str(first.actor_id), batch)
+            if event and (event.idempotency_key or event.memory_count):
+                self.report.already_there += len(batch)
+            else:
+                self.report.left_out[_ERASED] += len(batch)
         else:
             if not added.replayed:
                 self.report.imported += len(batch)
                 self.report.undated += sum("occurred_at" not in entry.turn for entry in batch.values())
                 self.report.last_events[first.actor_id, self.report.imported // 1000] = added.event_id
             elif added.status == "SKIPPED":
-                self.report.left_out["turns that were erased since an earlier import"] += len(batch)
+                self.report.left_out[_ERASED] += len(batch)
             else:
                 self.report.already_there += len(batch)
 

@@ -4,60 +4,104 @@ Each turn has a fingerprint, and a batch's idempotency key is its fingerprints i
 therefore says which turns it holds, and no state is kept on this machine.
 """
 
-import base64
-import hashlib
 import sqlite3
 from collections.abc import Iterable
+from itertools import count
 
-from backstory_client import wire
 from backstory_client.client import Client
+from backstory_client.generated.models import Event
+from backstory_client.importing.entries import Entry
+from backstory_client.importing.fingerprints import KEY_PREFIX, digest_of, fingerprint, fingerprints_in, key_for
 
-KEY_PREFIX = "import:"
-_FINGERPRINT_CHARS = 10
-TURNS_PER_KEY = (256 - len(KEY_PREFIX)) // _FINGERPRINT_CHARS
-
-
-def key_for(fingerprints: Iterable[str]) -> str:
-    return KEY_PREFIX + "".join(fingerprints)
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(wire.encode(value, sort_keys=True)).digest()
+_SCHEMA = """
+PRAGMA cache_size = -512;
+CREATE TABLE tally (digest BLOB PRIMARY KEY, count INTEGER) WITHOUT ROWID;
+CREATE TABLE batches (id INTEGER PRIMARY KEY, actor TEXT, session TEXT, key TEXT, begun INTEGER DEFAULT 0);
+CREATE INDEX by_session ON batches (actor, session);
+CREATE TABLE turns (fingerprint TEXT PRIMARY KEY, batch INTEGER, is_first INTEGER) WITHOUT ROWID;
+"""
+_COUNT = "INSERT INTO tally VALUES (?, 1) ON CONFLICT (digest) DO UPDATE SET count = count + 1"
+_TURN = "SELECT batch, is_first OR begun FROM turns JOIN batches ON id = batch WHERE fingerprint = ?"
+# The service lists events newest first.
+_SESSIONS = "SELECT session, key FROM batches WHERE actor = ? AND session >= ? AND session < ? ORDER BY id DESC"
 
 
 class Ledger:
+    """What each actor held when this import first met it."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         # A nameless database is a temporary file, so memory stays level however long the import.
         self._db = sqlite3.connect("")
-        self._db.execute("PRAGMA cache_size = -512")
-        self._db.execute("CREATE TABLE tally (digest BLOB PRIMARY KEY, count INTEGER) WITHOUT ROWID")
+        self._db.executescript(_SCHEMA)
 
     def close(self) -> None:
         self._db.close()
 
-    def fingerprint(self, *identity: object) -> str:
-        """Equal things get different fingerprints, since a second "yes" is no duplicate of the first."""
-        digest = _digest(identity)
-        numbered = hashlib.sha256(digest + b"%d" % self._count(digest)).digest()
-        return base64.urlsafe_b64encode(numbered).decode()[:_FINGERPRINT_CHARS]
+    def count(self, *identity: object) -> int:
+        """How often this import has counted the thing, this time included."""
+        return self._count(digest_of(*identity))
 
-    def holds(self, actor_id: str, fingerprint: str) -> bool:
-        if not self._has(_digest(["loaded", actor_id])):
-            self._load(actor_id)
-        return self._has(fingerprint.encode())
+    def counted(self, *identity: object) -> int:
+        return self._counted(digest_of(*identity))
+
+    def recognise(self, actor_id: str, entry: Entry) -> tuple[str, bool]:
+        """The turn's fingerprint, and whether it is stored. A second "yes" is no duplicate of the first."""
+        self._load(actor_id)
+        digest = digest_of(actor_id, entry.session_id, entry.identity)
+        if entry.source_id or "occurred_at" in entry.turn or entry.session_id is None:
+            found = fingerprint(digest, self._count(digest))
+            return found, self._db.execute(_TURN, [found]).fetchone() is not None
+        return self._recognise_undated(digest)
+
+    def sessions(self, actor_id: str, prefix: str) -> dict[str, list[list[str]]]:
+        """The imported sessions whose ids start so, each with its batches of fingerprints in order."""
+        self._load(actor_id)
+        found: dict[str, list[list[str]]] = {}
+        for session_id, key in self._db.execute(_SESSIONS, [actor_id, prefix, f"{prefix}\x7f"]):
+            found.setdefault(session_id, []).append(fingerprints_in(key))
+        return found
+
+    def has_erasures(self, actor_id: str) -> bool:
+        self._load(actor_id)
+        return self.counted("keyless event", actor_id) > 0
+
+    def event_of(self, actor_id: str, fingerprints: Iterable[str]) -> Event | None:
+        """The service no longer lists an erased event's key, but still finds the event by it."""
+        events = self._client.status(actor_id=actor_id, idempotency_key=key_for(fingerprints)).events
+        return events[0] if events else None
+
+    def _recognise_undated(self, digest: bytes) -> tuple[str, bool]:
+        """A stored "yes" in a batch that this file has not begun came from another file, so it is passed over."""
+        for number in count(self._counted(digest) + 1):
+            found = fingerprint(digest, number)
+            batch, is_own = self._db.execute(_TURN, [found]).fetchone() or (None, True)
+            if is_own and not self._counted(found.encode()):
+                break
+        self._count(found.encode())
+        self._db.execute("UPDATE batches SET begun = 1 WHERE id = ?", [batch])
+        # The next search starts after the numbers that are all taken.
+        while self._counted(fingerprint(digest, self._counted(digest) + 1).encode()):
+            self._count(digest)
+        return found, batch is not None
 
     def _load(self, actor_id: str) -> None:
+        if self.counted("loaded", actor_id):
+            return
         for event in self._client.iter_events(actor_id=actor_id, limit=1000):
-            if (key := event.idempotency_key or "").startswith(KEY_PREFIX):
-                for start in range(len(KEY_PREFIX), len(key), _FINGERPRINT_CHARS):
-                    self._count(key[start : start + _FINGERPRINT_CHARS].encode())
-        self._count(_digest(["loaded", actor_id]))
+            if event.idempotency_key is None:
+                self.count("keyless event", actor_id)
+            elif event.idempotency_key.startswith(KEY_PREFIX):
+                values = [actor_id, event.session_id, event.idempotency_key]
+                batch = self._db.execute("INSERT INTO batches (actor, session, key) VALUES (?, ?, ?)", values).lastrowid
+                for place, found in enumerate(fingerprints_in(event.idempotency_key)):
+                    self._db.execute("INSERT OR IGNORE INTO turns VALUES (?, ?, ?)", [found, batch, place == 0])
+        self.count("loaded", actor_id)
 
     def _count(self, digest: bytes) -> int:
-        upsert = "INSERT INTO tally VALUES (?, 1) ON CONFLICT (digest) DO UPDATE SET count = count + 1"
-        self._db.execute(upsert, [digest])
-        return int(self._db.execute("SELECT count FROM tally WHERE digest = ?", [digest]).fetchone()[0])
+        self._db.execute(_COUNT, [digest])
+        return self._counted(digest)
 
-    def _has(self, digest: bytes) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM tally WHERE digest = ?", [digest]).fetchone())
+    def _counted(self, digest: bytes) -> int:
+        row = self._db.execute("SELECT count FROM tally WHERE digest = ?", [digest]).fetchone()
+        return int(row[0]) if row else 0

@@ -1,24 +1,53 @@
-"""Names the sessions that a file leaves nameless."""
+"""Finds or names the sessions that a file leaves nameless.
+
+A session's id is `import-<opening>-<first turns>`. The opening finds the sessions that a conversation may continue,
+and their turns decide whether it does. Version 0.1.0 wrote `import-<opening>` alone.
+"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, groupby
+from dataclasses import dataclass, replace
+from itertools import chain, count, groupby
 
+from backstory_client.errors import BadInputError
+from backstory_client.importing.conversation import Conversation, Match
 from backstory_client.importing.entries import Entry
+from backstory_client.importing.erased import was_sent
+from backstory_client.importing.fingerprints import TURNS_PER_KEY, digest_of, fingerprint
 from backstory_client.importing.ledger import Ledger
 
 _TELLING_CHARS = 20
 _LONGEST_OPENING = 50
 
 
-def name_sessions(entries: Iterable[Entry], ledger: Ledger) -> Iterator[Entry]:
-    """A conversation is named after its opening, which stays the same when the file is renamed, mended or grows."""
-    for conversation, rest in groupby(entries, lambda entry: entry.conversation):
-        opening = _opening(rest)
-        said = [entry.turn for entry in opening if entry.turn.get("role") == "user"]
-        name = conversation and f"import-{ledger.fingerprint('session', said)}"
-        for entry in chain(opening, rest):
-            yield entry if entry.session_id else replace(entry, session_id=name)
+class AlreadyThere:
+    """Stands for a turn of a conversation that is stored in a longer form."""
+
+
+def name_sessions(entries: Iterable[Entry], ledger: Ledger) -> Iterator[Entry | AlreadyThere]:
+    older_copies: list[_Nameless] = []
+    for position, group in groupby(entries, lambda entry: entry.conversation):
+        first = _opening(group)
+        said = [entry.turn for entry in first if entry.turn.get("role") == "user"]
+        opening = _Opening(said, ledger.count("session", said) if position else 0)
+        by_actor: dict[str, list[Entry]] = {}
+        for entry in chain(first, group):
+            if position and entry.actor_id and not entry.session_id:
+                by_actor.setdefault(entry.actor_id, []).append(entry)
+            else:
+                yield replace(entry, after_gap=False)
+        for actor_id, own in by_actor.items():
+            length = sum(entry.actor_id == actor_id for entry in first)
+            nameless = _Nameless(Conversation(actor_id, own, length), opening, ledger)
+            if placed := nameless.place():
+                yield from placed
+            else:
+                older_copies.append(nameless)
+    # It is no copy after all if the longer conversation has turned up in the same file.
+    for nameless in older_copies:
+        if placed := nameless.place():
+            yield from placed
+        else:
+            yield from (AlreadyThere() for _ in nameless.conversation.entries)
 
 
 def _opening(entries: Iterator[Entry]) -> list[Entry]:
@@ -31,3 +60,102 @@ def _opening(entries: Iterator[Entry]) -> list[Entry]:
         if chars >= _TELLING_CHARS or len(opening) == _LONGEST_OPENING:
             break
     return opening
+
+
+@dataclass(frozen=True)
+class _Opening:
+    said: list[dict[str, object]]
+    number: int
+    """Among the file's conversations that open so."""
+
+    def name(self, number: int = 1, turns: int | None = None) -> str:
+        return f"import-{fingerprint(digest_of('session', self.said[:turns]), number)}"
+
+
+class _Nameless:
+    def __init__(self, conversation: Conversation, opening: _Opening, ledger: Ledger) -> None:
+        self.conversation, self._opening, self._ledger = conversation, opening, ledger
+        self._actor_id = conversation.actor_id
+        self._old_name = opening.name(opening.number)
+        start = conversation.digest(TURNS_PER_KEY)
+        self._name = self._name_after(start, ledger.count("start", start.hex()))
+
+    def place(self) -> list[Entry] | None:
+        """The turns with their session, or None for an older copy of a stored conversation."""
+        try:
+            session_id = self._session()
+        except BadInputError:
+            # The actor's id is not valid, which is reported for each turn as it is sent.
+            session_id = self._name
+        if session_id is None:
+            return None
+        self._ledger.count("taken", self._actor_id, session_id)
+        return self._entries_in(session_id)
+
+    def _session(self) -> str | None:
+        grown: dict[str, int] = {}
+        is_older_copy = False
+        for session_id, batches in self._candidates():
+            if self._is_taken(session_id):
+                continue
+            match self.conversation.compare(session_id, batches, by_opening_alone=self._is_old(session_id)):
+                case Match.SAME:
+                    return session_id
+                case Match.GROWN:
+                    grown[session_id] = sum(map(len, batches))
+                case Match.OLDER_COPY:
+                    is_older_copy = True
+        if erased := self._erased_session(grown):
+            return erased
+        if grown:
+            return max(grown, key=grown.__getitem__)
+        return None if is_older_copy else self._free_name()
+
+    def _candidates(self) -> Iterator[tuple[str, list[list[str]]]]:
+        """The likeliest come first. A conversation that was very short when it was imported had a shorter opening."""
+        for name in (self._name, self._old_name):
+            if batches := self._ledger.sessions(self._actor_id, name).get(name):
+                yield name, batches
+        for turns in range(len(self._opening.said), -1, -1):
+            for number in count(1):
+                found = self._ledger.sessions(self._actor_id, self._opening.name(number, turns))
+                if not found:
+                    break
+                yield from found.items()
+
+    def _erased_session(self, grown: dict[str, int]) -> str | None:
+        """An erased conversation goes to the session that it had, where the service knows its keys and skips it."""
+        if not self._ledger.has_erasures(self._actor_id):
+            return None
+        names = [self._name_after(self.conversation.digest(), 1), self._name, self._old_name]
+        for name in dict.fromkeys(names):
+            is_open = not self._is_taken(name) and (name in grown or not self._is_stored(name))
+            if is_open and was_sent(self._actor_id, name, self._entries_in(name), self._ledger):
+                return name
+        return None
+
+    def _free_name(self) -> str:
+        name, number = self._name, 0
+        while self._is_taken(name) or self._is_stored(name):
+            number += 1
+            name = self._name_after(self.conversation.digest(), number)
+        return name
+
+    def _entries_in(self, session_id: str) -> list[Entry]:
+        ends_at_gaps = not self._is_old(session_id)
+        return [
+            replace(entry, session_id=session_id, after_gap=entry.after_gap and ends_at_gaps)
+            for entry in self.conversation.entries
+        ]
+
+    def _name_after(self, digest: bytes, number: int) -> str:
+        return f"{self._opening.name()}-{fingerprint(digest, number)}"
+
+    def _is_old(self, session_id: str) -> bool:
+        return len(session_id) == len(self._old_name)
+
+    def _is_taken(self, session_id: str) -> bool:
+        return self._ledger.counted("taken", self._actor_id, session_id) > 0
+
+    def _is_stored(self, session_id: str) -> bool:
+        return session_id in self._ledger.sessions(self._actor_id, session_id)

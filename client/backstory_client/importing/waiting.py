@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from backstory_client.client import Client
 from backstory_client.errors import EventFailedError, WaitTimeoutError
+from backstory_client.importing.fingerprints import KEY_PREFIX
 from backstory_client.importing.importer import ImportReport
-from backstory_client.importing.ledger import KEY_PREFIX
 
 _CHECK_SECONDS = 20
 

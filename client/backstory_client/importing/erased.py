@@ -1,0 +1,29 @@
+"""Asks the service whether a conversation was imported before and erased since."""
+
+from backstory_client import wire
+from backstory_client.importing.batch import Batch
+from backstory_client.importing.entries import Entry
+from backstory_client.importing.fingerprints import TURNS_PER_KEY, fingerprints_under
+from backstory_client.importing.ledger import Ledger
+
+
+def was_sent(actor_id: str, session_id: str, entries: list[Entry], ledger: Ledger) -> bool:
+    own = fingerprints_under(actor_id, session_id, (wire.encode(entry.identity, sort_keys=True) for entry in entries))
+    # One batch is not enough. It may hold only the opening, which other conversations share.
+    batches = [Batch()]
+    for place, (found, entry) in enumerate(zip(own, entries, strict=True)):
+        if not batches[-1].add(found, entry):
+            if place >= TURNS_PER_KEY:
+                break
+            batches.append(Batch())
+            batches[-1].add(found, entry)
+    return all(_batch_was_sent(actor_id, list(batch.entries), ledger) for batch in batches)
+
+
+def _batch_was_sent(actor_id: str, batch: list[str], ledger: Ledger) -> bool:
+    if ledger.event_of(actor_id, batch):
+        return True
+    # A batch with a turn that the service refused went one turn at a time.
+    if not any(ledger.event_of(actor_id, [found]) for found in batch[:2]):
+        return False
+    return sum(ledger.event_of(actor_id, [found]) is not None for found in batch) > len(batch) / 2
