@@ -47,7 +47,7 @@ generate: sdk ## Regenerate the SDK and docs/api.md from the OpenAPI document
 	$(BIN)/python -m scripts.generate_reference
 
 sdk: setup ## Regenerate the SDK's methods and types from the OpenAPI document
-	$(BIN)/python scripts/generate_sdk.py
+	$(BIN)/python -m scripts.generate_sdk
 
 install-check: setup ## Install a built wheel and a git URL afresh, and use them
 	$(BIN)/python -m tests.install_check

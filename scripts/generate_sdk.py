@@ -1,15 +1,14 @@
 """Writes the SDK's methods and types from the service's OpenAPI document. Run it with `make sdk`."""
 
+import json
+import re
 import subprocess
 import sys
 import textwrap
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from backstory_local.gateway import call_api
-
-Schema = dict[str, Any]
+from scripts.sdk_types import Schema, annotations_in, request_dicts, response_models
 
 TARGET = Path(__file__).parents[1] / "client/backstory_client/generated"
 # Beside reads and calls with an idempotency key, these alone end the same way when they are delivered twice.
@@ -18,77 +17,56 @@ CLIENT_FIELDS: dict[str, Schema] = {
     "namespace": {"type": ["string", "null"], "default": None, "description": "The client's own, by default."},
     "wait": {"type": "boolean", "default": False, "description": "Return only once the turns are searchable."},
 }
-SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
-IMPORTS = """
+OPERATIONS_HEAD = """# mypy: disable-error-code="empty-body, assignment"
+\"""A method for each operation. Written by `make sdk`.\"""
+
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, Literal, Required, TypedDict
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from backstory_client.generated import models, params
 from backstory_client.methods import operation
-from backstory_client.wire import Model
+
+class Operations:
 """
 
 
-@dataclass
-class Types:
-    """The classes of one direction: TypedDicts for what is sent, models for what comes back."""
+def schema_name(message: Schema) -> str:
+    return str(message["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2])
 
-    schemas: dict[str, Schema]
-    module: str
-    classes: dict[str, str] = field(default_factory=dict)
 
-    def of(self, schema: Schema) -> str:
-        sent = self.module == "params"
-        if "$ref" in schema:
-            return self._named(schema["$ref"].rpartition("/")[2])
-        if options := schema.get("anyOf") or schema.get("oneOf"):
-            return " | ".join(dict.fromkeys(map(self.of, options)))
-        # An answer's enum is a plain string, so that a newer server may add a value.
-        if "const" in schema or (sent and "enum" in schema):
-            return f"Literal{schema.get('enum') or [schema['const']]}"
-        match schema.get("type"):
-            case list(kinds):
-                return " | ".join(SCALARS[kind] for kind in kinds)
-            case "array":
-                item = self.of(schema.get("items", {}))
-                # Objects from the openai SDK or from another answer may be sent as they are.
-                objects = " | BaseModel" if item.startswith(("Mapping", "params.")) else ""
-                return f"Sequence[{item}{objects}]" if sent else f"list[{item}]"
-            case "object":
-                values = schema.get("additionalProperties")
-                return f"{'Mapping' if sent else 'dict'}[str, {self.of(values if isinstance(values, dict) else {})}]"
-            case "string" if schema.get("format") == "date-time":
-                return "datetime | str" if sent else "datetime"
-            case kind:
-                return SCALARS.get(str(kind), "Any")
+def request_of(spec: Schema) -> str:
+    return schema_name(spec["requestBody"])
 
-    def _named(self, reference: str) -> str:
-        schema, name = self.schemas[reference], reference.removesuffix("-Input").removesuffix("-Output")
-        if "properties" not in schema:
-            return self.of(schema)
-        if name not in self.classes:
-            lines = [f"class {name}({'TypedDict, total=False' if self.module == 'params' else 'Model'}):"]
-            lines += docstring(schema.get("description"), indent=1)
-            for field_name, spec in schema["properties"].items():
-                lines.append(f"    {field_name}: {self._field(spec, field_name in schema.get('required', []))}")
-                lines += docstring(spec.get("description"), indent=1)
-            self.classes[name] = "\n".join(lines).replace(f"{self.module}.", "")
-        return f"{self.module}.{name}"
 
-    def _field(self, spec: Schema, required: bool) -> str:
-        annotation = self.of(spec)
-        if self.module == "params":
-            return f"Required[{annotation}]" if required else annotation
-        if required:
-            return annotation
-        if spec.get("default") == []:
-            return f"{annotation} = Field(default_factory=list)"
-        if isinstance(spec.get("default"), str | int | float):
-            return f"{annotation} = {spec['default']!r}"
-        return f"{annotation.removesuffix(' | None')} | None = None"
+def response_of(spec: Schema) -> str:
+    return schema_name(spec["responses"][min(spec["responses"])])
+
+
+def arguments_of(spec: Schema, schemas: dict[str, Schema]) -> Schema:
+    request = schemas[request_of(spec)]
+    fields = {key: CLIENT_FIELDS.get(key, value) for key, value in request["properties"].items()}
+    if spec["operationId"] == "add":
+        fields["wait"] = CLIENT_FIELDS["wait"]
+    required = [key for key in request.get("required", []) if key not in CLIENT_FIELDS]
+    return {"type": "object", "properties": fields, "required": required}
+
+
+def argument_types(arguments: dict[str, Schema], schemas: dict[str, Schema]) -> dict[str, dict[str, str]]:
+    """Each operation's arguments are generated as a TypedDict, from which its method takes their annotations."""
+    class_names = {name: f"Arguments{number}" for number, name in enumerate(arguments)}
+    optional: dict[str, Schema] = {class_names[name]: schema | {"required": []} for name, schema in arguments.items()}
+    classes = annotations_in(request_dicts(schemas | optional, optional))
+
+    def qualified(annotation: str) -> str:
+        return re.sub(r"(?<!')\b\w+", lambda word: f"params.{word[0]}" if word[0] in classes else word[0], annotation)
+
+    return {
+        name: {key: qualified(annotation) for key, annotation in classes.get(class_name, {}).items()}
+        for name, class_name in class_names.items()
+    }
 
 
 def docstring(*paragraphs: str | None, indent: int) -> list[str]:
@@ -99,21 +77,11 @@ def docstring(*paragraphs: str | None, indent: int) -> list[str]:
     return [textwrap.indent('"""' + "\n".join(lines) + end + '"""', margin)] if lines else []
 
 
-def method(spec: Schema, sent: Types, returned: Types) -> str:
-    def body_of(message: Schema) -> Schema:
-        return dict(message["content"]["application/json"]["schema"])
-
-    def resolved(schema: Schema) -> Schema:
-        return sent.schemas[schema["$ref"].rpartition("/")[2]]
-
-    name, request = spec["operationId"], resolved(body_of(spec["requestBody"]))
-    response = body_of(spec["responses"][min(spec["responses"])])
-    fields = {key: CLIENT_FIELDS.get(key, value) for key, value in request["properties"].items()}
-    fields |= {"wait": CLIENT_FIELDS["wait"]} if name == "add" else {}
-    required = set(request.get("required", [])) - set(CLIENT_FIELDS)
+def method(spec: Schema, arguments: Schema, types: dict[str, str], answer: Schema) -> str:
+    name, fields, required = spec["operationId"], arguments["properties"], arguments["required"]
     parameters = ["self", "*"] if fields else ["self"]
     for key in sorted(fields, key=lambda key: key not in required):
-        annotation, default = sent.of(fields[key]), fields[key].get("default")
+        annotation, default = types[key], fields[key].get("default")
         # An ellipsis marks what may be left out but may not be null.
         shown = repr(default) if isinstance(default, str | int | float) or annotation.endswith("None") else "..."
         parameters.append(f"{key}: {annotation}" + ("" if key in required else f" = {shown}"))
@@ -122,12 +90,12 @@ def method(spec: Schema, sent: Types, returned: Types) -> str:
     keyed = "idempotency_key" in fields and not reads
     notes = "\n".join(f"{key}: {value['description']}" for key, value in fields.items() if "description" in value)
     lines = [
-        f"    @operation(repeatable={reads or keyed or name in REPEATABLE}{', keyed=True' * keyed})",
-        f"    def {name}({', '.join(parameters)}) -> {returned.of(response)}:",
+        f"    @operation(repeatable={reads or keyed or name in REPEATABLE}{', keyed=True' if keyed else ''})",
+        f"    def {name}({', '.join(parameters)}) -> models.{response_of(spec)}:",
         *docstring(spec["summary"] or name, spec["description"], notes, indent=2),
     ]
-    if "next_cursor" in (answer := resolved(response)["properties"]):
-        items = next(key for key, value in answer.items() if value.get("type") == "array")
+    if "next_cursor" in answer["properties"]:
+        items = next(key for key, value in answer["properties"].items() if value.get("type") == "array")
         lines += ["", f"    iter_{items} = {name}.each(lambda page: page.{items})"]
     return "\n".join(lines)
 
@@ -141,18 +109,19 @@ def tidy(name: str, source: str) -> str:
 
 def generate() -> dict[Path, str]:
     document = call_api("GET", "/openapi.json").json()
-    sent, returned = (Types(document["components"]["schemas"], module) for module in ("params", "models"))
-    methods = [method(path["post"], sent, returned) for path in document["paths"].values() if "post" in path]
-    stubs = '# mypy: disable-error-code="empty-body, assignment"\n'
+    schemas = document["components"]["schemas"]
+    specs = {path["post"]["operationId"]: path["post"] for path in document["paths"].values() if "post" in path}
+    arguments = {name: arguments_of(spec, schemas) for name, spec in specs.items()}
+    types = argument_types(arguments, schemas)
+    methods = [method(spec, arguments[name], types[name], schemas[response_of(spec)]) for name, spec in specs.items()]
+    sent = request_dicts(schemas, set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(arguments))))
+    returned = response_models(schemas, {response_of(spec) for spec in specs.values()})
     files = {
-        "operations.py": ("A method for each operation.", stubs, ["class Operations:", *methods]),
-        "params.py": ("The objects inside requests.", "", sent.classes.values()),
-        "models.py": ("What operations return.", "", returned.classes.values()),
+        "operations.py": OPERATIONS_HEAD + "\n\n".join(methods),
+        "params.py": f'"""The objects inside requests. Written by `make sdk`."""\n\n{sent}',
+        "models.py": f'"""What operations return. Written by `make sdk`."""\n\n{returned}',
     }
-    return {
-        TARGET / name: tidy(name, f'{flags}"""{title} Written by `make sdk`."""\n{IMPORTS}\n' + "\n\n".join(parts))
-        for name, (title, flags, parts) in files.items()
-    }
+    return {TARGET / name: tidy(name, source) for name, source in files.items()}
 
 
 if __name__ == "__main__":

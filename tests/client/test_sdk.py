@@ -11,7 +11,7 @@ from openai.types.responses import ResponseFunctionToolCall
 import backstory_client as sdk
 from backstory_client import AsyncClient, Client
 from backstory_client.sqs import MAX_MESSAGE_BYTES, Producer
-from scripts import generate_sdk
+from scripts import generate_sdk, sdk_types
 from tests.support.api import unique, user, wait_until
 from tests.support.client import faulty_network, history
 from tests.support.provider import Http
@@ -24,6 +24,17 @@ AWAY = Http(503, {"error": {"code": "unavailable", "message": "away", "request_i
 def test_the_sdk_matches_the_openapi_document():
     for path, source in generate_sdk.generate().items():
         assert path.read_text(encoding="utf-8") == source, "run make sdk"
+
+
+def test_generated_types_keep_their_names_and_leave_limits_to_the_service():
+    fields = {"state": {"type": "string", "enum": ["a", "b"], "maxLength": 1}, "title": {"type": "string"}}
+    thing = {"type": "object", "properties": fields, "required": ["state"], "additionalProperties": False}
+    schemas = {"Thing-Input": thing, "Thing-Output": thing}
+    sent = sdk_types.annotations_in(sdk_types.request_dicts(schemas, ["Thing-Input"]))
+    assert sent == {"Thing": {"state": "Required[Literal['a', 'b']]", "title": "str"}}
+    returned = {}
+    exec(sdk_types.response_models(schemas, ["Thing-Output"]), returned)
+    assert returned["Thing"](state="newer", added=1).model_dump() == {"state": "newer", "title": None, "added": 1}
 
 
 def test_the_sdk_and_cli_import_nothing_of_the_server():

@@ -3,8 +3,6 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import Field
-
 from backstory_client.wire import Model
 
 
@@ -16,297 +14,20 @@ class AddResponse(Model):
     """One for each turn, in order."""
 
 
-class ContextUsage(Model):
-    """Estimated tokens, by tier."""
-
-    instructions: int
-    """The system and developer turns that open the session."""
-    profile: int
-    summary: int
-    memories: int
-    recent: int
-    total: int
-
-
-class Notice(Model):
-    """A warning: the answer is usable, but less than it could have been."""
-
-    code: str
-    message: str
-
-
-class ContextResponse(Model):
-    messages: list[dict[str, Any]]
-    """Pass them as `messages` or `input`."""
-    usage: ContextUsage
-    memory_ids: list[str]
-    """The memories that are quoted, best first."""
-    warnings: list[Notice]
-
-
 class CreatedKey(Model):
     key_id: str
     key: str
     """Shown once. Only its hash is stored."""
 
 
-class DeletedCounts(Model):
-    memories: int = 0
-    messages: int = 0
-    summaries: int = 0
-    """Summaries and handoffs."""
-    profile_entries: int = 0
-    sessions: int = 0
-
-
-class DeleteResponse(Model):
-    deletion_id: str | None
-    """Null for a dry run."""
-    state: str
-    """`PENDING` data is out of reach, and is being removed. `list_deletions` shows when that ends."""
-    deleted: DeletedCounts
-    warnings: list[Notice]
-    """`counts_incomplete` when there was too much to count in one call."""
-
-
-class SessionRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["session"]
-    session_id: str
-    agent_id: str | None = None
-    last_seq: int = 0
-    cleared_through_seq: int = 0
-    started_at: datetime
-    updated_at: datetime
-    closed_at: datetime | None = None
-
-
-class EventRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["event"]
-    id: str
-    session_id: str | None = None
-    agent_id: str | None = None
-    idempotency_key: str | None = None
-    metadata: dict[str, Any] | None = None
-    erased: bool = False
-    """True if only placeholders are left of its messages."""
-    facts_pending: bool = False
-    """True if its facts had yet to be extracted."""
-    created_at: datetime
-
-
-class MessageRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["message"]
-    id: str
-    event_id: str
-    session_id: str | None = None
-    seq: int | None = None
-    message: dict[str, Any]
-    erased: bool = False
-    outdated: bool = False
-    """True if it backed a fact that is no longer current."""
-    repeat_of: str | None = None
-    """An equal message, cleared from the session, whose memory it shares."""
-    occurred_at: datetime
-    created_at: datetime
-
-
-class FactRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["fact"]
-    id: str
-    event_id: str
-    """Gives it its session, agent and metadata."""
-    content: str
-    source_message_ids: list[str]
-    confirmed_by: list[str] = Field(default_factory=list)
-    """Those of its sources that only said it again."""
-    context_ids: list[str] = Field(default_factory=list)
-    """Messages that it does not cite, but took a name or number from."""
-    occurred_at: datetime
-    valid_from: datetime
-    valid_to: datetime | None = None
-    superseded_by: str | None = None
-    version_of: str | None = None
-    """The corrected fact, of which this is an earlier wording."""
-    retracted_at: datetime | None = None
-    created_at: datetime
-
-
-class SummaryRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    session_id: str
-    after_seq: int
-    through_seq: int
-    source_digest: str
-    """Says which messages those were."""
-    message_count: int
-    created_at: datetime
-    type: Literal["summary"]
-    id: str
-    content: str
-    model: str
-    budget_chars: int
-
-
-class HandoffTurn(Model):
-    message_id: str
-    seq: int
-    occurred_at: datetime
-    erased: bool
-    message: dict[str, Any]
-
-
-class HandoffRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    session_id: str
-    after_seq: int
-    through_seq: int
-    source_digest: str
-    """Says which messages those were."""
-    message_count: int
-    created_at: datetime
-    type: Literal["handoff"]
-    notes: str | None = None
-    summary: str | None = None
-    last_turns: list[HandoffTurn]
-
-
-class ProfileEntryRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["profile_entry"]
-    session_id: str | None = None
-    key: str
-    value: Any
-    entry_version: int = 1
-    expires_at: datetime | None = None
-    updated_at: datetime
-
-
-class ExportPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    records: list[
-        SessionRecord | EventRecord | MessageRecord | FactRecord | SummaryRecord | HandoffRecord | ProfileEntryRecord
-    ]
-    """Parents first. A page before the last can be short, or empty."""
-
-
-class MessageItem(Model):
-    kind: Literal["message"] = "message"
-    message_id: str
-    session_id: str | None
-    seq: int | None
-    """Its place in the session. A pop leaves a gap. Null without a session."""
-    occurred_at: datetime
-    erased: bool
-    """True if `message` is only a placeholder."""
-    message: dict[str, Any]
-    """The turn, as it was sent."""
-
-
-class MessagePage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    messages: list[MessageItem]
-    total_count: int
-    """All the messages of the session's history, or all that the ids found."""
-
-
-class ModelSpec(Model):
-    embedding: str = "builtin"
-    llm: str | None = None
-    """Extracts facts and writes summaries. Null for none."""
-
-
-class Extraction(Model):
-    instructions: str | None = None
-    """Steers which facts are kept."""
-
-
-class Retention(Model):
-    days: int | None = None
-    """Erase messages this long after they were added."""
-
-
-class Config(Model):
-    model_spec: ModelSpec | None = None
-    extraction: Extraction | None = None
-    language: str = "english"
-    """For keyword stemming."""
-    retention: Retention | None = None
-
-
-class Namespace(Model):
-    id: str
-    name: str
-    config: Config
-    state: str
-    created_at: datetime
-    updated_at: datetime
-
-
-class ActorActivity(Model):
-    actor_id: str
-    last_activity_at: datetime
-
-
-class ActorPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    actors: list[ActorActivity]
-
-
-class Deletion(Model):
-    deletion_id: str
-    created_at: datetime
-    finished_at: datetime | None
-    key_id: str | None
-    """The key that asked: `admin` for the admin key, null for retention."""
-    reason: str | None
-    selector: str
-    actor_hash: str | None
-    """A keyed hash of the actor's id."""
-    state: str
-    deleted: DeletedCounts
-
-
-class DeletionPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    deletions: list[Deletion]
-    """Newest first."""
-
-
-class Key(Model):
+class Identity(Model):
     key_id: str
     role: str
+    """`read`, `write` or `admin`."""
+    namespace: str | None
+    """Null for the admin key."""
     actor_id: str | None
-    created_at: datetime
-    expires_at: datetime | None
-    revoked_at: datetime | None
-
-
-class KeyPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    keys: list[Key]
+    """Null unless the key is bound to an actor."""
 
 
 class Memory(Model):
@@ -343,48 +64,8 @@ class MemoryPage(Model):
     """Newest first, by `occurred_at`."""
 
 
-class NamespacePage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    namespaces: list[Namespace]
-
-
-class SessionOverview(Model):
-    session_id: str
-    agent_id: str | None
-    started_at: datetime
-    updated_at: datetime
-    closed_at: datetime | None
-    message_count: int
-    compacted_through_seq: int | None
-    """The last message that a stored summary stands for."""
-    compacted_summary: str | None = None
-    """That summary, if the request names this session."""
-
-
-class SessionPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    sessions: list[SessionOverview]
-
-
 class ProfileDeleteResponse(Model):
     deleted: int
-
-
-class ProfileEntry(Model):
-    key: str
-    value: Any
-    version: int
-    session_id: str | None
-    updated_at: datetime
-    expires_at: datetime | None
-
-
-class ProfilePage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    entries: list[ProfileEntry]
 
 
 class ProfileSetResponse(Model):
@@ -406,6 +87,162 @@ class RetryResponse(Model):
 class RevokedKey(Model):
     key_id: str
     revoked_at: datetime
+
+
+class SessionClearResponse(Model):
+    cleared: int
+    """How many messages left the history."""
+
+
+class ActorActivity(Model):
+    actor_id: str
+    last_activity_at: datetime
+
+
+class ContextUsage(Model):
+    """Estimated tokens, by tier."""
+
+    instructions: int
+    """The system and developer turns that open the session."""
+    profile: int
+    summary: int
+    memories: int
+    recent: int
+    total: int
+
+
+class DeletedCounts(Model):
+    memories: int = 0
+    messages: int = 0
+    summaries: int = 0
+    """Summaries and handoffs."""
+    profile_entries: int = 0
+    sessions: int = 0
+
+
+class Deletion(Model):
+    deletion_id: str
+    created_at: datetime
+    finished_at: datetime | None
+    key_id: str | None
+    """The key that asked: `admin` for the admin key, null for retention."""
+    reason: str | None
+    selector: str
+    actor_hash: str | None
+    """A keyed hash of the actor's id."""
+    state: str
+    deleted: DeletedCounts
+
+
+class EventRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["event"]
+    id: str
+    session_id: str | None = None
+    agent_id: str | None = None
+    idempotency_key: str | None = None
+    metadata: dict[str, Any] | None = None
+    erased: bool = False
+    """True if only placeholders are left of its messages."""
+    facts_pending: bool = False
+    """True if its facts had yet to be extracted."""
+    created_at: datetime
+
+
+class FactRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["fact"]
+    id: str
+    event_id: str
+    """Gives it its session, agent and metadata."""
+    content: str
+    source_message_ids: list[str]
+    confirmed_by: list[str] = []
+    """Those of its sources that only said it again."""
+    context_ids: list[str] = []
+    """Messages that it does not cite, but took a name or number from."""
+    occurred_at: datetime
+    valid_from: datetime
+    valid_to: datetime | None = None
+    superseded_by: str | None = None
+    version_of: str | None = None
+    """The corrected fact, of which this is an earlier wording."""
+    retracted_at: datetime | None = None
+    created_at: datetime
+
+
+class Key(Model):
+    key_id: str
+    role: str
+    actor_id: str | None
+    created_at: datetime
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+
+class MessageItem(Model):
+    kind: Literal["message"] = "message"
+    message_id: str
+    session_id: str | None
+    seq: int | None
+    """Its place in the session. A pop leaves a gap. Null without a session."""
+    occurred_at: datetime
+    erased: bool
+    """True if `message` is only a placeholder."""
+    message: dict[str, Any]
+    """The turn, as it was sent."""
+
+
+class MessageRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["message"]
+    id: str
+    event_id: str
+    session_id: str | None = None
+    seq: int | None = None
+    message: dict[str, Any]
+    erased: bool = False
+    outdated: bool = False
+    """True if it backed a fact that is no longer current."""
+    repeat_of: str | None = None
+    """An equal message, cleared from the session, whose memory it shares."""
+    occurred_at: datetime
+    created_at: datetime
+
+
+class Notice(Model):
+    """A warning: the answer is usable, but less than it could have been."""
+
+    code: str
+    message: str
+
+
+class ProfileEntry(Model):
+    key: str
+    value: Any
+    version: int
+    session_id: str | None
+    updated_at: datetime
+    expires_at: datetime | None
+
+
+class ProfileEntryRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["profile_entry"]
+    session_id: str | None = None
+    key: str
+    value: Any
+    entry_version: int = 1
+    expires_at: datetime | None = None
+    updated_at: datetime
 
 
 class SearchResult(Model):
@@ -439,35 +276,31 @@ class SearchResult(Model):
     """Each feature's share of the score, if asked for."""
 
 
-class SearchResponse(Model):
-    results: list[SearchResult]
-    """Best first."""
-    warnings: list[Notice]
-
-
-class SessionClearResponse(Model):
-    cleared: int
-    """How many messages left the history."""
-
-
-class Handoff(Model):
-    """What a session leaves to the next one."""
-
+class SessionOverview(Model):
     session_id: str
-    notes: str | None
+    agent_id: str | None
     started_at: datetime
-    closed_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None
     message_count: int
-    summary: str | None
-    """Null if the session was empty."""
-    last_turns: list[MessageItem]
+    compacted_through_seq: int | None
+    """The last message that a stored summary stands for."""
+    compacted_summary: str | None = None
+    """That summary, if the request names this session."""
 
 
-class SessionEndResponse(Model):
+class SessionRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["session"]
     session_id: str
-    closed_at: datetime
-    handoff: Handoff | None
-    """Null once a message that it was made from is erased or popped."""
+    agent_id: str | None = None
+    last_seq: int = 0
+    cleared_through_seq: int = 0
+    started_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None = None
 
 
 class SummaryItem(Model):
@@ -478,16 +311,117 @@ class SummaryItem(Model):
     method: str
 
 
-class SessionGetResponse(Model):
-    items: list[SummaryItem | MessageItem]
-    """Oldest first. Only the first can be a summary."""
-    overflow_chars: int
-    """What was left out without being summarised."""
-    compacted_entries: int
-    """How many messages the summary stands for."""
-    handoff: Handoff | None
-    """This session's own, once it has ended."""
+class SummaryRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    session_id: str
+    after_seq: int
+    through_seq: int
+    source_digest: str
+    """Says which messages those were."""
+    message_count: int
+    created_at: datetime
+    type: Literal["summary"]
+    id: str
+    content: str
+    model: str
+    budget_chars: int
+
+
+class Extraction(Model):
+    instructions: str | None = None
+    """Steers which facts are kept."""
+
+
+class HandoffTurn(Model):
+    message_id: str
+    seq: int
+    occurred_at: datetime
+    erased: bool
+    message: dict[str, Any]
+
+
+class ModelSpec(Model):
+    embedding: str = "builtin"
+    llm: str | None = None
+    """Extracts facts and writes summaries. Null for none."""
+
+
+class Retention(Model):
+    days: int | None = None
+    """Erase messages this long after they were added."""
+
+
+class Usage(Model):
+    """Chat model tokens spent on extracting facts."""
+
+    input_tokens: int
+    output_tokens: int
+
+
+class ActorPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    actors: list[ActorActivity]
+
+
+class ContextResponse(Model):
+    messages: list[dict[str, Any]]
+    """Pass them as `messages` or `input`."""
+    usage: ContextUsage
+    memory_ids: list[str]
+    """The memories that are quoted, best first."""
     warnings: list[Notice]
+
+
+class DeleteResponse(Model):
+    deletion_id: str | None
+    """Null for a dry run."""
+    state: str
+    """`PENDING` data is out of reach, and is being removed. `list_deletions` shows when that ends."""
+    deleted: DeletedCounts
+    warnings: list[Notice]
+    """`counts_incomplete` when there was too much to count in one call."""
+
+
+class DeletionPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    deletions: list[Deletion]
+    """Newest first."""
+
+
+class KeyPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    keys: list[Key]
+
+
+class MessagePage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    messages: list[MessageItem]
+    total_count: int
+    """All the messages of the session's history, or all that the ids found."""
+
+
+class ProfilePage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    entries: list[ProfileEntry]
+
+
+class SearchResponse(Model):
+    results: list[SearchResult]
+    """Best first."""
+    warnings: list[Notice]
+
+
+class SessionPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    sessions: list[SessionOverview]
 
 
 class SessionPopResponse(Model):
@@ -496,19 +430,12 @@ class SessionPopResponse(Model):
     replayed: bool
 
 
-class SessionStartResponse(Model):
-    session_id: str
-    prev_handoff: Handoff | None
-    """Of the session that this actor and agent ended last."""
-    started_at: datetime
-    closed_at: datetime | None
-
-
-class Usage(Model):
-    """Chat model tokens spent on extracting facts."""
-
-    input_tokens: int
-    output_tokens: int
+class Config(Model):
+    model_spec: ModelSpec | None = None
+    extraction: Extraction | None = None
+    language: str = "english"
+    """For keyword stemming."""
+    retention: Retention | None = None
 
 
 class Event(Model):
@@ -531,17 +458,88 @@ class Event(Model):
     updated_at: datetime
 
 
+class Handoff(Model):
+    """What a session leaves to the next one."""
+
+    session_id: str
+    notes: str | None
+    started_at: datetime
+    closed_at: datetime
+    message_count: int
+    summary: str | None
+    """Null if the session was empty."""
+    last_turns: list[MessageItem]
+
+
+class HandoffRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    session_id: str
+    after_seq: int
+    through_seq: int
+    source_digest: str
+    """Says which messages those were."""
+    message_count: int
+    created_at: datetime
+    type: Literal["handoff"]
+    notes: str | None = None
+    summary: str | None = None
+    last_turns: list[HandoffTurn]
+
+
 class EventPage(Model):
     next_cursor: str | None
     """Null on the last page."""
     events: list[Event]
 
 
-class Identity(Model):
-    key_id: str
-    role: str
-    """`read`, `write` or `admin`."""
-    namespace: str | None
-    """Null for the admin key."""
-    actor_id: str | None
-    """Null unless the key is bound to an actor."""
+class ExportPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    records: list[
+        SessionRecord | EventRecord | MessageRecord | FactRecord | SummaryRecord | HandoffRecord | ProfileEntryRecord
+    ]
+    """Parents first. A page before the last can be short, or empty."""
+
+
+class Namespace(Model):
+    id: str
+    name: str
+    config: Config
+    state: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class NamespacePage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    namespaces: list[Namespace]
+
+
+class SessionEndResponse(Model):
+    session_id: str
+    closed_at: datetime
+    handoff: Handoff | None
+    """Null once a message that it was made from is erased or popped."""
+
+
+class SessionGetResponse(Model):
+    items: list[SummaryItem | MessageItem]
+    """Oldest first. Only the first can be a summary."""
+    overflow_chars: int
+    """What was left out without being summarised."""
+    compacted_entries: int
+    """How many messages the summary stands for."""
+    handoff: Handoff | None
+    """This session's own, once it has ended."""
+    warnings: list[Notice]
+
+
+class SessionStartResponse(Model):
+    session_id: str
+    prev_handoff: Handoff | None
+    """Of the session that this actor and agent ended last."""
+    started_at: datetime
+    closed_at: datetime | None

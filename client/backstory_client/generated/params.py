@@ -7,63 +7,6 @@ from typing import Any, Literal, Required, TypedDict
 from pydantic import BaseModel
 
 
-class Selector(TypedDict, total=False):
-    """Exactly one of these."""
-
-    ids: Sequence[str]
-    """Memories: turns or facts."""
-    message_ids: Sequence[str]
-    """Messages."""
-    event_ids: Sequence[str]
-    """Everything that these calls of `add` stored."""
-    filter: Mapping[str, Any]
-    """Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte."""
-    before: datetime | str
-    """Messages that occurred before this time."""
-    contains: str
-    """Whatever holds this text, in any case."""
-    all: bool
-    """Everything in scope, with its sessions, and the actor's own profile unless a session or agent is named."""
-
-
-class ModelSpec(TypedDict, total=False):
-    embedding: str
-    llm: str | None
-    """Extracts facts and writes summaries. Null for none."""
-
-
-class Extraction(TypedDict, total=False):
-    instructions: str | None
-    """Steers which facts are kept."""
-
-
-class Retention(TypedDict, total=False):
-    days: int | None
-    """Erase messages this long after they were added."""
-
-
-class Config(TypedDict, total=False):
-    model_spec: ModelSpec
-    extraction: Extraction | None
-    language: str
-    """For keyword stemming."""
-    retention: Retention | None
-
-
-class SessionRecord(TypedDict, total=False):
-    version: Required[Literal[1]]
-    """Of the record format."""
-    actor_id: Required[str]
-    type: Required[Literal["session"]]
-    session_id: Required[str]
-    agent_id: str | None
-    last_seq: int
-    cleared_through_seq: int
-    started_at: Required[datetime | str]
-    updated_at: Required[datetime | str]
-    closed_at: datetime | str | None
-
-
 class EventRecord(TypedDict, total=False):
     version: Required[Literal[1]]
     """Of the record format."""
@@ -78,25 +21,6 @@ class EventRecord(TypedDict, total=False):
     """True if only placeholders are left of its messages."""
     facts_pending: bool
     """True if its facts had yet to be extracted."""
-    created_at: Required[datetime | str]
-
-
-class MessageRecord(TypedDict, total=False):
-    version: Required[Literal[1]]
-    """Of the record format."""
-    actor_id: Required[str]
-    type: Required[Literal["message"]]
-    id: Required[str]
-    event_id: Required[str]
-    session_id: str | None
-    seq: int | None
-    message: Required[Mapping[str, Any]]
-    erased: bool
-    outdated: bool
-    """True if it backed a fact that is no longer current."""
-    repeat_of: str | None
-    """An equal message, cleared from the session, whose memory it shares."""
-    occurred_at: Required[datetime | str]
     created_at: Required[datetime | str]
 
 
@@ -124,6 +48,71 @@ class FactRecord(TypedDict, total=False):
     created_at: Required[datetime | str]
 
 
+class MessageRecord(TypedDict, total=False):
+    version: Required[Literal[1]]
+    """Of the record format."""
+    actor_id: Required[str]
+    type: Required[Literal["message"]]
+    id: Required[str]
+    event_id: Required[str]
+    session_id: str | None
+    seq: int | None
+    message: Required[Mapping[str, Any]]
+    erased: bool
+    outdated: bool
+    """True if it backed a fact that is no longer current."""
+    repeat_of: str | None
+    """An equal message, cleared from the session, whose memory it shares."""
+    occurred_at: Required[datetime | str]
+    created_at: Required[datetime | str]
+
+
+class ProfileEntryRecord(TypedDict, total=False):
+    version: Required[Literal[1]]
+    """Of the record format."""
+    actor_id: Required[str]
+    type: Required[Literal["profile_entry"]]
+    session_id: str | None
+    key: Required[str]
+    value: Required[Any]
+    entry_version: int
+    expires_at: datetime | str | None
+    updated_at: Required[datetime | str]
+
+
+class Selector(TypedDict, total=False):
+    """Exactly one of these."""
+
+    ids: Sequence[str]
+    """Memories: turns or facts."""
+    message_ids: Sequence[str]
+    """Messages."""
+    event_ids: Sequence[str]
+    """Everything that these calls of `add` stored."""
+    filter: Mapping[str, Any]
+    """Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte."""
+    before: datetime | str
+    """Messages that occurred before this time."""
+    contains: str
+    """Whatever holds this text, in any case."""
+    all: bool
+    """Everything in scope, with its sessions, and the actor's own profile unless a session or agent is named."""
+
+
+class SessionRecord(TypedDict, total=False):
+    version: Required[Literal[1]]
+    """Of the record format."""
+    actor_id: Required[str]
+    type: Required[Literal["session"]]
+    session_id: Required[str]
+    agent_id: str | None
+    last_seq: int
+    cleared_through_seq: int
+    started_at: Required[datetime | str]
+    updated_at: Required[datetime | str]
+    closed_at: datetime | str | None
+
+
 class SummaryRecord(TypedDict, total=False):
     version: Required[Literal[1]]
     """Of the record format."""
@@ -142,12 +131,36 @@ class SummaryRecord(TypedDict, total=False):
     budget_chars: Required[int]
 
 
+class Extraction(TypedDict, total=False):
+    instructions: str | None
+    """Steers which facts are kept."""
+
+
 class HandoffTurn(TypedDict, total=False):
     message_id: Required[str]
     seq: Required[int]
     occurred_at: Required[datetime | str]
     erased: Required[bool]
     message: Required[Mapping[str, Any]]
+
+
+class ModelSpec(TypedDict, total=False):
+    embedding: str
+    llm: str | None
+    """Extracts facts and writes summaries. Null for none."""
+
+
+class Retention(TypedDict, total=False):
+    days: int | None
+    """Erase messages this long after they were added."""
+
+
+class Config(TypedDict, total=False):
+    model_spec: ModelSpec
+    extraction: Extraction | None
+    language: str
+    """For keyword stemming."""
+    retention: Retention | None
 
 
 class HandoffRecord(TypedDict, total=False):
@@ -165,16 +178,3 @@ class HandoffRecord(TypedDict, total=False):
     notes: str | None
     summary: str | None
     last_turns: Required[Sequence[HandoffTurn | BaseModel]]
-
-
-class ProfileEntryRecord(TypedDict, total=False):
-    version: Required[Literal[1]]
-    """Of the record format."""
-    actor_id: Required[str]
-    type: Required[Literal["profile_entry"]]
-    session_id: str | None
-    key: Required[str]
-    value: Required[Any]
-    entry_version: int
-    expires_at: datetime | str | None
-    updated_at: Required[datetime | str]
