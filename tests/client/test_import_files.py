@@ -74,7 +74,7 @@ def test_an_unclear_time_is_reported_and_not_guessed(read, time):
 
 
 def test_bad_lines_are_reported_with_their_numbers_and_the_rest_is_read(read):
-    lines = [b'{"role": "user", ', b'{"role": "user", "content": "caf\xe9"}', b"", b"7", b'{"type": "human"}']
+    lines = [b'{"role": "user", ', b"[1,", b"", b"7", b'{"type": "human"}']
     found = read(b"\n".join([*lines, b'{"messages": [null, {"role": "user", "content": "ok"}]}']), "a.jsonl")
     assert [problem.partition(":")[0] for problem in problems(found)] == [
         *("line 1", "line 2", "line 4", "line 5", "line 6, message 1")
@@ -87,10 +87,11 @@ def test_bad_lines_are_reported_with_their_numbers_and_the_rest_is_read(read):
     [
         (b'[\n{"role": "user", "content": "a"},\n{"role": "user", "content": "b', "line 3, record 2"),
         (b'[{"role": "user", "content": "a"}', "cut short"),
+        ('[{"role": "user", "content": "café"}]'.encode("cp1252"), "save the file as UTF-8"),
         (b"PK\x03\x04...", "unpack"),
         (b"[" * 100_000, "nested too deeply"),
     ],
-    ids=["in a string", "after a record", "zip", "deep"],
+    ids=["in a string", "after a record", "windows-1252", "zip", "deep"],
 )
 def test_a_broken_file_names_the_cause(read, content, cause):
     with pytest.raises(BadFileError, match=cause):

@@ -17,9 +17,7 @@ from backstory_client.importing.entries import Problem
 
 _CHUNK_CHARS = 64 * 1024
 _SPACE = re.compile(r"[\s\ufeff]*")
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _LONE_BRACKET = re.compile(r"\s*[\[{]\s*\n")
-_NOT_UTF8 = "is not UTF-8; save the file as UTF-8"
 
 
 @dataclass(frozen=True)
@@ -40,21 +38,21 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 def read_records(path: Path) -> Iterator[Record | Problem]:
-    """A bad line of JSON Lines is one problem. Bad JSON of any other kind raises BadFileError."""
+    """A bad line of JSON Lines is one problem. Bad JSON of any other kind, or bad text, raises BadFileError."""
     try:
         if path.exists() and not path.is_file():
             raise BadFileError(f"{path}: is not a regular file")
         with path.open("rb") as raw:
             if (head := raw.peek(4)).startswith((b"PK\x03\x04", b"\x1f\x8b")):
                 raise BadFileError(f"{path}: is compressed; unpack it, and name the JSON file inside")
-            file = io.TextIOWrapper(raw, json.detect_encoding(head), "surrogateescape")
+            file = io.TextIOWrapper(raw, json.detect_encoding(head))
             start = file.read(_CHUNK_CHARS)
             file.seek(0)
             yield from _lines(file) if _is_json_lines(path, start) else _Document(path, file).records()
     except OSError as error:
         raise BadFileError(f"{path}: {error.strerror}") from error
     except UnicodeError:
-        raise BadFileError(f"{path}: {_NOT_UTF8}") from None
+        raise BadFileError(f"{path}: is not UTF-8; save the file as UTF-8") from None
 
 
 def _is_json_lines(path: Path, start: str) -> bool:
@@ -68,9 +66,6 @@ def _lines(file: TextIO) -> Iterator[Record | Problem]:
         position = f"line {number}"
         # Files that were joined keep a byte-order mark at each seam.
         if not (line := line.lstrip("\ufeff").strip()):
-            continue
-        if _UNDECODED_BYTE.search(line):
-            yield Problem(position, _NOT_UTF8)
             continue
         try:
             value = _DECODER.decode(line)
@@ -94,14 +89,14 @@ class _Document:
         self.text, self.at, self.line = "", 0, 1
         self.count = self.arrays = 0
 
-    def records(self) -> Iterator[Record | Problem]:
+    def records(self) -> Iterator[Record]:
         while character := self._peek():
             if character == "[":
                 yield from self._array()
             else:
                 yield self._record(array=0)
 
-    def _array(self) -> Iterator[Record | Problem]:
+    def _array(self) -> Iterator[Record]:
         self.arrays += 1
         self.at += 1
         while self._peek() != "]":
@@ -112,13 +107,12 @@ class _Document:
                 raise self._broken("is not valid JSON (Expecting ',' or ']')" if following else "is cut short")
         self.at += 1
 
-    def _record(self, array: int) -> Record | Problem:
+    def _record(self, array: int) -> Record:
         value, end = self._decode()
         self.count += 1
         position = f"record {self.count} (line {self.line})"
-        undecoded = _UNDECODED_BYTE.search(self.text, self.at, end)
         self._advance(end)
-        return Problem(position, _NOT_UTF8) if undecoded else Record(position, value, array)
+        return Record(position, value, array)
 
     def _decode(self) -> tuple[Any, int]:
         while True:
