@@ -120,6 +120,28 @@ def test_an_erasure_lasts_and_bars_no_other_conversation(client, bring, holds, s
     holds(FISH)
 
 
+@pytest.mark.parametrize("session_id", [None, "s"])
+@pytest.mark.parametrize("sizes", [(3, 7), (1, 27, 31), (24, 30)], ids=str)
+def test_an_erasure_lasts_while_the_file_grows(client, bring, holds, session_id, sizes):
+    for size in sizes:
+        bring(LONG[:size], session_id=session_id)
+    erase(client)
+    assert bring(LONG[:size], session_id=session_id).left_out[ERASED] == size
+    grown = [*LONG[:size], MORE, user("Bye")]
+    assert [bring(grown, session_id=session_id).imported for _ in range(2)] == [2, 0]
+    holds(grown[size:])
+
+
+@pytest.mark.parametrize("session_id", [None, "s"])
+@pytest.mark.parametrize("place", [0, 5, 24])
+def test_an_erasure_lasts_in_a_file_with_a_turn_that_the_service_refuses(client, bring, holds, session_id, place):
+    records = [*LONG[:place], {"role": "human", "content": "x"}, *LONG[place:]]
+    bring(records, session_id=session_id)
+    erase(client)
+    report = bring(records, session_id=session_id)
+    assert (report.imported, report.refused, report.left_out[ERASED]) == (0, 1, len(LONG))
+
+
 def test_an_erased_conversation_does_not_return_as_the_growth_of_another(client, bring, holds):
     bring(CATS)
     erase(client)
@@ -166,9 +188,14 @@ def test_an_erasure_of_what_the_released_version_imported_lasts(client, bring, h
     holds(FISH)
 
 
-def test_a_key_that_the_service_cannot_compare_is_counted_and_the_import_goes_on(client, stack, bring, holds):
-    bring(CATS, session_id="erased")
+def test_it_also_lasts_when_that_file_has_grown(client, bring, holds, released):
+    released("one file")
     erase(client)
+    assert [bring([*CATS, MORE]).imported for _ in range(2)] == [1, 0]
+    holds([MORE])
+
+
+def test_a_key_that_the_service_cannot_compare_is_counted_and_the_import_goes_on(client, stack, bring, holds):
     conflict = {"code": "conflict", "message": "idempotency_key: was already used", "request_id": "r"}
     records = [{"id": "erased", "messages": CATS}, {"id": "new", "messages": DOGS}]
     with faulty_network(stack.url, [None, Http(409, {"error": conflict})]) as network:

@@ -1,7 +1,8 @@
 """Brings existing history in: OpenAI-style messages, ChatGPT's export and mem0's memories."""
 
 from backstory_client.importing.entries import Problem
-from backstory_client.importing.importer import ImportReport, import_file
+from backstory_client.importing.importer import import_file
+from backstory_client.importing.report import ImportReport
 from backstory_client.importing.waiting import wait_until_searchable
 
 __all__ = ["ImportReport", "Problem", "import_file", "wait_until_searchable"]

@@ -1,4 +1,4 @@
-"""Neighbouring turns that can share a call. The same file must always be cut alike, or an erasure would be undone."""
+"""Neighbouring turns that can share a call."""
 
 from dataclasses import dataclass, field
 

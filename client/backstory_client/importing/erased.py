@@ -8,16 +8,26 @@ from backstory_client.importing.ledger import Ledger
 
 
 def was_sent(actor_id: str, session_id: str, entries: list[Entry], ledger: Ledger) -> bool:
-    own = fingerprints_under(actor_id, session_id, (wire.encode(entry.identity, sort_keys=True) for entry in entries))
     # One batch is not enough. It may hold only the opening, which other conversations share.
+    batches = _first_batches(actor_id, session_id, entries)
+    return all(_batch_was_sent(actor_id, batch, ledger) for batch in batches)
+
+
+def was_sent_at_once(actor_id: str, session_id: str, entries: list[Entry], ledger: Ledger) -> bool:
+    """Asks less than `was_sent`, by supposing that the service refused none of the turns."""
+    return all(ledger.event_of(actor_id, batch) for batch in _first_batches(actor_id, session_id, entries))
+
+
+def _first_batches(actor_id: str, session_id: str, entries: list[Entry]) -> list[list[str]]:
+    turns = [wire.encode(entry.identity, sort_keys=True) for entry in entries[: 2 * TURNS_PER_KEY]]
     batches = [Batch()]
-    for place, (found, entry) in enumerate(zip(own, entries, strict=True)):
-        if not batches[-1].add(found, entry):
+    for place, found in enumerate(fingerprints_under(actor_id, session_id, turns)):
+        if not batches[-1].add(found, entries[place]):
             if place >= TURNS_PER_KEY:
                 break
             batches.append(Batch())
-            batches[-1].add(found, entry)
-    return all(_batch_was_sent(actor_id, list(batch.entries), ledger) for batch in batches)
+            batches[-1].add(found, entries[place])
+    return [list(batch.entries) for batch in batches]
 
 
 def _batch_was_sent(actor_id: str, batch: list[str], ledger: Ledger) -> bool:

@@ -1,37 +1,20 @@
 """Checks a file, and then sends its turns in batches."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from backstory_client.client import Client
-from backstory_client.errors import BadFileError, BadInputError, ConflictError, TooLargeError
-from backstory_client.importing.batch import Batch
+from backstory_client.errors import BadFileError
 from backstory_client.importing.entries import Entry, LeftOut, Problem
-from backstory_client.importing.fingerprints import key_for
 from backstory_client.importing.formats import read_file
 from backstory_client.importing.ledger import Ledger
+from backstory_client.importing.report import ImportReport
+from backstory_client.importing.sender import Sender
 from backstory_client.importing.sessions import AlreadyThere, name_sessions
 
 _PROBLEMS_KEPT = 100
-_ERASED = "turns that were erased since an earlier import"
-
-
-@dataclass
-class ImportReport:
-    imported: int = 0
-    already_there: int = 0
-    refused: int = 0
-    undated: int = 0
-    """Turns that had no time, and were given the present one."""
-    left_out: Counter[str] = field(default_factory=Counter)
-    problems: list[Problem] = field(default_factory=list)
-    """The first hundred. `on_problem` is told of all."""
-    last_events: dict[tuple[str | None, int], str] = field(default_factory=dict, repr=False)
-    """Each actor's last event in each thousand turns. Events are processed in order, so these stand for the rest."""
 
 
 def import_file(
@@ -78,7 +61,7 @@ def import_file(
                     after_gap = False
 
     with closing(Ledger(client)) as ledger:
-        sender = _Sender(client, ledger, report, refuse)
+        sender = Sender(client, ledger, report, refuse)
         for done, entry in enumerate(name_sessions(entries(), ledger)):
             on_progress(done, total)
             if isinstance(entry, AlreadyThere):
@@ -109,75 +92,3 @@ def _survey(client: Client, path: Path, actor_id: str | None) -> tuple[int, str 
     if total and not (actor_id or named):
         raise BadFileError(f"{path}: does not say whose history it is; name the actor with --actor")
     return total, actor_id
-
-
-@dataclass
-class _Sender:
-    """Sends the turns that are new, and counts what became of each."""
-
-    client: Client
-    ledger: Ledger
-    report: ImportReport
-    refuse: Callable[[Problem], None]
-    batch: Batch = field(default_factory=Batch)
-
-    def take(self, entry: Entry) -> None:
-        if entry.actor_id is None:
-            return self.refuse(Problem(entry.position, "names no actor, though other records do; add a user_id"))
-        try:
-            fingerprint, held = self.ledger.recognise(entry.actor_id, entry)
-        except BadInputError as error:
-            return self._refused(entry, error)
-        if held:
-            self.flush()
-            self.report.already_there += 1
-        elif not self.batch.add(fingerprint, entry):
-            self.flush()
-            self.batch.add(fingerprint, entry)
-        return None
-
-    def flush(self) -> None:
-        if self.batch.entries:
-            self._send(self.batch.entries)
-        self.batch = Batch()
-
-    def _send(self, batch: dict[str, Entry]) -> None:
-        first = next(iter(batch.values()))
-        try:
-            added = self.client.add(
-                actor_id=first.actor_id,
-                session_id=first.session_id,
-                agent_id=first.agent_id,
-                metadata=first.metadata,
-                turns=[entry.turn for entry in batch.values()],
-                idempotency_key=key_for(batch),
-            )
-        except (BadInputError, TooLargeError) as error:
-            if len(batch) == 1:
-                self._refused(first, error)
-            else:
-                for fingerprint, entry in batch.items():
-                    self._send({fingerprint: entry})
-        except ConflictError as error:
-            if not error.message.startswith("idempotency_key"):
-                raise
-            # The key is made of these very turns. Their metadata has changed, or the service can no longer compare.
-            event = self.ledger.event_of(str(first.actor_id), batch)
-            if event and (event.idempotency_key or event.memory_count):
-                self.report.already_there += len(batch)
-            else:
-                self.report.left_out[_ERASED] += len(batch)
-        else:
-            if not added.replayed:
-                self.report.imported += len(batch)
-                self.report.undated += sum("occurred_at" not in entry.turn for entry in batch.values())
-                self.report.last_events[first.actor_id, self.report.imported // 1000] = added.event_id
-            elif added.status == "SKIPPED":
-                self.report.left_out[_ERASED] += len(batch)
-            else:
-                self.report.already_there += len(batch)
-
-    def _refused(self, entry: Entry, error: BadInputError | TooLargeError) -> None:
-        if error.message.startswith("namespace"):
-            raise error
-        self.refuse(Problem(entry.position, re.sub(r"^(turns\[0\]|body): ", "", error.message)))

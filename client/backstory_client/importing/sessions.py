@@ -11,7 +11,7 @@ from itertools import chain, count, groupby
 from backstory_client.errors import BadInputError
 from backstory_client.importing.conversation import Conversation, Match
 from backstory_client.importing.entries import Entry
-from backstory_client.importing.erased import was_sent
+from backstory_client.importing.erased import was_sent, was_sent_at_once
 from backstory_client.importing.fingerprints import TURNS_PER_KEY, digest_of, fingerprint
 from backstory_client.importing.ledger import Ledger
 
@@ -109,7 +109,9 @@ class _Nameless:
             return erased
         if grown:
             return max(grown, key=grown.__getitem__)
-        return None if is_older_copy else self._free_name()
+        if is_older_copy:
+            return None
+        return self._erased_shorter_session() or self._free_name()
 
     def _candidates(self) -> Iterator[tuple[str, list[list[str]]]]:
         """The likeliest come first. A conversation that was very short when it was imported had a shorter opening."""
@@ -134,6 +136,23 @@ class _Nameless:
                 return name
         return None
 
+    def _erased_shorter_session(self) -> str | None:
+        """The same for a conversation that has grown since it was first imported, and so had another name."""
+        if not self._ledger.has_erasures(self._actor_id):
+            return None
+        entries = self.conversation.entries
+        for length in range(min(len(entries) - 1, TURNS_PER_KEY), 0, -1):
+            said = sum(entry.turn.get("role") == "user" for entry in entries[:length])
+            names = [f"{self._opening.name(1, said)}-{fingerprint(self.conversation.digest(length), 1)}"]
+            # In a session of version 0.1.0, a lone first turn may be that of any conversation that opens so.
+            if length > 1:
+                names.append(self._opening.name(self._opening.number, said))
+            for name in names:
+                is_open = not (self._is_taken(name) or self._is_stored(name))
+                if is_open and was_sent_at_once(self._actor_id, name, self._entries_in(name, length), self._ledger):
+                    return name
+        return None
+
     def _free_name(self) -> str:
         name, number = self._name, 0
         while self._is_taken(name) or self._is_stored(name):
@@ -141,11 +160,11 @@ class _Nameless:
             name = self._name_after(self.conversation.digest(), number)
         return name
 
-    def _entries_in(self, session_id: str) -> list[Entry]:
+    def _entries_in(self, session_id: str, length: int | None = None) -> list[Entry]:
         ends_at_gaps = not self._is_old(session_id)
         return [
             replace(entry, session_id=session_id, after_gap=entry.after_gap and ends_at_gaps)
-            for entry in self.conversation.entries
+            for entry in self.conversation.entries[:length]
         ]
 
     def _name_after(self, digest: bytes, number: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from backstory_client.client import Client
 from backstory_client.errors import EventFailedError, WaitTimeoutError
 from backstory_client.importing.fingerprints import KEY_PREFIX
-from backstory_client.importing.importer import ImportReport
+from backstory_client.importing.report import ImportReport
 
 _CHECK_SECONDS = 20
 
