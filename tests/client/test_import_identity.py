@@ -113,6 +113,7 @@ def test_a_second_file_of_one_session_keeps_the_words_that_the_first_had_too(bri
 def test_an_erasure_lasts_and_bars_no_other_conversation(client, bring, holds, start):
     files = [[*start, *turns] for turns in (CATS, DOGS)]
     for turns in files:
+        bring(turns[:-1])
         bring(turns)
     erase(client)
     assert bring(FISH).imported == 4

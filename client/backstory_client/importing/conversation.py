@@ -23,7 +23,7 @@ class Conversation:
         self.actor_id, self.entries, self._opening_length = actor_id, entries, opening_length
         self._turns = [wire.encode(entry.identity, sort_keys=True) for entry in entries]
 
-    def digest(self, turns: int | None = None) -> bytes:
+    def digest(self, turns: int) -> bytes:
         return digest_of(self.actor_id, [entry.identity for entry in self.entries[:turns]])
 
     def compare(self, session_id: str, batches: list[list[str]], *, by_opening_alone: bool) -> Match:

@@ -18,6 +18,15 @@ def was_sent_at_once(actor_id: str, session_id: str, entries: list[Entry], ledge
     return all(ledger.event_of(actor_id, batch) for batch in _first_batches(actor_id, session_id, entries))
 
 
+def turns_sent(actor_id: str, session_id: str, entries: list[Entry], ledger: Ledger) -> int:
+    """How far into the conversation the earlier imports to this session came."""
+    own = fingerprints_under(actor_id, session_id, (wire.encode(entry.identity, sort_keys=True) for entry in entries))
+    done = 0
+    while done < len(own) and (sent := ledger.sent_front(actor_id, own[done : done + TURNS_PER_KEY])):
+        done += sent[0]
+    return done
+
+
 def _first_batches(actor_id: str, session_id: str, entries: list[Entry]) -> list[list[str]]:
     turns = [wire.encode(entry.identity, sort_keys=True) for entry in entries[: 2 * TURNS_PER_KEY]]
     batches = [Batch()]

@@ -71,6 +71,13 @@ class Ledger:
         events = self._client.status(actor_id=actor_id, idempotency_key=key_for(fingerprints)).events
         return events[0] if events else None
 
+    def sent_front(self, actor_id: str, fingerprints: list[str]) -> tuple[int, Event] | None:
+        """How many of these turns an earlier call began with. A file that has grown was cut at other places then."""
+        for size in (len(fingerprints), *range(1, len(fingerprints))):
+            if event := self.event_of(actor_id, fingerprints[:size]):
+                return size, event
+        return None
+
     def _recognise_undated(self, digest: bytes) -> tuple[str, bool]:
         """A stored "yes" in a batch that this file has not begun came from another file, so it is passed over."""
         for number in count(self._counted(digest) + 1):

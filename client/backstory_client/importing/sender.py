@@ -69,14 +69,9 @@ class Sender:
             self.batch.add(fingerprint, entry)
 
     def _erased_front(self, actor_id: str) -> tuple[int, Event] | None:
-        """A file that has grown was cut into batches at other places then, so every length is tried."""
         if not self.ledger.has_erasures(actor_id):
             return None
-        fingerprints = list(self.batch.entries)
-        for size in (len(fingerprints), *range(1, len(fingerprints))):
-            if event := self.ledger.event_of(actor_id, fingerprints[:size]):
-                return size, event
-        return None
+        return self.ledger.sent_front(actor_id, list(self.batch.entries))
 
     def _count_sent_before(self, turns: int, event: Event | None) -> None:
         if event and (event.idempotency_key or event.memory_count):

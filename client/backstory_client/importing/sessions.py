@@ -6,12 +6,12 @@ and their turns decide whether it does. Version 0.1.0 wrote `import-<opening>` a
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, count, groupby
+from itertools import chain, count, groupby, takewhile
 
 from backstory_client.errors import BadInputError
 from backstory_client.importing.conversation import Conversation, Match
 from backstory_client.importing.entries import Entry
-from backstory_client.importing.erased import was_sent, was_sent_at_once
+from backstory_client.importing.erased import turns_sent, was_sent, was_sent_at_once
 from backstory_client.importing.fingerprints import TURNS_PER_KEY, digest_of, fingerprint
 from backstory_client.importing.ledger import Ledger
 
@@ -77,8 +77,9 @@ class _Nameless:
         self.conversation, self._opening, self._ledger = conversation, opening, ledger
         self._actor_id = conversation.actor_id
         self._old_name = opening.name(opening.number)
-        start = conversation.digest(TURNS_PER_KEY)
-        self._name = self._name_after(start, ledger.count("start", start.hex()))
+        self._start = conversation.digest(TURNS_PER_KEY)
+        self._number = ledger.count("start", self._start.hex())
+        self._name = self._numbered_name(self._number)
 
     def place(self) -> list[Entry] | None:
         """The turns with their session, or None for an older copy of a stored conversation."""
@@ -129,12 +130,23 @@ class _Nameless:
         """An erased conversation goes to the session that it had, where the service knows its keys and skips it."""
         if not self._ledger.has_erasures(self._actor_id):
             return None
-        names = [self._name_after(self.conversation.digest(), 1), self._name, self._old_name]
-        for name in dict.fromkeys(names):
-            is_open = not self._is_taken(name) and (name in grown or not self._is_stored(name))
-            if is_open and was_sent(self._actor_id, name, self._entries_in(name), self._ledger):
-                return name
-        return None
+
+        def is_open(name: str) -> bool:
+            return not self._is_taken(name) and (name in grown or not self._is_stored(name))
+
+        def is_known(name: str) -> bool:
+            return self._is_taken(name) or was_sent(self._actor_id, name, self._entries_in(name), self._ledger)
+
+        def reach(name: str) -> int:
+            return turns_sent(self._actor_id, name, self.conversation.entries, self._ledger)
+
+        names = list(filter(is_open, takewhile(is_known, map(self._numbered_name, count(1)))))
+        if is_open(self._old_name) and is_known(self._old_name):
+            names.append(self._old_name)
+        # Branches of one conversation share their first turns, so only the later ones tell their sessions apart.
+        if len(names) > 1:
+            return max(names, key=reach)
+        return names[0] if names else None
 
     def _erased_shorter_session(self) -> str | None:
         """The same for a conversation that has grown since it was first imported, and so had another name."""
@@ -154,11 +166,8 @@ class _Nameless:
         return None
 
     def _free_name(self) -> str:
-        name, number = self._name, 0
-        while self._is_taken(name) or self._is_stored(name):
-            number += 1
-            name = self._name_after(self.conversation.digest(), number)
-        return name
+        names = map(self._numbered_name, count(self._number))
+        return next(name for name in names if not (self._is_taken(name) or self._is_stored(name)))
 
     def _entries_in(self, session_id: str, length: int | None = None) -> list[Entry]:
         ends_at_gaps = not self._is_old(session_id)
@@ -167,8 +176,8 @@ class _Nameless:
             for entry in self.conversation.entries[:length]
         ]
 
-    def _name_after(self, digest: bytes, number: int) -> str:
-        return f"{self._opening.name()}-{fingerprint(digest, number)}"
+    def _numbered_name(self, number: int) -> str:
+        return f"{self._opening.name()}-{fingerprint(self._start, number)}"
 
     def _is_old(self, session_id: str) -> bool:
         return len(session_id) == len(self._old_name)
