@@ -42,7 +42,7 @@ pins: setup ## Update the layers' pinned requirements
 	$(BIN)/python -m layers.pin
 
 cold-start: setup ## Build the layers, run every function from them, and report sizes and cold starts
-	$(BIN)/python -m tests.benchmarks.cold_start
+	$(BIN)/python -m benchmarks.cold_start
 
 generate: sdk ## Regenerate the SDK and docs/api.md from the OpenAPI document
 	$(BIN)/python -m scripts.generate_reference

@@ -1,0 +1,169 @@
+"""Builds the layers, runs every function from them under Lambda's runtime client, and reports sizes and cold starts.
+
+A cold start runs from launching the process to its first answer. It includes reading secrets from moto's Secrets
+Manager and connecting to Postgres. The exit status says whether every limit was met.
+"""
+
+import argparse
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from backstory_local.postgres import embedded_postgres
+from backstory_local.queues import local_queues
+from backstory_local.template import load_template
+from benchmarks.lambda_runtime import instance
+from infra.invoke import ARCHITECTURE, sample_event
+from layers.build import LAYERS, build
+from layers.uv import PLATFORMS, for_lambda, lambda_python, uv
+from tests.infra.deployment import samples
+from tests.infra.deployment.aws import layers_of, stand_in_account
+from tests.support.stack import running_stack
+
+MAX_MIB = 235
+MAX_RATIO = 1.3
+FUNCTIONS = load_template().functions
+
+LIBRARIES = """
+import os, aws_lambda_powertools, numpy, onnxruntime, psycopg, regex, Stemmer, tokenizers
+from pydantic import BaseModel
+model = os.environ["BACKSTORY_MODEL_DIR"]
+tokenizers.Tokenizer.from_file(model + "/tokenizer.json").compile()
+options = onnxruntime.SessionOptions()
+options.intra_op_num_threads = 1
+onnxruntime.InferenceSession(model + "/model.onnx", options)
+"""
+SECRETS_CLIENT = "import boto3; boto3.client('secretsmanager')\n"
+# The function is timed to its answer, so the bare import is not charged for shutting Python down.
+EXIT = "os._exit(0)"
+
+
+class Built:
+    """Functions with nothing on their path but their own code, their layers and the runtime client."""
+
+    def __init__(self, folder, account, environment, log):
+        self.folder, self.account, self.shared, self.log = folder, account, environment, log
+        # Without site-packages, and without writing bytecode, which Lambda cannot.
+        self.python = [lambda_python(), "-S", "-B"]
+        uv("pip", "install", *for_lambda(ARCHITECTURE), "--target", folder / "runtime", "awslambdaric>=3,<5")
+        subprocess.run([self.python[0], "-m", "compileall", "-q", folder / "runtime"], check=True)
+        for name, function in FUNCTIONS.items():
+            shutil.copytree(function.code_dir, folder / "code" / name, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def environment(self, name, overrides):
+        layers = self.folder / ARCHITECTURE
+        path = [*(layers / layer / "python" for layer in layers_of(name)), self.folder / "runtime"]
+        own = {"PYTHONPATH": ":".join(map(str, path)), "BACKSTORY_MODEL_DIR": str(layers / "embedder/model")}
+        return self.shared | self.account.environment(name) | own | overrides
+
+    def first_answer(self, name, overrides):
+        """The seconds that a new instance takes to answer its sample event."""
+        event = sample_event(name, self.account.secret("AdminKeySecret"))
+        arguments = FUNCTIONS[name].handler, self.folder / "code" / name, self.environment(name, overrides), self.log
+        started = time.perf_counter()
+        with instance(self.python, *arguments) as invoke:
+            result = invoke(event)
+            seconds = time.perf_counter() - started
+        if not samples.succeeded(name, result):
+            sys.exit(f"{name} answered its sample event with {result}")
+        return seconds
+
+    def bare(self, script):
+        started = time.perf_counter()
+        subprocess.run([*self.python, "-c", script + EXIT], env=self.environment("search", {}), check=True)
+        return time.perf_counter() - started
+
+
+def mebibytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 2**20
+
+
+def report_sizes(folder):
+    """Build for both architectures, and return whether every function is within the limit."""
+    largest = []
+    for architecture in PLATFORMS:
+        sizes = {}
+        for layer in LAYERS:
+            build(layer, folder / architecture / layer, architecture)
+            sizes[layer] = mebibytes(folder / architecture / layer)
+        largest.append(
+            max(mebibytes(found.code_dir) + sum(map(sizes.get, layers_of(name))) for name, found in FUNCTIONS.items())
+        )
+        parts = ", ".join(f"{layer} {size:.0f}" for layer, size in sizes.items())
+        print(f"{architecture}: the largest function is {largest[-1]:.0f} MiB, of at most {MAX_MIB} ({parts})")
+    return max(largest) <= MAX_MIB
+
+
+def report_cold_starts(built, rounds):
+    """Time interleaved rounds, and return whether search is within its ratio."""
+    no_secret = {
+        "BACKSTORY_DATABASE_SECRET_ARN": "",
+        "BACKSTORY_DATABASE_URL": built.account.url_as("ApplicationSecret"),
+    }
+
+    def processor():
+        # Gives it a turn to index and embed.
+        built.first_answer("add", {})
+        return built.first_answer("processor", {})
+
+    runs = {
+        "add": lambda: built.first_answer("add", {}),
+        "processor": processor,
+        "search": lambda: built.first_answer("search", {}),
+        "its libraries and model": lambda: built.bare(LIBRARIES + SECRETS_CLIENT),
+        "search without a secret": lambda: built.first_answer("search", no_secret),
+        "the same without boto3": lambda: built.bare(LIBRARIES),
+    }
+    timings = [[run() for run in runs.values()] for _ in range(rounds)]
+    for name, seconds in zip(runs, zip(*timings, strict=True), strict=True):
+        print(f"{name:<26} median {statistics.median(seconds) * 1000:5.0f} ms, best {min(seconds) * 1000:5.0f} ms")
+    ratio, ratio_without = (statistics.median(row[at] / row[at + 1] for row in timings) for at in (2, 4))
+    print(
+        f"search takes {ratio:.2f} times its bare import, of at most {MAX_RATIO}; {ratio_without:.2f} without a secret"
+    )
+    return ratio <= MAX_RATIO
+
+
+def run_every_sample(built, names, log_path):
+    """Return whether openai stayed unloaded, as it should with no provider."""
+    for name in names:
+        built.first_answer(name, {"PYTHONPROFILEIMPORTTIME": "1"})
+    return not re.search(r"\| +openai$", log_path.read_text(), re.MULTILINE)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=9)
+    rounds = parser.parse_args().rounds
+    if sys.platform != "linux":
+        sys.exit("The layers hold Linux programs, so this runs on Linux only.")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        met = report_sizes(folder)
+        with (
+            embedded_postgres(folder / "postgres") as postgres,
+            local_queues() as queues,
+            stand_in_account(postgres, queues) as account,
+            (folder / "log").open("ab") as log,
+        ):
+            endpoint = {"AWS_ENDPOINT_URL_SECRETS_MANAGER": account.secrets_manager.meta.endpoint_url}
+            built = Built(folder, account, queues.environment | endpoint, log)
+            built.first_answer("migrate", {})
+            # A running API makes the namespace `default`, and is what the MCP server calls.
+            key = {"BACKSTORY_ADMIN_KEY": account.secret("AdminKeySecret")}
+            with running_stack(folder / "api", "--database-url", account.url_as("OwnerSecret"), environment=key) as api:
+                api.api().whoami()
+                built.first_answer("mcp_server", {"BACKSTORY_URL": api.url})
+            met &= report_cold_starts(built, rounds)
+            lean = run_every_sample(built, [name for name in samples.ORDER if name != "mcp_server"], folder / "log")
+            print(f"All {len(FUNCTIONS)} functions answered their samples; {'none' if lean else 'some'} loaded openai")
+    sys.exit(0 if met and lean else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""The `deployment` fixture fails each of these on a call that a role forbids, or a setting that a function lacks."""
+
+import json
+
+import psycopg
+
+from backstory_local import poller
+from backstory_local.template import load_template
+from infra.invoke import sample_event
+from tests.infra.deployment import samples
+from tests.infra.deployment.aws import ROLES, TEMPLATE
+from tests.support.api import process, unique, user
+from tests.support.facts import facts_of, restate
+from tests.support.provider import Http
+
+
+def send_turns(account, body):
+    url = account.values["IngestQueue"]
+    poller.sqs_client().send_message(
+        QueueUrl=url, MessageBody=body, MessageGroupId="u", MessageDeduplicationId=unique("message")
+    )
+
+
+def test_every_sample_event_runs(deployment, deployed):
+    deployed.init(name="default")
+    for name in samples.ORDER:
+        result = deployment.run(name, sample_event(name, deployed.key))
+        assert samples.succeeded(name, result), (name, result)
+    assert ("add", "sqs:SendMessage") in deployment.calls
+
+
+def test_the_checks_notice_a_missing_permission_and_a_missing_setting(deployment, deployed, monkeypatch):
+    monkeypatch.setitem(ROLES["SenderRole"]["Properties"], "ManagedPolicyArns", [{"Ref": "UseDatabase"}])
+    monkeypatch.delitem(TEMPLATE["Globals"]["Function"]["Environment"]["Variables"], "BACKSTORY_DATABASE_PROXY")
+    deployed.add(actor_id="u", turns=[user("tea")])
+    assert sorted(violation.split(",")[0].split(" on ")[0] for violation in deployment.violations) == [
+        "add calls sqs:SendMessage",
+        "add reads BACKSTORY_DATABASE_PROXY",
+    ]
+    deployment.violations.clear()
+
+
+def test_ingest_may_set_aside_and_put_off_messages(deployment, deployed, account):
+    send_turns(account, "not json")
+    process()
+    send_turns(account, json.dumps({"namespace": deployed.namespace, "actor_id": "u", "turns": [user("tea")]}))
+    account.postgres.stop()
+    try:
+        poller.poll_once(load_template().consumers["IngestQueue"])
+    finally:
+        account.postgres.start()
+    account.queues.release_in_flight()
+    process()
+    assert {("ingest", "sqs:SendMessage"), ("ingest", "sqs:ChangeMessageVisibility")} <= deployment.calls
+    assert deployed.search(actor_id="u", query="tea")["results"]
+
+
+def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, account, provider):
+    account.put_secret("ProvidersSecret", json.dumps(provider.environment))
+    embedder, chat = provider.new_model(), provider.new_model()
+    api = deployed.new_namespace(model_spec={"embedding": embedder.name, "llm": chat.name})
+    chat.default = Http(401)
+    added = api.remember("u", *(f"Turn {number} is about tea." for number in range(30)), session_id="s")
+    assert api.event(added)["status"] == "FAILED"
+    assert api.retry()["retried"] == 1
+    with psycopg.connect(account.url_as("OwnerSecret")) as conn:
+        conn.execute("UPDATE backstory.jobs SET due_at = now() - interval '1 hour'")
+    chat.default = restate
+    deployment.run("sweeper", {})
+    process()
+    api.update_memory(actor_id="u", id=facts_of(api)[0]["id"], content="Prefers coffee.")
+
+    api.search(actor_id="u", query="tea")
+    api.session_get(actor_id="u", session_id="s", limit_chars=400)
+    api.context(actor_id="u", session_id="s", max_tokens=200)
+    api.update_namespace(name=api.namespace, config={"model_spec": {"embedding": embedder.name, "llm": chat.name}})
+    deployed.restore(records=api.export()["records"])
+    process()
+    senders = {name for name, action in deployment.calls if action == "sqs:SendMessage"}
+    assert senders >= {"add", "processor", "retry", "sweeper", "restore"}
