@@ -87,7 +87,7 @@ def sql(admin):
 
     def run(statement, *values):
         cursor = connection.connection().execute(statement, values or None)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     return run
 

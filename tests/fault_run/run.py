@@ -24,7 +24,8 @@ _WAITING = "SELECT count(*) FROM backstory.events WHERE status IN ('ACCEPTED', '
 _SKIP_WAITS = """
 UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
 WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
-                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true) FOR UPDATE SKIP LOCKED);
+                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true)
+                          FOR UPDATE SKIP LOCKED);
 UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
 """
 

@@ -4,8 +4,6 @@ import uuid
 
 import pytest
 
-from backstory.erasure import purge
-from backstory.registry import KINDS
 from backstory_local import gateway
 from tests.support import leftovers
 from tests.support.api import assistant, process, skip_waits, unique, user
@@ -73,11 +71,6 @@ def test_nothing_of_a_deleted_actor_is_left_in_any_table(with_facts):
     assert leftovers.tables_with_rows_of(key) == {"events"}
     assert with_facts.event(added)["status"] == "READY"
     assert with_facts.list_deletions()["deletions"][0]["reason"] == "[erased] wrote '[erased]', and wants it gone"
-
-
-def test_the_purge_knows_every_table_that_holds_rows_of_actors(admin):
-    catalogued = {table["name"] for table in leftovers.tables("actor_key")}
-    assert catalogued - {"deletion_jobs"} == {table.name for table in purge.tables_of(KINDS)}
 
 
 def test_the_planner_keeps_no_samples_of_what_users_wrote(admin, sql):

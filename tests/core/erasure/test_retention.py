@@ -1,3 +1,6 @@
+import pytest
+
+from backstory.base.observability import LoggedError
 from backstory.erasure import selection
 from tests.support import leftovers
 from tests.support.api import sweep
@@ -47,3 +50,15 @@ def test_the_sweeper_removes_expired_profile_entries_and_popped_messages(api, sq
     sql("UPDATE backstory.pops SET created_at = now() - interval '1 hour' WHERE item::text ~ %s", word)
     sweep()
     assert (leftovers.holders(word), leftovers.holders(kept)) == (set(), {"profile_entries"})
+
+
+def test_a_namespace_that_cannot_be_swept_stops_no_other_and_fails_the_sweep(admin, sql):
+    broken, sound = (admin.new_namespace(retention={"days": 1}) for _ in range(2))
+    for api in (broken, sound):
+        age(sql, api.remember("u", "old"), 2)
+    change = "UPDATE backstory.namespaces SET config = %s WHERE name = %s"
+    sql(change, '{"retention": {"days": {"from": "a newer release"}}}', broken.namespace)
+    with pytest.raises(LoggedError):
+        sweep()
+    sql(change, "{}", broken.namespace)
+    assert (remembered(broken), remembered(sound)) == (["old"], [])

@@ -242,3 +242,26 @@ def test_a_faulty_record_is_refused_by_name_and_nothing_of_its_call_is_stored(ap
     api.refused(409, "restore", records=records)
     process()
     assert (exported(api), api.list_actors()["actors"]) == ([], [])
+
+
+def test_search_finds_the_same_however_a_restore_was_cut(admin, api):
+    api.remember("u", "What was the name of that restaurant?", assistant("It was Tasca do Chico."))
+    api.remember("u", "I like restaurant reviews", "Restaurant names are hard", "What a name!")
+    ranked = []
+    for limit in (1000, 2, 1):
+        target = admin.new_namespace()
+        copy(api, target, limit)
+        results = target.search(actor_id="u", query="What is the restaurant called?")["results"]
+        ranked.append([(result["content"], round(result["score"], 3)) for result in results])
+    assert ranked[0] == ranked[1] == ranked[2]
+
+
+def test_a_deleted_profile_entry_does_not_return_and_others_do(admin, api):
+    for session_id in (None, "s"):
+        for key in ("gone", "kept"):
+            api.profile_set(actor_id="u", session_id=session_id, key=key, value=1)
+    records, target = exported(api), admin.new_namespace()
+    target.profile_set(actor_id="u", key="gone", value=2)
+    target.profile_delete(actor_id="u", key="gone")
+    target.restore(records=records)
+    assert [(r["session_id"], r["key"]) for r in exported(target)] == [(None, "kept"), ("s", "gone"), ("s", "kept")]

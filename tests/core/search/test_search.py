@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from backstory.base.scope import ADMIN, Scope
-from backstory.search import candidates
+from backstory.db.connection import connection
+from backstory.search import candidates, index_totals
 from backstory.search.search import search_for_context
 from benchmarks.timing import round_trips
 from tests.support.api import assistant, user
@@ -335,3 +336,12 @@ def test_context_gets_nothing_without_a_match_and_none_of_the_messages_it_holds(
 )
 def test_bad_input_is_refused_by_name(api, fields, named):
     assert named in api.refused(400, "search", **{"actor_id": "u", "query": "tea"} | fields)
+
+
+def test_only_a_few_of_many_speakers_who_share_a_word_are_looked_for_in_a_query(admin, model):
+    api = admin.new_namespace(model_spec={"embedding": model.name})
+    api.remember("u", *(user("My order is late", name=f"Customer {number}") for number in range(300)))
+    known = index_totals.read(connection(), Scope(api.namespace, "u", ADMIN), ["customer", "217"])
+    assert len(known.speaker_names) == 16 and "Customer 217" in known.speaker_names.values()
+    assert api.search(actor_id="u", query="What did Customer 217 order?")["results"][0]["name"] == "Customer 217"
+    assert api.search(actor_id="u", query="Customer " * 880)["results"]

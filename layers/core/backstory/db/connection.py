@@ -91,6 +91,9 @@ def _sign_in(login: dict[str, str]) -> Connection:
     if settings.database_is_proxied():
         # psycopg's upkeep of prepared statements would pin the proxy to one server connection.
         conn.prepare_threshold = None
+    else:
+        # A plan that is prepared while a table is small is kept while the table grows.
+        conn.execute("SET enable_seqscan = off")
     set_json_dumps(exact_json.dumps, conn)
     return conn
 

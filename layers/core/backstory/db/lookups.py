@@ -1,7 +1,7 @@
 """SQL fragments whose cost does not depend on the planner's statistics. Each takes the parameter `actor`.
 
 One actor can be a thousand times the size of the next, or have grown since the last ANALYZE. The planner then expects
-a row or two, and reads all of the actor's rows for each row of a join. tests/core/db/test_lookups.py shows the plans.
+few rows, and reads all of the actor's to join a handful. tests/core/db/test_lookups.py shows it.
 """
 
 # A subquery hides the value, so that the planner expects an average actor, and keeps one plan for all of them.
