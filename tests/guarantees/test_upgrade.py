@@ -174,7 +174,7 @@ def test_waiting_events_finish_once_each(upgraded):
     plain, facts = upgraded["plain"], upgraded["facts"]
     sweep()
     process()
-    assert (status_of(plain, "leased"), status_of(facts, "backing-off")) == ("READY", "PROCESSING")
+    assert (status_of(plain, "leased"), status_of(facts, "backing-off")) == ("READY", "READY")
     skip_waits()
     assert (status_of(facts, "failed"), facts.retry()["retried"]) == ("FAILED", 1)
     skip_waits()

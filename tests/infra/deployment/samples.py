@@ -16,9 +16,9 @@ def succeeded(name, result):
             return result["isAuthorized"]
         case "migrate":
             return result["Status"] == "SUCCESS"
-        case "ingest" | "processor":
+        case "ingest":
             return result == {"batchItemFailures": []}
-        case "sweeper":
+        case "processor" | "sweeper":
             return result is None
         case _:
             return result.get("statusCode") in ((404,) if name in NOT_FOUND else (200, 202))

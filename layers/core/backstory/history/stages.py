@@ -8,7 +8,7 @@ from uuid import UUID
 
 from backstory.base.observability import log_failure, logger, record_metric
 from backstory.db.batches import leading
-from backstory.db.connection import Connection, Row, after_commit, connection, is_lost_connection, one
+from backstory.db.connection import Connection, Row, connection, is_lost_connection, one
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.history import failures
 from backstory.history.events import IS_WAITING
@@ -90,7 +90,7 @@ class Batch:
             if stage:
                 queue.add(conn, stage, actor.namespace.key, actor.key, nudge=self.lease.model is not None)
             else:
-                after_commit(record_metric, "ProcessedEvents", len(ids))
+                record_metric("ProcessedEvents", len(ids))
         if not conn.execute(_WAITING, self.parameters | {"limit": 1}).rowcount:
             self.lease.finish(conn)
         logger.info("Stage ran", stage=self.lease.task, event_ids=[str(event_id) for event_id in self.event_ids])

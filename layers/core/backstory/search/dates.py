@@ -36,11 +36,11 @@ _RELATIVE = re.compile(
 
 def find(query: str, now: datetime, language: str) -> tuple[list[Period], str]:
     """The periods, and the query without a phrase like "last week", which means another week in every turn."""
-    if language == "english":
+    # Counting from the calendar's first or last years would leave it.
+    if language == "english" and 200 < now.year < 9998:
         if periods := [period for match in _MONTH_DATE.finditer(query) for period in _named_month(match, now)]:
             return periods[: 2 * _YEARS_BACK], query
-        # Counting back from the calendar's first years would leave it.
-        if now.year > 200 and (match := _RELATIVE.search(query)):
+        if match := _RELATIVE.search(query):
             return [_relative(match, now)], query[: match.start()] + query[match.end() :]
     if match := _NUMERIC_DATE.search(query):
         return _calendar(int(match["year"]), int(match["month"] or 0), int(match["day"] or 0)), query
