@@ -1,8 +1,10 @@
-"""An estimate of tokens that needs no tokenizer and errs high. docs/sessions.md gives its measured margins."""
+"""What text and messages cost in a prompt. docs/sessions.md gives the measured margins."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
+from backstory.context.encodings import CL100K, O200K
 from backstory.turns.shape import Turn
 
 MESSAGE_TOKENS = 4
@@ -13,20 +15,40 @@ _LOW_DETAIL_IMAGE_TOKENS = 100
 _INLINE_FILE_CHARS_PER_TOKEN = 20
 _ENCRYPTED_CHARS_PER_TOKEN = 4
 
-_PIECE = re.compile(r"[ ]?(?:[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|([-=*_.#])\1{0,3}|[^\s\d])|[ ]{2,8}(?=[ ])|.", re.DOTALL)
-# What is rare in English gets split finely: other languages' spelling, identifiers, random strings, rarer scripts.
-_SURCHARGE = re.compile(
-    r"[b-df-hj-np-tv-z]{3}|[jkqxz]|(?<=[a-z])[A-Z]|[A-Z]{6}|(?<=[a-z]{12})[aeiou]|(?<=[a-z]{3})[aiou]\b"
-    r"|[\u0370-\u03ff\u0530-\u058f\u0700-\u07ff\u1000-\u1dff\u3400-\u4dbf]"
-)
+# Both encodings start a new token at such a space, so each word can be counted alone and remembered.
+_WORD_BREAK = re.compile(r" (?<=\S )")
+# Longer words seldom recur, and would make the cache large.
+_WORD_CHARS = 64
 _STRUCTURE_FIELDS = ("type", "role", "status")
 
 
 def estimate(text: str) -> int:
-    wide_chars = len(text) - len(text.encode("ascii", "ignore"))
-    # Characters of three and four bytes count one and two more.
-    extra_bytes = len(text.encode("utf-8", "surrogatepass")) - len(text) - wide_chars
-    return _PIECE.subn("", text)[1] + _SURCHARGE.subn("", text)[1] + extra_bytes
+    """The larger count of o200k_base and cl100k_base. As a line among others, the text costs at most one more."""
+    first, *rest = _WORD_BREAK.split(text)
+    words = [first, *[" " + word for word in rest]]
+    counts = [_remembered(word) if len(word) <= _WORD_CHARS else _counts(word) for word in words]
+    return max(map(sum, zip(*counts, strict=True))) + _joining(first[:_WORD_CHARS], words[-1][-_WORD_CHARS:])
+
+
+def _counts(word: str) -> tuple[int, int]:
+    return O200K.tokens(word), CL100K.tokens(word)
+
+
+_remembered = lru_cache(maxsize=1 << 15)(_counts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _joining(first: str, last: str) -> int:
+    """What a line with these ends can cost among others, beyond a token for each newline. Nearly always nothing."""
+    # A newline can break up the symbols before it.
+    after = max(_growth(last, last + ending) - len(ending) for ending in ("\n", "\n\n"))
+    # The symbols that end the line before can take a slash away from its word.
+    bare = first.lstrip("/\r\n")
+    return max(after, 0) + max(_growth(first, bare) + len(first) - len(bare), 0)
+
+
+def _growth(word: str, changed: str) -> int:
+    return max(new - old for new, old in zip(_remembered(changed), _remembered(word), strict=True))
 
 
 def tokens_of(messages: Iterable[Turn]) -> int:
