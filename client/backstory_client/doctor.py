@@ -54,6 +54,7 @@ def examine(client: Client, timeout: float, ingest_queue_url: str | None = None)
     try:
         yield run(visit.key, after=None)
         yield run(visit.namespace, after="key")
+        yield run(visit.rebuild, after="namespace")
         yield run(visit.add, after="namespace")
         yield run(visit.queue, after="add")
         yield run(visit.processor, after="queue")
@@ -85,6 +86,7 @@ class _Visit:
         model = next((namespace for namespace in self.client.iter_namespaces() if namespace.name == name), None)
         if model is None and name != "default":
             raise _FaultError(f"There is no namespace {name}. Create it with `backstory namespaces create`.")
+        self.rebuilding = model.rebuilding if model else None
         config: Any = {"model_spec": model.config.model_spec} if model else None
         spec = self.client.init(name=self.scratch, config=config).config.model_spec
         by_stage = {"embed": spec.embedding, "extract": spec.llm} if spec else {}
@@ -93,6 +95,15 @@ class _Visit:
         if model and self.client.status(status="FAILED", limit=1).events:
             return f"{created} Earlier events of {name} have failed; see `backstory status --status failed`."
         return created
+
+    def rebuild(self) -> str:
+        if self.rebuilding is None:
+            return "The index needs no rebuild."
+        state = f"The index is being rebuilt, at {self.rebuilding.done:,} of {self.rebuilding.total:,} passages"
+        if self.rebuilding.error:
+            cure = "The old index serves meanwhile. Check the embedder, or change it with `backstory namespaces update`"
+            raise _FaultError(f"{state}, and that is failing: {self.rebuilding.error}. {cure}.")
+        return f"{state}."
 
     def add(self) -> str:
         self.event_id = self.client.add(turns=_TURNS, **self.scope).event_id

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from backstory_client.cli import admin, erasure, events, memory, stack, transfer
+from backstory_client.cli import admin, erasure, events, memory, reprocess, stack, transfer
 
 # Typer's own tracebacks would print local variables, keys among them.
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for commands in (stack.app, memory.app, events.app, erasure.app, transfer.app, admin.app):
+for commands in (stack.app, memory.app, events.app, reprocess.app, erasure.app, transfer.app, admin.app):
     app.add_typer(commands)
 
 

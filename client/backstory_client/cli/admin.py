@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from backstory_client.cli import erasure
+from backstory_client.cli import erasure, waiting
 from backstory_client.cli.command import Limit, command, given, json_object
 from backstory_client.cli.output import Output, remark
 from backstory_client.client import Client
@@ -18,11 +18,12 @@ app.add_typer(keys, name="keys")
 
 Llm = Annotated[str | None, typer.Option(help="The chat model that extracts facts, as provider/model, or 'none'.")]
 Embedding = Annotated[str | None, typer.Option(help="'builtin', or provider/model.")]
+Language = Annotated[str | None, typer.Option(help="The language that keywords are stemmed in, such as german.")]
 Config = Annotated[str | None, typer.Option(help='Any configuration, as JSON: {"retention": {"days": 365}}')]
 
 
-def _config(text: str | None, llm: str | None, embedding: str | None) -> Any:
-    config = json_object("--config", text) or {}
+def _config(text: str | None, llm: str | None, embedding: str | None, language: str | None) -> Any:
+    config = (json_object("--config", text) or {}) | given(language=language)
     models = given(llm=llm, embedding=embedding) | ({"llm": None} if llm == "none" else {})
     if models:
         earlier = config.get("model_spec")
@@ -35,8 +36,16 @@ def _models(namespace: Namespace) -> str:
     return f"embedding {spec.embedding}, llm {spec.llm or 'none'}" if spec else ""
 
 
+def _index(namespace: Namespace) -> str:
+    if (rebuilding := namespace.rebuilding) is None:
+        return "current"
+    failure = f", and failing: {rebuilding.error}" if rebuilding.error else ""
+    return f"rebuilding, {rebuilding.done:,} of {rebuilding.total:,} passages{failure}"
+
+
 def _show(out: Output, namespace: Namespace) -> None:
-    out.result(namespace, f"The namespace {namespace.name} is {namespace.state}, with {_models(namespace)}.")
+    index = f" Its index is {_index(namespace)}." if namespace.rebuilding else ""
+    out.result(namespace, f"The namespace {namespace.name} is {namespace.state}, with {_models(namespace)}.{index}")
 
 
 @command(namespaces, "list")
@@ -48,16 +57,23 @@ def list_namespaces(client: Client, out: Output) -> None:
         Name=lambda namespace: namespace.name,
         State=lambda namespace: namespace.state,
         Models=_models,
+        Index=_index,
         Created=lambda namespace: namespace.created_at,
     )
 
 
 @command(namespaces, "create")
 def create_namespace(
-    client: Client, out: Output, name: str, llm: Llm = None, embedding: Embedding = None, config: Config = None
+    client: Client,
+    out: Output,
+    name: str,
+    llm: Llm = None,
+    embedding: Embedding = None,
+    language: Language = None,
+    config: Config = None,
 ) -> None:
     """Create a namespace. One that exists stays as it is."""
-    wanted = _config(config, llm, embedding)
+    wanted = _config(config, llm, embedding, language)
     if wanted and any(namespace.name == name for namespace in client.iter_namespaces()):
         remark("It exists already, and stays as it is. To change it, use `backstory namespaces update`.")
     _show(out, client.init(name=name, config=wanted))
@@ -70,11 +86,17 @@ def update_namespace(
     name: str,
     llm: Llm = None,
     embedding: Embedding = None,
+    language: Language = None,
     config: Config = None,
     state: Annotated[Literal["ACTIVE", "INACTIVE"] | None, typer.Option(help="INACTIVE refuses new data.")] = None,
+    wait: waiting.Wait = False,
 ) -> None:
-    """Change a namespace's configuration or state."""
-    _show(out, client.update_namespace(name=name, config=_config(config, llm, embedding), state=state))
+    """Change a namespace's configuration or state. A new embedder or language rebuilds its index."""
+    changed = client.update_namespace(name=name, config=_config(config, llm, embedding, language), state=state)
+    if wait and changed.rebuilding:
+        waiting.for_rebuild(client, name)
+        changed = waiting.find_namespace(client, name)
+    _show(out, changed)
 
 
 command(namespaces, "delete")(erasure.delete_namespace)

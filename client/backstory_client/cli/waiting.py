@@ -1,0 +1,74 @@
+"""Following work that the service does in the background."""
+
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from backstory_client.cli.command import fail
+from backstory_client.cli.output import progress, remark
+from backstory_client.client import Client
+from backstory_client.generated.models import Namespace
+
+Wait = Annotated[bool, typer.Option("--wait", help="Show progress until the work is done.")]
+
+# The service keeps trying a failing model for hours. A short outage should not end the wait, and a wrong key should.
+PATIENCE_SECONDS = 60.0
+_PAUSE_SECONDS = 0.5
+
+Step = tuple[int, int, str | None]
+"""How much is done, how much there is, and why the work is failing, if it is."""
+
+
+def find_namespace(client: Client, name: str) -> Namespace:
+    found = next((namespace for namespace in client.iter_namespaces() if namespace.name == name), None)
+    return found or fail(f"The namespace {name} has been deleted.")
+
+
+def for_rebuild(client: Client, name: str) -> None:
+    def steps() -> Iterator[Step]:
+        while rebuilding := find_namespace(client, name).rebuilding:
+            yield rebuilding.done, rebuilding.total, rebuilding.error
+
+    _follow("Rebuilding the index", steps())
+
+
+def for_events(client: Client, actor_id: str | None, total: int, added_by: datetime) -> None:
+    """Later events are left out, or a busy namespace would never be done."""
+
+    def steps() -> Iterator[Step]:
+        empty_looks = 0
+        # An event can slip between the two lists, so one empty look proves nothing.
+        while empty_looks < 2:
+            errors = {
+                event.event_id: event.error
+                for status in ("ACCEPTED", "PROCESSING")
+                for event in client.iter_events(actor_id=actor_id, status=status)
+                if event.created_at <= added_by
+            }
+            empty_looks = 0 if errors else empty_looks + 1
+            yield max(total - len(errors), 0), total, next(filter(None, errors.values()), None)
+
+    _follow("Processing events", steps())
+
+
+def _follow(title: str, steps: Iterable[Step]) -> None:
+    told: set[str] = set()
+    most_done, last_well = 0, time.monotonic()
+    with progress(title) as show:
+        asked_at = time.monotonic()
+        for done, total, error in steps:
+            now = time.monotonic()
+            show(done, total)
+            if error is None or done > most_done:
+                most_done, last_well = max(done, most_done), now
+            elif now - last_well >= PATIENCE_SECONDS:
+                fail(f"The work is stuck at {done} of {total}: {error}. The service goes on trying.")
+            if error and error not in told:
+                told.add(error)
+                remark(f"Waiting for another attempt: {error}")
+            # A long list is slow to read, so it is read less often.
+            time.sleep(max(_PAUSE_SECONDS, 2 * (now - asked_at)))
+            asked_at = time.monotonic()
