@@ -6,7 +6,7 @@ from backstory.db.connection import connection, one
 from benchmarks.loading import progress_bar
 
 # Parents first.
-TABLES = ("events", "messages", "memories", "memory_sources", "passages", "postings", "speakers")
+TABLES = ("events", "messages", "memories", "memory_sources", "indexes", "passages", "postings", "speakers")
 
 _NEW_ACTOR = """
 INSERT INTO backstory.actors (namespace_key, actor_id, actor_hash)

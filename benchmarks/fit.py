@@ -23,7 +23,7 @@ def examples(loaded):
     with progress_bar() as progress:
         for one, question in progress.track(asked, description="Asked"):
             found, _ = shortlist(one.scope, question.text, Wanted(limit=10))
-            labels = one.labels(found.candidates.row(position) for position in range(len(found.candidates.passages)))
+            labels = one.labels(found.candidates.rows)
             yield found.features, np.isin(labels, list(question.evidence)) / len(question.evidence)
 
 

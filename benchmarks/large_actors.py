@@ -23,7 +23,7 @@ _EVERY_PASSAGE = """
 SELECT address, speaker, traits, length, question_share, 0::float8 AS similarity,
        date_part('epoch', occurred_at) AS occurred_at, uuid_send(memory_id) AS memory_id, false AS outdated,
        0 AS text_hash, halfvec_send(embedding) AS embedding
-FROM backstory.passages WHERE actor_key = %s
+FROM backstory.passages WHERE actor_key = %s AND generation = %s
 """
 
 
@@ -62,9 +62,9 @@ class Exhaustive:
     def __init__(self, loaded):
         self._scope = loaded.scope
         self._label_of = {turn_memory_id(UUID(id)).bytes: label for id, label in loaded.label_of.items()}
-        actor = index_totals.read(connection(), self._scope, []).actor
-        rows = connection().execute(_EVERY_PASSAGE, [actor.key], binary=True).fetchall()
-        layout = candidates.PACKED.newbyteorder("=")
+        index = index_totals.read(connection(), self._scope, [])
+        rows = connection().execute(_EVERY_PASSAGE, [index.actor.key, index.generation], binary=True).fetchall()
+        layout = candidates.PASSAGE
         self._passages = np.array([tuple(row[name] for name in layout.names) for row in rows], layout)
         self._vectors = np.array([np.frombuffer(row["embedding"], ">f2", offset=4) for row in rows], np.float32)
 

@@ -85,3 +85,8 @@ def wait_for(api, added, pause=0.05):
         time.sleep(pause)
     if event["status"] == "FAILED":
         raise SystemExit(f"An event failed: {event['error']}")
+
+
+def is_busy(api):
+    """Whether any of the namespace's newest 1,000 events has yet to settle."""
+    return any(event["status"] not in SETTLED for event in api.status(limit=1000)["events"])

@@ -1,15 +1,22 @@
-"""The peak memory of a process and all its descendants."""
+"""The peak memory of processes."""
 
+import re
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 
 
+def highest_mib(pid):
+    """The most that one process has held since it started, as Linux counts it."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
 @contextmanager
 def peak_memory(pid):
-    """Yields an object whose `mib` is the highest total seen so far."""
+    """Yields an object whose `mib` is the highest total seen so far, for a process and all its descendants."""
     peak, done = SimpleNamespace(mib=0.0), threading.Event()
 
     def watch():

@@ -20,8 +20,7 @@ from benchmarks.timing import round_trips
 from benchmarks.workbench import remembered_vectors, search_handler, vacuum, workbench
 from tests.support.stack import running_stack
 
-SMALL, MEDIUM, LARGE = 600, 6000, 60_000
-CROWD = 1_000_000
+SMALL, MEDIUM = 600, 6000
 
 _BYTES_STORED = """
 SELECT sum(pg_total_relation_size(oid)) AS bytes FROM pg_class
@@ -71,47 +70,49 @@ def rows_over_http(loaded, folder):
         yield "One add until searchable: p50, p95", "{:.0f}, {:.0f} ms".format(*np.percentile(waits, [50, 95])), "", ""
 
 
-def rows_for_large_actors(admin, conversations):
+def rows_for_large_actors(admin, conversations, large):
     fitted, unseen = conversations[:FITTED_ON], conversations[FITTED_ON:]
-    actors = {size: padded(unseen if size > SMALL else unseen[-1:], size, fitted) for size in (SMALL, MEDIUM, LARGE)}
+    actors = {size: padded(unseen if size > SMALL else unseen[-1:], size, fitted) for size in (SMALL, MEDIUM, large)}
     by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
     vacuum()
     with remembered_vectors():
         times = at_scale.search_times(admin, by_size)
         yield at_most("Search, 6,000 turns / 600", times[MEDIUM], times[SMALL], 2.5)
-        yield at_most("Search, 60,000 turns / 600", times[LARGE], times[SMALL], 10)
-        ours, best = at_scale.recall_beside_exhaustive(by_size[LARGE])
+        yield at_most(f"Search, {large:,} turns / 600", times[large], times[SMALL], 10)
+        ours, best = at_scale.recall_beside_exhaustive(by_size[large])
         holds = "yes" if ours >= best - 0.01 else "NO"
-        yield "Recall@10 at 60,000 turns: search, exhaustive", f"{ours:.3f}, {best:.3f}", "within 0.01", holds
+        yield f"Recall@10 at {large:,} turns: search, exhaustive", f"{ours:.3f}, {best:.3f}", "within 0.01", holds
         times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
-        yield at_most("Add and process a turn, 60,000 turns / 600", times[LARGE], times[SMALL], 1.1)
-    mib = at_scale.search_function_mib(admin, by_size[LARGE])
+        yield at_most(f"Add and process a turn, {large:,} turns / 600", times[large], times[SMALL], 1.1)
+    mib = at_scale.search_function_mib(admin, by_size[large])
     yield "Search function's peak memory", f"{mib:.0f} MiB", "under 400", "yes" if mib < 400 else "NO"
 
 
-def measure(conversations, folder, chart_path):
+def measure(conversations, folder, options):
     with workbench(folder) as admin:
         loaded = load(admin, conversations)
         vacuum()
         turns = sum(len(conversation.turns) for conversation in conversations)
         stored = one(connection().execute(_BYTES_STORED))["bytes"] / turns
         yield "Bytes stored a turn, with indexes", f"{stored:,.0f}", "", ""
-        yield from rows_beside_mem0(admin, loaded, folder, chart_path)
+        yield from rows_beside_mem0(admin, loaded, folder, options.chart)
         yield from rows_over_http(loaded, folder)
-        yield from rows_for_large_actors(admin, conversations)
+        yield from rows_for_large_actors(admin, conversations, options.large)
         with remembered_vectors():
-            times = at_scale.search_in_a_crowd(admin, loaded, CROWD)
-        yield at_most("Search, with 1,000,000 more memories / without", times["after"], times["before"], 1.3)
+            times = at_scale.search_in_a_crowd(admin, loaded, options.crowd)
+        yield at_most(f"Search, with {options.crowd:,} more memories / without", times["after"], times["before"], 1.3)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo", help="the path of locomo10.json")
     parser.add_argument("--chart", type=Path, help="where to save the chart of recall against latency, as SVG")
+    parser.add_argument("--large", type=int, default=60_000, help="turns of the largest actor")
+    parser.add_argument("--crowd", type=int, default=1_000_000, help="memories of other actors")
     arguments = parser.parse_args()
     table = Table("Measure", "Result", "Bar", "Met")
     with tempfile.TemporaryDirectory() as folder:
-        for row in measure(read_locomo(arguments.locomo), Path(folder), arguments.chart):
+        for row in measure(read_locomo(arguments.locomo), Path(folder), arguments):
             print(": ".join(row[:2]), file=sys.stderr)
             table.add_row(*row)
     Console().print(table)
