@@ -116,7 +116,8 @@ def beside_a_hanging_chat_model(admin, provider, options):
 
 
 def reading_with_a_hanging_chat_model(admin, provider, options):
-    model, api, chance = provider.new_model(), admin.new_namespace(), random.Random(0)
+    api = admin.new_namespace(model_spec={"embedding": provider.new_model().name})
+    model, chance = provider.new_model(), random.Random(0)
     model.default = "The user read a manual."
     # A stored summary would be reused, so each read has a session of its own.
     sessions = [str(number) for number in range(2 * options.probes + 2)]

@@ -20,8 +20,6 @@ from benchmarks.timing import round_trips
 from benchmarks.workbench import remembered_vectors, search_handler, vacuum, workbench
 from tests.support.stack import running_stack
 
-SMALL, MEDIUM = 600, 6000
-
 _BYTES_STORED = """
 SELECT sum(pg_total_relation_size(oid)) AS bytes FROM pg_class
 WHERE relkind = 'r' AND relnamespace = 'backstory'::regnamespace
@@ -71,19 +69,20 @@ def rows_over_http(loaded, folder):
 
 
 def rows_for_large_actors(admin, conversations, large):
+    small, medium = large // 100, large // 10
     fitted, unseen = conversations[:FITTED_ON], conversations[FITTED_ON:]
-    actors = {size: padded(unseen if size > SMALL else unseen[-1:], size, fitted) for size in (SMALL, MEDIUM, large)}
+    actors = {size: padded(unseen if size > small else unseen[-1:], size, fitted) for size in (small, medium, large)}
     by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
     vacuum()
     with remembered_vectors():
         times = at_scale.search_times(admin, by_size)
-        yield at_most("Search, 6,000 turns / 600", times[MEDIUM], times[SMALL], 2.5)
-        yield at_most(f"Search, {large:,} turns / 600", times[large], times[SMALL], 10)
+        yield at_most(f"Search, {medium:,} turns / {small}", times[medium], times[small], 2.5)
+        yield at_most(f"Search, {large:,} turns / {small}", times[large], times[small], 10)
         ours, best = at_scale.recall_beside_exhaustive(by_size[large])
         holds = "yes" if ours >= best - 0.01 else "NO"
         yield f"Recall@10 at {large:,} turns: search, exhaustive", f"{ours:.3f}, {best:.3f}", "within 0.01", holds
         times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
-        yield at_most(f"Add and process a turn, {large:,} turns / 600", times[large], times[SMALL], 1.1)
+        yield at_most(f"Add and process a turn, {large:,} turns / {small}", times[large], times[small], 1.1)
     mib = at_scale.search_function_mib(admin, by_size[large])
     yield "Search function's peak memory", f"{mib:.0f} MiB", "under 400", "yes" if mib < 400 else "NO"
 
