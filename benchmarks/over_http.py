@@ -7,6 +7,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 import numpy as np
+from pgvector import HalfVector
 
 from backstory.db.connection import connection
 from backstory.index import vectors
@@ -27,7 +28,7 @@ def search_against_floor(stack, loaded):
     def floor(asked):
         one, query = asked
         (vector,) = embed(BUILTIN, [query], 0, None)
-        vectors.cursor(connection()).execute(_BARE_SCAN, [keys[one.conversation.id], vector]).fetchall()
+        vectors.cursor(connection()).execute(_BARE_SCAN, [keys[one.conversation.id], HalfVector(vector)]).fetchall()
 
     def search(asked):
         client.request("POST", "/v1/search", search_body(*asked).encode(), headers)
