@@ -127,7 +127,7 @@ def _rebuilding(api):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--actors", type=int, default=3)
-    parser.add_argument("--turns", type=int, default=3000, help="of each actor, before the change")
+    parser.add_argument("--turns", type=int, default=2000, help="of each actor, before the change")
     options = parser.parse_args()
     with scripted_provider() as provider, scratch_stack(provider.environment) as stack:
         old, new = provider.new_model(), provider.new_model()
