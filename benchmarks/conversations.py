@@ -26,6 +26,8 @@ class Question:
     category: str
     evidence: frozenset[str]
     answer: str = ""
+    # By label, the words that a prompt has to hold. The whole turn, for a label that is not here.
+    quotes: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,18 +38,52 @@ class Conversation:
     language: str = "english"
     # Questions on subjects that never came up.
     unrelated: tuple[str, ...] = ()
+    # False for those that are held out of all fitting.
+    is_fitted: bool = False
 
     @property
     def turns(self):
         return {label: turn for session in self.sessions for label, turn in session.turns.items()}
 
 
+def add_data_arguments(parser):
+    parser.add_argument("locomo", help="the path of locomo10.json")
+    parser.add_argument("assistant_chats", help="the path of assistant-chats.json")
+
+
+def read_data(arguments):
+    return {"Assistant chats": read_assistant_chats(arguments.assistant_chats), "LoCoMo": read_locomo(arguments.locomo)}
+
+
+def read_assistant_chats(path):
+    """Users who join a chat of BEAM (Tavakoli et al., 2025) with items of PrefEval (Zhao et al., ICLR 2025)."""
+    users = json.loads(Path(path).read_bytes())
+    return [_assistant_chat(user, is_fitted=position % 2 == 0) for position, user in enumerate(users)]
+
+
+def _assistant_chat(user, is_fitted):
+    sessions = [
+        Session(
+            f"session-{position}",
+            datetime.fromisoformat(turns[0]["occurred_at"]).replace(tzinfo=UTC),
+            {turn["id"]: {name: turn[name] for name in ("role", "content", "occurred_at")} for turn in turns},
+        )
+        for position, turns in enumerate(user["sessions"])
+    ]
+    questions = []
+    for asked in user["questions"]:
+        quotes = tuple((evidence["turn"], evidence["quote"]) for evidence in asked["evidence"])
+        questions.append(Question(asked["question"], asked["kind"], frozenset(dict(quotes)), quotes=quotes))
+    return Conversation(user["id"], sessions, questions, is_fitted=is_fitted)
+
+
 def read_locomo(path):
     """LoCoMo (Maharana et al., ACL 2024), with the questions of categories 1-4 that cite an existing turn."""
-    return [_locomo_conversation(sample) for sample in json.loads(Path(path).read_bytes())]
+    samples = json.loads(Path(path).read_bytes())
+    return [_locomo_conversation(sample, position < FITTED_ON) for position, sample in enumerate(samples)]
 
 
-def _locomo_conversation(sample):
+def _locomo_conversation(sample, is_fitted):
     talk = sample["conversation"]
     sessions = [
         Session(
@@ -65,7 +101,7 @@ def _locomo_conversation(sample):
         if evidence and asked["category"] in LOCOMO_CATEGORIES:
             category = LOCOMO_CATEGORIES[asked["category"]]
             questions.append(Question(asked["question"], category, frozenset(evidence), str(asked["answer"])))
-    return Conversation(sample["sample_id"], sessions, questions)
+    return Conversation(sample["sample_id"], sessions, questions, is_fitted=is_fitted)
 
 
 def _locomo_turn(turn):

@@ -1,7 +1,7 @@
 """The field types, limits and base models that requests share."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -76,6 +76,20 @@ def not_blank(text: str) -> str:
 
 
 def parse_time(value: object) -> datetime:
+    return parse_zoned_time(value).astimezone(UTC)
+
+
+def utc_offset_of(moment: datetime) -> int | None:
+    """In minutes, and None for UTC itself."""
+    return int((moment.utcoffset() or timedelta()).total_seconds() / 60) or None
+
+
+def local_time(moment: datetime, utc_offset: int | None) -> datetime:
+    """What the clock showed where it happened, labelled as UTC."""
+    return moment.astimezone(UTC) + timedelta(minutes=utc_offset or 0)
+
+
+def parse_zoned_time(value: object) -> datetime:
     try:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(value)  # type: ignore[arg-type]
     except (TypeError, ValueError):
@@ -84,7 +98,7 @@ def parse_time(value: object) -> datetime:
         moment = moment.replace(tzinfo=UTC)
     if not _EARLIEST <= moment <= _LATEST:
         raise ValueError("must fall in the years 2 to 9998")
-    return moment.astimezone(UTC)
+    return moment
 
 
 def _without_control_characters(text: str) -> str:
@@ -97,6 +111,7 @@ NamespaceName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 Identifier = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_without_control_characters)]
 Id = Annotated[UUID, Strict(False)]
 Time = Annotated[datetime, BeforeValidator(parse_time)]
+ZonedTime = Annotated[datetime, BeforeValidator(parse_zoned_time)]
 QueryText = Annotated[str, text_within(MAX_QUERY_CHARS), AfterValidator(not_blank)]
 Metadata = Annotated[dict[str, Any], json_within(16 * KIB)]
 

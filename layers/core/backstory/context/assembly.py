@@ -5,24 +5,24 @@ written in another order, from what changes least to what changes most, so that 
 """
 
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
-from backstory.base.scope import Scope
+from backstory.base.scope import Access, Scope
+from backstory.ingest.accept import accept
+from backstory.context.recall import Recalled, Tiers, recall
 from backstory.context.history import History
 from backstory.context.models import ContextRequest, ContextResponse, ContextUsage
 from backstory.context.quoting import SUMMARY, line_tokens, quote
-from backstory.context.tiers import memory_tier, profile_tier, without_repeats
+from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
 from backstory.profile.store import entries_for_prompt
 from backstory.search.models import SearchResult
-from backstory.search.search import search_for_context
 from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Exchange, Tail, in_order
 from backstory.turns.shape import Turn
 
-_MEMORIES = 10
-# A question that is asked every day would take every place with its own copies.
-_MEMORIES_WITH_REPEATS = 100
+_STANDING_TOKENS = 800
+_TURNS_OF_A_REQUEST = 3
 _LEAST_SUMMARY_TOKENS = SUMMARY.frame_tokens + 12
 _USEFUL_SUMMARY_TOKENS = SUMMARY.frame_tokens + 50
 _CHARS_PER_TOKEN = 3
@@ -33,8 +33,13 @@ _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room fo
 
 
 def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest) -> ContextResponse:
+    event_id = None
+    if request.turns is not None:
+        scope.caller.require(Access.WRITE, "context with turns")
+        event_id = accept(scope, request.addition).event_id
     response, warnings = read_summarising(storage, lambda: _Prompt(scope, storage, request).build())
     response.warnings += warnings
+    response.event_id = event_id
     return response
 
 
@@ -43,6 +48,7 @@ class _Prompt:
         self.scope, self.request = scope, request
         self.history = History(Tail(storage, storage.find(request.session_id) or NO_SESSION), request.format)
         self.budget = request.max_tokens - request.reserve_tokens
+        self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)
         self.warnings: list[Notice] = []
 
     def build(self) -> tuple[ContextResponse, DueSummary | None]:
@@ -53,23 +59,25 @@ class _Prompt:
         instructions = self._instructions(room - self.history.newest_cost)
         room -= tokens_of(instructions)
 
-        fitted, found = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), [])
+        fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Recalled())
         summary = SUMMARY.messages([quote(fitted.summary.content)] if fitted.summary else [])
         room -= tokens_of(summary) + sum(map(self.history.tokens, fitted.recent))
-        memories, memory_ids = memory_tier(found, room)
+        memories = self._memories(recalled, room)
         if _NEWEST_SHORTENED in self.warnings:
-            self.history.shorten_newest(self.history.newest_cost + room - tokens_of(memories), beside=fitted.recent)
+            self.history.shorten_newest(self.history.newest_cost + room - memories.tokens, beside=fitted.recent)
 
         recent = [message for exchange in reversed(fitted.recent) for message in self.history.written(exchange)]
-        tiers = {"instructions": instructions, "profile": profile, "summary": summary, "memories": memories}
-        usage = {name: tokens_of(messages) for name, messages in (tiers | {"recent": recent}).items()}
+        tiers = {"instructions": instructions, "profile": profile, "summary": summary, "recent": recent}
+        usage = {name: tokens_of(messages) for name, messages in tiers.items()} | {"memories": memories.tokens}
+        steady = [*instructions, *profile, *memories.standing, *summary]
         # Memories change with every question, so they go just before it.
         question = max((index for index, message in enumerate(recent) if message.get("role") == "user"), default=0)
         response = ContextResponse(
-            messages=[*instructions, *profile, *summary, *recent[:question], *memories, *recent[question:]],
+            messages=[*steady, *recent[:question], *memories.recalled, *recent[question:]],
             usage=ContextUsage(**usage, total=sum(usage.values())),
-            memory_ids=memory_ids,
-            warnings=[*self.warnings, *fitted.warnings],
+            memory_ids=memories.memory_ids,
+            standing_ids=memories.standing_ids,
+            warnings=[*self.warnings, *recalled.warnings, *fitted.warnings],
         )
         return response, fitted.due
 
@@ -93,30 +101,30 @@ class _Prompt:
             self.warnings.append(_INSTRUCTIONS_LEFT_OUT)
         return messages or []
 
-    def _recall(self, room: int) -> tuple[Fitted, list[SearchResult]]:
-        """Memories get up to a quarter of the budget at the history's expense, and whatever it leaves."""
-        share = max(0, min(self.budget // 4, room - self.history.newest_cost - _USEFUL_SUMMARY_TOKENS))
+    def _recall(self, room: int) -> tuple[Fitted, Recalled]:
+        """A session stays whole while it leaves memories a little. Once it is cut, they get up to a third."""
+        spare = max(0, min(self.memory_limit, room - self.history.newest_cost - _USEFUL_SUMMARY_TOKENS))
         whole, fits = self.history.tail.within(room, self._budget(room).cost)
         if fits:
-            found = self._search(whole)
-            return self._fit(room - tokens_of(memory_tier(found, share)[0])), found
+            left = room - sum(map(self.history.tokens, whole))
+            recalled, least = self._search(whole, left), min(self.budget // 6, spare)
+            if left >= least or left >= self._memories(recalled, least).tokens:
+                return Fitted(whole), recalled
         # The share is held back even when it goes unused, or the cut would move with every question.
-        fitted = self._fit(room - share)
-        return fitted, self._search(fitted.recent)
+        fitted = self._fit(room - min(self.budget // 3, spare))
+        return fitted, self._search(fitted.recent, room - sum(map(self.history.tokens, fitted.recent)))
 
-    def _search(self, shown: list[Exchange]) -> list[SearchResult]:
-        query = self.request.query or self.history.last_user_text(MAX_QUERY_CHARS)
-        if not query:
-            return []
+    def _search(self, shown: list[Exchange], room: int) -> Recalled:
+        if not self.memory_limit:
+            return Recalled()
+        query = self.request.query
+        asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, MAX_QUERY_CHARS // 2)
         shown_ids = [message.item.message_id for message in in_order(shown)]
-        agent_id = self.request.agent_id
-        for limit in (_MEMORIES, _MEMORIES_WITH_REPEATS):
-            found = search_for_context(self.scope, query, limit, agent_id=agent_id, without_message_ids=shown_ids)
-            distinct = without_repeats(found.results)
-            if len(found.results) < limit or len(distinct) == limit:
-                break
-        self.warnings += found.warnings
-        return distinct[:_MEMORIES]
+        return recall(self.scope, self.request, asked, shown_ids, min(room, self.memory_limit))
+
+    def _memories(self, recalled: Recalled, room: int) -> Tiers:
+        # The standing picture's room depends on the budget alone, so that it reads the same from call to call.
+        return recalled.tiers(min(self.budget // 5, self.memory_limit // 2, _STANDING_TOKENS), min(room, self.memory_limit))
 
     def _fit(self, room: int) -> Fitted:
         if _NEWEST_LEFT_OUT in self.warnings:

@@ -63,11 +63,12 @@ class History:
     def newest_fits(self, room: int) -> bool:
         return self._newest is None or (self.newest_cost <= room and self.wire_bytes(self._newest) <= HISTORY_BYTES)
 
-    def last_user_text(self, max_chars: int) -> str:
+    def last_user_texts(self, count: int, max_chars: int) -> list[str]:
+        """Newest first."""
         exchanges = islice(self.tail, _LOOK_BACK_EXCHANGES)
         items = (message.item for exchange in exchanges for message in reversed(exchange.messages))
         texts = (memorable_text(item.message) for item in items if role_of(item.message) == "user" and not item.erased)
-        return clip_middle(next(filter(None, texts), ""), max_chars // 2)
+        return [clip_middle(text, max_chars) for text in islice(filter(None, texts), count)]
 
     def shorten_newest(self, room: int, beside: Sequence[Exchange] = ()) -> bool:
         """Cut the middle out of the newest exchange's long texts. False if even that is not enough."""

@@ -5,11 +5,15 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, model_validator
 
-from backstory.base.fields import Identifier, Notice, QueryText
+from backstory.base.fields import Identifier, Metadata, Notice, QueryText
+from backstory.base.filters import MetadataFilter
+from backstory.ingest.models import AddRequest, SentTurns
+from backstory.memories.models import MemoryKind, Narrowing
 from backstory.sessions.models import SessionRequest
 from backstory.turns.shape import Turn
 
 MAX_TOKENS = 100_000_000
+_OF_AN_ADDITION = ("namespace", "actor_id", "session_id", "agent_id", "turns", "idempotency_key", "metadata")
 
 Format = Literal["chat", "responses"]
 
@@ -20,9 +24,32 @@ class ContextRequest(SessionRequest):
     strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = Field(
         "retrieval", description="Each adds a tier to the one before: recent turns, a summary, the profile, memories."
     )
-    query: QueryText | None = Field(None, description="What to find memories for. The last user turn, by default.")
-    agent_id: Identifier | None = Field(None, description="Use only this agent's memories.")
+    query: QueryText | None = Field(None, description="What to find memories for. By default, what the user last asked.")
+    agent_id: Identifier | None = Field(None, description="Use only this agent's memories, and add `turns` as this agent.")
+    kinds: list[MemoryKind] | None = Field(None, min_length=1, description="Use only memories of these kinds.")
+    filter: MetadataFilter | None = Field(None, description="Use only memories whose metadata matches.")
+    memory_tokens: int | None = Field(
+        None, ge=0, le=MAX_TOKENS, description="The most that memories may take, the standing picture included."
+    )
     format: Format = Field("chat", description="Input for Chat Completions or for the Responses API.")
+
+    turns: SentTurns | None = Field(None, description="Added to the session first, as by `add`. Needs the role `write`.")
+    idempotency_key: Identifier | None = Field(None, description="With `turns`: a repeat of this call adds nothing.")
+    metadata: Metadata | None = Field(None, description="With `turns`: their metadata.")
+
+    @property
+    def narrowing(self) -> Narrowing:
+        return Narrowing.model_construct(agent_id=self.agent_id, kinds=self.kinds, filter=self.filter)
+
+    @property
+    def addition(self) -> AddRequest:
+        return AddRequest.model_construct(**{name: getattr(self, name) for name in _OF_AN_ADDITION})
+
+    @model_validator(mode="after")
+    def _check_addition(self) -> Self:
+        if self.turns is None and (self.idempotency_key is not None or self.metadata is not None):
+            raise ValueError("idempotency_key and metadata belong to turns; send turns too, or use filter")
+        return self
 
     @model_validator(mode="after")
     def _check_reserve(self) -> Self:
@@ -37,7 +64,7 @@ class ContextUsage(BaseModel):
     instructions: int = Field(description="The system and developer turns that open the session.")
     profile: int
     summary: int
-    memories: int
+    memories: int = Field(description="The standing picture, and what was recalled for this request.")
     recent: int
     total: int
 
@@ -45,5 +72,7 @@ class ContextUsage(BaseModel):
 class ContextResponse(BaseModel):
     messages: list[Turn] = Field(description="Pass them as `messages` or `input`.")
     usage: ContextUsage
-    memory_ids: list[UUID] = Field(description="The memories that are quoted, best first.")
+    memory_ids: list[UUID] = Field(description="The quoted memories that bear on this request, best first.")
+    standing_ids: list[UUID] = Field(description="The memories that the standing picture quotes.")
+    event_id: UUID | None = Field(None, description="The event that holds `turns`, if any were sent.")
     warnings: list[Notice]

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime, timedelta, timezone
 from typing import Any
 from uuid import UUID
 
@@ -65,7 +65,7 @@ FROM backstory.events WHERE actor_key = %(actor)s AND id = %(event)s
 
 _UNREAD = up_to_size(
     """
-    SELECT id, number, role, body, size_bytes, occurred_at, created_at, session_key, seq FROM backstory.messages
+    SELECT id, number, role, body, size_bytes, occurred_at, utc_offset, created_at, session_key, seq FROM backstory.messages
     WHERE actor_key = %(actor)s AND event_id = %(event)s AND number >= %(number)s
       AND role IN ('user', 'assistant') AND NOT erased AND repeat_of IS NULL
     ORDER BY number LIMIT 100
@@ -75,13 +75,13 @@ _UNREAD = up_to_size(
 )
 
 _EARLIER_IN_SESSION = """
-SELECT id, role, body, occurred_at, created_at FROM backstory.messages
+SELECT id, role, body, occurred_at, utc_offset, created_at FROM backstory.messages
 WHERE session_key = %(session_key)s AND seq < %(seq)s AND role IN ('user', 'assistant') AND NOT erased
   AND seq > (SELECT cleared_through_seq FROM backstory.sessions WHERE key = %(session_key)s)
 ORDER BY seq DESC LIMIT 3
 """
 _EARLIER_IN_EVENT = """
-SELECT id, role, body, occurred_at, created_at FROM backstory.messages
+SELECT id, role, body, occurred_at, utc_offset, created_at FROM backstory.messages
 WHERE actor_key = %(actor)s AND event_id = %(event)s AND number < %(number)s
   AND role IN ('user', 'assistant') AND NOT erased
 ORDER BY number DESC LIMIT 3
@@ -167,7 +167,8 @@ def _earlier(conn: Connection, values: dict[str, Any], first: dict[str, Any], of
 
 
 def _piece(message: dict[str, Any], text: str, is_new: bool) -> Piece:
-    said, arrived = message["occurred_at"].astimezone(UTC), message["created_at"]
+    zone = timezone(timedelta(minutes=message["utc_offset"] or 0))
+    said, arrived = message["occurred_at"].astimezone(zone), message["created_at"]
     return Piece(message["id"], message["role"], _speaker(message), text, said, arrived, is_new)
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
+from backstory.base.fields import utc_offset_of
 from backstory.db.connection import Connection, one
 from backstory.db.lookups import by_ids, lookup
 from backstory.facts import timeline
@@ -119,6 +120,7 @@ def _memory(portion: Portion, fact: Fact, lenders: set[UUID]) -> memories.NewMem
         agent_id=portion.agent_id,
         occurred_at=fact.valid_from,
         valid_from=fact.valid_from,
+        utc_offset=utc_offset_of(fact.valid_from),
     )
 
 

@@ -11,6 +11,7 @@ from uuid import UUID
 from psycopg.types.json import Json
 
 from backstory.base import exact_json
+from backstory.base.fields import utc_offset_of
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import lookup
 from backstory.namespaces.actors import Actor
@@ -29,7 +30,8 @@ class NewMessage:
 
     @cached_property
     def columns(self) -> Row:
-        return {"id": self.id, "occurred_at": self.occurred_at} | turn_columns(self.turn)
+        times = {"occurred_at": self.occurred_at, "utc_offset": utc_offset_of(self.occurred_at)}
+        return {"id": self.id} | times | turn_columns(self.turn)
 
 
 @dataclass(frozen=True)
@@ -91,12 +93,14 @@ ORDER BY m.seq
 
 _INSERT_MESSAGES = """
 INSERT INTO backstory.messages
-    (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at, repeat_of)
+    (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
+     utc_offset, repeat_of)
 SELECT %(actor)s, %(event)s, %(session)s, %(seq_before)s::integer + position,
-       id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, repeat_of
+       id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of
 FROM unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
-            %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(repeat_of)s::uuid[])
-     WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, repeat_of, position)
+            %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[])
+     WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at,
+                             utc_offset, repeat_of, position)
 ORDER BY position
 """
 

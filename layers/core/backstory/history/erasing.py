@@ -48,7 +48,7 @@ _BLANK = f"""
 WITH changed AS (
     UPDATE backstory.messages m
     SET body = blank.body::json, size_bytes = octet_length(blank.body), chars = blank.chars,
-        salience = 0, digest = NULL, repeat_of = NULL, erased = true
+        salience = 0, digest = NULL, repeat_of = NULL, utc_offset = NULL, erased = true
     FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)b::integer[]) AS blank (id, body, chars),
          {lookup("messages", "id = blank.id", "ctid")} AS found
     WHERE m.ctid = found.ctid

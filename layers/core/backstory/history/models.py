@@ -1,13 +1,13 @@
 """Events, sessions and messages, as they are read."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from backstory.base.fields import ActorRequest, Id, Identifier
+from backstory.base.fields import ActorRequest, Id, Identifier, local_time
 from backstory.base.paging import BigInt, Page, PageRequest
 from backstory.turns.shape import Turn
 
@@ -49,6 +49,11 @@ class Message:
     seq: int
     chars: int
     size_bytes: int
+    utc_offset: int | None = None
+
+    @property
+    def said_on(self) -> date:
+        return local_time(self.item.occurred_at, self.utc_offset).date()
 
 
 class StatusRequest(PageRequest, ActorRequest):

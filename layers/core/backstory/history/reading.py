@@ -10,7 +10,7 @@ from backstory.db.lookups import by_ids, lookup
 from backstory.history.models import Message, MessageItem, Session
 
 _IN_RANGE = """
-SELECT id, seq, occurred_at, erased, body, chars, size_bytes, salience FROM backstory.messages
+SELECT id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience FROM backstory.messages
 WHERE session_key = %(session)s AND seq > %(after)s AND seq <= %(through)s
 """
 _OLDEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq LIMIT %(limit)s", "seq", MAX_PAGE_BYTES)
@@ -68,7 +68,7 @@ def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[
 
 def _messages(conn: Connection, query: str, session: Session, after: int, through: int, limit: int) -> list[Message]:
     rows = conn.execute(query, {"session": session.key, "after": after, "through": through, "limit": limit})
-    return [Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"]) for row in rows]
+    return [Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"], row["utc_offset"]) for row in rows]
 
 
 def _item(row: Row, session_id: str | None) -> MessageItem:

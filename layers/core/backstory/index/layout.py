@@ -5,6 +5,14 @@ import struct
 # An address is a thread's hash followed by the passage's place in that thread, so that neighbours are adjacent.
 THREAD_BITS = 28
 PLACE_BITS = 28
+# A place is a turn's number followed by the passage's. A turn with more passages than fit counts as several.
+PASSAGE_BITS = 8
+
+
+def passage_bits(version: int) -> int:
+    """The first version of the index numbered passages straight through."""
+    return PASSAGE_BITS if version else 0
+
 
 # A posting's entry: address, speaker, the term's frequency and the passage's length. Search reads tens of thousands
 # for one query, and they arrive as one string from the primary key alone. benchmarks/postings.py measures the gain.

@@ -15,9 +15,12 @@ class Trait(IntEnum):
     HAS_TIME = 4
     HAS_NAME = 8
     HAS_NUMBER = 16
+    FIRST_PERSON = 32
+    LASTING = 64
 
 
 _ENGLISH_MARKS = {
+    Trait.FIRST_PERSON: regex.compile(r"\b(?:i|me|my|we|our)\b", regex.IGNORECASE),
     Trait.HAS_TIME: regex.compile(
         r"\b(?:yesterday|today|tonight|tomorrow|ago|recently|lately|since|years|months|weeks|days|(?:19|20)\d\d"
         r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|\d(?:\d|:\d\d)? ?[ap]m"

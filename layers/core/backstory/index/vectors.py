@@ -12,16 +12,19 @@ from pgvector.psycopg.halfvec import HalfVectorBinaryDumper
 from backstory.db.batches import leading
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
-from backstory.index import catalog
+from backstory.index import catalog, lasting
 from backstory.index.catalog import Index
+from backstory.index.lasting import Verdict
+from backstory.index.traits import Trait
 from backstory.jobs.leases import Lease
 from backstory.providers import embedding
+from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
 
 CALL_SECONDS = 20
-# Small enough for any provider's request limit. The built-in model takes about a third of a second for its share.
+# Small enough for any provider's request limit. The built-in model takes up to half a second for its share.
 PASSAGES_PER_CALL = 64
-_BUILTIN_CHARS_PER_CALL = 12_000
+_BUILTIN_CHARS_PER_CALL = 4000
 
 # Models differ widely in the cosine that they give to unrelated texts. These measure it, once for each index.
 UNRELATED_TEXTS = [
@@ -33,7 +36,7 @@ UNRELATED_TEXTS = [
     "Glaciers carve valleys over thousands of years.",
 ]
 
-_TO_EMBED = "p.address, p.memory_id, m.event_id, coalesce(p.excerpt, m.content) AS text"
+_TO_EMBED = "p.address, p.memory_id, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text"
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 
 _MISSING_IN_EVENTS = f"""
@@ -51,18 +54,24 @@ WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s A
 LIMIT {PASSAGES_PER_CALL}
 """
 
-_STORE = """
-UPDATE backstory.passages SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec)
+_STORE = f"""
+UPDATE backstory.passages
+SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec), lasting = %(chance)s,
+    subject = %(subject)s, traits = traits | CASE WHEN %(subject)s::text IS NULL THEN 0 ELSE {Trait.LASTING} END
 WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
 """
 
-_SAME_TEXT = """
+# A statement that has not been judged is embedded again, which judges it.
+_SAME_TEXT = f"""
 memory_id = fresh.memory_id AND generation = %(serving)s AND embedding IS NOT NULL
 AND excerpt::text IS NOT DISTINCT FROM fresh.excerpt::text
+AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT} > 0)
 """
 _REUSE = f"""
 UPDATE backstory.passages fresh
-SET (embedding, signs) = (SELECT embedding, signs FROM {lookup("passages", _SAME_TEXT)} AS kept LIMIT 1)
+SET (embedding, signs, lasting, subject, traits) = (
+    SELECT embedding, signs, lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
+    FROM (SELECT) AS always LEFT JOIN {lookup("passages", _SAME_TEXT)} AS kept ON true LIMIT 1)
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
                        WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true)))
 """
@@ -73,6 +82,7 @@ class Embedded:
     index: Index
     passages: list[Row]
     vectors: list[HalfVector]
+    verdicts: list[Verdict]
     unrelated_similarity: float
 
 
@@ -92,7 +102,17 @@ def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds
     with lease.calling(index.model) if lease and index.model != BUILTIN else nullcontext():
         made = embedding.embed(index.model, texts, seconds, index.dimensions)
     unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
-    return Embedded(index, passages, [HalfVector(vector) for vector in made[: len(passages)]], unrelated)
+    made = made[: len(passages)]
+    verdicts = [_judge(index, passage, vector) for passage, vector in zip(passages, made, strict=True)]
+    return Embedded(index, passages, list(map(HalfVector, made)), verdicts, unrelated)
+
+
+def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:
+    if passage.get("role") != "user" or len(passage["text"]) > lasting.MAX_CHARS:
+        return lasting.NOT_LASTING
+    if index.model != BUILTIN:
+        (vector,) = embedding.embed(BUILTIN, [passage["text"]], 0, None)
+    return lasting.judge(passage["text"], vector)
 
 
 def store(conn: Connection, made: Embedded) -> None:
@@ -101,8 +121,11 @@ def store(conn: Connection, made: Embedded) -> None:
     if index.dimensions is None:
         index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)
     embedding.require_size(size, index.dimensions or size)
-    rows = zip(made.passages, made.vectors, strict=True)
-    cursor(conn).executemany(_STORE, [index.parameters | passage | {"vector": vector} for passage, vector in rows])
+    rows = [
+        index.parameters | passage | verdict._asdict() | {"vector": vector}
+        for passage, vector, verdict in zip(made.passages, made.vectors, made.verdicts, strict=True)
+    ]
+    cursor(conn).executemany(_STORE, rows)
 
 
 def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UUID]) -> None:

@@ -8,26 +8,26 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
-from backstory.base.fields import KIB
+from backstory.base.fields import KIB, local_time
 from backstory.db.batches import array_text, copy_rows, up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.index import catalog, removal, traits
 from backstory.index.catalog import Index
-from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry
+from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
-from backstory.text import passages, terms
+from backstory.text import passages, statements, terms
 
 # What one slice may write, counted in postings. A passage costs as much as some of those.
 SLICE_POSTINGS = 20_000
 _POSTINGS_PER_PASSAGE = 10
 _SLICE_MEMORIES = 1000
 _MAX_NAME_CHARS = 100
-# Further apart than any feature of search looks.
+# More turns apart than any feature of search looks.
 _OUT_OF_REACH = 32
 
-_COLUMNS = "id, number, kind, content, role, name, session_id, event_id, occurred_at"
+_COLUMNS = "id, number, kind, content, role, name, session_id, event_id, occurred_at, utc_offset"
 _UNINDEXED = up_to_size(
     f"""
     SELECT {_COLUMNS}, pg_column_size(content) AS size_bytes FROM backstory.memories
@@ -64,7 +64,8 @@ SET passages = passages + %(passages)s, fact_passages = fact_passages + %(facts)
 WHERE actor_key = %(actor)s AND generation = %(generation)s
 """
 _REDATE = f"""
-UPDATE backstory.passages p SET occurred_at = (SELECT occurred_at FROM {lookup("memories", "id = p.memory_id")} AS m)
+UPDATE backstory.passages p SET occurred_at = (SELECT occurred_at + make_interval(mins => coalesce(utc_offset, 0))
+                                               FROM {lookup("memories", "id = p.memory_id")} AS m)
 WHERE {has_id("passages", "memory_id")}
 """
 
@@ -122,13 +123,15 @@ def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passa
     seen: set[str] = set()
     for memory in memories:
         content, number, speaker = memory["content"], memory["number"], _speaker(memory["name"])
-        for start, stop in passages.spans(content, offset):
+        is_first = offset == 0
+        for start, stop in (statements if memory["role"] == "user" else passages).spans(content, offset):
             words = terms.words(content[start:stop])
             term_of |= terms.vocabulary(set(words) - seen, language)
             seen.update(words)
             found = Counter([term_of[word] for word in words if word in term_of])
             resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
-            yield _Passage(memory, content[start:stop], speaker, found, start == 0, resume_at)
+            yield _Passage(memory, content[start:stop], speaker, found, is_first, resume_at)
+            is_first = False
         offset = 0
 
 
@@ -154,13 +157,17 @@ def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]
     starts = [_thread_start(passage.memory) for passage in new]
     rows = conn.execute(_LAST_OF_THREADS, index.parameters | {"starts": list(set(starts))})
     last = {row["start"]: (row["address"], (row["speaker"], row["from_assistant"])) for row in rows}
-    addresses = []
+    addresses, bits = [], passage_bits(index.version)
     for start, passage in zip(starts, new, strict=True):
         voice = (passage.speaker, passage.memory["role"] == "assistant")
         address, last_voice = last.get(start, (start - 1, None))
         # Outside a session, turns that came together are an exchange, unless they are one speaker's list of notes.
-        is_another_note = passage.opens_memory and passage.memory["session_id"] is None and voice == last_voice
-        addresses.append(address + (_OUT_OF_REACH if is_another_note else 1))
+        is_another_note = passage.memory["session_id"] is None and voice == last_voice
+        if passage.opens_memory:
+            turn = (address >> bits) + (_OUT_OF_REACH if is_another_note else 1)
+            addresses.append(turn << bits)
+        else:
+            addresses.append(address + 1)
         last[start] = (addresses[-1], voice)
     return addresses
 
@@ -186,7 +193,8 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
         flags |= Trait.FACT
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
-    place = [index.actor_key, index.generation, address, memory["id"], memory["occurred_at"]]
+    # By the speaker's own clock, which is what a date in a query means.
+    place = [index.actor_key, index.generation, address, memory["id"], local_time(memory["occurred_at"], memory["utc_offset"])]
     measures = [passage.speaker, int(flags), passage.terms.total(), traits.question_share(text)]
     return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from uuid import UUID, uuid4, uuid5
 
 from backstory.base import exact_json
-from backstory.base.fields import parse_time
+from backstory.base.fields import parse_zoned_time
 from backstory.base.observability import logger
 from backstory.base.scope import Scope
 from backstory.db.connection import Connection, RollbackError, transaction
@@ -56,7 +56,7 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
     for message_id, sent in zip(_message_ids(event_id, request), request.turns, strict=True):
         turn = dict(sent)
         given = turn.pop("occurred_at", None) or request.occurred_at
-        messages.append(NewMessage(message_id, turn, parse_time(given or sent_at), is_dated=given is not None))
+        messages.append(NewMessage(message_id, turn, parse_zoned_time(given or sent_at), is_dated=given is not None))
     return NewEvent(event_id, request.session_id, request.agent_id, request.metadata, request.idempotency_key, messages)
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from backstory.base.fields import KIB, ActorRequest, Identifier, Metadata, Time, at_most, parse_time, too_large
+from backstory.base.fields import KIB, ActorRequest, Identifier, Metadata, ZonedTime, at_most, parse_time, too_large
 from backstory.history.models import MAX_TURNS_IN_EVENT, Status
 from backstory.turns.shape import MAX_TURN_BYTES, Turn, check_turn
 
@@ -36,17 +36,18 @@ SentTurn = Annotated[
     AfterValidator(_check_escaped_size),
     Field(examples=[{"role": "user", "content": "I am allergic to penicillin."}]),
 ]
+SentTurns = Annotated[
+    list[SentTurn], Field(min_length=1, max_length=MAX_TURNS_IN_EVENT), at_most(MAX_TURNS_IN_EVENT, "turns")
+]
 
 
 class AddRequest(ActorRequest):
-    turns: Annotated[
-        list[SentTurn], Field(min_length=1, max_length=MAX_TURNS_IN_EVENT), at_most(MAX_TURNS_IN_EVENT, "turns")
-    ] = Field(description="OpenAI chat messages or Responses items. Each may have its own `occurred_at`.")
+    turns: SentTurns = Field(description="OpenAI chat messages or Responses items. Each may have its own `occurred_at`.")
     agent_id: Identifier | None = None
     session_id: Identifier | None = None
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")
     metadata: Metadata | None = None
-    occurred_at: Time | None = Field(None, description="When the turns were said. Now, by default.")
+    occurred_at: ZonedTime | None = Field(None, description="When the turns were said. Now, by default.")
 
 
 class AddResponse(BaseModel):

@@ -26,8 +26,9 @@ WHERE {_THIS} AND retracted_at IS NULL
 
 _MOVE = f"""
 UPDATE backstory.memories f
-SET (event_id, session_id, agent_id, occurred_at, valid_from) = (
-        SELECT e.id, e.session_id, e.agent_id, least(m.occurred_at, f.valid_to), least(m.occurred_at, f.valid_to)
+SET (event_id, session_id, agent_id, utc_offset, occurred_at, valid_from) = (
+        SELECT e.id, e.session_id, e.agent_id, m.utc_offset,
+               least(m.occurred_at, f.valid_to), least(m.occurred_at, f.valid_to)
         FROM {lookup("messages", "id = %(message)s")} AS m, {lookup("events", "id = m.event_id")} AS e),
     confirmed_by = array_remove(confirmed_by, %(message)s)
 WHERE {_THIS}

@@ -27,6 +27,7 @@ class NewMemory:
     session_id: str | None
     agent_id: str | None
     occurred_at: datetime
+    utc_offset: int | None = None
     created_at: datetime | None = None
     role: str | None = None
     name: str | None = None

@@ -19,7 +19,7 @@ from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.turns.shape import memorable_text
 
-_COPIED = ("event_id", "session_id", "agent_id", "occurred_at", "created_at", "role")
+_COPIED = ("event_id", "session_id", "agent_id", "occurred_at", "utc_offset", "created_at", "role")
 
 
 def _turn_citing(message_id: str) -> str:
@@ -32,7 +32,8 @@ def _turn_citing(message_id: str) -> str:
 
 # After an original is erased, the memory of its repeats is that of the first of them.
 _WITHOUT_MEMORY = f"""
-SELECT m.id, m.event_id, m.role, m.body, m.repeat_of, m.occurred_at, m.created_at, e.session_id, e.agent_id,
+SELECT m.id, m.event_id, m.role, m.body, m.repeat_of, m.occurred_at, m.utc_offset, m.created_at,
+       e.session_id, e.agent_id,
        EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s) AS has_facts,
        (SELECT {_turn_citing("twin.id")} AS id FROM backstory.messages twin
         WHERE m.repeat_of IS NOT NULL AND twin.actor_key = m.actor_key AND m.repeat_of IN (twin.id, twin.repeat_of)

@@ -56,6 +56,9 @@ class MessageRecord(Record):
         None, description="An equal message, cleared from the session, whose memory it shares."
     )
     occurred_at: Time
+    utc_offset: Annotated[int, Field(gt=-1440, lt=1440)] | None = Field(
+        None, description="Minutes east of UTC where it was said. Left out for none.", exclude_if=lambda value: not value
+    )
     created_at: PastTime
 
     @model_validator(mode="after")

@@ -2,11 +2,13 @@
 
 from datetime import datetime
 from typing import Annotated, Any, Self
+from uuid import UUID
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from backstory.base.fields import KIB, ActorRequest, Identifier, json_within
 from backstory.base.paging import BigInt, Page, PageRequest
+from backstory.memories.models import SpeakerName
 
 _CENTURY_SECONDS = 100 * 365 * 24 * 3600
 
@@ -68,3 +70,20 @@ class ProfileDeleteRequest(ActorRequest):
 
 class ProfileDeleteResponse(BaseModel):
     deleted: int
+
+
+class StandingRequest(ActorRequest):
+    agent_id: Identifier | None = Field(None, description="Only what was said to this agent.")
+
+
+class StandingStatement(BaseModel):
+    memory_id: UUID = Field(description="The turn that it is from. Deleting that removes it.")
+    subject: str = Field(description="`health`, `diet`, `instruction`, `home`, `identity` or `preference`.")
+    content: str
+    name: SpeakerName | None
+    session_id: str | None
+    occurred_at: datetime
+
+
+class StandingResponse(BaseModel):
+    statements: list[StandingStatement] = Field(description="Most important first, and up to 50 of each subject.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from backstory.db.lookups import ACTOR, among, lookup
-from backstory.memories import reading
+from backstory.index.traits import Trait
 from backstory.memories.outdated import facts_behind
 
 _FIRST_PASS_FACTOR = 8
@@ -73,16 +73,27 @@ with_successors AS (
 )
 """
 
-# The first columns are the fields of `candidates.PASSAGE`.
+# The first columns are the fields of `candidates.PASSAGE`. Text is read afterwards, for the few that are chosen.
 _CANDIDATES = f"""
 WITH RECURSIVE {{allowed}} matched (address) AS (({{by_keyword}}) UNION ({{by_vector}})) {{succession}}
 SELECT p.address, p.speaker, p.traits, p.length, p.question_share, coalesce({{similarity}}, 'NaN') AS similarity,
-       date_part('epoch', p.occurred_at) AS epoch, uuid_send(m.id) AS memory_id, {{outdated}} AS was_outdated,
-       hashtext(coalesce(p.excerpt, m.content)::text) AS text_hash,
-       coalesce(p.excerpt, m.content) AS content, {{columns}}, {{replaced_by}} AS replaced_by
-FROM {{chosen}} AS chosen, {_passage_at("chosen.address")}, {_ITS_MEMORY}, {reading.ITS_EVENT}
-WHERE {{conditions}}
+       date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id, {{outdated}} AS outdated,
+       hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, p.subject {{of_facts}}
+FROM {{chosen}} AS chosen, {_passage_at("chosen.address")} {{memory}}
+WHERE p.memory_id <> ALL(%(shown_turns)b::uuid[]) AND {{conditions}}
 """
+_OF_FACTS = f""",
+ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids,
+ARRAY(SELECT fact_id FROM latest WHERE m.outdated AND id = m.id) AS replaced_by
+"""
+
+# The passages `p` at the parameter `addresses`, and their memories `m`.
+CHOSEN_PASSAGES = f"unnest(%(addresses)s::bigint[]) AS chosen, {_passage_at('chosen')}, {_ITS_MEMORY}"
+
+
+def is_at_most(column: str, chars: int) -> str:
+    """Whether a stored text is about this short. A long one is not read to find out."""
+    return f"CASE WHEN pg_column_size({column}) <= {4 * chars} THEN length({column}::text) <= {chars + 2} END"
 
 
 @dataclass(frozen=True)
@@ -93,10 +104,12 @@ class Shape:
     narrowing: str
     """Conditions on the memory `m` to apply before choosing, if any."""
     conditions: str
-    """Those to apply after."""
+    """Those to apply after. Without any, no memory is read."""
     dimensions: int
     """Zero without a query vector."""
     two_passes: bool
+    favours_users: bool
+    favours_lasting: bool
     names_speakers: bool
     names_periods: bool
     follows_facts: bool
@@ -110,16 +123,17 @@ def statement(shape: Shape) -> str:
         "by_keyword": _BY_KEYWORD,
         "by_vector": "SELECT NULL::bigint WHERE false",
         "similarity": "NULL::float8",
-        "outdated": "m.outdated",
+        "outdated": "m.outdated" if shape.conditions else "false",
+        "memory": f", {_ITS_MEMORY}" if shape.conditions else "",
         "succession": "",
         "chosen": "matched",
-        "replaced_by": "NULL",
+        "of_facts": "",
     }
     has_ended = "f.valid_to IS NOT NULL"
     if shape.narrowing:
         allowed = f"SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {shape.narrowing}"
         parts["allowed"] = f"allowed AS MATERIALIZED ({allowed}),"
-        parts["by_keyword"] = _ALLOWED_BY_KEYWORD.format(count=2 * shape.count)
+        parts["by_keyword"] = _ALLOWED_BY_KEYWORD.format(count=3 * shape.count)
     if shape.dimensions:
         parts |= {"by_vector": _nearest(shape), "similarity": f"-{_DISTANCE}"}
     if shape.in_the_past:
@@ -128,8 +142,8 @@ def statement(shape: Shape) -> str:
     if shape.follows_facts:
         parts["succession"] = _SUCCESSION.format(has_ended=has_ended)
         parts["chosen"] = "with_successors"
-        parts["replaced_by"] = "ARRAY(SELECT fact_id FROM latest WHERE m.outdated AND id = m.id)"
-    return _CANDIDATES.format(**parts, columns=reading.COLUMNS, conditions=shape.conditions)
+        parts["of_facts"] = _OF_FACTS
+    return _CANDIDATES.format(**parts, conditions=shape.conditions or "true")
 
 
 def _nearest(shape: Shape) -> str:
@@ -149,8 +163,12 @@ def _nearest(shape: Shape) -> str:
 
 
 def _head_start(shape: Shape, per_cosine: float) -> str:
-    """A passage of the speaker or time that the query names gets one, as it will in the final score."""
+    """A passage gets one for what will count for it in the final score."""
     bonuses = []
+    if shape.favours_users:
+        bonuses.append((f"traits & {Trait.ASSISTANT} = 0", 0.15))
+    if shape.favours_lasting:
+        bonuses.append((f"traits & {Trait.LASTING} > 0", 0.25))
     if shape.names_speakers:
         bonuses.append(("speaker = ANY((SELECT %(speakers)s::integer[])::integer[])", 0.2))
     if shape.names_periods:

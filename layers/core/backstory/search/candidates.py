@@ -1,4 +1,4 @@
-"""A search's second round trip: the passages worth scoring, found by keyword and by vector, with their memories."""
+"""A search's second round trip: the passages worth scoring, found by keyword and by vector."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,8 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import lookup
 from backstory.index import vectors
 from backstory.memories import reading
-from backstory.memories.models import Narrowing
+from backstory.memories.models import Narrowing, turn_memory_id
+from backstory.search.intent import Intent
 from backstory.providers.embedding import Vector
 from backstory.search import candidate_sql, dates
 from backstory.search.index_totals import IndexTotals
@@ -38,6 +39,7 @@ PASSAGE = np.dtype(
         ("memory_id", "V16"),
         ("outdated", "?"),
         ("text_hash", "i4"),
+        ("lasting", "f4"),
     ]
 )
 
@@ -56,28 +58,45 @@ class Wanted:
     narrowing: Narrowing = field(default_factory=lambda: Narrowing.model_validate({}))
     as_of: datetime | None = None
     without_message_ids: Sequence[UUID] = ()
+    """Messages that the asker has before them."""
 
 
 class Candidates:
     """`passages` has what scoring needs of every row."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
+    def __init__(self, index: IndexTotals, rows: list[Row]) -> None:
+        self._index, self.rows = index, rows
         scored = [tuple(islice(row.values(), len(PASSAGE.descr))) for row in rows]
         self.passages: NDArray[np.void] = np.array(scored, PASSAGE)
 
+    def load(self, conn: Connection, query: str, positions: Sequence[int]) -> dict[int, Row]:
+        """The rows of a query on `CHOSEN_PASSAGES`, by position and in order, without any that were erased meanwhile."""
+        addresses = self.passages["address"][list(positions)].tolist()
+        values = self._index.parameters | {"addresses": array_text(addresses)}
+        found = {row["address"]: row for row in conn.execute(query, values, binary=True)} if addresses else {}
+        rows = {position: found.get(address) for position, address in zip(positions, addresses, strict=True)}
+        # An address is free again once its passage is erased.
+        return {p: row for p, row in rows.items() if row and row["id"].bytes == self.rows[p]["memory_id"]}
+
 
 def fetch(
-    conn: Connection, index: IndexTotals, query: Query, matches: Matches, vector: "Vector | None", wanted: Wanted
+    conn: Connection,
+    index: IndexTotals,
+    query: Query,
+    intent: Intent,
+    matches: Matches,
+    vector: "Vector | None",
+    wanted: Wanted,
 ) -> Candidates:
     # In steps, so that few statements need preparing.
     room_for_excluded = math.ceil(len(wanted.without_message_ids) / 25) * 25
-    count = 20 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
+    count = 30 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
     conditions, values = reading.conditions(wanted.narrowing)
     narrowed = bool(conditions or wanted.as_of or index.has_orphans)
-    conditions.append(_AS_OF if wanted.as_of else reading.CURRENT)
+    if narrowed or index.has_facts:
+        conditions.append(_AS_OF if wanted.as_of else reading.CURRENT)
     narrowing = " AND ".join(conditions) if narrowed else ""
-    if wanted.without_message_ids:
+    if wanted.without_message_ids and index.has_facts:
         conditions.append(_HAS_OTHER_SOURCE)
     shape = candidate_sql.Shape(
         limit=wanted.limit,
@@ -86,19 +105,20 @@ def fetch(
         conditions=" AND ".join(conditions),
         dimensions=0 if vector is None else len(vector),
         two_passes=index.passages > EXACT_SCAN_LIMIT,
+        favours_users=intent.assistant < 0.5,
+        favours_lasting=intent.wants_help + intent.about_me > 0.3,
         names_speakers=bool(query.speakers),
         names_periods=bool(query.periods),
         follows_facts=index.has_facts,
         in_the_past=wanted.as_of is not None,
     )
-    values |= {
-        "actor": index.actor.key,
+    values |= index.parameters | {
         "promising": array_text(matches.promising(query.speakers, index.passages if narrowed else count)),
-        "generation": index.generation,
         "vector": None if vector is None else HalfVector(vector),
         "speakers": array_text(query.speakers),
         "periods": array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods),
         "as_of": wanted.as_of,
         "excluded": list(wanted.without_message_ids),
+        "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    return Candidates(vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall())
+    return Candidates(index, vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall())

@@ -16,12 +16,18 @@ _DAY = timedelta(days=1)
 # A month without a year may be that month of any recent year.
 _YEARS_BACK = 10
 
+_DAWN, _DUSK = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
+_BOUND = re.compile(
+    rf"\b(?:(?P<span>day|weekend|week|month|year|{'|'.join(_WEEKDAYS)})s? )?(?P<word>before|until|since|after) (?:the )?$",
+    re.IGNORECASE | re.ASCII,
+)
+
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NUMERIC_DATE = re.compile(rf"(?<![\w-]){_YEAR}(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?(?![0-9a-zA-Z-])")
 _ORDINAL = r"(?:st|nd|rd|th)?\b"
 _MONTH_DATE = re.compile(
-    rf"(?P<lead>\b(?:in|on|of|during|since|last|this|early|late|mid)[ -])?(?:\b(?P<before>\d\d?){_ORDINAL} (?:of )?)?"
-    rf"\b(?P<month>{'|'.join(_MONTHS)}|jan|feb|apr|aug|sept?|oct|nov|dec)\b"
+    rf"(?P<lead>\b(?:in|on|of|during|since|before|after|until|last|this|early|late|mid)[ -])?(?:\b(?P<before>\d\d?){_ORDINAL} (?:of )?)?"
+    rf"\b(?P<month>{'|'.join(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"
     rf"(?: (?P<after>\d\d?){_ORDINAL})?(?:,? ?{_YEAR}\b)?",
     re.IGNORECASE | re.ASCII,
 )
@@ -38,13 +44,33 @@ def find(query: str, now: datetime, language: str) -> tuple[list[Period], str]:
     """The periods, and the query without a phrase like "last week", which means another week in every turn."""
     # Counting from the calendar's first or last years would leave it.
     if language == "english" and 200 < now.year < 9998:
-        if periods := [period for match in _MONTH_DATE.finditer(query) for period in _named_month(match, now)]:
+        named = [_opened(_named_month(match, now), query[: _date_start(match)], now) for match in _MONTH_DATE.finditer(query)]
+        if periods := [period for found in named for period in found]:
             return periods[: 2 * _YEARS_BACK], query
         if match := _RELATIVE.search(query):
-            return [_relative(match, now)], query[: match.start()] + query[match.end() :]
+            return _opened([_relative(match, now)], query[: match.start()], now), query[: match.start()] + query[match.end() :]
     if match := _NUMERIC_DATE.search(query):
-        return _calendar(int(match["year"]), int(match["month"] or 0), int(match["day"] or 0)), query
+        periods = _calendar(int(match["year"]), int(match["month"] or 0), int(match["day"] or 0))
+        return _opened(periods, query[: match.start()], now), query
     return [], query
+
+
+def _date_start(match: re.Match[str]) -> int:
+    return match.end("lead") if match["lead"] else match.start()
+
+
+def _opened(periods: list[Period], text_before: str, now: datetime) -> list[Period]:
+    """After a word such as "since" or "before", a date is only one end of a period."""
+    bound = _BOUND.search(text_before[-40:])
+    if not (bound and periods):
+        return periods
+    start, stop = next((period for period in periods if period[0] <= now), periods[0])
+    if bound["span"]:
+        # "The week before 3 June" is close to that day, and not all of history.
+        reach = _DAY * _UNIT_DAYS.get(bound["span"].lower(), 7)
+        return [(start - reach, stop)] if bound["word"].lower() == "before" else [(start, stop + reach)]
+    ends = {"before": (_DAWN, start), "until": (_DAWN, stop), "since": (start, _DUSK), "after": (stop, _DUSK)}
+    return [ends[bound["word"].lower()]]
 
 
 def _named_month(match: re.Match[str], now: datetime) -> list[Period]:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from backstory.index.traits import Trait
 from backstory.search import dates
+from backstory.search.intent import Intent
 from backstory.search.keywords import Addresses, Floats, Matches
 from backstory.search.query import Query
 
@@ -18,27 +19,38 @@ _ENOUGH_TERMS = 6
 _LEAST_BEST_CLOSENESS = 0.3
 
 
-def measure(passages: Passages, query: Query, matches: Matches, unrelated_similarity: float) -> dict[str, Floats]:
+def measure(
+    passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated_similarity: float
+) -> dict[str, Floats]:
     addresses, traits = passages["address"], passages["traits"]
+    turns = addresses >> matches.passage_bits
     meaning = closeness(passages, unrelated_similarity)
     meaning /= max(meaning.max(), _LEAST_BEST_CLOSENESS)
-    alone, with_neighbours, in_stretch = matches.scores(addresses)
+    in_turn = _best_in_turn(turns, meaning)
+    alone, of_turn, with_neighbours, in_stretch = matches.scores(addresses)
     # Between the best match and a full one: the best of a poor lot is not worth as much as a good match.
     scale = np.sqrt(with_neighbours.max() * matches.full_score) or 1
     # A passage's form counts only as far as its content fits, or any remark with a date would answer "when".
-    fit = np.minimum(np.maximum(meaning, with_neighbours / scale), 1)
+    fit = np.minimum(np.maximum(in_turn, with_neighbours / scale), 1)
+    from_assistant = traits & Trait.ASSISTANT != 0
     return {
         "meaning": meaning,
-        **_meaning_around(passages, meaning),
+        **_meaning_around(turns, in_turn, _best_in_turn(turns, meaning * (passages["question_share"] > 0))),
         "keywords": alone / scale,
-        "keywords_nearby": (with_neighbours - alone) / scale,
+        "keywords_in_turn": of_turn / scale,
+        "keywords_nearby": (with_neighbours - of_turn) / scale,
         "keywords_in_session": np.maximum(in_stretch - with_neighbours, 0) / scale,
         "identifier": _exact(addresses, query, matches),
         "speaker": _speaker(passages, query, matches),
-        "role": np.where(traits & Trait.ASSISTANT, 1 + query.leans_to_assistant, 1 - query.leans_to_assistant) / 2,
+        "role": np.where(from_assistant, intent.assistant, 1 - intent.assistant),
         "date": _date(passages["occurred_at"], query.periods),
-        "answer_type": fit * (traits & query.asks_for != 0),
+        "answer_type": fit * _best_in_turn(turns, (traits & query.asks_for != 0).astype(np.float64)),
         "statement": fit * (1 - passages["question_share"]),
+        "personal": fit * (traits & Trait.FIRST_PERSON != 0) * ~from_assistant,
+        "specific": fit * (traits & (Trait.HAS_NUMBER | Trait.HAS_TIME | Trait.HAS_NAME) != 0),
+        "opening": (addresses == turns << matches.passage_bits).astype(np.float64),
+        "lasting": passages["lasting"] * meaning,
+        "about_the_user": passages["lasting"].astype(np.float64),
         "recency": fit * _recency(passages["occurred_at"], meaning) * (1 if query.about_now else 0.25),
         "substance": np.log1p(np.minimum(passages["length"], _ENOUGH_TERMS)) / np.log1p(_ENOUGH_TERMS),
     }
@@ -54,22 +66,27 @@ def closeness(passages: Passages, unrelated: float) -> Floats:
     return meaning
 
 
-def _meaning_around(passages: Passages, meaning: Floats) -> dict[str, Floats]:
-    ordinary = np.sort(meaning)[-_ORDINARY_RANK:][0]
-    (notable,) = np.nonzero(meaning > ordinary)
-    excess = (meaning[notable] - ordinary)[:, None]
-    addresses = passages["address"]
-    places_after = addresses - addresses[notable, None]
-    asks = passages["question_share"][notable, None] > 0
+def _best_in_turn(turns: Addresses, values: Floats) -> Floats:
+    distinct, turn_of = np.unique(turns, return_inverse=True)
+    best = np.zeros(len(distinct))
+    np.maximum.at(best, turn_of, values)
+    return best[turn_of]
 
-    def best(related: NDArray[np.bool_]) -> Floats:
-        return (excess * related).max(axis=0, initial=0)  # type: ignore[no-any-return]
 
-    distance = np.abs(places_after)
+def _meaning_around(turns: Addresses, in_turn: Floats, of_questions: Floats) -> dict[str, Floats]:
+    _, first = np.unique(turns, return_index=True)
+    ordinary = np.sort(in_turn[first])[-_ORDINARY_RANK:][0]
+    notable = first[in_turn[first] > ordinary]
+    turns_after = turns - turns[notable, None]
+    distance = np.abs(turns_after)
+
+    def best(meaning: Floats, related: NDArray[np.bool_]) -> Floats:
+        return ((meaning[notable, None] - ordinary) * related).max(axis=0, initial=0)  # type: ignore[no-any-return]
+
     return {
-        "meaning_of_question": best((places_after == 1) & asks),
-        "meaning_nearby": best((distance <= 2) & (distance > 0)),
-        "meaning_in_session": best(distance <= 20),
+        "meaning_of_question": best(of_questions, turns_after == 1),
+        "meaning_nearby": best(in_turn, (distance <= 2) & (distance > 0)),
+        "meaning_in_session": best(in_turn, distance <= 20),
     }
 
 

@@ -14,8 +14,8 @@ from backstory.text import terms
 _MAX_SPEAKERS = 16
 
 _READ = f"""
-SELECT n.*, {actors.COLUMNS}, i.generation, i.language, i.model, i.dimensions, i.unrelated_similarity, i.passages,
-       i.length AS total_length, i.fact_passages > 0 AS has_facts, named.*, found.*,
+SELECT n.*, {actors.COLUMNS}, i.generation, i.version, i.language, i.model, i.dimensions, i.unrelated_similarity,
+       i.passages, i.length AS total_length, i.fact_passages > 0 AS has_facts, named.*, found.*,
        EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
 FROM backstory.namespaces n
 LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
@@ -45,6 +45,7 @@ _MAX_NAMESPACES_SEEN = 10_000
 class IndexTotals:
     actor: Actor
     generation: int
+    version: int
     language: str
     model: str
     dimensions: int | None
@@ -57,6 +58,10 @@ class IndexTotals:
     speaker_names: dict[int, str]
     """Only of speakers who share a word with the query."""
     postings: dict[int, bytes]
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"actor": self.actor.key, "generation": self.generation}
 
 
 def read(conn: Connection, scope: Scope, words: list[str]) -> IndexTotals | None:

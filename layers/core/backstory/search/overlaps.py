@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import permutations
 from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
+from backstory.index.lasting import names_home
 from backstory.index.traits import Trait
 from backstory.search.candidates import Candidates
 from backstory.search.features import Passages
@@ -24,21 +26,22 @@ _RESTATEMENT_PENALTY, _COPY_PENALTY = 2.0, 8.0
 
 @dataclass(frozen=True)
 class Standing:
-    """Each candidate's total, and whether it is on the query's topic."""
+    """Each candidate's total, and how well it matches the query."""
 
     totals: Floats
-    on_topic: NDArray[np.bool_]
+    matches: Floats
 
-    def lift(self, fact: int, turn: int) -> None:
-        """A fact that stands in for a turn does at least as well as the turn."""
-        self.totals[fact] = max(self.totals[fact], self.totals[turn])
-        self.on_topic[fact] |= self.on_topic[turn]
+    def lift(self, heir: int, other: int) -> None:
+        """What stands in for a passage, or has taken its place, does at least as well as that passage."""
+        self.totals[heir] = max(self.totals[heir], self.totals[other])
+        self.matches[heir] = max(self.matches[heir], self.matches[other])
 
 
 def order(candidates: Candidates, features: dict[str, Floats], standing: Standing) -> list[int]:
     """Positions of the candidates that keep a place, best first. Changes `standing` to agree with that order."""
     passages, totals = candidates.passages, standing.totals
     _demote_copies(passages, totals)
+    _lift_updates(candidates, standing)
     by_total = _by_total(passages, totals)
     memory_ids = passages["memory_id"].tolist()
     best_passage = {memory_ids[position]: position for position in reversed(by_total)}
@@ -75,18 +78,29 @@ def order(candidates: Candidates, features: dict[str, Floats], standing: Standin
     return sorted((position for position in kept if position not in dropped), key=lambda position: -totals[position])
 
 
+def _lift_updates(candidates: Candidates, standing: Standing) -> None:
+    """People live in one place at a time, and "I moved to Leeds" shares no word with "where do I live"."""
+    passages = candidates.passages
+    homes = [n for n, row in enumerate(candidates.rows) if names_home(row["subject"], row["lasting"], row["traits"])]
+    for earlier, later in permutations(homes, 2):
+        if passages["speaker"][earlier] == passages["speaker"][later] and (
+            passages["occurred_at"][earlier] < passages["occurred_at"][later]
+        ):
+            standing.lift(later, earlier)
+
+
 def _by_total(passages: Passages, totals: Floats) -> list[int]:
     return np.lexsort((-passages["address"], -passages["occurred_at"], -totals)).tolist()  # type: ignore[no-any-return]
 
 
 def _demote_copies(passages: Passages, totals: Floats) -> None:
     """A question that is asked every day must not bury its answer."""
-    # A fact may have the very words of its turn, which is settled apart.
+    # A fact may have the very words of its turn, which is settled apart. Texts without a term all have one hash.
     texts = list(zip(*(passages[name].tolist() for name in ("text_hash", "speaker", "traits")), strict=True))
     if len(set(texts)) == len(texts):
         return
     tells = (passages["question_share"] < 0.5) & (passages["traits"] & Trait.ASSISTANT == 0)
-    penalty = np.where(tells, _RESTATEMENT_PENALTY, _COPY_PENALTY)
+    penalty = np.where(tells, _RESTATEMENT_PENALTY, _COPY_PENALTY) * (passages["length"] > 0)
     better_copies: Counter[tuple[int, ...]] = Counter()
     for position in _by_total(passages, totals):
         totals[position] -= penalty[position] * min(better_copies[texts[position]], 3)

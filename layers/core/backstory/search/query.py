@@ -22,13 +22,6 @@ _ASKS_FOR = {
     Trait.HAS_NUMBER: re.compile(r"\bhow (?:many|much|old|often)\b", re.I),
     Trait.HAS_NAME: re.compile(r"\b(?:where|which|who|name|called)\b", re.I),
 }
-# Only the assistant's past counts: "can you…" says nothing of who gave the answer.
-_ABOUT_ASSISTANT = re.compile(
-    r"\b(?:(?:did|have|had) you|you (?:\w+ed|said|told|gave|wrote|made|sent)|the assistant"
-    r"|your (?:advice|answer|idea|recommendation|suggestion|tip)s?)\b",
-    re.I,
-)
-_ABOUT_USER = re.compile(r"\b(?:i|me|my|s?he|her|his|the user)\b", re.I)
 _ABOUT_NOW = re.compile(
     r"\b(?:now|nowadays|still|current(?:ly)?|latest|these days|any ?more|most recent(?:ly)?)\b", re.I
 )
@@ -49,14 +42,14 @@ Span = tuple[int, int]
 class Query:
     text_to_embed: str
     terms: list[int]
+    # The same without the stop words of the language that it seems to be in, should that not be the index's.
+    foreign_terms: list[int]
     identifiers: set[int]
     # A few bare words, as typed into a search box.
     is_lookup: bool
     # Each named speaker, in the order named, and the terms of those names.
     speakers: list[int]
     name_terms: set[int]
-    # From 1 for a question about what the assistant said, to -1 for one about the user.
-    leans_to_assistant: float
     periods: list[dates.Period]
     asks_for: int
     about_now: bool
@@ -82,11 +75,11 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         text_to_embed=(_replace(undated, spans, "I", "my") if english else nameless) if found_terms else text,
         # A query of nothing but a name or a verb looks for that, unless it has a time to go by.
         terms=list(dict.fromkeys(found_terms if found_terms or periods else terms.terms(words_of(text), language))),
+        foreign_terms=terms.terms(terms.without_any_stop_words(kept), language),
         identifiers=set(terms.terms(filter(terms.is_identifier, kept), language)),
         is_lookup=len(text.split()) <= _MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
         speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],
         name_terms=set(terms.terms(terms.words(names), language)),
-        leans_to_assistant=_lean(text) if english else 0,
         periods=periods,
         about_now=english and _ABOUT_NOW.search(text) is not None,
         asks_for=next((trait.value for trait, cue in _ASKS_FOR.items() if english and cue.search(text)), 0),
@@ -134,5 +127,3 @@ def _replace(text: str, spans: list[Span], plain: str, possessive: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _lean(text: str) -> float:
-    return 1 if _ABOUT_ASSISTANT.search(text) else -1 if _ABOUT_USER.search(text) else 0

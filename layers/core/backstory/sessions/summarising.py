@@ -161,7 +161,7 @@ def _line(message: Message) -> str:
     name = f" ({turn['name']})" if is_message(turn) and turn.get("name") else ""
     calls = map(call_details, tool_calls(turn) if is_message(turn) else [turn])
     said = [*texts(turn), *(f"[calls {tool} with {arguments}]" for tool, arguments in calls if arguments)]
-    return f"{message.item.occurred_at.date()} {speaker}{name}: {' '.join(filter(None, said))}"
+    return f"{message.said_on} {speaker}{name}: {' '.join(filter(None, said))}"
 
 
 def _fallback(kind: str, reason: str) -> Notice:

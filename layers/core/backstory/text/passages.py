@@ -10,7 +10,7 @@ MAX_CHARS = 800
 # A character of these scripts is a word piece or more, and the built-in model reads 256 pieces.
 MAX_UNSPACED_CHARS = 240
 
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 # Best first. Each is searched from the right, for the last break that fits.
 _BREAKS = [regex.compile(f"(?r){mark}") for mark in (r"\n\s*\n", r"[.!?]\s|[。！？।\n]", r"\s|[，、；]")]
 
@@ -20,19 +20,20 @@ def split(text: str) -> list[str]:
     return [text[start:stop] for start, stop in spans(text)]
 
 
-def spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
-    while start < len(text):
-        stop = _stop(text, start)
+def spans(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+    end = len(text) if end is None else end
+    while start < end:
+        stop = _stop(text, start, end)
         if not text[start:stop].isspace():
             yield start, stop
         start = stop
 
 
-def _stop(text: str, start: int) -> int:
-    unspaced = len(_UNSPACED.findall(text, start, start + MAX_CHARS))
+def _stop(text: str, start: int, end: int) -> int:
+    unspaced = len(UNSPACED_LETTER.findall(text, start, min(start + MAX_CHARS, end)))
     room = MAX_UNSPACED_CHARS if unspaced > MAX_UNSPACED_CHARS // 2 else MAX_CHARS
-    if len(text) - start <= room:
-        return len(text)
+    if end - start <= room:
+        return end
     for mark in _BREAKS:
         if found := mark.search(text, start + room // 4, start + room):
             return found.end()

@@ -79,6 +79,12 @@ def vocabulary(text_words: Iterable[str], language: str) -> dict[str, int]:
     return dict(zip(kept, map(number, _stems(kept, language)), strict=True))
 
 
+def without_any_stop_words(text_words: list[str]) -> list[str]:
+    """Without those of the language that has most of them."""
+    likeliest = max(stoplists.values(), key=lambda listed: sum(word in listed for word in text_words))
+    return [word for word in text_words if word not in likeliest]
+
+
 def terms_in_any_language(text_words: list[str]) -> set[int]:
     """Every term that these words could have, so that postings can be read before the language is known."""
     stems = set(text_words).union(*(_stems(text_words, language) for language in _STEMMED_LANGUAGES))

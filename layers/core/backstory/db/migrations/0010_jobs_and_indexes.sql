@@ -75,8 +75,8 @@ ALTER TABLE backstory.speakers ALTER fact_passages SET DEFAULT 0, ALTER length S
 ALTER TABLE backstory.passages ADD COLUMN generation smallint NOT NULL DEFAULT 0,
     DROP CONSTRAINT passages_pkey, ADD PRIMARY KEY (actor_key, generation, address);
 DROP INDEX backstory.passages_signs;
-CREATE INDEX passages_signs ON backstory.passages (actor_key, generation) INCLUDE (address, occurred_at, speaker, signs)
-    WHERE signs IS NOT NULL;
+CREATE INDEX passages_signs ON backstory.passages (actor_key, generation)
+    INCLUDE (address, occurred_at, speaker, traits, signs) WHERE signs IS NOT NULL;
 CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address) WHERE embedding IS NULL;
 
 ALTER TABLE backstory.postings ADD COLUMN generation smallint NOT NULL DEFAULT 0,

@@ -1,0 +1,48 @@
+"""The conversation before this one, for a user who wants to go on from there."""
+
+from uuid import UUID
+
+from backstory.db.connection import connection
+from backstory.db.lookups import ACTOR
+from backstory.history import sessions
+from backstory.memories import reading
+from backstory.memories.models import Narrowing
+from backstory.namespaces.actors import Actor
+from backstory.search import excerpts
+from backstory.search.excerpts import Excerpt
+from backstory.summaries import store as summaries
+from backstory.text.clipping import clip_middle
+
+_TURNS = 20
+_TURN_CHARS = 600
+_NOTES_CHARS = 2000
+
+_NEWEST_ELSEWHERE = f"""
+SELECT {excerpts.columns()}, m.session_id, m.content FROM backstory.memories m
+WHERE actor_key = {ACTOR} AND kind = 'turn' AND session_id IS DISTINCT FROM %(current)s AND {{conditions}}
+ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
+"""
+
+
+def last_session(actor: Actor, narrowing: Narrowing, current: str) -> list[Excerpt]:
+    """The notes of its handoff, its turns from the last backwards, and the handoff's summary if turns are left out."""
+    conditions, values = reading.conditions(narrowing)
+    query = _NEWEST_ELSEWHERE.format(conditions=" AND ".join(conditions) or "true")
+    rows = connection().execute(query, values | {"actor": actor.key, "current": current}).fetchall()
+    rows = [row for row in rows if row["session_id"] == rows[0]["session_id"]]
+    turns = [Excerpt.of(row, clip_middle(row["content"], _TURN_CHARS), None) for row in rows]
+    # A handoff draws on the whole session, and a filter may allow only part of it.
+    if not rows or rows[0]["session_id"] is None or narrowing.filter:
+        return turns
+    session = sessions.find(connection(), actor.key, rows[0]["session_id"])
+    is_allowed = session and narrowing.agent_id in (None, session.agent_id)
+    if not (session and is_allowed and (handoff := summaries.handoff(connection(), session))):
+        return turns
+    parts = {"summary": handoff.summary if handoff.message_count > len(turns) else None, "notes": handoff.notes}
+    (occurred_at, number), said_on = turns[0].said, turns[0].said_on
+    handed = [
+        Excerpt(UUID(int=n), (occurred_at, number + n), said_on, role, None, clip_middle(text, _NOTES_CHARS), None)
+        for n, (role, text) in enumerate(parts.items(), 1)
+        if text
+    ]
+    return [*reversed(handed), *turns]

@@ -1,0 +1,83 @@
+"""Filling a block with excerpts. Those of one memory share a line, and lines stand in the order that they were said."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from uuid import UUID
+
+from backstory.context.quoting import Block, line_tokens, quote
+from backstory.search.excerpts import Excerpt
+from backstory.text.clipping import clip_end
+from backstory.turns.shape import Turn
+
+_LEAST_CHARS = 60
+_LEAST_LINE_TOKENS = 12
+_MOST_CHARS_PER_TOKEN = 8
+
+_Pieces = dict[int | None, Excerpt]
+
+
+class Quotes:
+    def __init__(self, block: Block, room: int, elsewhere: "Quotes | None" = None) -> None:
+        """What `elsewhere` holds is not quoted again."""
+        self._block, self._left, self._elsewhere = block, room - block.frame_tokens, elsewhere
+        self._pieces: dict[UUID, _Pieces] = {}
+        self._costs: dict[UUID, int] = {}
+
+    @property
+    def messages(self) -> list[Turn]:
+        in_order = sorted(self._pieces.values(), key=lambda pieces: next(iter(pieces.values())).said)
+        return self._block.messages(map(_line, in_order))
+
+    def fill(self, best_first: Iterable[Excerpt], *, shorten_best: bool = False) -> list[UUID]:
+        """Add those that fit. Returns the memories that are now quoted for them, here or elsewhere."""
+        quoted: list[UUID] = []
+        for position, excerpt in enumerate(best_first):
+            wanted = [piece for piece in (excerpt, excerpt.lead_in) if piece]
+            if self._add(wanted) or (shorten_best and position == 0 and self._add_shortened(excerpt)):
+                quoted += [piece.memory_id for piece in wanted if self._holds(piece) or piece is excerpt]
+        return list(dict.fromkeys(quoted))
+
+    def _holds(self, excerpt: Excerpt) -> bool:
+        pieces = self._pieces.get(excerpt.memory_id, {})
+        if None in pieces or any(excerpt.text in piece.text for piece in pieces.values()):
+            return True
+        return self._elsewhere is not None and self._elsewhere._holds(excerpt)
+
+    def _add(self, together: list[Excerpt]) -> bool:
+        if self._holds(together[0]):
+            return True
+        if self._left < _LEAST_LINE_TOKENS:
+            return False
+        changed: dict[UUID, _Pieces] = {}
+        for excerpt in (excerpt for excerpt in together if not self._holds(excerpt)):
+            pieces = changed.get(excerpt.memory_id) or self._pieces.get(excerpt.memory_id, {})
+            changed[excerpt.memory_id] = pieces | {excerpt.place: excerpt}
+        costs = {memory_id: line_tokens(_line(pieces)) for memory_id, pieces in changed.items()}
+        growth = sum(cost - self._costs.get(memory_id, 0) for memory_id, cost in costs.items())
+        if growth > self._left:
+            return False
+        self._pieces |= changed
+        self._costs |= costs
+        self._left -= growth
+        return True
+
+    def _add_shortened(self, excerpt: Excerpt) -> bool:
+        def cost(text: str) -> int:
+            return line_tokens(_line({None: replace(excerpt, text=text)}))
+
+        text = clip_end(excerpt.text[: max(self._left, 0) * _MOST_CHARS_PER_TOKEN], self._left, cost)
+        return len(text) >= min(_LEAST_CHARS, len(excerpt.text)) and self._add([replace(excerpt, text=text)])
+
+
+def _line(pieces: _Pieces) -> str:
+    first = next(iter(pieces.values()))
+    name = f" {quote(first.name[:64])}" if first.name else ""
+    return f"{first.said_on} {first.role or 'fact'}{name}: {quote(_joined(pieces))}"
+
+
+def _joined(pieces: _Pieces) -> str:
+    if None in pieces:
+        return pieces[None].text
+    places = sorted(place for place in pieces if place is not None)
+    gaps = ("" if place == places[0] else " " if place - 1 in pieces else " … " for place in places)
+    return "".join(gap + pieces[place].text for gap, place in zip(gaps, places, strict=True))

@@ -1,0 +1,45 @@
+"""Whether a user's statement tells something lasting about them, and on what subject."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from backstory.index.traits import Trait
+from backstory.providers.embedding import Vector
+from backstory.text import salience, terms
+
+MODEL_FILE = Path(__file__).with_name("lasting.json")
+
+# Below this chance, a statement has no subject.
+_POSSIBLE = 0.3
+# From this one on, it belongs to the standing picture.
+LIKELY = 0.6
+MAX_CHARS = 600
+
+
+class Verdict(NamedTuple):
+    subject: str | None
+    chance: float
+
+
+NOT_LASTING = Verdict(None, 0)
+
+
+def judge(statement: str, vector: Vector) -> Verdict:
+    """`vector` is the built-in model's, whichever model the index uses."""
+    from backstory.text import classifier
+
+    if "```" in statement:
+        return NOT_LASTING
+    chances = classifier.load(MODEL_FILE).chances(statement, vector)
+    # The model reads only English. Word lists know the commonest phrases of some other languages.
+    if chances.pop("foreign") > 0.5 or not terms.is_latin(statement):
+        by_level = {salience.VITAL: Verdict("health", 0.8), salience.LASTING: Verdict("identity", 0.4)}
+        return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
+    del chances["none"]
+    chance = sum(chances.values())
+    return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
+
+
+def names_home(subject: str | None, chance: float, traits: int) -> bool:
+    """Whether it says where its speaker lives, and so takes the place of what they said of that before."""
+    return subject == "home" and chance >= LIKELY and bool(traits & Trait.HAS_NAME)

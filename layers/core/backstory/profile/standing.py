@@ -1,0 +1,96 @@
+"""The standing picture: what a user has said that lasts. It is read from the index, so it goes with its sources."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from backstory.base.scope import Scope
+from backstory.db.connection import Row, connection
+from backstory.db.lookups import ACTOR, lookup
+from backstory.index import lasting
+from backstory.memories import reading
+from backstory.memories.models import Narrowing, turn_memory_id
+from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
+from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
+from backstory.search import excerpts
+from backstory.search.excerpts import Excerpt
+
+# What does most harm when it is forgotten comes first.
+_RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2}
+_SURE = 0.85
+_OF_EACH_SUBJECT = 50
+
+# One sentence of an outdated turn may be what changed, and another an allergy. So only a turn of one sentence goes.
+_STATEMENTS = f"""
+SELECT said.*, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+FROM (SELECT p.generation, p.address, p.subject, p.lasting, p.traits, m.session_id, {excerpts.columns()},
+             row_number() OVER (PARTITION BY p.subject
+                                ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
+      FROM backstory.indexes i,
+           {lookup("passages", f"generation = i.generation AND subject IS NOT NULL AND lasting >= {lasting.LIKELY}")} AS p,
+           {lookup("memories", "id = p.memory_id")} AS m
+      WHERE i.actor_key = {ACTOR} AND i.state = 'serving' AND NOT (m.outdated AND p.excerpt IS NULL)
+        AND m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}) AS said,
+     {lookup("passages", "generation = said.generation AND address = said.address")} AS p,
+     {lookup("memories", "id = said.id")} AS m
+WHERE place <= {_OF_EACH_SUBJECT}
+ORDER BY said.occurred_at DESC, said.number DESC, said.address DESC
+"""
+
+
+@dataclass(frozen=True)
+class Statement:
+    excerpt: Excerpt
+    subject: str
+    session_id: str | None
+
+
+def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
+    actor = actors.find(connection(), scope)
+    found = statements(actor, Narrowing.model_validate({"agent_id": request.agent_id})) if actor else []
+    return StandingResponse(statements=list(map(_shown, found)))
+
+
+def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> list[Statement]:
+    """Most important first."""
+    conditions, values = reading.conditions(narrowing)
+    values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
+    rows = connection().execute(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
+    ranked = sorted(_still_holding(rows.fetchall()), key=lambda row: (row["lasting"] < _SURE, _RANKS[row["subject"]]))
+    return [Statement(_excerpt(row), row["subject"], row["session_id"]) for row in sorted(ranked, key=_is_minor)]
+
+
+def _is_minor(row: Row) -> bool:
+    """A likely allergy comes before a sure taste in music."""
+    return _RANKS[row["subject"]] > 1
+
+
+def _still_holding(newest_first: list[Row]) -> Iterator[Row]:
+    """Without what was said again later, and without former homes. Other changes of mind show by their dates."""
+    sayings, homes = set(), {}
+    for row in newest_first:
+        saying = _excerpt(row).saying
+        if lasting.names_home(row["subject"], row["lasting"], row["traits"]):
+            # "We moved to Leeds. We used to live in York." is one piece of news.
+            if homes.setdefault(row["name"], row["id"]) != row["id"]:
+                continue
+        if saying not in sayings:
+            sayings.add(saying)
+            yield row
+
+
+def _excerpt(row: Row) -> Excerpt:
+    return Excerpt.of(row, row["text"], None if row["is_whole"] else row["address"])
+
+
+def _shown(statement: Statement) -> StandingStatement:
+    excerpt = statement.excerpt
+    return StandingStatement(
+        memory_id=excerpt.memory_id,
+        subject=statement.subject,
+        content=excerpt.text,
+        name=excerpt.name,
+        session_id=statement.session_id,
+        occurred_at=excerpt.said[0],
+    )

@@ -1,0 +1,63 @@
+"""Pieces of memories, as a prompt quotes them."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from uuid import UUID
+
+from backstory.base.fields import local_time
+from backstory.db.connection import Row
+from backstory.text import sentences
+from backstory.text.clipping import clip_middle
+
+_LEAD_IN_CHARS = 200
+_WORDS_THAT_STAND_ALONE = 4
+_CHARS_THAT_STAND_ALONE = 30
+_WORDS_OF_AN_OPENING = 5
+_POINTS_BACK = re.compile(r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I)
+
+
+def columns(memory: str = "m") -> str:
+    """What an `Excerpt` needs of its memory."""
+    names = ("id", "number", "role", "name", "occurred_at", "utc_offset")
+    return ", ".join(f"{memory}.{name}" for name in names)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    memory_id: UUID
+    said: tuple[datetime, int]
+    """Sorts memories into the order that they were said in."""
+    said_on: date
+    role: str | None
+    name: str | None
+    text: str
+    place: int | None
+    """Its passage's address. None if it is the whole memory."""
+    lead_in: "Excerpt | None" = None
+    """What came just before, if this cannot be understood without it."""
+
+    @classmethod
+    def of(cls, row: Row, text: str, place: int | None) -> "Excerpt":
+        said_on = local_time(row["occurred_at"], row["utc_offset"]).date()
+        return cls(row["id"], (row["occurred_at"], row["number"]), said_on, row["role"], row["name"], text.strip(), place)
+
+    @property
+    def saying(self) -> tuple[str | None, ...]:
+        """Equal each time that a speaker says the same thing."""
+        return (self.role, self.name, *self.text.casefold().split())
+
+    @property
+    def needs_lead_in(self) -> bool:
+        words = self.text.split()
+        is_short = len(words) < _WORDS_THAT_STAND_ALONE and len(self.text) < _CHARS_THAT_STAND_ALONE
+        points_back = _POINTS_BACK.search(" ".join(words[:_WORDS_OF_AN_OPENING])) and len(self.text) < _LEAD_IN_CHARS
+        return self.role is not None and bool(is_short or points_back)
+
+    def ending(self) -> "Excerpt":
+        """Its last sentence or two."""
+        if len(self.text) <= _LEAD_IN_CHARS:
+            return self
+        last = sentences.split(self.text)[-2:]
+        text = " ".join(last if len(" ".join(last)) <= _LEAD_IN_CHARS else last[-1:])
+        return replace(self, text=f"… {clip_middle(text, _LEAD_IN_CHARS)}", place=self.place or 0)
