@@ -50,9 +50,9 @@ WITH changed AS (
     SET body = blank.body::json, size_bytes = octet_length(blank.body), chars = blank.chars,
         salience = 0, digest = NULL, repeat_of = NULL, erased = true
     FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)b::integer[]) AS blank (id, body, chars),
-         {lookup("messages", "id = blank.id", "ctid")} AS found
+         {lookup("messages", "id = blank.id", "ctid, chars")} AS found
     WHERE m.ctid = found.ctid
-    RETURNING session_key, seq, 0 AS lost_messages, old.chars - new.chars AS lost_chars
+    RETURNING session_key, seq, 0 AS lost_messages, found.chars - m.chars AS lost_chars
 )
 {_ADJUST_TOTALS}
 """

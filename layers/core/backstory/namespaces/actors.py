@@ -42,11 +42,12 @@ WHERE a.key = %s AND a.actor_id IS NOT NULL AND n.name IS NOT NULL
 FOR NO KEY UPDATE OF a
 """
 
+# Only a row that was inserted has no xmax.
 _CREATE_OR_LOCK = f"""
 INSERT INTO backstory.actors AS a (namespace_key, actor_id, actor_hash)
 VALUES (%(namespace_key)s, %(actor_id)s, backstory.keyed_hash(%(namespace)s, %(actor_id)s))
 ON CONFLICT (namespace_key, actor_id) DO UPDATE SET last_activity_at = now()
-RETURNING {COLUMNS}, old.key IS NULL AS is_new
+RETURNING {COLUMNS}, xmax = 0 AS is_new
 """
 
 _LIST = """

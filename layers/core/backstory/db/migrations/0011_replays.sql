@@ -19,10 +19,11 @@ ALTER TABLE backstory.sessions ADD COLUMN cleared_at timestamptz;
 
 -- A placeholder could be larger than any turn, and then no response could hold it.
 WITH shrunk AS (
-    UPDATE backstory.messages
+    UPDATE backstory.messages m
     SET body = '{"role":"assistant","content":"[erased]"}', size_bytes = 41, chars = 8
-    WHERE erased AND size_bytes > 1048576
-    RETURNING session_key, seq, old.chars - new.chars AS lost_chars
+    FROM (SELECT ctid, chars FROM backstory.messages WHERE erased AND size_bytes > 1048576) AS large
+    WHERE m.ctid = large.ctid
+    RETURNING session_key, seq, large.chars - m.chars AS lost_chars
 )
 UPDATE backstory.sessions s
 SET chars = chars - coalesce((SELECT sum(lost_chars) FROM shrunk WHERE session_key = s.key AND seq > s.cleared_through_seq), 0)
