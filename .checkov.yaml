@@ -2,6 +2,7 @@ framework: [cloudformation]
 file:
   - template.yaml
   - infra/database.yaml
+  - infra/express.yaml
   - infra/monitoring.yaml
   - infra/network.yaml
   - infra/roles.yaml
@@ -18,7 +19,7 @@ skip-check:
   - CKV_AWS_149
   - CKV_AWS_158
   - CKV_AWS_173
-  # A function's own dead-letter queue catches asynchronous calls. Only the sweeper gets those, and its next run
+  # A function's own dead-letter queue catches asynchronous calls. Only schedules and pings make those, and the next run
   # replaces a failed one. The queues that feed functions have dead-letter queues.
   - CKV_AWS_116
   # New accounts cannot reserve concurrency. The API's throttle, each queue's MaximumConcurrency and the database

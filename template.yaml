@@ -5,6 +5,11 @@ Description: Backstory, long-term memory and conversation history for AI agents
 # This is the only list of routes, functions, queues and schedules: `backstory serve` reads it too.
 
 Parameters:
+  Profile:
+    Type: String
+    Default: private
+    AllowedValues: [private, small]
+    Description: private keeps the database in a VPC; small has none, and signs in with IAM. Never change it afterwards
   AlarmEmail:
     Type: String
     Default: ""
@@ -17,6 +22,16 @@ Parameters:
     Type: String
     Default: builtin
     Description: The embedding model of new namespaces, builtin or provider/model
+  BedrockModels:
+    Type: String
+    Default: ""
+    AllowedPattern: "([a-z0-9.:-]+(,[a-z0-9.:-]+)*)?"
+    Description: The ids of the Bedrock models and inference profiles that functions may call, comma-separated
+  ProviderPorts:
+    Type: String
+    Default: ""
+    AllowedPattern: "([1-9][0-9]{0,4}(,[1-9][0-9]{0,4}){0,2})?"
+    Description: Up to three ports besides 443 on which functions in a VPC may reach model providers, comma-separated
   VpcId:
     Type: String
     Default: ""
@@ -35,9 +50,9 @@ Parameters:
   MinCapacity:
     Type: Number
     Default: 0.5
-    MinValue: 0.5
+    MinValue: 0
     MaxValue: 256
-    Description: The database's smallest size, in Aurora capacity units of 2 GiB
+    Description: The database's smallest size, in Aurora capacity units of 2 GiB. At 0 it pauses while unused
   MaxCapacity:
     Type: Number
     Default: 8
@@ -68,6 +83,10 @@ Parameters:
     Type: String
     Default: ""
     Description: A cluster snapshot for a new stack to start from. Never change it afterwards
+  SnapshotVersion:
+    Type: String
+    Default: ""
+    Description: The engine version to restore DatabaseSnapshot to, if RDS asks for one
   ApiRateLimit:
     Type: Number
     Default: 30
@@ -102,7 +121,12 @@ Parameters:
     Type: String
     Default: arm64
     AllowedValues: [arm64, x86_64]
-    Description: For x86_64, build with ARCHITECTURE=x86_64 in the environment
+    Description: sam build follows the value that samconfig.toml holds, or else ARCHITECTURE in the environment
+  Tracing:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Send traces to X-Ray. They hold timings and no text
 
 Rules:
   OwnVpcComesWithSubnets:
@@ -115,9 +139,22 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref VpcId, ""]]
         AssertDescription: SubnetIds needs VpcId
+  SmallHasNoVpc:
+    RuleCondition: !Equals [!Ref Profile, small]
+    Assertions:
+      - Assert: !And [!Equals [!Ref VpcId, ""], !Equals [!Ref Proxy, "false"], !Equals [!Ref Reader, "false"]]
+        AssertDescription: VpcId, Proxy and Reader need the private profile
+  ProxyKeepsTheDatabaseAwake:
+    RuleCondition: !Equals [!Ref Proxy, "true"]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref MinCapacity, "0"]]
+        AssertDescription: A database behind a proxy never pauses, so Proxy needs a MinCapacity of 0.5 or more
 
 Conditions:
-  NewVpc: !Equals [!Ref VpcId, ""]
+  Private: !Equals [!Ref Profile, private]
+  Small: !Not [!Condition Private]
+  NewVpc: !And [!Condition Private, !Equals [!Ref VpcId, ""]]
+  Traced: !Equals [!Ref Tracing, "true"]
 
 Globals:
   Function:
@@ -128,19 +165,27 @@ Globals:
     MemorySize: 1024
     Layers: [!Ref CoreLayer]
     LoggingConfig: {LogGroup: !Ref FunctionLogs}
-    VpcConfig:
-      SecurityGroupIds: [!GetAtt Database.Outputs.ClientSecurityGroup]
-      SubnetIds: !Split [",", !GetAtt Database.Outputs.SubnetIds]
+    Tracing: !If [Traced, Active, PassThrough]
+    VpcConfig: !If
+      - Private
+      - SecurityGroupIds: [!GetAtt Database.Outputs.ClientSecurityGroup]
+        SubnetIds: !Split [",", !GetAtt Database.Outputs.SubnetIds]
+      - !Ref AWS::NoValue
     Environment:
       Variables:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         # onnxruntime would otherwise report to Microsoft as it starts.
         ORT_DISABLE_TELEMETRY: "1"
-        BACKSTORY_DATABASE_URL: !GetAtt Database.Outputs.Url
-        BACKSTORY_DATABASE_SECRET_ARN: !GetAtt Database.Outputs.ApplicationSecret
+        BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.Url, !GetAtt Express.Outputs.Url]
+        BACKSTORY_DATABASE_SECRET_ARN: !If [Private, !GetAtt Database.Outputs.ApplicationSecret, ""]
+        BACKSTORY_DATABASE_IAM_USER: !If [Private, "", backstory_app]
+        BACKSTORY_DATABASE_MIN_CAPACITY: !Ref MinCapacity
         BACKSTORY_DATABASE_PROXY: !Ref Proxy
         BACKSTORY_EVENT_QUEUE_URL: !Ref EventQueue
         BACKSTORY_BACKGROUND_QUEUE_URL: !Ref BackgroundQueue
+        BACKSTORY_REMINDER_QUEUE_URL: !Ref ReminderQueue
+        BACKSTORY_BEDROCK_MODELS: !Ref BedrockModels
+        BACKSTORY_TRACING: !Ref Tracing
 
 Resources:
   # ---- Network, database, permissions and monitoring ----
@@ -154,6 +199,7 @@ Resources:
 
   Database:
     Type: AWS::CloudFormation::Stack
+    Condition: Private
     Properties:
       TemplateURL: infra/database.yaml
       Parameters:
@@ -166,18 +212,38 @@ Resources:
         BackupDays: !Ref BackupDays
         DeletionProtection: !Ref DeletionProtection
         Snapshot: !Ref DatabaseSnapshot
+        SnapshotVersion: !Ref SnapshotVersion
+        # The commas pad the list to three.
+        ProviderPort1: !Select [0, !Split [",", !Sub "${ProviderPorts},,,"]]
+        ProviderPort2: !Select [1, !Split [",", !Sub "${ProviderPorts},,,"]]
+        ProviderPort3: !Select [2, !Split [",", !Sub "${ProviderPorts},,,"]]
 
-  # Runs again whenever the core layer, which holds the migrations, has changed. Functions wait for it.
+  Express:
+    Type: AWS::CloudFormation::Stack
+    Condition: Small
+    Properties:
+      TemplateURL: infra/express.yaml
+      Parameters:
+        MinCapacity: !Ref MinCapacity
+        MaxCapacity: !Ref MaxCapacity
+        BackupDays: !Ref BackupDays
+        DeletionProtection: !Ref DeletionProtection
+        Snapshot: !Ref DatabaseSnapshot
+        SnapshotVersion: !Ref SnapshotVersion
+
+  # Runs again whenever one of its properties has changed, and fails if that is the cluster. Functions wait for it.
   Migration:
     Type: Custom::Migration
     Properties:
       ServiceToken: !GetAtt MigrateFunction.Arn
       ServiceTimeout: "900"
       Code: !Ref CoreLayer
-      Cluster: !GetAtt Database.Outputs.DirectUrl
+      Cluster: !If [Private, !GetAtt Database.Outputs.DirectUrl, !GetAtt Express.Outputs.Url]
+      Settings: !Sub ${Architecture} ${MinCapacity} ${MaxCapacity} ${BackupDays} ${DeletionProtection}
 
   Rotation:
     Type: AWS::CloudFormation::Stack
+    Condition: Private
     DependsOn: Migration
     Properties:
       TemplateURL: infra/rotation.yaml
@@ -192,14 +258,20 @@ Resources:
       TemplateURL: infra/roles.yaml
       Parameters:
         FunctionLogs: !GetAtt FunctionLogs.Arn
-        ApplicationSecret: !GetAtt Database.Outputs.ApplicationSecret
-        OwnerSecret: !GetAtt Database.Outputs.OwnerSecret
+        ApplicationLogin: !If [Private, !GetAtt Database.Outputs.ApplicationSecret, !GetAtt Express.Outputs.ApplicationUser]
+        OwnerLogin: !If [Private, !GetAtt Database.Outputs.OwnerSecret, !GetAtt Express.Outputs.OwnerUser]
         AdminKeySecret: !Ref AdminKeySecret
         ProvidersSecret: !Ref ProvidersSecret
         IngestQueue: !GetAtt IngestQueue.Arn
         IngestDeadLetterQueue: !GetAtt IngestDeadLetterQueue.Arn
         EventQueue: !GetAtt EventQueue.Arn
         BackgroundQueue: !GetAtt BackgroundQueue.Arn
+        ReminderQueue: !GetAtt ReminderQueue.Arn
+        Stack: !Ref AWS::StackId
+        ExpressCluster: !If [Private, "", !GetAtt Express.Outputs.Cluster]
+        ExpressParameterGroups: !If [Private, "", !GetAtt Express.Outputs.ParameterGroupArns]
+        BedrockModels: !Ref BedrockModels
+        Tracing: !Ref Tracing
 
   Monitoring:
     Type: AWS::CloudFormation::Stack
@@ -209,7 +281,7 @@ Resources:
         Service: !Ref AWS::StackName
         AlarmEmail: !Ref AlarmEmail
         ApiId: !Ref Api
-        Cluster: !GetAtt Database.Outputs.Cluster
+        Cluster: !If [Private, !GetAtt Database.Outputs.Cluster, !GetAtt Express.Outputs.Cluster]
         FunctionLogs: !Ref FunctionLogs
         IngestQueue: !GetAtt IngestQueue.QueueName
         IngestDeadLetterQueue: !GetAtt IngestDeadLetterQueue.QueueName
@@ -286,6 +358,13 @@ Resources:
     Properties:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: !Ref DeadLetterRetentionSeconds
+
+  # The sweeper looks at a database that may pause only while a message is here. They hold no text.
+  ReminderQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 45
 
   ProducerPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -399,7 +478,7 @@ Resources:
           Properties: {ApiId: !Ref Api, Method: GET, Path: /console, Auth: {Authorizer: NONE}}
         File:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: "/console/{file+}", Auth: {Authorizer: NONE}}
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/console/{proxy+}", Auth: {Authorizer: NONE}}
 
   McpServerFunction:
     Type: AWS::Serverless::Function
@@ -555,7 +634,7 @@ Resources:
         Variables:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
           BACKSTORY_MODEL_DIR: /opt/model
-          BACKSTORY_DATABASE_URL: !GetAtt Database.Outputs.ReaderUrl
+          BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.ReaderUrl, !GetAtt Express.Outputs.Url]
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/search}}
 
@@ -796,10 +875,23 @@ Resources:
     DependsOn: Migration
     Properties:
       CodeUri: functions/sweeper/
-      Role: !GetAtt Roles.Outputs.Sender
+      Role: !GetAtt Roles.Outputs.Sweeper
       Timeout: 55
       Events:
         Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
+        Daily: {Type: Schedule, Properties: {Schedule: rate(1 day), Input: '{"daily": true}'}}
+
+  KeepActiveFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/keep_active/
+      Role: !GetAtt Roles.Outputs.KeepActive
+      Timeout: 120
+      Environment:
+        Variables:
+          BACKSTORY_STACK_ID: !Ref AWS::StackId
+      Events:
+        Daily: {Type: Schedule, Properties: {Schedule: rate(1 day), State: !If [Private, ENABLED, DISABLED]}}
 
   MigrateFunction:
     Type: AWS::Serverless::Function
@@ -809,8 +901,11 @@ Resources:
       Timeout: 840
       Environment:
         Variables:
-          BACKSTORY_DATABASE_URL: !GetAtt Database.Outputs.DirectUrl
-          BACKSTORY_DATABASE_OWNER_SECRET_ARN: !GetAtt Database.Outputs.OwnerSecret
+          BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.DirectUrl, !GetAtt Express.Outputs.Url]
+          BACKSTORY_DATABASE_OWNER_SECRET_ARN: !If [Private, !GetAtt Database.Outputs.OwnerSecret, ""]
+          BACKSTORY_DATABASE_IAM_OWNER: !If [Private, "", postgres]
+          BACKSTORY_EXPRESS_CLUSTER: !If [Private, "", !GetAtt Express.Outputs.Cluster]
+          BACKSTORY_EXPRESS_PARAMETER_GROUPS: !If [Private, "", !GetAtt Express.Outputs.ParameterGroups]
 
 Outputs:
   Url:
@@ -845,4 +940,4 @@ Outputs:
   FunctionLogGroup:
     Value: !Ref FunctionLogs
   DatabaseCluster:
-    Value: !GetAtt Database.Outputs.Cluster
+    Value: !If [Private, !GetAtt Database.Outputs.Cluster, !GetAtt Express.Outputs.Cluster]

@@ -11,12 +11,20 @@ Parameters:
   BackupDays: {Type: Number, Default: 7}
   DeletionProtection: {Type: String, Default: "true"}
   Snapshot: {Type: String}
+  SnapshotVersion: {Type: String}
+  ProviderPort1: {Type: String}
+  ProviderPort2: {Type: String}
+  ProviderPort3: {Type: String}
 
 Conditions:
   HasReader: !Equals [!Ref Reader, "true"]
   HasProxy: !Equals [!Ref Proxy, "true"]
   HasReaderProxy: !And [!Condition HasReader, !Condition HasProxy]
   FromSnapshot: !Not [!Equals [!Ref Snapshot, ""]]
+  NamesVersion: !Not [!Equals [!Ref SnapshotVersion, ""]]
+  HasProviderPort1: !Not [!Or [!Equals [!Ref ProviderPort1, ""], !Equals [!Ref ProviderPort1, "443"]]]
+  HasProviderPort2: !Not [!Or [!Equals [!Ref ProviderPort2, ""], !Equals [!Ref ProviderPort2, "443"]]]
+  HasProviderPort3: !Not [!Or [!Equals [!Ref ProviderPort3, ""], !Equals [!Ref ProviderPort3, "443"]]]
 
 Mappings:
   Connection:
@@ -41,6 +49,39 @@ Resources:
       IpProtocol: tcp
       FromPort: 5432
       ToPort: 5432
+
+  ClientToProvider1:
+    Type: AWS::EC2::SecurityGroupEgress
+    Condition: HasProviderPort1
+    Properties:
+      Description: Model providers
+      GroupId: !Ref ClientSecurityGroup
+      CidrIp: 0.0.0.0/0
+      IpProtocol: tcp
+      FromPort: !Ref ProviderPort1
+      ToPort: !Ref ProviderPort1
+
+  ClientToProvider2:
+    Type: AWS::EC2::SecurityGroupEgress
+    Condition: HasProviderPort2
+    Properties:
+      Description: Model providers
+      GroupId: !Ref ClientSecurityGroup
+      CidrIp: 0.0.0.0/0
+      IpProtocol: tcp
+      FromPort: !Ref ProviderPort2
+      ToPort: !Ref ProviderPort2
+
+  ClientToProvider3:
+    Type: AWS::EC2::SecurityGroupEgress
+    Condition: HasProviderPort3
+    Properties:
+      Description: Model providers
+      GroupId: !Ref ClientSecurityGroup
+      CidrIp: 0.0.0.0/0
+      IpProtocol: tcp
+      FromPort: !Ref ProviderPort3
+      ToPort: !Ref ProviderPort3
 
   DatabaseSecurityGroup:
     Type: AWS::EC2::SecurityGroup
@@ -82,7 +123,8 @@ Resources:
             comment: IAM sign-in takes 300 MiB or more of a database that idles at 1 GiB. Passwords are rotated instead
     Properties:
       Engine: aurora-postgresql
-      EngineVersion: "18.6"
+      # After an automatic upgrade a snapshot is newer than this version, and RDS refuses to restore it to an older one.
+      EngineVersion: !If [FromSnapshot, !If [NamesVersion, !Ref SnapshotVersion, !Ref AWS::NoValue], "18.6"]
       Port: 5432
       ServerlessV2ScalingConfiguration: {MinCapacity: !Ref MinCapacity, MaxCapacity: !Ref MaxCapacity}
       DBClusterParameterGroupName: !Ref Settings

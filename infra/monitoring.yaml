@@ -121,6 +121,22 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Topic]
 
+  RejectedCredentials:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A model provider rejects its key or the functions' role. Events wait until that is put right
+      Namespace: Backstory
+      MetricName: RejectedCredentials
+      Dimensions: [{Name: service, Value: !Ref Service}]
+      Statistic: Sum
+      # Longer than the longest wait between two tries, so that the alarm holds while the fault does.
+      Period: 1200
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+
   ServerErrors:
     Type: AWS::CloudWatch::Alarm
     Properties:

@@ -2,16 +2,28 @@ AWSTemplateFormatVersion: "2010-09-09"
 Description: What Backstory's functions may do. Each policy is one ability, and functions with equal needs share a role
 
 Parameters:
-  # All are ARNs.
+  # ARNs. A login is a secret, or in the small profile a database user.
   FunctionLogs: {Type: String}
-  ApplicationSecret: {Type: String}
-  OwnerSecret: {Type: String}
+  ApplicationLogin: {Type: String}
+  OwnerLogin: {Type: String}
   AdminKeySecret: {Type: String}
   ProvidersSecret: {Type: String}
   IngestQueue: {Type: String}
   IngestDeadLetterQueue: {Type: String}
   EventQueue: {Type: String}
   BackgroundQueue: {Type: String}
+  ReminderQueue: {Type: String}
+  Stack: {Type: String}
+  ExpressParameterGroups: {Type: CommaDelimitedList}
+  # Names and settings.
+  ExpressCluster: {Type: String}
+  BedrockModels: {Type: String}
+  Tracing: {Type: String}
+
+Conditions:
+  Private: !Equals [!Ref ExpressCluster, ""]
+  HasBedrockModels: !Not [!Equals [!Ref BedrockModels, ""]]
+  Traced: !Equals [!Ref Tracing, "true"]
 
 Resources:
   Run:
@@ -30,20 +42,27 @@ Resources:
             Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
             Resource: !Ref FunctionLogs
           # Lambda itself needs these on every resource. The denial keeps them from the function's own code.
-          - Effect: Allow
-            Action:
-              - ec2:CreateNetworkInterface
-              - ec2:DescribeNetworkInterfaces
-              - ec2:DescribeSubnets
-              - ec2:DeleteNetworkInterface
-              - ec2:AssignPrivateIpAddresses
-              - ec2:UnassignPrivateIpAddresses
-            Resource: "*"
+          - !If
+            - Private
+            - Effect: Allow
+              Action:
+                - ec2:CreateNetworkInterface
+                - ec2:DescribeNetworkInterfaces
+                - ec2:DescribeSubnets
+                - ec2:DeleteNetworkInterface
+                - ec2:AssignPrivateIpAddresses
+                - ec2:UnassignPrivateIpAddresses
+              Resource: "*"
+            - !Ref AWS::NoValue
           - Effect: Deny
             Action: ec2:*
             Resource: "*"
             Condition:
               ArnLike: {"lambda:SourceFunctionArn": !Sub "arn:${AWS::Partition}:lambda:*:*:function:*"}
+          - !If
+            - Traced
+            - {Effect: Allow, Action: ["xray:PutTraceSegments", "xray:PutTelemetryRecords"], Resource: "*"}
+            - !Ref AWS::NoValue
 
   UseDatabase:
     Type: AWS::IAM::ManagedPolicy
@@ -53,8 +72,12 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: secretsmanager:GetSecretValue
-            Resource: !Ref ApplicationSecret
+            Action: !If [Private, "secretsmanager:GetSecretValue", "rds-db:connect"]
+            Resource: !Ref ApplicationLogin
+          # Every write to a database that may pause leaves a reminder.
+          - Effect: Allow
+            Action: sqs:SendMessage
+            Resource: !Ref ReminderQueue
 
   OwnDatabase:
     Type: AWS::IAM::ManagedPolicy
@@ -64,8 +87,21 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: secretsmanager:GetSecretValue
-            Resource: !Ref OwnerSecret
+            Action: !If [Private, "secretsmanager:GetSecretValue", "rds-db:connect"]
+            Resource: !Ref OwnerLogin
+          # To attach the parameter group that keeps text out of an express cluster's logs.
+          - !If
+            - Private
+            - !Ref AWS::NoValue
+            - Effect: Allow
+              Action: ["rds:DescribeDBClusters", "rds:ModifyDBCluster", "rds:RebootDBInstance"]
+              Resource:
+                - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:cluster:${ExpressCluster}
+                - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:db:${ExpressCluster}-*
+          - !If
+            - Private
+            - !Ref AWS::NoValue
+            - {Effect: Allow, Action: "rds:ModifyDBCluster", Resource: !Ref ExpressParameterGroups}
 
   ReadAdminKey:
     Type: AWS::IAM::ManagedPolicy
@@ -88,6 +124,32 @@ Resources:
           - Effect: Allow
             Action: secretsmanager:GetSecretValue
             Resource: !Ref ProvidersSecret
+          # Each id becomes an ARN. Join's delimiter cannot hold a reference, hence the wildcards.
+          - !If
+            - HasBedrockModels
+            - Effect: Allow
+              Action: bedrock:InvokeModel
+              Resource: !Split
+                - ","
+                - !Sub
+                  - arn:*:bedrock:*::foundation-model/${Models},arn:*:bedrock:*:*:inference-profile/${Profiles}
+                  - Models: !Join [",arn:*:bedrock:*::foundation-model/", !Split [",", !Ref BedrockModels]]
+                    Profiles: !Join [",arn:*:bedrock:*:*:inference-profile/", !Split [",", !Ref BedrockModels]]
+            - !Ref AWS::NoValue
+          # A call through an inference profile also needs the model behind it, in whichever region serves the call.
+          - !If
+            - HasBedrockModels
+            - Effect: Allow
+              Action: bedrock:InvokeModel
+              Resource: !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
+              Condition:
+                ArnLike:
+                  bedrock:InferenceProfileArn: !Split
+                    - ","
+                    - !Sub
+                      - arn:*:bedrock:*:*:inference-profile/${Profiles}
+                      - Profiles: !Join [",arn:*:bedrock:*:*:inference-profile/", !Split [",", !Ref BedrockModels]]
+            - !Ref AWS::NoValue
 
   SendNudges:
     Type: AWS::IAM::ManagedPolicy
@@ -124,6 +186,33 @@ Resources:
           - Effect: Allow
             Action: sqs:SendMessage
             Resource: !Ref IngestDeadLetterQueue
+
+  TakeReminders:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Consume the sweeper's reminders
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage"]
+            Resource: !Ref ReminderQueue
+
+  PingFunctions:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: List and invoke this stack's functions
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: cloudformation:ListStackResources
+            Resource: !Ref Stack
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:*
+            Condition:
+              StringEquals: {"aws:ResourceTag/aws:cloudformation:stack-id": !Ref Stack}
 
   StaticRole:
     Type: AWS::IAM::Role
@@ -189,6 +278,22 @@ Resources:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
 
+  SweeperRole:
+    Type: AWS::IAM::Role
+    Properties:
+      ManagedPolicyArns: [!Ref Run, !Ref UseDatabase, !Ref SendNudges, !Ref TakeReminders]
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
+
+  KeepActiveRole:
+    Type: AWS::IAM::Role
+    Properties:
+      ManagedPolicyArns: [!Ref Run, !Ref PingFunctions]
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
+
   MigrateRole:
     Type: AWS::IAM::Role
     Properties:
@@ -206,4 +311,6 @@ Outputs:
   Authorizer: {Value: !GetAtt AuthorizerRole.Arn}
   Ingest: {Value: !GetAtt IngestRole.Arn}
   Processor: {Value: !GetAtt ProcessorRole.Arn}
+  Sweeper: {Value: !GetAtt SweeperRole.Arn}
+  KeepActive: {Value: !GetAtt KeepActiveRole.Arn}
   Migrate: {Value: !GetAtt MigrateRole.Arn}

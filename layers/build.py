@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 
 from backstory_local.model import fetch_model
+from layers.architecture import saved_architecture
 from layers.uv import PLATFORMS, ROOT, for_lambda, lambda_python, uv
 
 LAYERS = ["core", "providers", "embedder", "mcp"]
 OWN_PACKAGES = {"core": "layers/core/backstory", "mcp": "client/backstory_client"}
-AWS_SERVICES = {"sqs", "secretsmanager"}
+AWS_SERVICES = {"bedrock-runtime", "cloudformation", "lambda", "rds", "secretsmanager", "sqs"}
 CERTIFICATES = "awslabs/postgres_mcp_server/connection/aws_ca_bundle.pem"
 
 # What no function loads. Without this, the functions that embed would be over Lambda's size limit.
@@ -74,9 +75,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("layer", type=str.lower, choices=LAYERS)
     parser.add_argument("target", type=Path)
-    parser.add_argument("--architecture", choices=PLATFORMS, default="arm64")
+    parser.add_argument("--architecture", choices=PLATFORMS, help="by default, the one in samconfig.toml, or arm64")
     arguments = parser.parse_args()
-    build(arguments.layer, arguments.target.resolve(), arguments.architecture)
+    architecture = arguments.architecture or saved_architecture(ROOT / "samconfig.toml")
+    build(arguments.layer, arguments.target.resolve(), architecture)
 
 
 if __name__ == "__main__":

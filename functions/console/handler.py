@@ -4,6 +4,8 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+from backstory.base.pings import answers_pings
+
 _FOLDER = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 # A request only ever picks from this table, so no path can lead out of the folder.
@@ -32,8 +34,9 @@ _HEADERS = {
 }
 
 
+@answers_pings
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    path = _FILES.get(event.get("pathParameters", {}).get("file") or "index.html")
+    path = _FILES.get(event.get("pathParameters", {}).get("proxy") or "index.html")
     if path is None:
         return {"statusCode": 404, "headers": _HEADERS | {"content-type": "text/plain"}, "body": "Not found"}
     content = path.read_bytes()

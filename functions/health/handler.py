@@ -2,10 +2,12 @@ from typing import Any
 
 import psycopg
 
+from backstory.base.invocation import entry_point
 from backstory.db.connection import connection
 from backstory.web.responses import error_response, json_response
 
 
+@entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
     request_id = event["requestContext"]["requestId"]
     try:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from backstory.access.authentication import caller_of
 from backstory.base.errors import BadInputError, ForbiddenError, UnavailableError
+from backstory.base.invocation import entry_point
 from backstory.base.scope import Access
 from backstory.web.responses import error_response
 from backstory_client import Client
@@ -18,6 +19,7 @@ from backstory_client.tools import MemoryTools
 Event = dict[str, Any]
 
 
+@entry_point
 def handler(event: Event, context: object) -> dict[str, Any]:
     try:
         tools = _tools(event)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from backstory.base.invocation import entry_point
 from backstory.web.openapi import document
 from backstory.web.responses import json_response
 
@@ -17,5 +18,6 @@ def _document() -> dict[str, Any]:
     return document(runpy.run_path(str(path))["handler"] for path in operations)
 
 
+@entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
     return json_response(200, _document(), event["requestContext"]["requestId"])

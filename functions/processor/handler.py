@@ -1,11 +1,13 @@
 from typing import Any
 
 from backstory import registry
+from backstory.base.invocation import entry_point
 from backstory.base.observability import without_text
 from backstory.jobs import nudges, worker
 from backstory.jobs.nudges import Lane
 
 
+@entry_point
 def handler(event: dict[str, Any], context: object) -> None:
     """One round answers every nudge of a batch, so they succeed or come again together."""
     with without_text("Work failed"):

@@ -73,7 +73,7 @@ def test_an_edit_does_not_overwrite_what_the_agent_wrote_meanwhile(console, live
 
 
 def test_a_failed_event_appears_with_its_error_and_can_be_retried(console, live, model):
-    model.default = Http(401)
+    model.default = Http(404)
     api = live.new_namespace(model_spec={"llm": model.name})
     console.open(api, "events")
     expect(console.main).to_contain_text("No events")

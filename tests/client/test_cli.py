@@ -36,7 +36,7 @@ def test_a_day_with_the_cli(cli):
 
 def test_failed_events_are_listed_and_retried(cli, model):
     name = cli("namespaces", "create", unique("ns"), "--embedding", model.name, "--json")["name"]
-    model.default = Http(401)
+    model.default = Http(404)
     assert "failed" in cli("add", "tea", "-a", "u", "-n", name, exits=1).stderr
     assert "FAILED: " in cli("status", "--status", "failed", "-n", name).stdout
     model.default = None

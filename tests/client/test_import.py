@@ -97,5 +97,5 @@ def test_only_the_turn_that_is_too_large_is_refused(client, save):
 
 def test_an_import_whose_processing_fails_says_so(cli, client, model):
     name = client.init(name=unique("ns"), config={"model_spec": {"embedding": model.name}}).name
-    model.default = Http(401)
+    model.default = Http(404)
     assert "processing failed" in cli("import", SAMPLES / "mem0.json", "-n", name, exits=1).stderr

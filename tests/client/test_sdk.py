@@ -96,7 +96,7 @@ def test_refusals_are_typed(client):
 
 def test_waiting_raises_when_an_event_fails_or_is_held_up(client, model):
     name = client.init(name=unique("ns"), config={"model_spec": {"embedding": model.name}}).name
-    model.default = Http(401)
+    model.default = Http(404)
     with pytest.raises(sdk.EventFailedError) as failure:
         client.add(namespace=name, actor_id="u", turns=[user("tea")], wait=True)
     assert failure.value.event.error in str(failure.value)

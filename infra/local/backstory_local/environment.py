@@ -13,6 +13,8 @@ from backstory_local.model import FILES, fetch_model
 from backstory_local.network import HOST
 from backstory_local.queues import NO_AWS_ACCOUNT
 
+_AWS_PREFIXES = ("AWS_", "BACKSTORY_BEDROCK_", "BACKSTORY_DATABASE_IAM_", "BACKSTORY_TRACING")
+
 
 def admin_key_for(folder: Path) -> str:
     key = os.environ.get("BACKSTORY_ADMIN_KEY") or kept_secret(folder / "admin_key")
@@ -23,7 +25,7 @@ def admin_key_for(folder: Path) -> str:
 
 def isolate_environment(*, embedded_database: bool) -> None:
     """Drop whatever could lead this process or a handler to the user's AWS account, or to another database."""
-    prefixes = ("AWS_", "PG") if embedded_database else ("AWS_",)
+    prefixes = (*_AWS_PREFIXES, "PG") if embedded_database else _AWS_PREFIXES
     for name in list(os.environ):
         if name.startswith(prefixes) or (name.startswith("BACKSTORY_") and name.endswith("_SECRET_ARN")):
             del os.environ[name]

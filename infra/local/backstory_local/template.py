@@ -143,7 +143,8 @@ def load_template() -> Template:
             if isinstance(value, dict) and value.get("Ref") in queues
         },
         consumers={consumer.queue: consumer for consumer in consumers},
-        schedules=[function for function, _ in events("Schedule")],
+        # Daily schedules look after what only AWS has: a database that pauses, and functions that go inactive.
+        schedules=[function for function, event in events("Schedule") if event["Schedule"] != "rate(1 day)"],
     )
 
 

@@ -10,7 +10,7 @@ from backstory_local.runtime import load_handler
 from backstory_local.template import load_template
 from tests.support.api import Api, user
 
-OPEN_PATHS = {"/health", "/openapi.json", "/console", "/console/{file+}"}
+OPEN_PATHS = {"/health", "/openapi.json", "/console", "/console/{proxy+}"}
 READ_OPERATIONS = {
     *("search", "list_memories", "status", "session_get", "list_sessions", "get_messages", "profile_get", "context"),
     "whoami",

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from backstory.providers import chat
+from backstory.providers import chat, deadline
 from tests.support.api import process, skip_waits, user, wait_until
 from tests.support.facts import current, fact, restate, says, shown
 from tests.support.provider import Http, completion
@@ -63,10 +63,18 @@ def test_an_outage_delays_only_facts_and_fails_in_the_end_until_it_is_retried(ap
     assert (api.event(first)["status"], len(current(api))) == ("READY", 2)
 
 
-def test_a_rejected_key_fails_at_once(api, model):
-    model.default = Http(401)
+def test_an_unknown_model_fails_at_once(api, model):
+    model.default = Http(404)
     event = api.event(api.remember("u", "I keep bees"))
-    assert (event["status"], event["attempts"]) == ("FAILED", 1) and "API key" in event["error"]
+    assert (event["status"], event["attempts"]) == ("FAILED", 1) and "no such model" in event["error"]
+
+
+def test_a_rejected_key_is_waited_out(api, model):
+    model.default = restate
+    model.replies.extend([Http(401), Http(403), Http(400, {"error": {"message": "API key expired"}})] * 2)
+    added = api.remember("u", "I keep bees")
+    assert "API key" in api.event(added)["error"]
+    assert outcome(api, added)["status"] == "READY"
 
 
 def test_a_retry_goes_on_where_a_large_event_stopped_however_often_it_stumbles(api, model):
@@ -99,7 +107,7 @@ def test_reading_an_event_again_doubles_nothing(api, model, sql, tell):
 
 
 def test_a_slow_call_keeps_its_lease(api, model, sql, monkeypatch):
-    monkeypatch.setattr(chat, "HEARTBEAT_SECONDS", 0.02)
+    monkeypatch.setattr(deadline, "HEARTBEAT_SECONDS", 0.02)
     added = api.add(actor_id="u", turns=[user("I keep bees")])
 
     def answer_once_renewed(request):

@@ -80,7 +80,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(api, model, queues):
     def stall_then_reject(request):
         called.set()
         resume.wait(60)
-        return Http(401)
+        return Http(404)
 
     model.replies.append(stall_then_reject)
     added = api.add(actor_id="u", turns=[user("contested")])

@@ -114,7 +114,7 @@ def test_a_text_that_the_new_model_refuses_fails_only_its_own_event(api, model):
     assert ([api.event(each)["status"] for each in added], rebuilding(api)) == (["READY", "FAILED", "READY"], None)
 
 
-@pytest.mark.parametrize("status", [401, 503])
+@pytest.mark.parametrize("status", [404, 503])
 def test_leaving_a_broken_model_frees_the_events_that_it_held_up(api, old, model, status):
     old.default = Http(status, headers={"retry-after": "600"})
     added = api.remember("u", "green tea")

@@ -7,6 +7,7 @@ import pytest
 
 from backstory.providers import chat
 from backstory.providers.errors import (
+    CredentialError,
     CutOffError,
     EmptyReplyError,
     InputTooLongError,
@@ -90,7 +91,7 @@ def test_each_kind_of_unusable_reply_has_its_own_error_and_its_usage(ask, model,
         (Http(200, b"<html>secret</html>", {"content-type": "text/html"}), UnusableReplyError),
         (Http(200, {"choices": [], "note": "secret"}), UnusableReplyError),
         (Http(400, {"error": {"message": "secret exceeds the available context size"}}), InputTooLongError),
-        (Http(401, {"error": {"message": "secret"}}), ProviderError),
+        (Http(401, {"error": {"message": "secret"}}), CredentialError),
     ],
 )
 def test_an_error_never_quotes_the_provider(ask, model, reply, error):

@@ -4,7 +4,7 @@ import json
 import secrets
 import threading
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 import boto3
@@ -14,11 +14,15 @@ from psycopg.conninfo import make_conninfo
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from backstory.db.provision import create_database
+from backstory_local import poller
 from backstory_local.model import fetch_model
 from backstory_local.template import ROOT, load_template, read_document
+from tests.infra.deployment.intrinsics import Stack
+from tests.support.api import unique
 
 TEMPLATE = read_document(ROOT / "template.yaml")
-ROLES = read_document(ROOT / "infra/roles.yaml")["Resources"]
+_ROLES_DOCUMENT = read_document(ROOT / "infra/roles.yaml")
+ROLES = _ROLES_DOCUMENT["Resources"]
 
 
 def properties(name):
@@ -34,35 +38,56 @@ def listed(value):
     return value if isinstance(value, list) else [value]
 
 
+def send_turns(account, body, group="u"):
+    url = account.values["IngestQueue"]
+    poller.sqs_client().send_message(
+        QueueUrl=url, MessageBody=body, MessageGroupId=group, MessageDeduplicationId=unique("message")
+    )
+
+
+def _arn(action, resource):
+    here = "us-east-1:123456789012"
+    match action.split(":"):
+        case ["bedrock", _] if resource.startswith("us."):
+            return f"arn:aws:bedrock:{here}:inference-profile/{resource}"
+        case ["bedrock", _]:
+            return f"arn:aws:bedrock:us-east-1::foundation-model/{resource}"
+        case ["lambda", _]:
+            return f"arn:aws:lambda:{here}:function:{resource}"
+        case ["rds", operation]:
+            return f"arn:aws:rds:{here}:{'db' if 'Instance' in operation else 'cluster'}:{resource}"
+    return resource
+
+
 @dataclass
 class Account:
     values: dict
     """What each reference in the template stands for here. A queue is known by its URL."""
     secrets_manager: object
+    parameters: dict = field(default_factory=dict)
 
-    def resolve(self, value):
-        if not isinstance(value, dict):
-            return str(fetch_model()) if value == "/opt/model" else value
-        (target,) = value.values()
-        if target in TEMPLATE["Parameters"]:
-            return str(TEMPLATE["Parameters"][target]["Default"])
-        return self.values[target.removesuffix(".Arn")]
+    @property
+    def stack(self):
+        return Stack(TEMPLATE, self.parameters, self.values)
 
     def environment(self, name):
         shared = TEMPLATE["Globals"]["Function"]["Environment"]["Variables"]
         own = properties(name).get("Environment", {}).get("Variables", {})
-        return {variable: self.resolve(value) for variable, value in (shared | own).items()}
+        variables = self.stack.resolve(shared | own)
+        return {name: str(fetch_model()) if value == "/opt/model" else value for name, value in variables.items()}
 
     def allows(self, name, action, resource):
-        role = ROLES[properties(name)["Role"]["Fn::GetAtt"].removeprefix("Roles.Outputs.") + "Role"]
-        arguments = TEMPLATE["Resources"]["Roles"]["Properties"]["Parameters"]
+        """Bedrock's and RDS's resources are given by id. A condition is taken as met, except that on a profile."""
+        roles = self.stack.nested("Roles", _ROLES_DOCUMENT)
+        role = roles.properties(properties(name)["Role"]["Fn::GetAtt"].removeprefix("Roles.Outputs.") + "Role")
         effects = {
             statement["Effect"]
-            for policy in role["Properties"]["ManagedPolicyArns"]
-            for statement in ROLES[policy["Ref"]]["Properties"]["PolicyDocument"]["Statement"]
+            for policy in role["ManagedPolicyArns"]
+            for statement in roles.properties(policy)["PolicyDocument"]["Statement"]
             if any(fnmatchcase(action, pattern) for pattern in listed(statement["Action"]))
+            if "bedrock:InferenceProfileArn" not in statement.get("Condition", {}).get("ArnLike", {})
             for allowed in listed(statement["Resource"])
-            if allowed == "*" or self.resolve(arguments[allowed["Ref"]]) == resource
+            if fnmatchcase(_arn(action, resource), allowed)
         }
         return effects == {"Allow"}
 
@@ -103,7 +128,6 @@ def stand_in_account(postgres, queues):
         "ProvidersSecret": TEMPLATE["Resources"]["ProvidersSecret"]["Properties"]["SecretString"],
     }
     values = queues.urls | {
-        "AWS::StackName": "backstory",
         "Database.Outputs.Url": url,
         "Database.Outputs.DirectUrl": url,
         "Database.Outputs.ReaderUrl": make_conninfo(url, options="-c default_transaction_read_only=on"),

@@ -1,19 +1,37 @@
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 from botocore.client import BaseClient
+from psycopg.conninfo import conninfo_to_dict
 
-from backstory.base import aws_secrets, settings, sqs
-from backstory.db import connection
+from backstory.base import aws, aws_secrets, settings
+from backstory.db import connection, reminders, sign_in
 from backstory_local import gateway, poller, runtime
 from backstory_local.postgres import embedded_postgres
 from backstory_local.queues import local_queues
 from backstory_local.template import load_template
 from tests.infra.deployment.aws import stand_in_account
+from tests.infra.deployment.front import front_of
+from tests.infra.deployment.scripted_aws import scripted_aws
 from tests.support.api import Api, post_in_process
 
-# IAM has no separate actions for batches.
-ACTIONS = {"SendMessageBatch": "SendMessage", "DeleteMessageBatch": "DeleteMessage"}
+# IAM has no separate actions for these.
+ACTIONS = {
+    "SendMessageBatch": "SendMessage",
+    "DeleteMessageBatch": "DeleteMessage",
+    "Converse": "InvokeModel",
+    "Invoke": "InvokeFunction",
+}
+RESOURCES = (
+    "QueueUrl",
+    "SecretId",
+    "modelId",
+    "FunctionName",
+    "StackName",
+    "DBClusterIdentifier",
+    "DBInstanceIdentifier",
+)
 
 
 class WatchedEnvironment(dict):
@@ -40,6 +58,7 @@ class Deployment:
     def __init__(self, account):
         self.account = account
         self.cold = True
+        self.from_lambda = {}
         self.calls = set()
         self.violations = set()
 
@@ -52,7 +71,7 @@ class Deployment:
 
         def watched_call(client, operation, parameters):
             action = f"{client.meta.service_model.signing_name}:{ACTIONS.get(operation, operation)}"
-            resource = parameters.get("QueueUrl") or parameters.get("SecretId")
+            resource = next(parameters[name] for name in RESOURCES if name in parameters)
             self.calls.add((name, action))
             if not self.account.allows(name, action, resource):
                 note(f"calls {action} on {resource}, which its role does not allow")
@@ -61,7 +80,7 @@ class Deployment:
         if self.cold:
             forget_instance()
         with pytest.MonkeyPatch.context() as patch:
-            environment = WatchedEnvironment(self.account.environment(name), note)
+            environment = WatchedEnvironment(self.account.environment(name) | self.from_lambda, note)
             patch.setattr(settings, "os", SimpleNamespace(environ=environment))
             patch.setattr(BaseClient, "_make_api_call", watched_call)
             return runtime.invoke(function, event)
@@ -69,8 +88,14 @@ class Deployment:
     def run(self, name, event):
         return self.invoke(load_template().functions[name], event)
 
+    def skip_waits(self):
+        with psycopg.connect(self.account.url_as("OwnerSecret")) as conn:
+            conn.execute("UPDATE backstory.jobs SET due_at = now(); DELETE FROM backstory.breakers")
+        self.run("sweeper", {})
+
 
 def forget_instance():
+    reminders._covered_until = sign_in._gave_up_at = 0
     connection.close()
     aws_secrets._last_read.clear()
     aws_secrets._provider().clear_cache()
@@ -83,6 +108,7 @@ def account(tmp_path_factory):
         embedded_postgres(folder, {"fsync": "off"}) as postgres,
         local_queues() as queues,
         stand_in_account(postgres, queues) as account,
+        scripted_aws() as account.services,
     ):
         account.postgres, account.queues = postgres, queues
         yield account
@@ -92,15 +118,34 @@ def account(tmp_path_factory):
 def migrated(account):
     """Points this process's AWS clients at the account, and runs its migration."""
     with pytest.MonkeyPatch.context() as patch:
-        for variable, value in account.queues.environment.items():
+        for variable, value in (account.queues.environment | account.services.environment).items():
             patch.setenv(variable, value)
         patch.setenv("AWS_ENDPOINT_URL_SECRETS_MANAGER", account.secrets_manager.meta.endpoint_url)
-        sqs._create.cache_clear()
+        aws.client.cache_clear()
         deployment = Deployment(account)
         assert deployment.run("migrate", {})["Status"] == "SUCCESS"
         assert deployment.violations == set()
         yield account
-        sqs._create.cache_clear()
+        aws.client.cache_clear()
+
+
+@pytest.fixture
+def services(migrated):
+    """Bedrock, CloudFormation, Lambda and RDS."""
+    migrated.services.reset()
+    yield migrated.services
+    migrated.services.reset()
+
+
+@pytest.fixture
+def front(migrated, monkeypatch):
+    """Stands between the functions and the database."""
+    with front_of(int(conninfo_to_dict(migrated.values["Database.Outputs.Url"])["port"])) as front:
+        for output in ("Url", "ReaderUrl", "DirectUrl"):
+            # One attempt to connect is then one connection.
+            url = f"postgresql://127.0.0.1:{front.port}/backstory?sslmode=disable&gssencmode=disable"
+            monkeypatch.setitem(migrated.values, f"Database.Outputs.{output}", url)
+        yield front
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ def succeeded(name, result):
             return result["Status"] == "SUCCESS"
         case "ingest":
             return result == {"batchItemFailures": []}
-        case "processor" | "sweeper":
+        case "processor" | "sweeper" | "keep_active":
             return result is None
         case _:
             return result.get("statusCode") in ((404,) if name in NOT_FOUND else (200, 202))

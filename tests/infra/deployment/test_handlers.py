@@ -4,21 +4,16 @@ import json
 
 import psycopg
 
+from backstory.base import aws
 from backstory_local import poller
 from backstory_local.template import load_template
 from infra.invoke import sample_event
 from tests.infra.deployment import samples
-from tests.infra.deployment.aws import ROLES, TEMPLATE
-from tests.support.api import process, unique, user
+from tests.infra.deployment.aws import ROLES, TEMPLATE, send_turns
+from tests.infra.deployment.scripted_aws import HANG_UP
+from tests.support.api import process, user
 from tests.support.facts import facts_of, restate
 from tests.support.provider import Http
-
-
-def send_turns(account, body):
-    url = account.values["IngestQueue"]
-    poller.sqs_client().send_message(
-        QueueUrl=url, MessageBody=body, MessageGroupId="u", MessageDeduplicationId=unique("message")
-    )
 
 
 def test_every_sample_event_runs(deployment, deployed):
@@ -59,7 +54,7 @@ def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, accou
     account.put_secret("ProvidersSecret", json.dumps(provider.environment))
     embedder, chat = provider.new_model(), provider.new_model()
     api = deployed.new_namespace(model_spec={"embedding": embedder.name, "llm": chat.name})
-    chat.default = Http(401)
+    chat.default = Http(404)
     added = api.remember("u", *(f"Turn {number} is about tea." for number in range(30)), session_id="s")
     assert api.event(added)["status"] == "FAILED"
     assert api.retry()["retried"] == 1
@@ -78,3 +73,14 @@ def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, accou
     process()
     senders = {name for name, action in deployment.calls if action == "sqs:SendMessage"}
     assert senders >= {"add", "processor", "retry", "sweeper", "restore"}
+
+
+def test_a_nudge_survives_a_connection_that_was_dropped(deployed, account, services, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL_SQS", services.url)
+    aws.client.cache_clear()
+    services.replies += [HANG_UP, Http(200, {})]
+    try:
+        deployed.add(actor_id="u", turns=[user("tea")])
+    finally:
+        aws.client.cache_clear()
+    assert [request.body["QueueUrl"] for request in services.requests] == [account.values["EventQueue"]] * 2

@@ -9,7 +9,7 @@ import pytest
 from packaging.utils import canonicalize_name
 
 from backstory_local.template import ROOT, load_template
-from layers.build import LAYERS, OWN_PACKAGES
+from layers.build import AWS_SERVICES, LAYERS, OWN_PACKAGES
 from tests.infra.deployment.aws import layers_of
 
 IMPORT_HANDLERS = """
@@ -52,3 +52,9 @@ def test_every_requirement_is_pinned_and_hashed(layer):
     assert {*map(canonicalize_name, wanted)} <= pinned(layer)
     pins = (ROOT / "layers" / layer / "requirements.txt").read_text().replace("\\\n", "").splitlines()[1:]
     assert all(re.fullmatch(r"[\w-]+==\S+( +--hash=sha256:\w{64})+", line) for line in pins)
+
+
+def test_the_build_keeps_the_model_of_every_aws_service_that_is_called():
+    sources = "".join(path.read_text() for top in ("functions", "layers/core") for path in (ROOT / top).rglob("*.py"))
+    called = set(re.findall(r'(?:aws\.\w*client\(|_SERVICE = )"([\w-]+)"', sources))
+    assert called | {"secretsmanager"} == AWS_SERVICES

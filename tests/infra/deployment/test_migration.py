@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import psycopg
 import pytest
 
+from backstory.db import deployment as database_deployment
 from backstory.db import migrate as migrations
 from tests.support.api import user, wait_until
 
@@ -14,24 +16,28 @@ from tests.support.api import user, wait_until
 @pytest.fixture
 def cloudformation(deployment):
     """Sends the custom resource a request, and returns the answer that it uploads."""
-    answers = []
+    answers, failures = [], []
 
     class Bucket(BaseHTTPRequestHandler):
         def do_PUT(self):
             assert not self.headers["content-type"]
-            answers.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
-            self.send_response(200)
+            answer = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            if not failures:
+                answers.append(answer)
+            self.send_response(failures.pop() if failures else 200)
             self.end_headers()
 
     def send(request_type, **fields):
         with HTTPServer(("127.0.0.1", 0), Bucket) as bucket:
-            threading.Thread(target=bucket.handle_request, daemon=True).start()
+            threading.Thread(target=bucket.serve_forever, args=(0.01,), daemon=True).start()
             ids = {"StackId": "stack", "RequestId": "request", "LogicalResourceId": "Migration"}
             url = f"http://127.0.0.1:{bucket.server_port}/signed"
             deployment.run("migrate", {"RequestType": request_type, "ResponseURL": url, **ids, **fields})
+            bucket.shutdown()
         assert answers[-1].items() >= ids.items()
-        return answers[-1]
+        return answers.pop()
 
+    send.failures = failures
     return send
 
 
@@ -112,3 +118,39 @@ def test_the_functions_role_leaves_connections_for_others(deployment):
         query = "SELECT rolconnlimit, current_setting('max_connections')::integer FROM pg_roles WHERE rolname = user"
         limit, max_connections = conn.execute(query).fetchone()
     assert 0 < limit <= max_connections * 0.9
+
+
+def test_a_deployment_to_another_cluster_fails_and_its_rollback_succeeds(cloudformation, front):
+    kept, empty = ({"Cluster": f"postgresql://{host}:5432/backstory"} for host in ("kept.test", "empty.test"))
+    resource_id = cloudformation("Create", ResourceProperties=kept)["PhysicalResourceId"]
+
+    def update(resource_id, old, new):
+        return cloudformation(
+            "Update", PhysicalResourceId=resource_id, OldResourceProperties=old, ResourceProperties=new
+        )
+
+    attempts = front.attempts
+    # The second id is that of a stack of release 0.1.0.
+    for known_as in (resource_id, "backstory-schema"):
+        refused = update(known_as, kept, empty)
+        assert (refused["Status"], refused["PhysicalResourceId"]) == ("FAILED", known_as)
+        assert "DatabaseSnapshot" in refused["Reason"]
+    assert front.attempts == attempts
+    assert update(resource_id, empty, kept)["Status"] == "SUCCESS"
+    upgraded = update("backstory-schema", kept, {"Cluster": kept["Cluster"] + "?sslmode=verify-full"})
+    assert (upgraded["Status"], upgraded["PhysicalResourceId"]) == ("SUCCESS", resource_id)
+
+
+def test_the_migration_outlasts_a_database_and_a_bucket_that_are_away(cloudformation, front, monkeypatch):
+    monkeypatch.setattr(database_deployment, "_PAUSE_SECONDS", 0)
+    front.sleep(attempts_to_wake=3)
+    cloudformation.failures.append(500)
+    assert cloudformation("Update")["Status"] == "SUCCESS"
+    monkeypatch.setattr(database_deployment, "_PATIENCE_SECONDS", 0)
+    front.sleep(attempts_to_wake=3)
+    assert cloudformation("Update")["Status"] == "FAILED"
+
+
+def test_layers_that_do_not_load_fail_the_deployment_with_the_cure(cloudformation, monkeypatch):
+    monkeypatch.setitem(sys.modules, "backstory.db.deployment", None)
+    assert "ARCHITECTURE=" in cloudformation("Update")["Reason"]

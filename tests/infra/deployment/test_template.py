@@ -22,8 +22,9 @@ def test_every_handler_is_in_the_template_and_has_a_sample_event():
 
 
 def test_no_new_code_reaches_the_database_before_the_migration():
+    without_database = [{"Fn::GetAtt": f"Roles.Outputs.{role}"} for role in ("Static", "KeepActive")]
     for name, function in FUNCTIONS.items():
-        if name != "migrate" and properties(name)["Role"] != {"Fn::GetAtt": "Roles.Outputs.Static"}:
+        if name != "migrate" and properties(name)["Role"] not in without_database:
             assert TEMPLATE["Resources"][function.logical_id]["DependsOn"] == "Migration", name
 
 
@@ -90,3 +91,7 @@ def test_the_domain_reads_its_environment_in_one_place():
     assert [
         path.name for path in sources if re.search(r"\benviron(\.get|\[.*\](?! = ))|\bgetenv\b", path.read_text())
     ] == ["settings.py"]
+
+
+def test_routes_use_only_the_wildcard_that_sam_can_give_a_permission():
+    assert {name for route in load_template().routes for name in re.findall(r"\{(\w+)\+\}", route.path)} == {"proxy"}

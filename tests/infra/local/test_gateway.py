@@ -73,7 +73,7 @@ def test_a_form_body_arrives_as_base64(functions):
 
 def test_a_greedy_route_gives_its_decoded_parameter(functions):
     gateway.call_api("GET", "/console/js/a%20b.js?v=1")
-    assert functions.events[0]["pathParameters"] == {"file": "js/a b.js"}
+    assert functions.events[0]["pathParameters"] == {"proxy": "js/a b.js"}
 
 
 def test_a_waiting_receiver_gets_a_groups_next_message_once_the_first_is_deleted(own_queues):

@@ -33,6 +33,7 @@ def authorize(event: dict[str, Any]) -> dict[str, Any]:
     if hmac.compare_digest(hash_secret(secret), hash_secret(settings.admin_key())):
         return _admit(ADMIN)
     try:
+        connection(wait_for_waking=False)
         caller = _look_up(secret)
     except psycopg.OperationalError as error:
         # An authorizer cannot answer 503. The function can, so it is left to look the key up itself.

@@ -11,7 +11,7 @@ from aws_lambda_powertools.metrics import MetricUnit, single_metric
 logger = Logger(service="backstory")
 
 # infra/monitoring.yaml watches these.
-Metric = Literal["ProcessedEvents", "FailedEvents", "OldestUnprocessedEventSeconds"]
+Metric = Literal["ProcessedEvents", "FailedEvents", "RejectedCredentials", "OldestUnprocessedEventSeconds"]
 
 
 def record_metric(name: Metric, value: float) -> None:

@@ -28,6 +28,44 @@ def database_is_proxied() -> bool:
     return os.environ.get("BACKSTORY_DATABASE_PROXY") == "true"
 
 
+def database_iam_user() -> str | None:
+    return os.environ.get("BACKSTORY_DATABASE_IAM_USER") or None
+
+
+def database_iam_owner() -> str | None:
+    return os.environ.get("BACKSTORY_DATABASE_IAM_OWNER") or None
+
+
+def database_may_pause() -> bool:
+    return float(os.environ.get("BACKSTORY_DATABASE_MIN_CAPACITY") or 1) == 0
+
+
+def express_cluster() -> str | None:
+    return os.environ.get("BACKSTORY_EXPRESS_CLUSTER") or None
+
+
+def express_parameter_groups() -> dict[str, str]:
+    return dict(json.loads(os.environ["BACKSTORY_EXPRESS_PARAMETER_GROUPS"]))
+
+
+def stack_id() -> str:
+    return os.environ["BACKSTORY_STACK_ID"]
+
+
+def sampled_trace() -> dict[str, str] | None:
+    """The Root and Parent that Lambda gave this invocation, if it is being traced."""
+    if os.environ.get("BACKSTORY_TRACING") != "true":
+        return None
+    parts = (part.partition("=") for part in (os.environ.get("_X_AMZN_TRACE_ID") or "").split(";"))
+    fields = {name: value for name, _, value in parts}
+    return fields if fields.get("Sampled") == "1" and fields.keys() >= {"Root", "Parent"} else None
+
+
+def xray_daemon() -> tuple[str, int] | None:
+    host, _, port = (os.environ.get("AWS_XRAY_DAEMON_ADDRESS") or "").rpartition(":")
+    return (host, int(port)) if port.isdecimal() else None
+
+
 def admin_key() -> str:
     if arn := os.environ.get("BACKSTORY_ADMIN_KEY_SECRET_ARN"):
         return aws_secrets.read(arn).strip()
@@ -40,6 +78,10 @@ def event_queue_url() -> str:
 
 def background_queue_url() -> str:
     return os.environ["BACKSTORY_BACKGROUND_QUEUE_URL"]
+
+
+def reminder_queue_url() -> str:
+    return os.environ["BACKSTORY_REMINDER_QUEUE_URL"]
 
 
 def queue_concurrency() -> int:
@@ -69,6 +111,11 @@ def openai_api_key() -> str | None:
 
 def openai_base_url() -> str | None:
     return _provider_setting("OPENAI_BASE_URL")
+
+
+def bedrock_models() -> list[str]:
+    """The models that the functions' role may call."""
+    return [model for model in (os.environ.get("BACKSTORY_BEDROCK_MODELS") or "").split(",") if model]
 
 
 def default_llm() -> str | None:

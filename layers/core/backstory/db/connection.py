@@ -8,17 +8,18 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import make_conninfo
 from psycopg.pq import TransactionStatus
-from psycopg.rows import dict_row
 from psycopg.types.json import set_json_dumps
 
-from backstory.base import exact_json, settings
+from backstory.base import exact_json, settings, timing
+from backstory.db import reminders
+from backstory.db.sign_in import sign_in
 
 Row = dict[str, Any]
 Connection = psycopg.Connection[Row]
 
 _PING_AFTER_IDLE_SECONDS = 30
+_HAS_WRITTEN = "SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL"
 _kept = threading.local()
 
 
@@ -26,12 +27,19 @@ class RollbackError(Exception):
     """Raised inside `transaction()` to undo it and carry on after it."""
 
 
-def connection() -> Connection:
+class _TimedConnection(Connection):
+    def wait(self, *arguments: Any, **options: Any) -> Any:
+        """Every exchange with the server passes through here."""
+        with timing.waiting_for("db"):
+            return super().wait(*arguments, **options)
+
+
+def connection(*, wait_for_waking: bool = True) -> Connection:
     """An autocommitting connection. Ask again after a wait, so that one that was dropped meanwhile is replaced."""
     kept: Connection | None = getattr(_kept, "connection", None)
     if kept is None or not _is_usable(kept):
         close()
-        kept = _kept.connection = _connect()
+        kept = _kept.connection = _connect(wait_for_waking)
     _kept.used_at = time.time()
     return kept
 
@@ -46,6 +54,8 @@ def transaction() -> Iterator[Connection]:
     try:
         with conn.transaction():
             yield conn
+            if is_outermost and reminders.is_needed() and conn.execute(_HAS_WRITTEN).rowcount:
+                reminders.cover_writes()
     except RollbackError:
         return
     if is_outermost:
@@ -74,20 +84,9 @@ def one(cursor: psycopg.Cursor[Row]) -> Row:
     return row
 
 
-def _connect() -> Connection:
-    login = settings.database_login()
-    try:
-        return _sign_in(login)
-    except psycopg.OperationalError:
-        # The password may have been rotated since it was read.
-        if (current := settings.database_login(fresh=True)) == login:
-            raise
-        return _sign_in(current)
-
-
-def _sign_in(login: dict[str, str]) -> Connection:
-    conninfo = make_conninfo(settings.database_url(), connect_timeout=3, tcp_user_timeout=5000, **login)
-    conn = psycopg.connect(conninfo, autocommit=True, row_factory=dict_row)
+def _connect(wait_for_waking: bool) -> Connection:
+    with timing.waiting_for("db"):
+        conn = sign_in(_TimedConnection, wait_for_waking)
     if settings.database_is_proxied():
         # psycopg's upkeep of prepared statements would pin the proxy to one server connection.
         conn.prepare_threshold = None

@@ -7,13 +7,11 @@ from psycopg.conninfo import conninfo_to_dict
 # The rest are left for the owner, the rotation function and Aurora itself.
 CONNECTION_SHARE = 0.9
 
-# The locale that the embedded database has, so that text sorts and folds case alike in both.
-_CREATE_DATABASE = """
-CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'
-"""
+# Every Postgres has C, which sorts by code point. Case is folded by the cluster's own locale, on Aurora en_US.UTF-8.
+_CREATE_DATABASE = "CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LC_COLLATE 'C'"
 
 _GRANT = """
-ALTER ROLE {role} LOGIN PASSWORD {verifier} CONNECTION LIMIT {connections};
+ALTER ROLE {role} LOGIN CONNECTION LIMIT {connections};
 
 -- Nothing tells the server that a function has timed out, or is frozen and will never be called again.
 ALTER ROLE {role} SET statement_timeout = '3min';
@@ -39,14 +37,21 @@ def create_database(url: str) -> None:
             conn.execute(sql.SQL(_CREATE_DATABASE).format(sql.Identifier(name)))
 
 
-def grant_application_role(url: str, user: str, password: str) -> None:
-    """Make or update a role that can use the tables, but neither change the schema nor take every connection."""
+def grant_application_role(url: str, user: str, password: str | None) -> None:
+    """Make or update a role that can use the tables, but neither change the schema nor take every connection.
+
+    Without a password, it signs in with IAM.
+    """
     role = sql.Identifier(user)
     with psycopg.connect(url) as conn:
         if not conn.execute("SELECT FROM pg_roles WHERE rolname = %s", [user]).rowcount:
             conn.execute(sql.SQL("CREATE ROLE {}").format(role))
         ((max_connections,),) = conn.execute("SELECT current_setting('max_connections')::integer")
-        # Hashed here, so that the password itself is in no statement.
-        verifier = conn.pgconn.encrypt_password(password.encode(), user.encode(), b"scram-sha-256").decode()
+        if password is None:
+            conn.execute(sql.SQL("GRANT rds_iam TO {}").format(role))
+        else:
+            # Hashed here, so that the password itself is in no statement.
+            verifier = conn.pgconn.encrypt_password(password.encode(), user.encode(), b"scram-sha-256").decode()
+            conn.execute(sql.SQL("ALTER ROLE {} PASSWORD {}").format(role, verifier))
         connections = int(max_connections * CONNECTION_SHARE)
-        conn.execute(sql.SQL(_GRANT).format(role=role, verifier=verifier, connections=connections))
+        conn.execute(sql.SQL(_GRANT).format(role=role, connections=connections))

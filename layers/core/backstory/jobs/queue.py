@@ -30,14 +30,15 @@ AND NOT EXISTS (SELECT FROM backstory.breakers b
 """
 
 _TAKE = f"""
-UPDATE backstory.jobs SET lease_token = %(token)s, lease_expires_at = clock_timestamp() + interval '{LEASE_SECONDS} s'
-WHERE (task, subject) = (
-    SELECT task, subject FROM backstory.jobs j
+WITH chosen AS MATERIALIZED (
+    SELECT task, subject, lease_token IS NOT NULL AS after_crash FROM backstory.jobs j
     WHERE (namespace_key, task) > (%(namespace)s, %(task)s) AND task = ANY(%(tasks)s) AND {_IS_DUE} AND {{in_lane}}
     ORDER BY namespace_key, task, due_at
     LIMIT 1
     FOR UPDATE SKIP LOCKED)
-RETURNING task, subject, namespace_key, model, failures, old.lease_token IS NOT NULL AS after_crash
+UPDATE backstory.jobs SET lease_token = %(token)s, lease_expires_at = clock_timestamp() + interval '{LEASE_SECONDS} s'
+WHERE (task, subject) = (SELECT task, subject FROM chosen)
+RETURNING task, subject, namespace_key, model, failures, (SELECT after_crash FROM chosen)
 """
 _TAKE_LOCAL = _TAKE.format(in_lane="model IS NULL")
 _TAKE_FOR_PROVIDER = _TAKE.format(
@@ -58,6 +59,7 @@ ORDER BY due_at
 LIMIT {_NUDGES_PER_SWEEP}
 """
 
+_ANY = "SELECT FROM backstory.jobs WHERE task = ANY(%s) LIMIT 1"
 _LAST_ERROR = "SELECT error FROM backstory.jobs WHERE namespace_key = %s AND task = ANY(%s) ORDER BY error LIMIT 1"
 
 
@@ -96,6 +98,10 @@ def nudge_overdue(tasks: Collection[str]) -> int:
             nudges.send(lane, job["namespace_key"])
             sent += 1
     return sent
+
+
+def has_jobs(tasks: Collection[str]) -> bool:
+    return connection().execute(_ANY, [list(tasks)]).rowcount > 0
 
 
 def state_of(conn: Connection, namespace_key: int, tasks: Collection[str]) -> tuple[bool, str | None]:

@@ -1,19 +1,18 @@
 """One call to a chat model, for plain text or for JSON that follows a schema."""
 
 import re
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
 
+from backstory.providers import bedrock, deadline
 from backstory.providers.errors import CutOffError, EmptyReplyError, RefusedError, TokenUsage
-from backstory.providers.registry import Provider, new_client, provider_errors, provider_of
+from backstory.providers.registry import Provider, new_client, observed, provider_errors, provider_of
 
-HEARTBEAT_SECONDS = 10.0
 _LEADING_THOUGHTS = re.compile(r"\A\s*<(think|reasoning)>.*?(</\1>|\Z)", re.DOTALL)
 _UNSENDABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -59,35 +58,31 @@ def complete(
 
     `heartbeat` is called now and then during the wait, and may raise to give the call up.
     """
-    deadline = time.monotonic() + seconds
     provider, model = provider_of(model_name)
-    request = request_for(provider, model, system, user, schema)
-    # The SDK's timeout starts afresh with each byte, so the call runs in a thread that can be left behind.
-    # Closing the client then ends that thread.
-    thread = ThreadPoolExecutor(max_workers=1)
-    with provider_errors(), new_client(provider.base_url, provider.api_key) as client:
-        call = thread.submit(lambda: client.chat.completions.with_raw_response.create(**request, timeout=seconds))
-        thread.shutdown(wait=False)
-        while deadline - time.monotonic() > HEARTBEAT_SECONDS and wait([call], HEARTBEAT_SECONDS).not_done:
-            heartbeat()
-        completion = _Completion.model_validate(call.result(deadline - time.monotonic()).http_response.json())
+    system, user = (_UNSENDABLE.sub("\ufffd", text) for text in (system, user))
+    with observed("model"):
+        if provider.base_url is None:
+            answer = bedrock.converse(model, system, user, schema, provider.chat_params, seconds, heartbeat)
+            return _reply_of(_Completion.model_validate(answer))
+        request = request_for(provider, model, system, user, schema)
+        # Closing the client ends a call that was left behind.
+        with provider_errors(), new_client(provider.base_url, provider.api_key) as client:
+            create = partial(client.chat.completions.with_raw_response.create, **request, timeout=seconds)
+            completion = _Completion.model_validate(deadline.within(seconds, create, heartbeat).http_response.json())
     return _reply_of(completion)
 
 
 def request_for(
     provider: Provider, model: str, system: str, user: str, schema: dict[str, Any] | None
 ) -> dict[str, Any]:
-    messages = [
-        {"role": role, "content": _UNSENDABLE.sub("\ufffd", text)}
-        for role, text in (("system", system), ("user", user))
-    ]
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
     options = dict(provider.chat_params)
     # Configured for a server without schemas, it replaces the schema. It has no place in a call for plain text.
     configured_format = options.pop("response_format", None)
     if schema:
         strict = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
         options["response_format"] = configured_format or strict
-    if f".{urlsplit(provider.base_url).hostname}".endswith(".api.openai.com"):
+    if f".{urlsplit(provider.base_url or '').hostname}".endswith(".api.openai.com"):
         options.setdefault("store", False)
     return {"model": model, "messages": messages, "extra_body": options}
 

@@ -1,14 +1,15 @@
-"""Text to unit vectors, with the built-in model or through an OpenAI-compatible provider."""
+"""Text to unit vectors, with the built-in model or through a provider."""
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import combinations
 from statistics import median
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from backstory.providers import bedrock, deadline
 from backstory.providers.errors import UnusableReplyError
-from backstory.providers.registry import BUILTIN, client_for, provider_errors, provider_of
+from backstory.providers.registry import BUILTIN, kept_client, observed, provider_errors, provider_of
 
 # Functions that only delete or export load this module, and do not carry numpy.
 if TYPE_CHECKING:
@@ -21,15 +22,21 @@ MAX_DIMENSIONS = 16_000
 Vector: TypeAlias = "NDArray[np.float32]"
 
 
-def embed(model_name: str, texts: Sequence[str], timeout: float, dimensions: int | None) -> list[Vector]:
-    """One vector for each text. `dimensions` is the size of the vectors that these will be compared with, if any."""
-    readable = [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
-    if model_name == BUILTIN:
-        from backstory.providers import builtin
+def embed(
+    model_name: str, texts: Sequence[str], timeout: float, dimensions: int | None, *, are_queries: bool = False
+) -> list[Vector]:
+    """One vector for each text. `dimensions` is the size of the vectors that these will be compared with, if any.
 
-        vectors = builtin.embed(readable)
-    else:
-        vectors = _ask_provider(model_name, readable, timeout)
+    Some models embed a query differently from the texts that it should find.
+    """
+    readable = [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
+    with observed("embed"):
+        if model_name == BUILTIN:
+            from backstory.providers import builtin
+
+            vectors = builtin.embed(readable)
+        else:
+            vectors = _ask_provider(model_name, readable, timeout, are_queries)
     if len(vectors) != len(texts):
         sizes = f" (vectors of size 0 where {dimensions} is needed)" if dimensions and not vectors else ""
         raise UnusableReplyError(f"the embedder returned {len(vectors)} vectors for {len(texts)} texts{sizes}")
@@ -47,24 +54,26 @@ def require_size(size: int, dimensions: int) -> None:
         )
 
 
-def _ask_provider(model_name: str, texts: list[str], timeout: float) -> list[Vector]:
+def _ask_provider(model_name: str, texts: list[str], timeout: float, are_queries: bool) -> list[Vector]:
     import numpy as np
 
-    client, model = client_for(model_name, timeout)
-    extra = provider_of(model_name)[0].embedding_params
-    # The SDK would ask for base64, which some compatible servers refuse.
-    request: dict[str, Any] = {"model": model, "input": texts, "encoding_format": "float", "extra_body": extra}
-    # The SDK's timeout starts afresh with each byte, so the call runs in a thread that can be left behind.
-    thread = ThreadPoolExecutor(max_workers=1)
-    call = thread.submit(lambda: client.embeddings.with_raw_response.create(**request))
-    thread.shutdown(wait=False)
-    with provider_errors():
-        reply = call.result(timeout).http_response.json()
-        try:
-            items = sorted(reply["data"] or [], key=lambda item: item.get("index") or 0)
-            return [np.array(item["embedding"] or [], dtype=np.float32).ravel() for item in items]
-        except (AttributeError, KeyError, TypeError):
-            raise UnusableReplyError("the provider's answer held no embeddings") from None
+    provider, model = provider_of(model_name)
+    try:
+        if provider.base_url is None:
+            found = bedrock.embed(model, texts, provider.embedding_params, timeout, are_queries)
+        else:
+            client = kept_client(provider.base_url, provider.api_key)
+            # The SDK would ask for base64, which some compatible servers refuse.
+            request: dict[str, Any] = {"model": model, "input": texts, "encoding_format": "float", "timeout": timeout}
+            create = partial(
+                client.embeddings.with_raw_response.create, **request, extra_body=provider.embedding_params
+            )
+            with provider_errors():
+                items = deadline.within(timeout, create).http_response.json()["data"] or []
+            found = [item["embedding"] for item in sorted(items, key=lambda item: item.get("index") or 0)]
+        return [np.array(numbers or [], dtype=np.float32).ravel() for numbers in found]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise UnusableReplyError("the provider's answer held no embeddings") from None
 
 
 def _unit(vector: Vector, dimensions: int) -> Vector:

@@ -1,6 +1,10 @@
 """How a model provider can fail. Messages reach callers, so they never quote a prompt or a reply."""
 
+import re
 from typing import NamedTuple
+
+# Servers share no error code for this.
+TOO_LONG = re.compile(r"context[ _](length|size|window|limit)|too long|too many input tokens", re.IGNORECASE)
 
 
 class TokenUsage(NamedTuple):
@@ -28,6 +32,13 @@ class TimedOutError(ProviderError):
         super().__init__("the provider did not answer in time", retryable=True)
 
 
+class CredentialError(ProviderError):
+    """A key has expired or is refused. That is no event's fault, so events wait for the operator as for an outage."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, retryable=True)
+
+
 class InputTooLongError(ProviderError):
     def __init__(self) -> None:
         super().__init__("the provider refused the input as too long for the model", retryable=False)
@@ -51,3 +62,15 @@ class EmptyReplyError(UnusableReplyError):
 
 class RefusedError(UnusableReplyError):
     pass
+
+
+def error_for_status(status: int, retry_after: str) -> ProviderError:
+    hint = {401: ": it rejected the API key", 403: ": it denied access", 404: ": it has no such model"}
+    message = f"the provider answered HTTP {status}{hint.get(status, '')}"
+    if status in (401, 403):
+        return CredentialError(message)
+    return ProviderError(
+        message,
+        retryable=status in (408, 409, 429) or status >= 500,
+        retry_after=int(retry_after) if retry_after.isdecimal() else 0,
+    )

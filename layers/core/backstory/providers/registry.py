@@ -1,4 +1,4 @@
-"""The OpenAI-compatible providers that the operator has named. No request can supply a URL or a credential."""
+"""The providers that the operator has named. No request can supply a URL or a credential."""
 
 import re
 from collections.abc import Iterator
@@ -8,22 +8,32 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from backstory.base import settings
-from backstory.providers.errors import InputTooLongError, ProviderError, TimedOutError, UnusableReplyError
+from backstory.base import settings, timing
+from backstory.base.observability import record_metric
+from backstory.providers.errors import (
+    TOO_LONG,
+    CredentialError,
+    InputTooLongError,
+    ProviderError,
+    TimedOutError,
+    UnusableReplyError,
+    error_for_status,
+)
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
 BUILTIN = "builtin"
 _OPENAI_URL = "https://api.openai.com/v1"
-# Servers share no error code for this.
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)
+# Google answers a bad key with 400.
+_BAD_KEY = re.compile(r"API_KEY_INVALID|API key expired|valid API key")
 
 
 class Provider(BaseModel):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    base_url: str
+    # Null stands for Bedrock, called with the function's role.
+    base_url: str | None
     api_key: str | None = None
     # Sent with every call as they are, since no optional parameter is accepted by all servers.
     chat_params: dict[str, Any] = {}
@@ -40,6 +50,8 @@ def providers() -> dict[str, Provider]:
     key, url = settings.openai_api_key(), settings.openai_base_url()
     if key or url:
         named.setdefault("openai", Provider(base_url=url or _OPENAI_URL, api_key=key))
+    if settings.bedrock_models():
+        named.setdefault("bedrock", Provider(base_url=None))
     return named
 
 
@@ -47,15 +59,25 @@ def provider_of(model_name: str) -> tuple[Provider, str]:
     """The provider of `<provider>/<model>`, and the model's name there."""
     name, _, model = model_name.partition("/")
     known = providers()
+    by_role = known[name].base_url is None if name in known else name == "bedrock"
+    if by_role and model not in settings.bedrock_models():
+        cure = "add it to the stack's BedrockModels, or name a provider with a key in BACKSTORY_PROVIDERS"
+        raise ProviderError(f"this Bedrock model is not configured; the operator must {cure}", retryable=False)
     if name not in known:
         cure = "set OPENAI_API_KEY" if name == "openai" else "add it to BACKSTORY_PROVIDERS"
         raise ProviderError(f"the provider '{name}' is not configured; the operator must {cure}", retryable=False)
     return known[name], model
 
 
-def client_for(model_name: str, timeout: float) -> tuple["OpenAI", str]:
-    provider, model = provider_of(model_name)
-    return _kept_client(provider.base_url, provider.api_key).with_options(timeout=timeout), model
+@contextmanager
+def observed(service: timing.Service) -> Iterator[None]:
+    """Time a call to a model, and tell the alarm of a rejected credential."""
+    try:
+        with timing.waiting_for(service):
+            yield
+    except CredentialError:
+        record_metric("RejectedCredentials", 1)
+        raise
 
 
 @contextmanager
@@ -71,15 +93,11 @@ def provider_errors() -> Iterator[None]:
         raise ProviderError("the provider could not be reached", retryable=True) from None
     except openai.APIStatusError as error:
         status = error.status_code
-        if status == 413 or (status == 400 and _TOO_LONG.search(error.response.text)):
+        if status == 413 or (status == 400 and TOO_LONG.search(error.response.text)):
             raise InputTooLongError from None
-        hint = {401: ": it rejected the API key", 403: ": it denied access", 404: ": it has no such model"}
-        wait = error.response.headers.get("retry-after", "")
-        raise ProviderError(
-            f"the provider answered HTTP {status}{hint.get(status, '')}",
-            retryable=status in (408, 409, 429) or status >= 500,
-            retry_after=int(wait) if wait.isdecimal() else 0,
-        ) from None
+        if status == 400 and _BAD_KEY.search(error.response.text):
+            raise CredentialError("the provider answered HTTP 400: it rejected the API key") from None
+        raise error_for_status(status, error.response.headers.get("retry-after", "")) from None
     except (openai.APIResponseValidationError, ValueError):
         raise UnusableReplyError("the provider's answer was not in OpenAI's format") from None
 
@@ -91,4 +109,4 @@ def new_client(base_url: str, api_key: str | None) -> "OpenAI":
     return OpenAI(base_url=base_url, api_key=api_key or "none", max_retries=0)
 
 
-_kept_client = lru_cache(maxsize=16)(new_client)
+kept_client = lru_cache(maxsize=16)(new_client)

@@ -70,7 +70,9 @@ def shortlist(scope: Scope, text: str, wanted: Wanted) -> tuple[Shortlist | None
     matches = Matches(query.terms, known.postings, known.passages, known.total_length)
     vector, warnings = None, []
     try:
-        (vector,) = embedding.embed(known.model, [query.text_to_embed], _EMBEDDING_SECONDS, known.dimensions)
+        (vector,) = embedding.embed(
+            known.model, [query.text_to_embed], _EMBEDDING_SECONDS, known.dimensions, are_queries=True
+        )
     except ProviderError as error:
         warnings.append(Notice(code="embedding_unavailable", message=f"These are keyword matches only: {error}"))
     found = candidates.fetch(connection(), known, query, matches, vector, wanted)

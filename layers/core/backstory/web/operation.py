@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from backstory.access.authentication import caller_of
 from backstory.base import parsing
 from backstory.base.errors import BadInputError
+from backstory.base.invocation import entry_point
 from backstory.base.observability import logger
 from backstory.base.scope import Access, Caller, NamespaceScope, Scope
 from backstory.web.responses import error_response, json_response
@@ -25,8 +26,12 @@ class Operation:
     def __init__(self, name: str, needs: Access, statuses: tuple[int, ...], function: Callable[..., BaseModel]) -> None:
         self.name, self.needs, self.statuses, self.function = name, needs, statuses, function
         self.request_model, self._reach_type, self.response_model = get_type_hints(function).values()
+        self._handler = entry_point(self._answer)
 
-    def __call__(self, event: dict[str, Any], context: object) -> dict[str, Any]:
+    def __call__(self, event: dict[str, Any], context: object) -> Any:
+        return self._handler(event, context)
+
+    def _answer(self, event: dict[str, Any], context: object) -> dict[str, Any]:
         started = time.perf_counter()
         request_id = event["requestContext"]["requestId"]
         try:

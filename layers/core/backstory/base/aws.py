@@ -1,0 +1,37 @@
+"""Clients of AWS's services. boto3 is slow to load, so only the calls that need one do."""
+
+import threading
+from functools import cache
+from typing import Any
+
+_creating = threading.Lock()
+
+
+def new_client(service: str, *, attempts: int = 3, connect_seconds: float = 3, read_seconds: float = 10) -> Any:
+    from botocore.config import Config
+
+    config = Config(
+        connect_timeout=connect_seconds,
+        read_timeout=read_seconds,
+        retries={"total_max_attempts": attempts, "mode": "standard"},
+        max_pool_connections=32,
+    )
+    # A session is not safe to share between threads, though its clients are.
+    with _creating:
+        return _session().client(service, config=config)
+
+
+client = cache(new_client)
+
+
+def errors() -> tuple[type[Exception], ...]:
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    return BotoCoreError, ClientError
+
+
+@cache
+def _session() -> Any:
+    import boto3
+
+    return boto3.Session()

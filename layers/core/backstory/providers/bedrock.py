@@ -1,0 +1,148 @@
+"""Amazon Bedrock, called with the function's own role: Converse for chat, and Titan's and Cohere's embeddings."""
+
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from typing import Any
+
+from backstory.base import aws
+from backstory.providers import deadline
+from backstory.providers.errors import (
+    TOO_LONG,
+    CredentialError,
+    InputTooLongError,
+    ProviderError,
+    TimedOutError,
+    UnusableReplyError,
+    error_for_status,
+)
+
+_SERVICE = "bedrock-runtime"
+# Titan takes one text a call.
+_TITAN_THREADS = 8
+_COHERE_TEXTS_PER_CALL = 96
+# Version 3 refuses a longer text, even when told to truncate.
+_COHERE_V3_CHARS = 2048
+_FINISH_REASONS = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "guardrail_intervened": "content_filter",
+    "content_filtered": "content_filter",
+}
+
+_refuses_schemas: set[str] = set()
+
+
+def converse(
+    model: str,
+    system: str,
+    user: str,
+    schema: dict[str, Any] | None,
+    params: dict[str, Any],
+    seconds: float,
+    heartbeat: Callable[[], None],
+) -> dict[str, Any]:
+    """The reply, in the shape of a chat completion."""
+    request = params | {
+        "modelId": model,
+        "system": [{"text": system}],
+        "messages": [{"role": "user", "content": [{"text": user}]}],
+    }
+    # Retries are the processor's job, and a new client has no stale connection to need one for.
+    with _errors(), closing(aws.new_client(_SERVICE, attempts=1, read_seconds=max(seconds, 1))) as client:
+        answer = deadline.within(seconds, lambda: _converse(client, request, schema), heartbeat)
+        text = "".join(block.get("text", "") for block in answer["output"]["message"]["content"])
+        usage = answer.get("usage", {})
+        return {
+            "choices": [{"message": {"content": text}, "finish_reason": _FINISH_REASONS.get(answer["stopReason"])}],
+            "usage": {"prompt_tokens": usage.get("inputTokens"), "completion_tokens": usage.get("outputTokens")},
+        }
+
+
+def embed(model: str, texts: list[str], params: dict[str, Any], seconds: float, are_queries: bool) -> list[Any]:
+    # Both makers refuse an empty text.
+    texts = [text if text.strip() else "." for text in texts]
+    with _errors():
+        if "amazon.titan-embed" in model:
+            return _embed_with_titan(model, texts, params, seconds)
+        if "cohere.embed" in model:
+            return deadline.within(seconds, lambda: _embed_with_cohere(model, texts, params, are_queries))
+    raise ProviderError("of Bedrock's embedding models, only Titan's and Cohere's are supported", retryable=False)
+
+
+def _converse(client: Any, request: dict[str, Any], schema: dict[str, Any] | None) -> Any:
+    """Only some models take a schema, and no call says which. The prompt describes the format too."""
+    if schema is None or request["modelId"] in _refuses_schemas:
+        return client.converse(**request)
+    text_format = {"type": "json_schema", "structure": {"jsonSchema": {"name": "reply", "schema": json.dumps(schema)}}}
+    output = request.get("outputConfig", {}) | {"textFormat": text_format}
+    try:
+        return client.converse(**request | {"outputConfig": output})
+    except client.exceptions.ValidationException:
+        answer = client.converse(**request)
+        _refuses_schemas.add(request["modelId"])
+        return answer
+
+
+def _embed_with_titan(model: str, texts: list[str], params: dict[str, Any], seconds: float) -> list[Any]:
+    threads = ThreadPoolExecutor(_TITAN_THREADS)
+    try:
+        answers = threads.map(lambda text: _invoke(model, params | {"inputText": text}), texts, timeout=seconds)
+        return [answer["embedding"] for answer in answers]
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _embed_with_cohere(model: str, texts: list[str], params: dict[str, Any], are_queries: bool) -> list[Any]:
+    if "-v3" in model:
+        texts = [text[:_COHERE_V3_CHARS] for text in texts]
+    options = params | {"input_type": "search_query" if are_queries else "search_document"}
+    vectors = []
+    for start in range(0, len(texts), _COHERE_TEXTS_PER_CALL):
+        found = _invoke(model, options | {"texts": texts[start : start + _COHERE_TEXTS_PER_CALL]})["embeddings"]
+        vectors += found["float"] if isinstance(found, dict) else found
+    return vectors
+
+
+def _invoke(model: str, body: dict[str, Any]) -> Any:
+    # The client is kept, so it retries: a connection may be stale, and one throttled text would cost its whole batch.
+    answer = aws.client(_SERVICE).invoke_model(
+        modelId=model, body=json.dumps(body), contentType="application/json", accept="application/json"
+    )
+    return json.load(answer["body"])
+
+
+@contextmanager
+def _errors() -> Iterator[None]:
+    """Turn boto3's errors into ours. Their messages are dropped, because Bedrock quotes the input in some."""
+    from botocore import exceptions
+
+    try:
+        yield
+    except (exceptions.ReadTimeoutError, TimeoutError):
+        raise TimedOutError from None
+    except (exceptions.NoCredentialsError, exceptions.CredentialRetrievalError):
+        raise CredentialError("the function has no AWS credentials") from None
+    except exceptions.ParamValidationError:
+        raise ProviderError("the provider's chat_params are not fields of Converse", retryable=False) from None
+    except exceptions.BotoCoreError:
+        raise ProviderError("the provider could not be reached", retryable=True) from None
+    except exceptions.ClientError as error:
+        raise _refusal(error.response) from None
+    except (KeyError, TypeError, ValueError):
+        raise UnusableReplyError("the provider's answer was not in Bedrock's format") from None
+
+
+def _refusal(response: dict[str, Any]) -> ProviderError:
+    code, message = response["Error"].get("Code", ""), response["Error"].get("Message") or ""
+    status = response["ResponseMetadata"]["HTTPStatusCode"]
+    if status in (401, 403) or code == "ExpiredTokenException":
+        return CredentialError("Bedrock denied the function's role; the operator must check its access to the model")
+    if code == "ValidationException" and TOO_LONG.search(message):
+        return InputTooLongError()
+    if code in ("ModelErrorException", "ServiceQuotaExceededException"):
+        return ProviderError(f"the provider answered {code}", retryable=True)
+    if code == "ValidationException" and "inference profile" in message:
+        return ProviderError("this model needs its inference profile's id, such as us.<model>", retryable=False)
+    return error_for_status(status, response["ResponseMetadata"].get("HTTPHeaders", {}).get("retry-after", ""))
