@@ -482,9 +482,11 @@ Resources:
 
   McpServerFunction:
     Type: AWS::Serverless::Function
+    DependsOn: Migration
     Properties:
       CodeUri: functions/mcp_server/
-      Role: !GetAtt Roles.Outputs.Static
+      # To look a key up when the authorizer could not wait for the database to wake.
+      Role: !GetAtt Roles.Outputs.Database
       Layers: [!Ref McpLayer]
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /mcp}}

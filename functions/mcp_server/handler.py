@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from backstory.access.authentication import caller_of
-from backstory.base.errors import BadInputError, ForbiddenError, UnavailableError
+from backstory.base.errors import BadInputError, ForbiddenError
 from backstory.base.invocation import entry_point
 from backstory.base.scope import Access
 from backstory.web.responses import error_response
@@ -37,8 +37,6 @@ def handler(event: Event, context: object) -> dict[str, Any]:
 
 
 def _tools(event: Event) -> MemoryTools:
-    if ((event["requestContext"].get("authorizer") or {}).get("lambda") or {}).get("access") == "UNCHECKED":
-        raise UnavailableError("The database is away or busy; try again shortly")
     caller, url = caller_of(event), _api_url(event)
     if (origin := event["headers"].get("origin")) and origin != url and not is_loopback(origin):
         raise ForbiddenError("Origin: pages of other sites may not call this endpoint")

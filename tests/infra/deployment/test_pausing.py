@@ -14,6 +14,7 @@ from backstory_client import Client
 from backstory_client.exchange import Sleep, exchange
 from backstory_local import poller
 from backstory_local.template import load_template
+from infra.invoke import sample_event
 from tests.infra.deployment.aws import TEMPLATE, send_turns
 from tests.support.api import process, user
 
@@ -130,6 +131,16 @@ def test_a_call_waits_for_a_database_that_is_waking(deployed, front):
     front.sleep(attempts_to_wake=5)
     assert key.call("add", actor_id="u", turns=[user("tea")]).status == 202
     process()
+
+
+def test_an_mcp_host_is_not_turned_away_while_the_database_wakes(deployment, deployed, front):
+    key = deployed.with_key("read", actor_id="u").key
+    front.sleep(attempts_to_wake=3)
+    event = sample_event("mcp_server", key)
+    event["headers"] |= {"backstory-namespace": deployed.namespace, "backstory-actor": "u"}
+    event["requestContext"]["authorizer"] = {"lambda": deployment.run("authorizer", event)["context"]}
+    assert event["requestContext"]["authorizer"]["lambda"] == {"access": "UNCHECKED"}
+    assert deployment.run("mcp_server", event)["statusCode"] == 200
 
 
 def test_a_bad_key_is_still_refused_while_the_database_wakes(deployed, front):
