@@ -796,6 +796,15 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/profile_get}}
 
+  GetStandingFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/get_standing/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/get_standing}}
+
   ProfileDeleteFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration

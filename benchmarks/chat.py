@@ -1,8 +1,9 @@
 """Scores `search` on the model-labelled chats between a user and an assistant."""
 
 from statistics import mean, median
+from uuid import UUID
 
-from backstory.search.search import search_for_context
+from backstory.memories.models import turn_memory_id
 from benchmarks.conversations import read_chats
 from benchmarks.loading import load, scratch_stack
 from benchmarks.quality import rank_all, recall, report
@@ -28,7 +29,9 @@ def tell_matches_apart(loaded):
 
 
 def _for_context(loaded, text):
-    return loaded.labels(map(dict, search_for_context(loaded.scope, text, 10).results))
+    label_of = {str(turn_memory_id(UUID(message_id))): label for message_id, label in loaded.label_of.items()}
+    prompt = loaded.api.context(actor_id=loaded.conversation.id, session_id="a new one", query=text, max_tokens=2000)
+    return [label_of[memory_id] for memory_id in prompt["memory_ids"]]
 
 
 if __name__ == "__main__":

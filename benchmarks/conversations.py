@@ -26,7 +26,7 @@ class Question:
     category: str
     evidence: frozenset[str]
     answer: str = ""
-    # By label, the words that a prompt has to hold. The whole turn, for a label that is not here.
+    # Labels, with the words of each that a prompt has to hold. Without any, it has to hold the whole turns.
     quotes: tuple[tuple[str, str], ...] = ()
 
 
@@ -44,6 +44,15 @@ class Conversation:
     @property
     def turns(self):
         return {label: turn for session in self.sessions for label, turn in session.turns.items()}
+
+    def quotes_for(self, question):
+        """Pairs of a turn's label and the letters of it that a prompt has to hold."""
+        quotes = question.quotes or [(label, self.turns[label]["content"]) for label in question.evidence]
+        return [(label, letters(text)) for label, text in quotes]
+
+
+def letters(text):
+    return re.sub(r"[\W_]+", "", text.lower())
 
 
 def add_data_arguments(parser):

@@ -27,7 +27,7 @@ LEAST_USES = 3
 # How far each kind of input is trusted. A unit vector's parts are small, so they are scaled up.
 VECTOR_SCALE, CUE_SCALE = 1.5, 3.0
 # The background is large and repeats itself.
-BACKGROUND_WEIGHT = 0.8
+BACKGROUND_WEIGHT = 0.6
 SHRINKAGE = 0.5
 STEPS = 200
 

@@ -28,9 +28,9 @@ class Mem0:
         self._label_of.update(zip(ids, turns, strict=True))
         return milliseconds
 
-    def search(self, user_id, query):
+    def search(self, user_id, query, limit=10):
         """The milliseconds taken, and the labels found."""
-        milliseconds, ids = self._call("search", query=query, filters={"user_id": user_id}, top_k=10)
+        milliseconds, ids = self._call("search", query=query, filters={"user_id": user_id}, top_k=limit)
         return milliseconds, [self._label_of[memory_id] for memory_id in ids]
 
     def _call(self, method, **arguments):
@@ -40,7 +40,7 @@ class Mem0:
 
 def spoken(turn):
     """mem0 searches only the text, so the speaker's name goes into it."""
-    return f"{turn['name']}: {turn['content']}"
+    return f"{turn['name']}: {turn['content']}" if "name" in turn else turn["content"]
 
 
 @contextmanager

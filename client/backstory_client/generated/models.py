@@ -114,6 +114,7 @@ class ContextUsage(Model):
     profile: int
     summary: int
     memories: int
+    """The standing picture, and what was recalled for this request."""
     recent: int
     total: int
 
@@ -220,6 +221,8 @@ class MessageRecord(Model):
     repeat_of: str | None = None
     """An equal message, cleared from the session, whose memory it shares."""
     occurred_at: datetime
+    utc_offset: int | None = None
+    """Minutes east of UTC where it was said. Left out for none."""
     created_at: datetime
 
 
@@ -319,6 +322,17 @@ class SessionRecord(Model):
     closed_at: datetime | None = None
 
 
+class StandingStatement(Model):
+    memory_id: str
+    """The turn that it is from. Deleting that removes it."""
+    subject: str
+    """`health`, `diet`, `instruction`, `home`, `identity` or `preference`."""
+    content: str
+    name: str | None
+    session_id: str | None
+    occurred_at: datetime
+
+
 class SummaryItem(Model):
     kind: Literal["summary"] = "summary"
     content: str
@@ -387,7 +401,11 @@ class ContextResponse(Model):
     """Pass them as `messages` or `input`."""
     usage: ContextUsage
     memory_ids: list[str]
-    """The memories that are quoted, best first."""
+    """The quoted memories that bear on this request, best first."""
+    standing_ids: list[str]
+    """The memories that the standing picture quotes."""
+    event_id: str | None = None
+    """The event that holds `turns`, if any were sent."""
     warnings: list[Notice]
 
 
@@ -444,6 +462,11 @@ class SessionPopResponse(Model):
     message: MessageItem | None
     """Null if the history was empty. A replay repeats it for ten minutes, or until the next `delete`."""
     replayed: bool
+
+
+class StandingResponse(Model):
+    statements: list[StandingStatement]
+    """Most important first, and up to 50 of each subject."""
 
 
 class Config(Model):

@@ -50,19 +50,31 @@ class Operations:
         strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = "retrieval",
         query: str | None = None,
         agent_id: str | None = None,
+        kinds: Sequence[Literal["turn", "fact"]] | None = None,
+        filter: Mapping[str, Any] | None = None,
+        memory_tokens: int | None = None,
         format: Literal["chat", "responses"] = "chat",
+        turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        idempotency_key: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> models.ContextResponse:
         """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
-        Add the user's turn first. The messages can go to the model as they are.
+        Send the user's turn as `turns`, or add it first. The messages can go to the model as they are.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
         reserve_tokens: Held back, for the reply and for what you add to the prompt.
         strategy: Each adds a tier to the one before: recent turns, a summary, the profile, memories.
-        query: What to find memories for. The last user turn, by default.
-        agent_id: Use only this agent's memories.
+        query: What to find memories for. By default, what the user last asked.
+        agent_id: Use only this agent's memories, and add `turns` as this agent.
+        kinds: Use only memories of these kinds.
+        filter: Use only memories whose metadata matches.
+        memory_tokens: The most that memories may take, the standing picture included.
         format: Input for Chat Completions or for the Responses API.
+        turns: Added to the session first, as by `add`. Needs the role `write`.
+        idempotency_key: With `turns`: a repeat of this call adds nothing.
+        metadata: With `turns`: their metadata.
         """
 
     @operation(repeatable=False)
@@ -154,6 +166,18 @@ class Operations:
         """
 
     iter_messages = get_messages.each(lambda page: page.messages)
+
+    @operation(repeatable=True)
+    def get_standing(
+        self, *, namespace: str | None = None, actor_id: str | None = None, agent_id: str | None = None
+    ) -> models.StandingResponse:
+        """Read the standing picture: the lasting things that the user has said, which `context` puts in each
+        prompt.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        agent_id: Only what was said to this agent.
+        """
 
     @operation(repeatable=True)
     def init(self, *, name: str, config: params.Config | None = None) -> models.Namespace:

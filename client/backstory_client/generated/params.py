@@ -64,6 +64,8 @@ class MessageRecord(TypedDict, total=False):
     repeat_of: str | None
     """An equal message, cleared from the session, whose memory it shares."""
     occurred_at: Required[datetime | str]
+    utc_offset: int | None
+    """Minutes east of UTC where it was said. Left out for none."""
     created_at: Required[datetime | str]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.api import assistant, user
 from tests.support.model_input import check_input
+from tests.support.prompts import lines_in
 from tests.support.turns import answer_item, call_item, calls, output_item, reasoning, result, small_talk
 
 S = {"actor_id": "u", "session_id": "s"}
@@ -50,7 +51,7 @@ def test_each_strategy_adds_a_tier_and_the_stable_ones_come_first(api):
 
 def test_memories_are_dated_marked_as_earlier_and_never_repeat_the_turns_shown(api):
     advice = assistant("For your headaches, drink water and take paracetamol.")
-    api.remember("u", "I get headaches.", advice, session_id="before", occurred_at="2025-03-04T10:00:00Z")
+    api.remember("u", "What helps with headaches?", advice, session_id="before", occurred_at="2025-03-04T10:00:00Z")
     api.remember("u", "What did you recommend for my headaches last time?", session_id="s")
     memories = block(built := context(api), "memories")
     assert "earlier conversations" in memories and f'2025-03-04 assistant: "{advice["content"]}"' in memories
@@ -66,7 +67,8 @@ def test_a_question_that_is_asked_every_day_does_not_crowd_out_its_answer(api):
     days = [f"2025-02-{day:02}" for day in range(1, 13)]
     daily = [turn | {"occurred_at": day} for day in days for turn in (user(question), assistant("Try a salad."))]
     api.remember("u", *daily, session_id="daily")
-    assert block(context(api, query=question), "memories").splitlines()[2:-1] == [
+    built = context(api, query=question)
+    assert lines_in(built, "standing") + lines_in(built, "memories") == [
         '2025-01-01 user: "I can\'t eat gluten."',
         f'2025-02-12 user: "{question}"',
         '2025-02-12 assistant: "Try a salad."',

@@ -12,8 +12,8 @@ from backstory.history import events
 from backstory.index import catalog
 from backstory.memories import store
 from backstory.namespaces import actors
-from backstory.search.search import search_for_context
 from tests.support.api import process
+from tests.support.prompts import ask, quoted_in
 
 
 class Diary:
@@ -85,8 +85,8 @@ def test_an_outdated_turn_ranks_below_the_current_fact_even_when_it_matches_bett
     assert results[0]["score"] > results[1]["score"]
     assert diary.find("Where do I live?", as_of="2021-06-01") == ["The user lives in Leeds"]
     assert diary.find("I live in a flat in Leeds", as_of="2023-01-01")[0] == "The user has moved to Ghent"
-    in_prompt = search_for_context(diary.scope, "Where do I live?", 10).results
-    assert [result.content for result in in_prompt] == ["Oslo is the user's home"]
+    prompt = ask(diary.api, "Where do I live?")
+    assert quoted_in(prompt, "standing", "memories") == ["Oslo is home now", "Oslo is the user's home"]
     assert diary.find("Where do I live?", as_of="2022-01-01", kinds=["fact"]) == ["The user has moved to Ghent"]
     facts = {"actor_id": "u", "kinds": ["fact"]}
     assert len(diary.api.list_memories(**facts)["memories"]) == 1

@@ -1,5 +1,7 @@
 // The public API. Everything that a person types travels in a body or a header, never in a URL.
 
+const ATTEMPTS = 4;
+const READS = /^(list_|get_|search$|status$|whoami$)|_get$/;
 const REFUSED_KEY = "This key was refused. It may be mistyped, revoked or expired.";
 
 export function connect(key) {
@@ -8,15 +10,24 @@ export function connect(key) {
 
   async function call(operation, body) {
     const request = { method: "POST", headers, body: JSON.stringify(body), credentials: "omit" };
-    const response = await fetch(`/v1/${operation}`, request).catch((cause) => {
-      throw new Error("Backstory did not answer. Check that it is running, and your connection.", { cause });
-    });
+    const response = await send(operation, request);
     const text = await response.text();
     if (response.ok) return parseJson(text);
     throw refusal(response, text);
   }
 
   return { call };
+}
+
+/** A paused database takes a while to wake. Only reads are sent again, since a write may have been carried out. */
+async function send(operation, request, attempt = 1) {
+  const response = await fetch(`/v1/${operation}`, request).catch((cause) => {
+    throw new Error("Backstory did not answer. Check that it is running, and your connection.", { cause });
+  });
+  const seconds = Number(response.status === 503 && response.headers.get("retry-after"));
+  if (!seconds || !READS.test(operation) || attempt === ATTEMPTS) return response;
+  await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  return send(operation, request, attempt + 1);
 }
 
 function refusal({ status, headers }, text) {

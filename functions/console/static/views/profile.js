@@ -50,7 +50,23 @@ export function profile(page) {
       submit("Show", "plain"),
     ),
     list.element,
+    h("h2", {}, "Standing picture"),
+    h("p.meta", {}, "Lasting things that the user has said. The most important go into every context."),
+    standing(page),
   ];
+}
+
+function standing(page) {
+  const columns = {
+    Subject: ({ subject }) => badge(subject),
+    Statement: ({ content, name: speaker }) => [speaker && name(speaker), stored(content)],
+    "Said (UTC)": ({ occurred_at, session_id }) => [time(occurred_at), session_id && h("p.meta", {}, name(session_id))],
+  };
+  const nothing = () => empty("Nothing lasting yet", "Health, diet, home, tastes and how to answer are kept here.");
+  return paged(
+    () => page.call("get_standing", {}),
+    ({ statements }) => (statements.length ? table(statements, columns) : nothing()),
+  ).element;
 }
 
 function edit(page, entry, done) {

@@ -6,15 +6,14 @@ written in another order, from what changes least to what changes most, so that 
 
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Access, Scope
-from backstory.ingest.accept import accept
-from backstory.context.recall import Recalled, Tiers, recall
 from backstory.context.history import History
 from backstory.context.models import ContextRequest, ContextResponse, ContextUsage
 from backstory.context.quoting import SUMMARY, line_tokens, quote
+from backstory.context.recall import Recalled, Tiers, recall
 from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
+from backstory.ingest.accept import accept
 from backstory.profile.store import entries_for_prompt
-from backstory.search.models import SearchResult
 from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.summarising import read_summarising
@@ -124,7 +123,9 @@ class _Prompt:
 
     def _memories(self, recalled: Recalled, room: int) -> Tiers:
         # The standing picture's room depends on the budget alone, so that it reads the same from call to call.
-        return recalled.tiers(min(self.budget // 5, self.memory_limit // 2, _STANDING_TOKENS), min(room, self.memory_limit))
+        return recalled.tiers(
+            min(self.budget // 5, self.memory_limit // 2, _STANDING_TOKENS), min(room, self.memory_limit)
+        )
 
     def _fit(self, room: int) -> Fitted:
         if _NEWEST_LEFT_OUT in self.warnings:

@@ -1,5 +1,6 @@
 """A session's exchanges as model input, with what each costs."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -17,7 +18,8 @@ from backstory.turns.shape import Turn, memorable_text, role_of
 _INSTRUCTION_TURNS = 4
 _INSTRUCTION_BYTES = 200_000
 _LOOK_BACK_EXCHANGES = 200
-_LEAST_CHARS_BESIDE_MEDIA = 200
+_LEAST_USEFUL_CHARS = 200
+_FEW_STEPS = 16
 _MOST_CHARS_PER_TOKEN = 8
 
 
@@ -75,8 +77,16 @@ class History:
         assert self._newest is not None
         steps = steps_of(self._newest.messages)
         max_bytes = (HISTORY_BYTES - sum(self.wire_bytes(other) for other in beside if other is not self._newest)) // 2
-        keep_media = self._write(shortened(steps, _LEAST_CHARS_BESIDE_MEDIA, True)).fullness(room, max_bytes) <= 1
-        longest = max(_LEAST_CHARS_BESIDE_MEDIA, *(message.chars for message in self._newest.messages))
+
+        def fits(steps: list[Step], keep_media: bool) -> bool:
+            return self._write(shortened(steps, _LEAST_USEFUL_CHARS, keep_media)).fullness(room, max_bytes) <= 1
+
+        keep_media = fits(steps, True)
+        if not keep_media and len(steps) > _FEW_STEPS:
+            # Calls that overlap make one long exchange. Its newest steps are worth more than a scrap of each.
+            first = bisect_left(range(len(steps) - 1), True, key=lambda first: fits(steps[first:], False))
+            steps = steps[first:]
+        longest = max(_LEAST_USEFUL_CHARS, *(message.chars for message in self._newest.messages))
         chars = min(room * _MOST_CHARS_PER_TOKEN, longest)
         self._written[self._newest] = _FREE
         while chars:

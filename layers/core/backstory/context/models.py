@@ -24,8 +24,12 @@ class ContextRequest(SessionRequest):
     strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = Field(
         "retrieval", description="Each adds a tier to the one before: recent turns, a summary, the profile, memories."
     )
-    query: QueryText | None = Field(None, description="What to find memories for. By default, what the user last asked.")
-    agent_id: Identifier | None = Field(None, description="Use only this agent's memories, and add `turns` as this agent.")
+    query: QueryText | None = Field(
+        None, description="What to find memories for. By default, what the user last asked."
+    )
+    agent_id: Identifier | None = Field(
+        None, description="Use only this agent's memories, and add `turns` as this agent."
+    )
     kinds: list[MemoryKind] | None = Field(None, min_length=1, description="Use only memories of these kinds.")
     filter: MetadataFilter | None = Field(None, description="Use only memories whose metadata matches.")
     memory_tokens: int | None = Field(
@@ -33,7 +37,9 @@ class ContextRequest(SessionRequest):
     )
     format: Format = Field("chat", description="Input for Chat Completions or for the Responses API.")
 
-    turns: SentTurns | None = Field(None, description="Added to the session first, as by `add`. Needs the role `write`.")
+    turns: SentTurns | None = Field(
+        None, description="Added to the session first, as by `add`. Needs the role `write`."
+    )
     idempotency_key: Identifier | None = Field(None, description="With `turns`: a repeat of this call adds nothing.")
     metadata: Metadata | None = Field(None, description="With `turns`: their metadata.")
 
@@ -47,8 +53,8 @@ class ContextRequest(SessionRequest):
 
     @model_validator(mode="after")
     def _check_addition(self) -> Self:
-        if self.turns is None and (self.idempotency_key is not None or self.metadata is not None):
-            raise ValueError("idempotency_key and metadata belong to turns; send turns too, or use filter")
+        if self.turns is None and self.metadata is not None:
+            raise ValueError("metadata is stored with turns; send turns too, or use filter to choose memories")
         return self
 
     @model_validator(mode="after")
@@ -74,5 +80,5 @@ class ContextResponse(BaseModel):
     usage: ContextUsage
     memory_ids: list[UUID] = Field(description="The quoted memories that bear on this request, best first.")
     standing_ids: list[UUID] = Field(description="The memories that the standing picture quotes.")
-    event_id: UUID | None = Field(None, description="The event that holds `turns`, if any were sent.")
+    event_id: UUID | None = Field(default=None, description="The event that holds `turns`, if any were sent.")
     warnings: list[Notice]

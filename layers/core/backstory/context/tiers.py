@@ -1,15 +1,9 @@
 """Choosing the profile entries that fit."""
 
-from collections.abc import Sequence
-from uuid import UUID
-
 from backstory.base.fields import Notice
 from backstory.base.paging import wire_size
-from backstory.context.quoting import MEMORIES, PROFILE, line_tokens, quote
-from backstory.memories.models import Memory
+from backstory.context.quoting import PROFILE, line_tokens, quote
 from backstory.profile.models import ProfilePage
-from backstory.search.models import SearchResult
-from backstory.text.clipping import clip_end
 from backstory.turns.shape import Turn
 
 _PROFILE_BYTES = 500_000

@@ -65,7 +65,8 @@ FROM backstory.events WHERE actor_key = %(actor)s AND id = %(event)s
 
 _UNREAD = up_to_size(
     """
-    SELECT id, number, role, body, size_bytes, occurred_at, utc_offset, created_at, session_key, seq FROM backstory.messages
+    SELECT id, number, role, body, size_bytes, occurred_at, utc_offset, created_at, session_key, seq
+    FROM backstory.messages
     WHERE actor_key = %(actor)s AND event_id = %(event)s AND number >= %(number)s
       AND role IN ('user', 'assistant') AND NOT erased AND repeat_of IS NULL
     ORDER BY number LIMIT 100

@@ -68,7 +68,10 @@ def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[
 
 def _messages(conn: Connection, query: str, session: Session, after: int, through: int, limit: int) -> list[Message]:
     rows = conn.execute(query, {"session": session.key, "after": after, "through": through, "limit": limit})
-    return [Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"], row["utc_offset"]) for row in rows]
+    return [
+        Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"], row["utc_offset"])
+        for row in rows
+    ]
 
 
 def _item(row: Row, session_id: str | None) -> MessageItem:

@@ -13,6 +13,8 @@ MODEL_FILE = Path(__file__).with_name("lasting.json")
 _POSSIBLE = 0.3
 # From this one on, it belongs to the standing picture.
 LIKELY = 0.6
+# For a statement that the word lists know.
+BY_WORDS = 0.8
 MAX_CHARS = 600
 
 
@@ -33,10 +35,13 @@ def judge(statement: str, vector: Vector) -> Verdict:
     chances = classifier.load(MODEL_FILE).chances(statement, vector)
     # The model reads only English. Word lists know the commonest phrases of some other languages.
     if chances.pop("foreign") > 0.5 or not terms.is_latin(statement):
-        by_level = {salience.VITAL: Verdict("health", 0.8), salience.LASTING: Verdict("identity", 0.4)}
+        by_level = {salience.VITAL: Verdict("health", BY_WORDS), salience.LASTING: Verdict("identity", 0.4)}
         return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
     del chances["none"]
     chance = sum(chances.values())
+    # To miss an allergy costs far more than to keep a sentence too many.
+    if salience.sentence_salience(statement) == salience.VITAL:
+        chance = max(chance, BY_WORDS)
     return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
 
 

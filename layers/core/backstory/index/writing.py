@@ -194,7 +194,13 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.
-    place = [index.actor_key, index.generation, address, memory["id"], local_time(memory["occurred_at"], memory["utc_offset"])]
+    place = [
+        index.actor_key,
+        index.generation,
+        address,
+        memory["id"],
+        local_time(memory["occurred_at"], memory["utc_offset"]),
+    ]
     measures = [passage.speaker, int(flags), passage.terms.total(), traits.question_share(text)]
     return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
 

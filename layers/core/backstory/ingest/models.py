@@ -42,7 +42,9 @@ SentTurns = Annotated[
 
 
 class AddRequest(ActorRequest):
-    turns: SentTurns = Field(description="OpenAI chat messages or Responses items. Each may have its own `occurred_at`.")
+    turns: SentTurns = Field(
+        description="OpenAI chat messages or Responses items. Each may have its own `occurred_at`."
+    )
     agent_id: Identifier | None = None
     session_id: Identifier | None = None
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")

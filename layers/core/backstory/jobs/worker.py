@@ -16,6 +16,7 @@ from backstory.providers.errors import ProviderError
 
 # A slice that starts this late still has time for the longest model call before the function's timeout.
 SHIFT_SECONDS = 20
+_TURN_SECONDS = 0.2
 _DATABASE_WAIT_SECONDS = 15
 
 
@@ -33,9 +34,13 @@ def work(tasks: Sequence[Task], lane: Lane, first_namespace: int) -> None:
     by_name = {task.name: task for task in tasks}
     position = (first_namespace, "")
     stop_at = time.monotonic() + SHIFT_SECONDS
+    turn_ends_at = time.monotonic() + _TURN_SECONDS
     while lease := queue.take(lane, by_name, position):
-        position = (lease.namespace_key, lease.task)
+        if lease.namespace_key != position[0]:
+            turn_ends_at = time.monotonic() + _TURN_SECONDS
         ended = _run_slice(by_name[lease.task], lease)
+        # A namespace with little to do goes through all its stages in one turn, and need not queue for each.
+        position = (lease.namespace_key, lease.task if time.monotonic() > turn_ends_at else "")
         next_lane = Lane.of_model(lease.model)
         if _release(lease, ended) and (ended.seconds or next_lane is not lane):
             nudges.send(next_lane, lease.namespace_key, ended.seconds)

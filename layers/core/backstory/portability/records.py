@@ -57,7 +57,9 @@ class MessageRecord(Record):
     )
     occurred_at: Time
     utc_offset: Annotated[int, Field(gt=-1440, lt=1440)] | None = Field(
-        None, description="Minutes east of UTC where it was said. Left out for none.", exclude_if=lambda value: not value
+        None,
+        description="Minutes east of UTC where it was said. Left out for none.",
+        exclude_if=lambda value: not value,
     )
     created_at: PastTime
 

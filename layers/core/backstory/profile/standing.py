@@ -20,6 +20,9 @@ from backstory.search.excerpts import Excerpt
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2}
 _SURE = 0.85
 _OF_EACH_SUBJECT = 50
+_IS_LIKELY = f"generation = i.generation AND subject IS NOT NULL AND lasting >= {lasting.LIKELY}"
+# Most of what the classifier gets wrong is a question.
+_IS_LIKELY += f" AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
 # One sentence of an outdated turn may be what changed, and another an allergy. So only a turn of one sentence goes.
 _STATEMENTS = f"""
@@ -28,7 +31,7 @@ FROM (SELECT p.generation, p.address, p.subject, p.lasting, p.traits, m.session_
              row_number() OVER (PARTITION BY p.subject
                                 ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
       FROM backstory.indexes i,
-           {lookup("passages", f"generation = i.generation AND subject IS NOT NULL AND lasting >= {lasting.LIKELY}")} AS p,
+           {lookup("passages", _IS_LIKELY)} AS p,
            {lookup("memories", "id = p.memory_id")} AS m
       WHERE i.actor_key = {ACTOR} AND i.state = 'serving' AND NOT (m.outdated AND p.excerpt IS NULL)
         AND m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}) AS said,
@@ -68,14 +71,14 @@ def _is_minor(row: Row) -> bool:
 
 def _still_holding(newest_first: list[Row]) -> Iterator[Row]:
     """Without what was said again later, and without former homes. Other changes of mind show by their dates."""
-    sayings, homes = set(), {}
+    sayings = set()
+    homes: dict[str | None, UUID] = {}
     for row in newest_first:
         saying = _excerpt(row).saying
-        if lasting.names_home(row["subject"], row["lasting"], row["traits"]):
-            # "We moved to Leeds. We used to live in York." is one piece of news.
-            if homes.setdefault(row["name"], row["id"]) != row["id"]:
-                continue
-        if saying not in sayings:
+        is_home = lasting.names_home(row["subject"], row["lasting"], row["traits"])
+        # "We moved to Leeds. We used to live in York." is one piece of news.
+        has_moved = is_home and homes.setdefault(row["name"], row["id"]) != row["id"]
+        if not has_moved and saying not in sayings:
             sayings.add(saying)
             yield row
 

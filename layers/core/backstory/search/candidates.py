@@ -17,10 +17,10 @@ from backstory.db.lookups import lookup
 from backstory.index import vectors
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
-from backstory.search.intent import Intent
 from backstory.providers.embedding import Vector
 from backstory.search import candidate_sql, dates
 from backstory.search.index_totals import IndexTotals
+from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
 from backstory.search.query import Query
 
@@ -70,7 +70,7 @@ class Candidates:
         self.passages: NDArray[np.void] = np.array(scored, PASSAGE)
 
     def load(self, conn: Connection, query: str, positions: Sequence[int]) -> dict[int, Row]:
-        """The rows of a query on `CHOSEN_PASSAGES`, by position and in order, without any that were erased meanwhile."""
+        """The rows of a query on `CHOSEN_PASSAGES`, by position and in order, but for any erased meanwhile."""
         addresses = self.passages["address"][list(positions)].tolist()
         values = self._index.parameters | {"addresses": array_text(addresses)}
         found = {row["address"]: row for row in conn.execute(query, values, binary=True)} if addresses else {}

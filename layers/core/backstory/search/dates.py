@@ -18,7 +18,8 @@ _YEARS_BACK = 10
 
 _DAWN, _DUSK = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
 _BOUND = re.compile(
-    rf"\b(?:(?P<span>day|weekend|week|month|year|{'|'.join(_WEEKDAYS)})s? )?(?P<word>before|until|since|after) (?:the )?$",
+    rf"\b(?:(?P<span>day|weekend|week|month|year|{'|'.join(_WEEKDAYS)})s? )?"
+    r"(?P<word>before|until|since|after) (?:the )?$",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -26,7 +27,8 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NUMERIC_DATE = re.compile(rf"(?<![\w-]){_YEAR}(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?(?![0-9a-zA-Z-])")
 _ORDINAL = r"(?:st|nd|rd|th)?\b"
 _MONTH_DATE = re.compile(
-    rf"(?P<lead>\b(?:in|on|of|during|since|before|after|until|last|this|early|late|mid)[ -])?(?:\b(?P<before>\d\d?){_ORDINAL} (?:of )?)?"
+    rf"(?P<lead>\b(?:in|on|of|during|since|before|after|until|last|this|early|late|mid)[ -])?"
+    rf"(?:\b(?P<before>\d\d?){_ORDINAL} (?:of )?)?"
     rf"\b(?P<month>{'|'.join(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"
     rf"(?: (?P<after>\d\d?){_ORDINAL})?(?:,? ?{_YEAR}\b)?",
     re.IGNORECASE | re.ASCII,
@@ -44,11 +46,15 @@ def find(query: str, now: datetime, language: str) -> tuple[list[Period], str]:
     """The periods, and the query without a phrase like "last week", which means another week in every turn."""
     # Counting from the calendar's first or last years would leave it.
     if language == "english" and 200 < now.year < 9998:
-        named = [_opened(_named_month(match, now), query[: _date_start(match)], now) for match in _MONTH_DATE.finditer(query)]
+        named = [
+            _opened(_named_month(match, now), query[: _date_start(match)], now) for match in _MONTH_DATE.finditer(query)
+        ]
         if periods := [period for found in named for period in found]:
             return periods[: 2 * _YEARS_BACK], query
         if match := _RELATIVE.search(query):
-            return _opened([_relative(match, now)], query[: match.start()], now), query[: match.start()] + query[match.end() :]
+            return _opened([_relative(match, now)], query[: match.start()], now), query[: match.start()] + query[
+                match.end() :
+            ]
     if match := _NUMERIC_DATE.search(query):
         periods = _calendar(int(match["year"]), int(match["month"] or 0), int(match["day"] or 0))
         return _opened(periods, query[: match.start()], now), query

@@ -14,7 +14,9 @@ _LEAD_IN_CHARS = 200
 _WORDS_THAT_STAND_ALONE = 4
 _CHARS_THAT_STAND_ALONE = 30
 _WORDS_OF_AN_OPENING = 5
-_POINTS_BACK = re.compile(r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I)
+_POINTS_BACK = re.compile(
+    r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I
+)
 
 
 def columns(memory: str = "m") -> str:
@@ -40,7 +42,9 @@ class Excerpt:
     @classmethod
     def of(cls, row: Row, text: str, place: int | None) -> "Excerpt":
         said_on = local_time(row["occurred_at"], row["utc_offset"]).date()
-        return cls(row["id"], (row["occurred_at"], row["number"]), said_on, row["role"], row["name"], text.strip(), place)
+        return cls(
+            row["id"], (row["occurred_at"], row["number"]), said_on, row["role"], row["name"], text.strip(), place
+        )
 
     @property
     def saying(self) -> tuple[str | None, ...]:

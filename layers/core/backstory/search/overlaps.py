@@ -6,7 +6,6 @@ from itertools import permutations
 from uuid import UUID
 
 import numpy as np
-from numpy.typing import NDArray
 
 from backstory.index.lasting import names_home
 from backstory.index.traits import Trait

@@ -125,5 +125,3 @@ def _replace(text: str, spans: list[Span], plain: str, possessive: str) -> str:
             pieces += [text[done:start], possessive if owns else plain]
             done = stop + 2 * owns
     return "".join(pieces) + text[done:]
-
-

@@ -17,9 +17,17 @@ from backstory.search.excerpts import Excerpt
 from backstory.search.shortlist import Shortlist
 
 # A passage whose total is this far behind the best is thousands of times less likely to be what is needed.
-_MOST_LAG = 8
-_LEAST_OWN_MATCH = 0.03
-# The answer to a question about the past is often spread over a turn, so a short turn is quoted whole.
+_MOST_LAG_FOR_RECALL, _MOST_LAG_FOR_HELP = 9, 7
+_ORDINARY_BYTES, _BULK_WEIGHT = 200, 1.5
+# One this near the best needs no match of its own, since an update may use other words.
+_TRUSTED_LAG = 1.5
+_LEAST_OWN_MATCH = 0.08
+# The turns around a match this good may be its question or its answer.
+_GOOD_MATCH = 0.4
+_LEAST_BEST_MATCH = 0.13
+# A best match that is not this much better than chance earns only a few lines.
+_DOUBT, _LINES_IN_DOUBT = 0.1, 3
+# The answer to a question about the past is often spread over a turn, so more turns are quoted whole for one.
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
 
 _TEXTS = f"""
@@ -43,34 +51,38 @@ WHERE NOT m.outdated AND {{conditions}}
 
 def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> list[Excerpt]:
     """Best first. Nothing, unless something matches better than chance would in a history of this size."""
-    if found.matches.max() < max(_match_by_chance(found.index.passages), least_match):
+    wants_help = found.intent.wants_help > 0.5
+    margin = found.matches.max() - max(_LEAST_BEST_MATCH if wants_help else _match_by_chance(found), least_match)
+    if margin < 0:
         return []
-    rows = list(found.candidates.load(connection(), _TEXTS, _positions(found)[:limit]).values())
-    whole_chars = _WHOLE_CHARS_FOR_HELP if found.intent.wants_help > 0.5 else _WHOLE_CHARS_FOR_RECALL
-    chosen = [_excerpt(row, whole_chars) for row in rows]
-    # A whole turn is led into from before its first passage.
-    bits = passage_bits(found.index.version)
-    starts = [excerpt.place or row["address"] >> bits << bits for excerpt, row in zip(chosen, rows, strict=True)]
-    before = _before(found, narrowing, [s for s, excerpt in zip(starts, chosen, strict=True) if excerpt.needs_lead_in])
-    for position, (row, start) in enumerate(zip(rows, starts, strict=True)):
-        if chosen[position].needs_lead_in and (earlier := before.get(start)) and earlier["session_id"] == row["session_id"]:
-            lead_in = Excerpt.of(earlier, earlier["text"], None if earlier["is_whole"] else earlier["place"])
-            chosen[position] = replace(chosen[position], lead_in=lead_in.ending())
-    return _without_repeats(chosen)
+    positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
+    loaded = found.candidates.load(connection(), _TEXTS, positions)
+    rows = [loaded[p] for p in sorted(loaded, key=lambda p: _bulk(loaded[p]["text"]) - found.totals[p])]
+    chosen = [_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL) for row in rows]
+    return _without_repeats(_with_lead_ins(found, narrowing, chosen, rows))
 
 
-def _match_by_chance(passages: int) -> float:
+def _match_by_chance(found: Shortlist) -> float:
     """The more that has been said, the nearer the nearest passage is to any question. Fitted to unanswerable ones."""
-    return min(0.03 + 0.065 * math.log(passages), 0.6)
+    return min(max(0.09 * math.log(found.index.passages / 30), _LEAST_BEST_MATCH), 0.5)
 
 
-def _positions(found: Shortlist) -> list[int]:
+def _bulk(text: str) -> float:
+    """A block of code or a long answer takes the room of many statements, so it has to be that much likelier."""
+    return _BULK_WEIGHT * math.log(max(len(text.encode()) / _ORDINARY_BYTES, 1))
+
+
+def _positions(found: Shortlist, wants_help: bool) -> list[int]:
     passages, totals = found.candidates.passages, found.totals
-    answers_a_match = found.features["meaning_of_question"] + found.features["keywords_nearby"] > 0
-    bears_on_help = (passages["traits"] & Trait.LASTING > 0) & (found.intent.wants_help > 0.5)
-    worthy = (found.matches >= _LEAST_OWN_MATCH) | answers_a_match | bears_on_help
+    turns = passages["address"] >> passage_bits(found.index.version)
+    good = turns[found.matches >= _GOOD_MATCH]
+    in_answer = np.isin(turns, good) & (passages["traits"] & Trait.ASSISTANT > 0)
+    beside_a_match = np.isin(turns, np.concatenate([good - 1, good + 1, good + 2])) | in_answer
+    bears_on_help = (passages["traits"] & Trait.LASTING > 0) & wants_help
+    worthy = (found.matches >= _LEAST_OWN_MATCH) | beside_a_match | bears_on_help
+    worthy |= totals >= totals.max() - _TRUSTED_LAG
     worthy &= np.isin(passages["memory_id"], passages["memory_id"][found.best_passages]) & ~passages["outdated"]
-    worthy &= totals >= totals.max() - _MOST_LAG
+    worthy &= totals >= totals.max() - (_MOST_LAG_FOR_HELP if wants_help else _MOST_LAG_FOR_RECALL)
     return [position for position in np.argsort(-totals, kind="stable").tolist() if worthy[position]]
 
 
@@ -78,6 +90,19 @@ def _excerpt(row: Row, whole_chars: int) -> Excerpt:
     if row["short_turn"] and len(row["short_turn"]) <= whole_chars:
         return Excerpt.of(row, row["short_turn"], None)
     return Excerpt.of(row, row["text"], None if row["is_whole"] else row["address"])
+
+
+def _with_lead_ins(found: Shortlist, narrowing: Narrowing, chosen: list[Excerpt], rows: list[Row]) -> list[Excerpt]:
+    # A whole turn is led into from before its first passage.
+    bits = passage_bits(found.index.version)
+    starts = {n: one.place or rows[n]["address"] >> bits << bits for n, one in enumerate(chosen) if one.needs_lead_in}
+    before = _before(found, narrowing, list(starts.values()))
+    led = list(chosen)
+    for n, start in starts.items():
+        if (earlier := before.get(start)) and earlier["session_id"] == rows[n]["session_id"]:
+            lead_in = Excerpt.of(earlier, earlier["text"], None if earlier["is_whole"] else earlier["place"])
+            led[n] = replace(chosen[n], lead_in=lead_in.ending())
+    return led
 
 
 def _before(found: Shortlist, narrowing: Narrowing, addresses: list[int]) -> dict[int, Row]:

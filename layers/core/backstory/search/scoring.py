@@ -4,9 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from backstory.index.traits import Trait
 from backstory.search.features import Passages, closeness
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats
@@ -32,16 +30,21 @@ def contributions(features: dict[str, Floats], intent: Intent, *, is_unreadable:
     return np.array(list(features.values())) * weights[:, None]  # type: ignore[no-any-return]
 
 
-def match(features: dict[str, Floats], passages: Passages, unrelated_similarity: float, *, is_unreadable: bool) -> Floats:
+def match(
+    features: dict[str, Floats], passages: Passages, unrelated_similarity: float, *, is_unreadable: bool
+) -> Floats:
     """How well each passage itself fits the query, from 0 to 1, whatever the other passages are like.
 
-    It is a half at a closeness of 0.45 with no shared word, or at 0.25 with half of the query's words.
+    It is a half at a closeness of 0.45 with no shared word, or at 0.33 with half of the query's words.
     """
-    keywords = np.minimum(features["keywords_in_turn"], 1)
-    # Where a vector is missing or the model cannot read the language, shared words stand in for some closeness.
+    # The features are on a scale halfway between the best match and a full one. This undoes that.
+    share = np.minimum(
+        features["keywords_in_turn"] * (features["keywords_in_turn"] + features["keywords_nearby"]).max(), 1
+    )
+    # "Blood" or "type" alone says little about a blood type. But where meaning is unknown, words are all there is.
     has_no_meaning = np.isnan(passages["similarity"]) | is_unreadable
-    near = np.where(has_no_meaning, 0.4 * keywords, closeness(passages, unrelated_similarity))
-    log_odds = 10 * near + 4 * keywords - 4.5
+    by_words = 4 * share + 5 * np.sqrt(share)
+    log_odds = np.where(has_no_meaning, by_words, 10 * closeness(passages, unrelated_similarity) + 5 * share**2) - 4.5
     log_odds += 4 * features["identifier"] + 2.5 * features["date"]
     return 1 / (1 + np.exp(-log_odds))  # type: ignore[no-any-return]
 
@@ -49,5 +52,3 @@ def match(features: dict[str, Floats], passages: Passages, unrelated_similarity:
 def scores(matches: Floats, totals: Floats) -> Floats:
     """Totals compare only within a query, so the first result gets the best match, and the rest fall behind it."""
     return matches.max() * np.exp((totals - totals.max()) / _LAG_SCALE)  # type: ignore[no-any-return]
-
-

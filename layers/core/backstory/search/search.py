@@ -4,7 +4,6 @@ from backstory.base.fields import Notice
 from backstory.base.paging import MAX_PAGE_BYTES, take_page
 from backstory.base.scope import Scope
 from backstory.db.connection import connection
-from backstory.db.lookups import lookup
 from backstory.memories import reading
 from backstory.search import scoring
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
@@ -19,7 +18,8 @@ _MAX_RESULT_BYTES = 120_000
 # A turn that is no longer than a passage is given whole.
 _RESULTS = f"""
 SELECT p.address, {reading.COLUMNS},
-       CASE WHEN {is_at_most("m.content", passages.MAX_CHARS)} THEN m.content ELSE coalesce(p.excerpt, m.content) END AS content
+       CASE WHEN {is_at_most("m.content", passages.MAX_CHARS)} THEN m.content
+            ELSE coalesce(p.excerpt, m.content) END AS content
 FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
 """
 
@@ -36,7 +36,9 @@ def search(scope: Scope, request: SearchRequest) -> SearchResponse:
 
 def _results(found: Shortlist, request: SearchRequest) -> list[SearchResult]:
     scores = scoring.scores(found.matches, found.totals).tolist()
-    chosen = [position for position in found.best_passages[: request.limit] if scores[position] >= (request.min_score or 0)]
+    chosen = [
+        position for position in found.best_passages[: request.limit] if scores[position] >= (request.min_score or 0)
+    ]
     rows = found.candidates.load(connection(), _RESULTS, chosen)
     results = []
     for position, row in rows.items():

@@ -48,7 +48,9 @@ def shortlist(scope: Scope, text: str, wanted: Wanted) -> tuple[Shortlist | None
     warnings = []
     if index.model != BUILTIN:
         try:
-            (vector,) = embedding.embed(index.model, [query.text_to_embed], _EMBEDDING_SECONDS, index.dimensions, are_queries=True)
+            (vector,) = embedding.embed(
+                index.model, [query.text_to_embed], _EMBEDDING_SECONDS, index.dimensions, are_queries=True
+            )
         except ProviderError as error:
             vector = None
             warnings.append(Notice(code="embedding_unavailable", message=f"These are keyword matches only: {error}"))
@@ -57,7 +59,7 @@ def shortlist(scope: Scope, text: str, wanted: Wanted) -> tuple[Shortlist | None
     found = candidates.fetch(connection(), index, query, asked, matches, vector, wanted)
     if not found.rows:
         return None, warnings
-    is_unreadable = index.model == BUILTIN and asked.is_foreign
+    is_unreadable = index.model == BUILTIN and (asked.is_foreign or index.language != "english")
     measured = features.measure(found.passages, query, asked, matches, index.unrelated_similarity)
     contributions = scoring.contributions(measured, asked, is_unreadable=is_unreadable)
     fits = scoring.match(measured, found.passages, index.unrelated_similarity, is_unreadable=is_unreadable)

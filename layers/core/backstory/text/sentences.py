@@ -2,7 +2,9 @@
 
 import re
 
-_END = re.compile(r"(?<=[.!?؟])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n")
+_END = re.compile(
+    r"(?<=[.!?؟])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n"
+)
 _QUESTION = re.compile(r"[?？؟]\W{0,4}\Z")
 
 

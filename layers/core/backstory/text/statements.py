@@ -47,4 +47,7 @@ def _statements(text: str, start: int, stop: int) -> list[tuple[int, int]]:
 
 
 def _stands_alone(piece: str) -> bool:
-    return len(_WORD.findall(piece)) >= _LEAST_WORDS or len(passages.UNSPACED_LETTER.findall(piece)) >= _LEAST_UNSPACED_CHARS
+    return (
+        len(_WORD.findall(piece)) >= _LEAST_WORDS
+        or len(passages.UNSPACED_LETTER.findall(piece)) >= _LEAST_UNSPACED_CHARS
+    )
