@@ -36,6 +36,13 @@ def test_context_holds_the_current_fact_once_and_no_outdated_turn(api, tell):
     assert (str(context["messages"]).count("Porto"), str(context["messages"]).count("Lisbon")) == (1, 0)
 
 
+def test_the_standing_picture_loses_the_outdated_sentence_of_a_turn_and_keeps_the_others(api, tell):
+    tell("I am a keen runner. I am allergic to cashews.", fact("The user is a keen runner."))
+    assert len(api.get_standing(actor_id="u")["statements"]) == 2
+    tell("Sold the running shoes", fact("The user has sold the running shoes.", supersedes=["runner"]))
+    assert [said["content"] for said in api.get_standing(actor_id="u")["statements"]] == ["I am allergic to cashews."]
+
+
 def test_a_change_of_mind_within_one_event_supersedes_too(api, tell):
     first = lives("Lisbon", id="n1", sources=["m1"])
     tell(["I live in Lisbon", "Sorry, I live in Porto"], first, lives("Porto", id="n2", supersedes=["n1"]))

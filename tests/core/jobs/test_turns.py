@@ -42,6 +42,8 @@ def test_namespaces_take_turns_and_so_do_their_actors(admin, slices, monkeypatch
     process()
     own = leftovers.actor_key(quiet, "u")
     assert [task for _, task, subject in slices[:6] if subject == own] == ["index", "embed"]
+    first, second = (place for place, (_, _, subject) in enumerate(slices) if subject == own)
+    assert second == first + 1
     indexed = [subject for _, task, subject in slices if task == "index" and subject != own]
     assert indexed == [leftovers.actor_key(busy, actor_id) for actor_id in "abcd"] * 5
 

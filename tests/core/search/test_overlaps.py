@@ -86,7 +86,7 @@ def test_an_outdated_turn_ranks_below_the_current_fact_even_when_it_matches_bett
     assert diary.find("Where do I live?", as_of="2021-06-01") == ["The user lives in Leeds"]
     assert diary.find("I live in a flat in Leeds", as_of="2023-01-01")[0] == "The user has moved to Ghent"
     prompt = ask(diary.api, "Where do I live?")
-    assert quoted_in(prompt, "standing", "memories") == ["Oslo is home now", "Oslo is the user's home"]
+    assert quoted_in(prompt, "standing", "memories") == ["Oslo is home now"]
     assert diary.find("Where do I live?", as_of="2022-01-01", kinds=["fact"]) == ["The user has moved to Ghent"]
     facts = {"actor_id": "u", "kinds": ["fact"]}
     assert len(diary.api.list_memories(**facts)["memories"]) == 1

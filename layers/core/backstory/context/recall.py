@@ -61,7 +61,10 @@ class Recalled:
         last = Quotes(LAST_SESSION, room * 2 // 3 if self.found else room)
         memory_ids = last.fill(self.last_session, shorten_best=True)
         memories = Quotes(MEMORIES, room - tokens_of(last.messages), elsewhere=picture)
-        memory_ids += memories.fill((one for one in self.found if one.memory_id not in memory_ids), shorten_best=True)
+        # A fact would only repeat a turn that the picture holds whole.
+        whole = {one.memory_id: one for one in self.standing if one.place is None and one.memory_id in standing_ids}
+        found = [next((whole[turn] for turn in one.turn_ids if turn in whole), one) for one in self.found]
+        memory_ids += memories.fill([one for one in found if one.memory_id not in memory_ids], shorten_best=True)
         # A handoff is quoted like a memory, and has no id.
         memory_ids = [memory_id for memory_id in memory_ids if memory_id.version]
         return Tiers(picture.messages, [*memories.messages, *last.messages], standing_ids, memory_ids)

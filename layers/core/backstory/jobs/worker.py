@@ -16,7 +16,6 @@ from backstory.providers.errors import ProviderError
 
 # A slice that starts this late still has time for the longest model call before the function's timeout.
 SHIFT_SECONDS = 20
-_TURN_SECONDS = 0.2
 _DATABASE_WAIT_SECONDS = 15
 
 
@@ -34,15 +33,16 @@ def work(tasks: Sequence[Task], lane: Lane, first_namespace: int) -> None:
     by_name = {task.name: task for task in tasks}
     position = (first_namespace, "")
     stop_at = time.monotonic() + SHIFT_SECONDS
-    turn_ends_at = time.monotonic() + _TURN_SECONDS
+    went_again = None
     while lease := queue.take(lane, by_name, position):
-        if lease.namespace_key != position[0]:
-            turn_ends_at = time.monotonic() + _TURN_SECONDS
         ended = _run_slice(by_name[lease.task], lease)
-        # A namespace with little to do goes through all its stages in one turn, and need not queue for each.
-        position = (lease.namespace_key, lease.task if time.monotonic() > turn_ends_at else "")
-        next_lane = Lane.of_model(lease.model)
-        if _release(lease, ended) and (ended.seconds or next_lane is not lane):
+        next_lane, has_more = Lane.of_model(lease.model), _release(lease, ended)
+        position = (lease.namespace_key, lease.task)
+        went_again = went_again if went_again == lease.namespace_key else None
+        # A finished job may have added the next stage's, which should not have to queue behind everyone again.
+        if not has_more and went_again is None:
+            position, went_again = (lease.namespace_key, ""), lease.namespace_key
+        if has_more and (ended.seconds or next_lane is not lane):
             nudges.send(next_lane, lease.namespace_key, ended.seconds)
         if time.monotonic() >= stop_at:
             nudges.send(lane, lease.namespace_key + 1)

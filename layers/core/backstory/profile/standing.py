@@ -10,6 +10,7 @@ from backstory.db.lookups import ACTOR, lookup
 from backstory.index import lasting
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
+from backstory.memories.outdated import facts_behind
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
@@ -24,7 +25,13 @@ _IS_LIKELY = f"generation = i.generation AND subject IS NOT NULL AND lasting >= 
 # Most of what the classifier gets wrong is a question.
 _IS_LIKELY += f" AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
-# One sentence of an outdated turn may be what changed, and another an allergy. So only a turn of one sentence goes.
+# One sentence of an outdated turn may be what changed, and another an allergy. Shared words tell which.
+_IS_OUTDATED = f"""
+m.outdated AND (p.excerpt IS NULL OR EXISTS (
+    SELECT FROM {facts_behind("m.id")}, {lookup("passages", "generation = p.generation AND memory_id = f.id")} AS ended
+    WHERE f.valid_to IS NOT NULL AND ended.terms && p.terms))
+"""
+
 _STATEMENTS = f"""
 SELECT said.*, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
 FROM (SELECT p.generation, p.address, p.subject, p.lasting, p.traits, m.session_id, {excerpts.columns()},
@@ -33,7 +40,7 @@ FROM (SELECT p.generation, p.address, p.subject, p.lasting, p.traits, m.session_
       FROM backstory.indexes i,
            {lookup("passages", _IS_LIKELY)} AS p,
            {lookup("memories", "id = p.memory_id")} AS m
-      WHERE i.actor_key = {ACTOR} AND i.state = 'serving' AND NOT (m.outdated AND p.excerpt IS NULL)
+      WHERE i.actor_key = {ACTOR} AND i.state = 'serving' AND NOT ({_IS_OUTDATED})
         AND m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}) AS said,
      {lookup("passages", "generation = said.generation AND address = said.address")} AS p,
      {lookup("memories", "id = said.id")} AS m

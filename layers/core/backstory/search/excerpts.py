@@ -38,6 +38,8 @@ class Excerpt:
     """Its passage's address. None if it is the whole memory."""
     lead_in: "Excerpt | None" = None
     """What came just before, if this cannot be understood without it."""
+    turn_ids: tuple[UUID, ...] = ()
+    """For a fact, the turn memories that it was drawn from."""
 
     @classmethod
     def of(cls, row: Row, text: str, place: int | None) -> "Excerpt":

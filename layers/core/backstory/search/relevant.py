@@ -10,7 +10,7 @@ from backstory.db.lookups import ACTOR, lookup
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
 from backstory.memories import reading
-from backstory.memories.models import Narrowing
+from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.search import excerpts
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.excerpts import Excerpt
@@ -57,7 +57,8 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
         return []
     positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
     loaded = found.candidates.load(connection(), _TEXTS, positions)
-    rows = [loaded[p] for p in sorted(loaded, key=lambda p: _bulk(loaded[p]["text"]) - found.totals[p])]
+    by_worth = sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position])
+    rows = [found.candidates.rows[position] | loaded[position] for position in by_worth]
     chosen = [_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL) for row in rows]
     return _without_repeats(_with_lead_ins(found, narrowing, chosen, rows))
 
@@ -87,8 +88,9 @@ def _positions(found: Shortlist, wants_help: bool) -> list[int]:
 
 
 def _excerpt(row: Row, whole_chars: int) -> Excerpt:
+    turn_ids = tuple(map(turn_memory_id, row.get("source_message_ids", ()) if row["role"] is None else ()))
     if row["short_turn"] and len(row["short_turn"]) <= whole_chars:
-        return Excerpt.of(row, row["short_turn"], None)
+        return replace(Excerpt.of(row, row["short_turn"], None), turn_ids=turn_ids)
     return Excerpt.of(row, row["text"], None if row["is_whole"] else row["address"])
 
 

@@ -38,9 +38,8 @@ def match(
     It is a half at a closeness of 0.45 with no shared word, or at 0.33 with half of the query's words.
     """
     # The features are on a scale halfway between the best match and a full one. This undoes that.
-    share = np.minimum(
-        features["keywords_in_turn"] * (features["keywords_in_turn"] + features["keywords_nearby"]).max(), 1
-    )
+    to_full = (features["keywords_in_turn"] + features["keywords_nearby"]).max()
+    share = np.minimum(np.sqrt(features["keywords"] * features["keywords_in_turn"]) * to_full, 1)
     # "Blood" or "type" alone says little about a blood type. But where meaning is unknown, words are all there is.
     has_no_meaning = np.isnan(passages["similarity"]) | is_unreadable
     by_words = 4 * share + 5 * np.sqrt(share)
