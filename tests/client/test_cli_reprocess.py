@@ -44,7 +44,7 @@ def test_reprocess_refuses_what_it_cannot_do(cli):
 
 def test_waiting_for_extraction_ends_with_the_facts_or_the_failure(cli, live, model):
     cli("namespaces", "update", live.namespace, "--llm", model.name)
-    model.default = Http(401)
+    model.default = Http(404)
     for _ in range(2):
         assert "failed: 1" in cli("reprocess", "--stage", "extract", "-a", "v", "--wait", exits=1).stderr
     model.default = restate
@@ -79,7 +79,7 @@ def test_a_rebuild_under_way_is_shown_and_is_no_fault(cli, live, model):
 
 def test_a_failing_rebuild_is_reported_until_it_is_mended(cli, live, model, monkeypatch):
     monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
-    model.default = Http(401)
+    model.default = Http(404)
     update = ("namespaces", "update", live.namespace, "--wait", "--embedding")
     assert "rejected the API key" in cli(*update, model.name, exits=1).stderr
     assert "rejected the API key" in cli("namespaces", "list").stdout

@@ -105,6 +105,13 @@ def test_a_line_that_leans_on_the_one_before_is_quoted_with_it(api):
     assert recalled(api, "Did I say yes to the ferry?")[-2:] == ["Shall I book the 9:40 ferry to Arran?", "yes"]
 
 
+def test_a_lasting_statement_that_points_back_stands_with_what_it_means(api):
+    said = "The canteen served prawn curry again. I never touch it because of my allergy."
+    api.remember("u", said)
+
+    assert quoted_in(ask(api, "Suggest a dinner for tonight"), "standing") == [said]
+
+
 def test_a_lead_in_is_never_taken_from_outside_the_filter(api):
     api.remember("u", assistant("Is the secret launch on Friday?"), session_id="s", metadata={"open": False})
     api.remember("u", "That launch slipped.", session_id="s", metadata={"open": True})

@@ -18,7 +18,7 @@ _TURN_CHARS = 600
 _NOTES_CHARS = 2000
 
 _NEWEST_ELSEWHERE = f"""
-SELECT {excerpts.columns()}, m.session_id, m.content FROM backstory.memories m
+SELECT {excerpts.COLUMNS}, m.content FROM backstory.memories m
 WHERE actor_key = {ACTOR} AND kind = 'turn' AND session_id IS DISTINCT FROM %(current)s AND {{conditions}}
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """

@@ -1,4 +1,4 @@
-"""What text and messages cost in a prompt. docs/sessions.md gives the measured margins."""
+"""What text and messages cost in a prompt. docs/context.md gives the measured margins."""
 
 import re
 from collections.abc import Iterable

@@ -16,6 +16,7 @@ from backstory.namespaces.actors import Actor
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
 from backstory.search import excerpts
 from backstory.search.excerpts import Excerpt
+from backstory.search.lead_ins import with_lead_ins
 
 # What does most harm when it is forgotten comes first.
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2}
@@ -34,7 +35,7 @@ m.outdated AND (p.excerpt IS NULL OR EXISTS (
 
 _STATEMENTS = f"""
 SELECT said.*, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-FROM (SELECT p.generation, p.address, p.subject, p.lasting, p.traits, m.session_id, {excerpts.columns()},
+FROM (SELECT i.version, p.generation, p.address, p.subject, p.lasting, p.traits, {excerpts.COLUMNS},
              row_number() OVER (PARTITION BY p.subject
                                 ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
       FROM backstory.indexes i,
@@ -68,7 +69,13 @@ def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence
     values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
     rows = connection().execute(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
     ranked = sorted(_still_holding(rows.fetchall()), key=lambda row: (row["lasting"] < _SURE, _RANKS[row["subject"]]))
-    return [Statement(_excerpt(row), row["subject"], row["session_id"]) for row in sorted(ranked, key=_is_minor)]
+    if not ranked:
+        return []
+    ranked.sort(key=_is_minor)
+    index = {"actor": actor.key, "generation": ranked[0]["generation"], "version": ranked[0]["version"]}
+    chosen = [(Excerpt.of_passage(row), row) for row in ranked]
+    led = with_lead_ins(index, narrowing, chosen, lambda excerpt: excerpt.points_back)
+    return [Statement(excerpt, row["subject"], row["session_id"]) for excerpt, row in zip(led, ranked, strict=True)]
 
 
 def _is_minor(row: Row) -> bool:
@@ -81,17 +88,13 @@ def _still_holding(newest_first: list[Row]) -> Iterator[Row]:
     sayings = set()
     homes: dict[str | None, UUID] = {}
     for row in newest_first:
-        saying = _excerpt(row).saying
+        saying = Excerpt.of_passage(row).saying
         is_home = lasting.names_home(row["subject"], row["lasting"], row["traits"])
         # "We moved to Leeds. We used to live in York." is one piece of news.
         has_moved = is_home and homes.setdefault(row["name"], row["id"]) != row["id"]
         if not has_moved and saying not in sayings:
             sayings.add(saying)
             yield row
-
-
-def _excerpt(row: Row) -> Excerpt:
-    return Excerpt.of(row, row["text"], None if row["is_whole"] else row["address"])
 
 
 def _shown(statement: Statement) -> StandingStatement:

@@ -18,11 +18,8 @@ _POINTS_BACK = re.compile(
     r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I
 )
 
-
-def columns(memory: str = "m") -> str:
-    """What an `Excerpt` needs of its memory."""
-    names = ("id", "number", "role", "name", "occurred_at", "utc_offset")
-    return ", ".join(f"{memory}.{name}" for name in names)
+COLUMNS = "m.id, m.number, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset"
+"""What an `Excerpt` needs of its memory `m`."""
 
 
 @dataclass(frozen=True)
@@ -48,17 +45,24 @@ class Excerpt:
             row["id"], (row["occurred_at"], row["number"]), said_on, row["role"], row["name"], text.strip(), place
         )
 
+    @classmethod
+    def of_passage(cls, row: Row) -> "Excerpt":
+        return cls.of(row, row["text"], None if row["is_whole"] else row["address"])
+
     @property
     def saying(self) -> tuple[str | None, ...]:
         """Equal each time that a speaker says the same thing."""
         return (self.role, self.name, *self.text.casefold().split())
 
     @property
-    def needs_lead_in(self) -> bool:
-        words = self.text.split()
-        is_short = len(words) < _WORDS_THAT_STAND_ALONE and len(self.text) < _CHARS_THAT_STAND_ALONE
-        points_back = _POINTS_BACK.search(" ".join(words[:_WORDS_OF_AN_OPENING])) and len(self.text) < _LEAD_IN_CHARS
-        return self.role is not None and bool(is_short or points_back)
+    def is_curt(self) -> bool:
+        is_short = len(self.text) < _CHARS_THAT_STAND_ALONE and len(self.text.split()) < _WORDS_THAT_STAND_ALONE
+        return self.role is not None and is_short
+
+    @property
+    def points_back(self) -> bool:
+        opening = " ".join(self.text.split()[:_WORDS_OF_AN_OPENING])
+        return self.role is not None and len(self.text) < _LEAD_IN_CHARS and _POINTS_BACK.search(opening) is not None
 
     def ending(self) -> "Excerpt":
         """Its last sentence or two."""

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from backstory.db.connection import Row, connection
-from backstory.db.lookups import ACTOR, lookup
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
-from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.search import excerpts
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.excerpts import Excerpt
+from backstory.search.lead_ins import with_lead_ins
 from backstory.search.shortlist import Shortlist
 
 # A passage whose total is this far behind the best is thousands of times less likely to be what is needed.
@@ -31,21 +30,9 @@ _DOUBT, _LINES_IN_DOUBT = 0.1, 3
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
 
 _TEXTS = f"""
-SELECT p.address, {excerpts.columns()}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole,
-       CASE WHEN {is_at_most("m.content", _WHOLE_CHARS_FOR_RECALL)} THEN m.content END AS short_turn,
-       m.session_id
+SELECT p.address, {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole,
+       CASE WHEN {is_at_most("m.content", _WHOLE_CHARS_FOR_RECALL)} THEN m.content END AS short_turn
 FROM {CHOSEN_PASSAGES}
-"""
-
-_BEFORE = f"""
-SELECT later AS address, p.address AS place, {excerpts.columns()}, coalesce(p.excerpt, m.content) AS text,
-       p.excerpt IS NULL AS is_whole, m.session_id
-FROM unnest(%(addresses)s::bigint[]) AS later, LATERAL (
-    SELECT * FROM backstory.passages
-    WHERE actor_key = {ACTOR} AND generation = %(generation)s
-      AND address < later AND address >= (later >> %(bits)s) - 1 << %(bits)s
-    ORDER BY address DESC LIMIT 1) AS p, {lookup("memories", "id = p.memory_id")} AS m
-WHERE NOT m.outdated AND {{conditions}}
 """
 
 
@@ -59,8 +46,9 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
     loaded = found.candidates.load(connection(), _TEXTS, positions)
     by_worth = sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position])
     rows = [found.candidates.rows[position] | loaded[position] for position in by_worth]
-    chosen = [_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL) for row in rows]
-    return _without_repeats(_with_lead_ins(found, narrowing, chosen, rows))
+    chosen = [(_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL), row) for row in rows]
+    index = found.index.parameters | {"version": found.index.version}
+    return _without_repeats(with_lead_ins(index, narrowing, chosen, lambda one: one.points_back or one.is_curt))
 
 
 def _match_by_chance(found: Shortlist) -> float:
@@ -91,30 +79,7 @@ def _excerpt(row: Row, whole_chars: int) -> Excerpt:
     turn_ids = tuple(map(turn_memory_id, row.get("source_message_ids", ()) if row["role"] is None else ()))
     if row["short_turn"] and len(row["short_turn"]) <= whole_chars:
         return replace(Excerpt.of(row, row["short_turn"], None), turn_ids=turn_ids)
-    return Excerpt.of(row, row["text"], None if row["is_whole"] else row["address"])
-
-
-def _with_lead_ins(found: Shortlist, narrowing: Narrowing, chosen: list[Excerpt], rows: list[Row]) -> list[Excerpt]:
-    # A whole turn is led into from before its first passage.
-    bits = passage_bits(found.index.version)
-    starts = {n: one.place or rows[n]["address"] >> bits << bits for n, one in enumerate(chosen) if one.needs_lead_in}
-    before = _before(found, narrowing, list(starts.values()))
-    led = list(chosen)
-    for n, start in starts.items():
-        if (earlier := before.get(start)) and earlier["session_id"] == rows[n]["session_id"]:
-            lead_in = Excerpt.of(earlier, earlier["text"], None if earlier["is_whole"] else earlier["place"])
-            led[n] = replace(chosen[n], lead_in=lead_in.ending())
-    return led
-
-
-def _before(found: Shortlist, narrowing: Narrowing, addresses: list[int]) -> dict[int, Row]:
-    """The passage before each of these, in the same turn or the one before."""
-    if not addresses:
-        return {}
-    conditions, values = reading.conditions(narrowing)
-    values |= found.index.parameters | {"addresses": addresses, "bits": passage_bits(found.index.version)}
-    rows = connection().execute(_BEFORE.format(conditions=" AND ".join(conditions) or "true"), values)
-    return {row["address"]: row for row in rows}
+    return Excerpt.of_passage(row)
 
 
 def _without_repeats(best_first: list[Excerpt]) -> list[Excerpt]:
