@@ -127,3 +127,10 @@ def test_nothing_is_erased_if_more_matches_than_the_dry_run_showed(console, live
     expect(console.main).to_contain_text("The data changed after the dry run")
     expect(console.main.get_by_role("listitem")).to_have_text(["2 messages", "2 memories"])
     assert "[erased]" not in said(live)
+
+
+def test_the_profile_page_shows_the_standing_picture(console, live):
+    live.remember("u", "The bus was slow. I'm severely allergic to cashews.")
+    console.open(live, "profile", actor="u")
+    expect(console.main.get_by_role("table")).to_contain_text("I'm severely allergic to cashews.")
+    expect(console.main).not_to_contain_text("The bus was slow")

@@ -33,6 +33,9 @@ def measure(
     # A passage's form counts only as far as its content fits, or any remark with a date would answer "when".
     fit = np.minimum(np.maximum(in_turn, with_neighbours / scale), 1)
     from_assistant = traits & Trait.ASSISTANT != 0
+    # Either side may have the answer to "what was that shop called?", or to a query that cannot be read.
+    either = intent.foreign + (0 if query.in_first_person else intent.recall + intent.wants_help * query.is_lookup)
+    asks_assistant = intent.assistant + either / 2
     return {
         "meaning": meaning,
         **_meaning_around(turns, in_turn, _best_in_turn(turns, meaning * (passages["question_share"] > 0))),
@@ -42,7 +45,7 @@ def measure(
         "keywords_in_session": np.maximum(in_stretch - with_neighbours, 0) / scale,
         "identifier": _exact(addresses, query, matches),
         "speaker": _speaker(passages, query, matches),
-        "role": np.where(from_assistant, intent.assistant, 1 - intent.assistant),
+        "role": np.where(from_assistant, asks_assistant, 1 - asks_assistant),
         "date": _date(passages["occurred_at"], query.periods),
         "answer_type": fit * _best_in_turn(turns, (traits & query.asks_for != 0).astype(np.float64)),
         "statement": fit * (1 - passages["question_share"]),

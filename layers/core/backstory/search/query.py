@@ -31,6 +31,7 @@ _REPORTING_VERB = re.compile(
     r"|(?<=\byou )(?:tell|told|say|said|(?:mention|recommend|suggest)(?:ed)?|remember)\b|\blast time\b|\bremind me\b",
     re.I,
 )
+_FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|us|our)\b", re.I)
 _THE_USER = re.compile(r"\bthe user\b", re.I)
 _NAME_PART = regex.compile(r"\p{Lu}[\p{L}\p{M}]{2,}")
 _INSIDE_WORD = regex.compile(rf"(?<=[\w--[{terms.UNSPACED}]])[\w--[{terms.UNSPACED}]]", regex.V1)
@@ -53,6 +54,7 @@ class Query:
     periods: list[dates.Period]
     asks_for: int
     about_now: bool
+    in_first_person: bool
 
 
 def words_of(text: str) -> list[str]:
@@ -82,6 +84,7 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         name_terms=set(terms.terms(terms.words(names), language)),
         periods=periods,
         about_now=english and _ABOUT_NOW.search(text) is not None,
+        in_first_person=english and bool(spans or _FIRST_PERSON.search(text)),
         asks_for=next((trait.value for trait, cue in _ASKS_FOR.items() if english and cue.search(text)), 0),
     )
 

@@ -58,7 +58,7 @@ def _match_by_chance(found: Shortlist) -> float:
 
 def _bulk(text: str) -> float:
     """A block of code or a long answer takes the room of many statements, so it has to be that much likelier."""
-    return _BULK_WEIGHT * math.log(max(len(text.encode()) / _ORDINARY_BYTES, 1))
+    return _BULK_WEIGHT * math.log(max(len(text.encode(errors="replace")) / _ORDINARY_BYTES, 1))
 
 
 def _positions(found: Shortlist, wants_help: bool) -> list[int]:
