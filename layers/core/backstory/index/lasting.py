@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from backstory.index.traits import Trait
-from backstory.providers.embedding import Vector
+from backstory.providers.embedding import Vector, embed
+from backstory.providers.registry import BUILTIN
 from backstory.text import salience, terms
 
 MODEL_FILE = Path(__file__).with_name("lasting.json")
@@ -26,23 +27,30 @@ class Verdict(NamedTuple):
 NOT_LASTING = Verdict(None, 0)
 
 
-def judge(statement: str, vector: Vector) -> Verdict:
-    """`vector` is the built-in model's, whichever model the index uses."""
+def judge(statement: str, vector: "Vector | None") -> Verdict:
+    """`vector` is the built-in model's, if there is one already. It is made only for text that the model can read."""
     from backstory.text import classifier
 
-    if "```" in statement:
+    if len(statement) > MAX_CHARS or "```" in statement:
         return NOT_LASTING
+    if not terms.is_latin(statement):
+        return _by_words(statement)
+    vector = embed(BUILTIN, [statement], 0, None)[0] if vector is None else vector
     chances = classifier.load(MODEL_FILE).chances(statement, vector)
-    # The model reads only English. Word lists know the commonest phrases of some other languages.
-    if chances.pop("foreign") > 0.5 or not terms.is_latin(statement):
-        by_level = {salience.VITAL: Verdict("health", BY_WORDS), salience.LASTING: Verdict("identity", 0.4)}
-        return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
+    if chances.pop("foreign") > 0.5:
+        return _by_words(statement)
     del chances["none"]
     chance = sum(chances.values())
     # To miss an allergy costs far more than to keep a sentence too many.
     if salience.sentence_salience(statement) == salience.VITAL:
         chance = max(chance, BY_WORDS)
     return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
+
+
+def _by_words(statement: str) -> Verdict:
+    """The model reads only English. Word lists know the commonest phrases of some other languages."""
+    by_level = {salience.VITAL: Verdict("health", BY_WORDS), salience.LASTING: Verdict("identity", 0.4)}
+    return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
 
 
 def names_home(subject: str | None, chance: float, traits: int) -> bool:

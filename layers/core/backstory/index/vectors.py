@@ -108,11 +108,9 @@ def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds
 
 
 def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:
-    if passage.get("role") != "user" or len(passage["text"]) > lasting.MAX_CHARS:
+    if passage.get("role") != "user":
         return lasting.NOT_LASTING
-    if index.model != BUILTIN:
-        (vector,) = embedding.embed(BUILTIN, [passage["text"]], 0, None)
-    return lasting.judge(passage["text"], vector)
+    return lasting.judge(passage["text"], vector if index.model == BUILTIN else None)
 
 
 def store(conn: Connection, made: Embedded) -> None:
