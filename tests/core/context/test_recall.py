@@ -148,7 +148,9 @@ def test_a_new_session_picks_up_from_the_last_one(api, question, notes):
 def test_a_turn_is_dated_by_its_senders_clock(api):
     api.remember("u", "The plumber came about the boiler.", occurred_at="2026-03-10T19:30-08:00")
 
-    assert lines_in(ask(api, "When did the plumber come?"), "memories")[0].startswith("2026-03-10 ")
+    lines = lines_in(ask(api, "When did the plumber come?"), "memories")
+
+    assert '2026-03-10 user: "The plumber came about the boiler."' in lines
 
 
 def test_the_standing_picture_comes_first_and_is_the_same_for_every_request(api):
