@@ -760,6 +760,15 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/session_pop}}
 
+  SessionRewindFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/session_rewind/
+      Role: !GetAtt Roles.Outputs.Sender
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/session_rewind}}
+
   SessionClearFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration

@@ -126,12 +126,13 @@ class MemorySessions:
         record.summaries = []
         record.change(cleared_through_seq=session.last_seq)
 
-    def pop(self, session, message):
+    def pop(self, session, *messages):
         record = self._revised(session)
-        del self._arrivals[message.item.message_id]
-        record.messages.remove(message)
-        record.summaries = [summary for summary in record.summaries if summary.through_seq < message.seq]
-        record.handoff = None if message.seq in record.handoff_seqs else record.handoff
+        for message in messages:
+            del self._arrivals[message.item.message_id]
+            record.messages.remove(message)
+            record.summaries = [summary for summary in record.summaries if summary.through_seq < message.seq]
+            record.handoff = None if message.seq in record.handoff_seqs else record.handoff
         record.change()
 
     def earlier_pop(self, session_id, idempotency_key):

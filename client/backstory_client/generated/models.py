@@ -101,6 +101,11 @@ class SessionClearResponse(Model):
     """How many messages left the history."""
 
 
+class SessionRewindResponse(Model):
+    removed: int
+    """How many messages this call undid."""
+
+
 class ActorActivity(Model):
     actor_id: str
     last_activity_at: datetime

@@ -503,6 +503,19 @@ class Operations:
         """
 
     @operation(repeatable=False)
+    def session_rewind(
+        self, *, session_id: str, to_seq: int, namespace: str | None = None, actor_id: str | None = None
+    ) -> models.SessionRewindResponse:
+        """Undo every message after one, for an edit or a regenerated answer.
+
+        It does what `session_pop` would do for each of them.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        to_seq: The last message to keep, or 0 for none.
+        """
+
+    @operation(repeatable=False)
     def session_start(
         self,
         *,

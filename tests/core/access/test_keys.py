@@ -78,6 +78,7 @@ def test_a_remembered_key_does_not_reach_a_new_namespace_of_the_same_name(api):
         "context": session | {"max_tokens": 500},
         "delete": {"selector": {"all": True}, "reason": "x"},
         "profile_set": {"key": "k", "value": 1},
+        "session_rewind": session | {"to_seq": 0},
         **{name: {} for name in ("status", "list_memories", "list_sessions", "profile_get", "get_standing", "export")},
         **dict.fromkeys(["get_messages", "session_get", "session_pop", "session_clear", "session_end"], session),
     }

@@ -1,8 +1,10 @@
-"""Starting, ending, popping and clearing. None of it calls a model."""
+"""Starting, ending, popping, rewinding and clearing. None of it calls a model."""
 
+import time
 from datetime import UTC, datetime
 from uuid import uuid4
 
+from backstory.base.errors import UnavailableError
 from backstory.history.models import Session
 from backstory.sessions.extractive import extract
 from backstory.sessions.models import (
@@ -12,16 +14,20 @@ from backstory.sessions.models import (
     SessionPopRequest,
     SessionPopResponse,
     SessionRequest,
+    SessionRewindRequest,
+    SessionRewindResponse,
     SessionStartRequest,
     SessionStartResponse,
 )
-from backstory.sessions.storage import SessionStorage
+from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.tail import Exchange, Tail, in_order
 from backstory.summaries.models import Handoff
 
 _HANDOFF_SUMMARY_CHARS = 2000
 _HANDOFF_EXCHANGES = 6
 _HANDOFF_TURN_BYTES = 64_000
+_REWIND_BATCH = 200
+REWIND_SECONDS = 20.0
 
 
 def start(storage: SessionStorage, request: SessionStartRequest) -> SessionStartResponse:
@@ -68,6 +74,22 @@ def pop(storage: SessionStorage, request: SessionPopRequest) -> SessionPopRespon
         if key:
             storage.record_pop(request.session_id, key, item)
     return SessionPopResponse(message=item, replayed=False)
+
+
+def rewind(storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
+    """Newest first, so that one which runs out of time leaves a whole history, and a repeat goes on from there."""
+    deadline, removed = time.monotonic() + REWIND_SECONDS, 0
+    with storage.writing():
+        session = storage.find(request.session_id) or NO_SESSION
+        after = max(request.to_seq, session.cleared_through_seq)
+        while later := storage.messages(session, after, session.last_seq, _REWIND_BATCH, newest_first=True):
+            if removed and time.monotonic() > deadline:
+                break
+            storage.pop(session, *later)
+            removed += len(later)
+    if later:
+        raise UnavailableError(f"{removed} messages were undone and more are left; repeat the call to go on")
+    return SessionRewindResponse(removed=removed)
 
 
 def clear(storage: SessionStorage, request: SessionRequest) -> SessionClearResponse:

@@ -106,9 +106,10 @@ class PostgresSessions:
         summaries.delete_summaries(connection(), session)
         sessions.clear(connection(), session)
 
-    def pop(self, session: Session, message: Message) -> None:
+    def pop(self, session: Session, *messages: Message) -> None:
         assert self.actor and self._kinds
-        erasure = Erasure(connection(), self.actor, Selection(messages={message.item.message_id}), is_pop=True)
+        selection = Selection(messages={message.item.message_id for message in messages})
+        erasure = Erasure(connection(), self.actor, selection, is_pop=True)
         cascade.erase(erasure, self._kinds, leave_placeholders=False)
         cascade.clean_up(erasure, self._kinds, time.monotonic() + _CLEANING_SECONDS)
 

@@ -67,8 +67,8 @@ class SessionStorage(Protocol):
 
     def clear(self, session: Session) -> None: ...
 
-    def pop(self, session: Session, message: Message) -> None:
-        """Remove a message, and all that was made from it."""
+    def pop(self, session: Session, *messages: Message) -> None:
+        """Remove the newest messages, and all that was made from them."""
 
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None: ...
 
