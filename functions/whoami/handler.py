@@ -10,10 +10,16 @@ class Identity(BaseModel):
     role: str = Field(description="`read`, `write` or `admin`.")
     namespace: str | None = Field(description="Null for the admin key.")
     actor_id: str | None = Field(description="Null unless the key is bound to an actor.")
+    may_include: list[str] = Field(description="The other actors that a bound key may name in `include`.")
 
 
 @operation("whoami", needs=Access.READ)
 def handler(request: Request, caller: Caller) -> Identity:
     """Say what the calling key may do, and where."""
-    role = caller.access.name.lower()
-    return Identity(key_id=caller.key_id, role=role, namespace=caller.namespace, actor_id=caller.actor_id)
+    return Identity(
+        key_id=caller.key_id,
+        role=caller.access.name.lower(),
+        namespace=caller.namespace,
+        actor_id=caller.actor_id,
+        may_include=sorted(caller.may_include),
+    )

@@ -28,6 +28,8 @@ class Identity(Model):
     """Null for the admin key."""
     actor_id: str | None
     """Null unless the key is bound to an actor."""
+    may_include: list[str]
+    """The other actors that a bound key may name in `include`."""
 
 
 class Memory(Model):
@@ -192,6 +194,7 @@ class Key(Model):
     key_id: str
     role: str
     actor_id: str | None
+    may_include: list[str]
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None

@@ -84,12 +84,14 @@ class Operations:
         role: Literal["read", "write"],
         namespace: str | None = None,
         actor_id: str | None = None,
+        may_include: Sequence[str] | None = None,
         expires_at: datetime | str | None = None,
     ) -> models.CreatedKey:
         """Create a key for one namespace, or for one actor in it.
 
         namespace: The client's own, by default.
         actor_id: Bind the key to this actor alone.
+        may_include: Actors that a bound key may name in `include`. It can do nothing else with them.
         """
 
     @operation(repeatable=False)

@@ -37,7 +37,7 @@ def test_every_route_refuses_keys_that_do_not_reach(route, api):
     assert gateway.call_api(route.method, route.path, {}, b"{}").status == 401
     assert call_route(route, "bsk_unknown", api.namespace, "u1")
     assert call_route(route, api.new_namespace().with_key("write").key, api.namespace, "u1")
-    assert call_route(route, api.with_key("write", actor_id="u2").key, api.namespace, "u1")
+    assert call_route(route, api.with_key("write", actor_id="u2", may_include=["u1"]).key, api.namespace, "u1")
 
     name = route.path.removeprefix("/v1/")
     assert call_route(route, api.with_key("write", actor_id="u1").key, api.namespace, "u1") == (
@@ -62,6 +62,7 @@ def test_a_bound_key_means_its_own_actor_when_none_is_named(api):
         "role": "write",
         "namespace": api.namespace,
         "actor_id": "u1",
+        "may_include": [],
     }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import json
 from typing import Any
 
 import psycopg
@@ -13,7 +14,7 @@ from backstory.base.scope import ADMIN, Access, Caller
 from backstory.db.connection import connection
 
 _LIVE_KEY = """
-SELECT k.id, k.role, k.actor_id, n.name AS namespace, k.namespace_key
+SELECT k.id, k.role, k.actor_id, k.may_include, n.name AS namespace, k.namespace_key
 FROM backstory.api_keys k
 JOIN backstory.namespaces n ON n.key = k.namespace_key
 WHERE k.secret_hash = %s AND n.name IS NOT NULL
@@ -47,9 +48,13 @@ def caller_of(event: dict[str, Any]) -> Caller:
     if not verdict:
         raise UnauthorizedError("Authorization: send 'Bearer <key>'")
     if verdict["access"] != "UNCHECKED":
-        reach = (verdict.get("namespace") or None, verdict.get("actor_id") or None)
         return Caller(
-            verdict["key_id"], Access[verdict["access"]], *reach, int(verdict.get("namespace_key") or 0) or None
+            key_id=verdict["key_id"],
+            access=Access[verdict["access"]],
+            namespace=verdict.get("namespace") or None,
+            actor_id=verdict.get("actor_id") or None,
+            namespace_key=int(verdict.get("namespace_key") or 0) or None,
+            may_include=frozenset(json.loads(verdict.get("may_include") or "[]")),
         )
     if caller := _look_up(_bearer(event)):
         return caller
@@ -66,7 +71,8 @@ def _look_up(secret: str) -> Caller | None:
     row = connection().execute(_LIVE_KEY, [hash_secret(secret)]).fetchone()
     if row is None:
         return None
-    return Caller(str(row["id"]), Access[row["role"].upper()], row["namespace"], row["actor_id"], row["namespace_key"])
+    reach = (row["namespace"], row["actor_id"], row["namespace_key"], frozenset(row["may_include"]))
+    return Caller(str(row["id"]), Access[row["role"].upper()], *reach)
 
 
 def _admit(caller: Caller) -> dict[str, Any]:
@@ -76,5 +82,6 @@ def _admit(caller: Caller) -> dict[str, Any]:
         "namespace": caller.namespace or "",
         "actor_id": caller.actor_id or "",
         "namespace_key": str(caller.namespace_key or ""),
+        "may_include": json.dumps(sorted(caller.may_include)),
     }
     return {"isAuthorized": True, "context": context}

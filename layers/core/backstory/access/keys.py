@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from backstory.access.authentication import hash_secret
 from backstory.base.errors import BadInputError, NotFoundError
-from backstory.base.fields import Id, Identifier, NamespaceRequest, Request, Time
+from backstory.base.fields import GrantedActors, Id, Identifier, NamespaceRequest, Request, Time
 from backstory.base.paging import Page, PageRequest, decode_cursor, take_page
 from backstory.base.scope import NamespaceScope
 from backstory.db.connection import Connection, connection, one, transaction
@@ -21,6 +21,9 @@ Role = Literal["read", "write"]
 class CreateKeyRequest(NamespaceRequest):
     role: Role
     actor_id: Identifier | None = Field(None, description="Bind the key to this actor alone.")
+    may_include: GrantedActors | None = Field(
+        None, description="Actors that a bound key may name in `include`. It can do nothing else with them."
+    )
     expires_at: Time | None = None
 
 
@@ -37,6 +40,7 @@ class Key(BaseModel):
     key_id: UUID
     role: Role
     actor_id: str | None
+    may_include: list[str]
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
@@ -56,13 +60,13 @@ class RevokedKey(BaseModel):
 
 
 _CREATE = """
-INSERT INTO backstory.api_keys (namespace_key, secret_hash, role, actor_id, expires_at)
-VALUES (%s, %s, %s, %s, %s)
+INSERT INTO backstory.api_keys (namespace_key, secret_hash, role, actor_id, may_include, expires_at)
+VALUES (%s, %s, %s, %s, %s, %s)
 RETURNING id
 """
 
 _LIST = """
-SELECT id AS key_id, role, actor_id, created_at, expires_at, revoked_at
+SELECT id AS key_id, role, actor_id, may_include, created_at, expires_at, revoked_at
 FROM backstory.api_keys
 WHERE namespace_key = %(namespace)s
   AND (%(after_id)s::uuid IS NULL OR (created_at, id) > (%(after_time)s, %(after_id)s))
@@ -78,9 +82,11 @@ RETURNING id AS key_id, revoked_at
 
 
 # A key in use must keep its actor's id. Revoking it is the operator's decision.
-_DELETE_DEAD = """
-DELETE FROM backstory.api_keys
-WHERE namespace_key = %s AND actor_id = %s AND (revoked_at IS NOT NULL OR expires_at < now())
+_DEAD = "namespace_key = %(namespace)s AND (revoked_at IS NOT NULL OR expires_at < now())"
+_DELETE_DEAD = f"DELETE FROM backstory.api_keys WHERE {_DEAD} AND actor_id = %(actor)s"
+_UNGRANT_DEAD = f"""
+UPDATE backstory.api_keys SET may_include = array_remove(may_include, %(actor)s)
+WHERE {_DEAD} AND %(actor)s = ANY(may_include)
 """
 _DELETE_ALL = "DELETE FROM backstory.api_keys WHERE namespace_key = %s"
 
@@ -88,10 +94,13 @@ _DELETE_ALL = "DELETE FROM backstory.api_keys WHERE namespace_key = %s"
 def create(scope: NamespaceScope, request: CreateKeyRequest) -> CreatedKey:
     if request.expires_at and request.expires_at <= datetime.now(UTC):
         raise BadInputError("expires_at: must be in the future")
+    if request.may_include and scope.actor_id is None:
+        raise BadInputError("may_include: needs an actor_id; a key that is bound to no actor may include any")
+    granted = sorted(set(request.may_include or []))
     secret = f"bsk_{secrets.token_urlsafe(32)}"
     with transaction() as conn:
         namespace = namespaces.hold(conn, scope.namespace)
-        values = [namespace.key, hash_secret(secret), request.role, scope.actor_id, request.expires_at]
+        values = [namespace.key, hash_secret(secret), request.role, scope.actor_id, granted, request.expires_at]
         return CreatedKey(key_id=one(conn.execute(_CREATE, values))["id"], key=secret)
 
 
@@ -112,7 +121,9 @@ def revoke(key_id: UUID) -> RevokedKey:
 
 
 def delete_dead(conn: Connection, namespace_key: int, actor_id: str) -> None:
-    conn.execute(_DELETE_DEAD, [namespace_key, actor_id])
+    values = {"namespace": namespace_key, "actor": actor_id}
+    conn.execute(_DELETE_DEAD, values)
+    conn.execute(_UNGRANT_DEAD, values)
 
 
 def delete_all(conn: Connection, namespace_key: int) -> None:

@@ -14,6 +14,7 @@ KIB = 1024
 MIB = 1024 * KIB
 MAX_NESTING = 64
 MAX_QUERY_CHARS = 8000
+MAX_GRANTED_ACTORS = 100
 
 # The years 2 to 9998 in any time zone, so that a time is still valid when it comes back in UTC.
 _EARLIEST, _LATEST = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
@@ -109,6 +110,7 @@ def _without_control_characters(text: str) -> str:
 
 NamespaceName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 Identifier = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_without_control_characters)]
+GrantedActors = Annotated[list[Identifier], Field(max_length=MAX_GRANTED_ACTORS)]
 Id = Annotated[UUID, Strict(False)]
 Time = Annotated[datetime, BeforeValidator(parse_time)]
 ZonedTime = Annotated[datetime, BeforeValidator(parse_zoned_time)]
@@ -122,7 +124,10 @@ class Request(BaseModel):
 
 
 class NamespaceRequest(Request):
-    namespace: NamespaceName
+    # `@operation` fills it in from the key, so it is required here and optional in the API.
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema["required"].remove("namespace"))
+
+    namespace: NamespaceName = Field(description="A key that belongs to one may leave it out.")
 
 
 class ActorRequest(NamespaceRequest):

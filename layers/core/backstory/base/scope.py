@@ -1,6 +1,7 @@
 """The one place where a request is checked against the caller's key."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from backstory.base.errors import ForbiddenError
@@ -19,6 +20,8 @@ class Caller:
     namespace: str | None = None
     actor_id: str | None = None
     namespace_key: int | None = None
+    may_include: frozenset[str] = frozenset()
+    """The other actors that a bound caller may name in `include`."""
 
     def require(self, access: Access, purpose: str) -> None:
         if self.access < access:
@@ -47,6 +50,14 @@ class Scope:
 
     def __post_init__(self) -> None:
         self.caller.require_reach(self.namespace, self.actor_id)
+
+    def including(self, actor_ids: Iterable[str]) -> list["Scope"]:
+        """Scopes for reading these other actors, in order and once each. This scope's own actor is left out."""
+        others = [actor_id for actor_id in dict.fromkeys(actor_ids) if actor_id != self.actor_id]
+        if self.caller.actor_id is not None and not self.caller.may_include.issuperset(others):
+            raise ForbiddenError("include: this key may include only the actors in its may_include")
+        reader = replace(self.caller, access=Access.READ, may_include=frozenset())
+        return [Scope(self.namespace, actor_id, replace(reader, actor_id=actor_id)) for actor_id in others]
 
 
 @dataclass(frozen=True)

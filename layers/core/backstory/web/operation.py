@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from backstory.access.authentication import caller_of
 from backstory.base import parsing
 from backstory.base.errors import BadInputError
+from backstory.base.fields import NamespaceRequest
 from backstory.base.invocation import entry_point
 from backstory.base.observability import logger
 from backstory.base.scope import Access, Caller, NamespaceScope, Scope
@@ -51,6 +52,10 @@ class Operation:
         text = event.get("body") or ""
         body = parsing.parse_object(base64.b64decode(text) if event.get("isBase64Encoded") else text.encode())
         caller.require_reach(body.get("namespace"), body.get("actor_id"))
+        if issubclass(self.request_model, NamespaceRequest) and body.get("namespace") is None:
+            if caller.namespace is None:
+                raise BadInputError("namespace: is required with the admin key")
+            body["namespace"] = caller.namespace
         request = parsing.validate(self.request_model, body)
         return self.function(request, self._reach(request, caller))
 
