@@ -3,15 +3,17 @@
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
-from backstory_client import settings, wire
+from backstory_client import binary, settings, wire
 from backstory_client.errors import EventFailedError, WaitTimeoutError
 from backstory_client.exchange import Flow, Sleep, exchange
 from backstory_client.generated.models import Event, EventPage
 from backstory_client.generated.operations import Operations
 from backstory_client.methods import Method, parse
+
+T = TypeVar("T")
 
 WAIT_SECONDS = 120
 
@@ -20,7 +22,7 @@ class BaseClient(Operations, ABC):
     def __init__(
         self,
         url: str | None = None,
-        api_key: str | None = None,
+        api_key: settings.Key | None = None,
         namespace: str | None = None,
         *,
         timeout: float = 35,
@@ -31,13 +33,15 @@ class BaseClient(Operations, ABC):
 
         Failing those, the URL and key are those of the local stack that runs from `data_dir`, and the namespace is the
         key's own, or `default` for the admin key. `timeout` is in seconds, for each attempt.
+
+        `api_key` may be a function that returns a JWT. It is called for each attempt, so it should keep its token.
         """
-        self.url, api_key = settings.url_and_key(url, api_key, data_dir)
+        self.url, self._key = settings.url_and_key(url, api_key, data_dir)
         self.max_retries, self.data_dir = max_retries, data_dir
         self._namespace = settings.default_namespace() if namespace is None else namespace
         self._open(
             base_url=self.url,
-            headers={"authorization": f"Bearer {api_key}", "content-type": "application/json"},
+            headers={"content-type": "application/json"},
             timeout=timeout,
             # A proxy cannot reach this machine's own stack, and should not see its key.
             trust_env=not settings.is_loopback(self.url),
@@ -45,6 +49,10 @@ class BaseClient(Operations, ABC):
 
     @abstractmethod
     def _open(self, **http_options: Any) -> None: ...
+
+    @staticmethod
+    def _authorization(key: object) -> dict[str, str]:
+        return {"authorization": f"Bearer {settings.checked_key(key)}"}
 
     def _default_namespace(self) -> Flow[str]:
         """The namespace of calls that name none."""
@@ -82,7 +90,18 @@ class BaseClient(Operations, ABC):
         if keyed and fields.get("idempotency_key") is None:
             fields["idempotency_key"] = str(uuid4())
         answer = yield from exchange(name, wire.encode(fields), repeatable=repeatable, max_retries=self.max_retries)
+        binary.restore(name, answer)
         if wait:
             event = yield from self._wait(answer["event_id"], namespace=fields["namespace"])
             answer["status"] = event.status
         return answer
+
+
+class Flows(Operations):
+    """A client's operations as flows, for code that is written once for both clients."""
+
+    def __init__(self, client: BaseClient) -> None:
+        self._perform = client._perform
+
+    def _run(self, flow: Flow[T]) -> Flow[T]:
+        return flow

@@ -1,12 +1,14 @@
 """The two clients. They differ only in how they send and sleep."""
 
 import asyncio
+import inspect
 import time
 from typing import Any, Self, TypeVar
 
 import httpx2
 
 from backstory_client.base import BaseClient
+from backstory_client.errors import ConfigurationError
 from backstory_client.exchange import Flow, Outcome, Sleep
 
 T = TypeVar("T")
@@ -26,7 +28,8 @@ class Client(BaseClient):
                 if isinstance(step, Sleep):
                     time.sleep(step.seconds)
                 else:
-                    outcome = self._http.post(step.path, content=step.body)
+                    key = self._key() if callable(self._key) else self._key
+                    outcome = self._http.post(step.path, content=step.body, headers=self._authorization(key))
             except httpx2.RequestError as error:
                 outcome = error
             except StopIteration as end:
@@ -56,7 +59,9 @@ class AsyncClient(BaseClient):
                 if isinstance(step, Sleep):
                     await asyncio.sleep(step.seconds)
                 else:
-                    outcome = await self._http.post(step.path, content=step.body)
+                    key = self._key() if callable(self._key) else self._key
+                    key = await key if inspect.isawaitable(key) else key
+                    outcome = await self._http.post(step.path, content=step.body, headers=self._authorization(key))
             except httpx2.RequestError as error:
                 outcome = error
             except StopIteration as end:
@@ -70,3 +75,19 @@ class AsyncClient(BaseClient):
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
+
+
+AnyClient = Client | AsyncClient
+
+
+def run(client: AnyClient, flow: Flow[T]) -> T:
+    if isinstance(client, AsyncClient):
+        raise ConfigurationError("A blocking call needs a Client. With an AsyncClient, use the asynchronous one.")
+    return client._run(flow)
+
+
+async def arun(client: AnyClient, flow: Flow[T]) -> T:
+    """A blocking client is called from a thread."""
+    if isinstance(client, AsyncClient):
+        return await client._run(flow)
+    return await asyncio.to_thread(client._run, flow)

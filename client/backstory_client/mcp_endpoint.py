@@ -12,7 +12,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
 
 from backstory_client.errors import BackstoryError
-from backstory_client.tools import MemoryTools, ToolResult, definitions
+from backstory_client.tools import MemoryTools, ToolResult
 
 _INSTRUCTIONS = "Long-term memory of one user. Search it before answering anything that may depend on their past."
 
@@ -42,16 +42,18 @@ def _server(tools: MemoryTools) -> Server[Any]:
                     name=tool.name,
                     description=tool.description,
                     input_schema=tool.parameters,
-                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False),
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=tool.read_only, destructive_hint=tool.destructive, open_world_hint=False
+                    ),
                 )
-                for tool in definitions(tools.read_only)
+                for tool in tools.definitions
             ]
         )
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        if params.name not in [tool.name for tool in definitions(tools.read_only)]:
+        if not tools.has(params.name):
             raise MCPError(types.INVALID_PARAMS, "There is no such tool for this key; see tools/list")
         try:
             result = await tools.acall(params.name, params.arguments or {})

@@ -15,6 +15,7 @@ from backstory_client.exchange import Flow
 from backstory_client.wire import Model
 
 if TYPE_CHECKING:
+    from backstory_client.base import Flows
     from backstory_client.client import AsyncClient, Client
 
 P = ParamSpec("P")
@@ -33,6 +34,8 @@ class Method(Generic[P, T]):
     def __get__(self, client: Client, owner: object) -> Callable[P, T]: ...
     @overload
     def __get__(self, client: AsyncClient, owner: object) -> Callable[P, Coroutine[Any, Any, T]]: ...
+    @overload
+    def __get__(self, client: Flows, owner: object) -> Callable[P, Flow[T]]: ...
     @overload
     def __get__(self, client: None, owner: object) -> Self: ...
     def __get__(self, client: Any, owner: object) -> Any:

@@ -2,12 +2,16 @@
 
 import json
 import os
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx2
 
 from backstory_client.errors import ConfigurationError
+
+Key = str | Callable[[], str | Awaitable[str]]
+"""An API key, or a function that gives a fresh JWT."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,12 @@ def local_stack(data_dir: str | Path | None = None) -> LocalStack | None:
         raise ConfigurationError(f"Cannot read the local stack's {path}: {error}") from error
 
 
-def url_and_key(url: str | None, api_key: str | None, data_dir: str | Path | None) -> tuple[str, str]:
+def url_and_key(url: str | None, api_key: Key | None, data_dir: str | Path | None) -> tuple[str, Key]:
     if "" in (url, api_key):
         # Most likely an unset variable, which must not turn into the local stack and its admin key.
         raise ConfigurationError(f"The {'URL' if url == '' else 'key'} is empty.")
     url = (url or os.environ.get("BACKSTORY_URL") or "").strip().rstrip("/")
-    api_key = (api_key or os.environ.get("BACKSTORY_API_KEY") or "").strip()
+    api_key = api_key or os.environ.get("BACKSTORY_API_KEY", "").strip()
     if not (url and api_key) and (stack := local_stack(data_dir)):
         url = url or stack.url
         # The local admin key goes to the local stack and nowhere else.
@@ -49,9 +53,15 @@ def url_and_key(url: str | None, api_key: str | None, data_dir: str | Path | Non
         raise ConfigurationError(f"The URL must be like https://example.com or http://127.0.0.1:8420, not {url!r}.")
     if not api_key:
         raise ConfigurationError(f"No key for {url}. Set BACKSTORY_API_KEY.")
-    if not (api_key.isascii() and api_key.isprintable()):
+    return url, api_key if callable(api_key) else checked_key(api_key)
+
+
+def checked_key(key: object) -> str:
+    if not (isinstance(key, str) and key.strip()):
+        raise ConfigurationError("api_key must be a key, or a function that returns one. Only AsyncClient awaits it.")
+    if not (key.strip().isascii() and key.strip().isprintable()):
         raise ConfigurationError("The key holds a character that no key has. Copy it again.")
-    return url, api_key
+    return key.strip()
 
 
 def default_namespace() -> str | None:

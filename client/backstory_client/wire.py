@@ -1,5 +1,6 @@
 """JSON as it travels. Every string survives, NUL and half an emoji included, which pydantic's own JSON would refuse."""
 
+import base64
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
@@ -48,6 +49,8 @@ def _plain(value: object) -> object:
         return value.model_dump(exclude_unset=True, by_alias=True, warnings=False)
     if isinstance(value, Mapping):
         return dict(value)
+    if isinstance(value, bytes | bytearray):
+        return base64.b64encode(value).decode()
     if isinstance(value, date):
         return value.isoformat().replace("+00:00", "Z")
     if isinstance(value, UUID):

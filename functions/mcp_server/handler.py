@@ -11,10 +11,10 @@ from backstory.base.errors import BadInputError, ForbiddenError
 from backstory.base.invocation import entry_point
 from backstory.base.scope import Access
 from backstory.web.responses import error_response
-from backstory_client import Client
+from backstory_client import Client, ConfigurationError
 from backstory_client.mcp_endpoint import answer
 from backstory_client.settings import is_loopback
-from backstory_client.tools import MemoryTools
+from backstory_client.tools import DEFAULT_TOOLS, MemoryTools
 
 Event = dict[str, Any]
 
@@ -46,13 +46,31 @@ def _tools(event: Event) -> MemoryTools:
         raise BadInputError("Backstory-Actor: send this header, or use a key that is bound to an actor")
     key = event["headers"]["authorization"].partition(" ")[2]
     client = _client(url, key, namespace or caller.namespace or "default")
-    return MemoryTools(client, actor_id, _header(event, "Backstory-Agent"), read_only=caller.access is Access.READ)
+    try:
+        return MemoryTools(
+            client,
+            actor_id,
+            _header(event, "Backstory-Agent"),
+            read_only=caller.access is Access.READ,
+            session_id=_header(event, "Backstory-Session"),
+            include=_list_header(event, "Backstory-Include"),
+            offer=_list_header(event, "Backstory-Tools") or DEFAULT_TOOLS,
+        )
+    except ConfigurationError as error:
+        raise BadInputError(f"Backstory-Tools: {error}") from None
 
 
 def _header(event: Event, name: str) -> str | None:
     value = event["headers"].get(name.lower())
-    if value is None:
-        return None
+    return None if value is None else _decoded(name, value)
+
+
+def _list_header(event: Event, name: str) -> list[str]:
+    value = event["headers"].get(name.lower())
+    return [] if value is None else [_decoded(name, item.strip()) for item in value.split(",")]
+
+
+def _decoded(name: str, value: str) -> str:
     try:
         decoded = unquote(value.encode("ascii"), errors="strict")
     except UnicodeError:

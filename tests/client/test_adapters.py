@@ -105,7 +105,7 @@ def test_langgraph_records_each_turn_once_and_supplies_context(client, chat_mode
 
     agent = langgraph_agent(client, checkpointer=InMemorySaver() if checkpoints else None)
     chat_model.default = "Noted"
-    chat_model.replies.append(calls_tool("save_memory", key="language", value="Welsh"))
+    chat_model.replies.append(calls_tool("profile_set", key="language", value="Welsh"))
     agent.invoke({"messages": [user("My cat is called Miso")]}, run_as("u", "one"))
     asyncio.run(agent.ainvoke({"messages": [user("Thanks")]}, run_as("u", "one")))
     roles = ["user", "assistant", "tool", "assistant", "user"]

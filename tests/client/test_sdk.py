@@ -71,6 +71,37 @@ def test_any_text_and_the_openai_sdks_objects_come_back_as_sent(client):
     assert (found.content, found.metadata, found.occurred_at) == (ODD_TEXT, {ODD_TEXT: 1}, said_at)
 
 
+def test_the_bytes_of_a_converse_message_come_back_as_bytes(client):
+    image = {"image": {"format": "png", "source": {"bytes": b"\x89PNG\xff"}}}
+    lookalike = {"toolUseId": "c", "name": "f", "input": {"image": {"source": {"bytes": "abcd"}}}}
+    turns = [
+        user([{"text": "Look"}, image]),
+        {"role": "assistant", "content": [{"reasoningContent": {"redactedContent": b"\x00"}}, {"toolUse": lookalike}]},
+        user([{"toolResult": {"toolUseId": "c", "content": [image]}}]),
+    ]
+    client.add(actor_id="u", session_id="s", turns=turns)
+    assert history(client, "u", "s") == turns
+    assert [item.message for item in client.session_get(actor_id="u", session_id="s").items] == turns
+    assert client.session_pop(actor_id="u", session_id="s").message.message == turns[-1]
+
+
+def test_a_function_gives_the_key_for_each_attempt(client, stack):
+    keys = [client.create_key(role=role).key for role in ("read", "read", "write")]
+    with faulty_network(stack.url, [AWAY]) as network:
+        assert Client(network.url, iter(keys[1:]).__next__).whoami().role == "write"
+
+    async def fresh():
+        return keys[0]
+
+    async def use():
+        async with AsyncClient(api_key=fresh) as other:
+            return await other.whoami()
+
+    assert asyncio.run(use()).role == "read"
+    with pytest.raises(sdk.ConfigurationError, match="function that returns one"):
+        Client(api_key=lambda: None).whoami()
+
+
 def test_none_is_sent_as_null_and_what_is_left_out_is_not_sent(client):
     client.profile_set(actor_id="u", key="k", value=None)
     assert [(entry.key, entry.value) for entry in client.iter_entries(actor_id="u")] == [("k", None)]

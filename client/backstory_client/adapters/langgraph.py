@@ -18,7 +18,7 @@ from backstory_client import wire
 from backstory_client.adapters import log_warnings
 from backstory_client.client import Client
 from backstory_client.errors import ConfigurationError
-from backstory_client.tools import MemoryTools, ToolDefinition, definitions
+from backstory_client.tools import MemoryTools, ToolDefinition
 
 
 def _setting(given: str | None, name: str) -> str | None:
@@ -40,7 +40,7 @@ def memory_tools(
             name=tool.name, description=tool.description, args_schema=tool.parameters, func=call, handle_tool_error=True
         )
 
-    return [bind(tool) for tool in definitions(read_only)]
+    return [bind(tool) for tool in MemoryTools(client, read_only=read_only).definitions]
 
 
 class BackstoryMiddleware(AgentMiddleware[Any, Any]):

@@ -14,7 +14,7 @@ from agents.memory.session_settings import resolve_session_limit
 from backstory_client import wire
 from backstory_client.client import Client
 from backstory_client.generated.models import MessageItem
-from backstory_client.tools import MemoryTools, definitions
+from backstory_client.tools import MemoryTools
 
 T = TypeVar("T")
 
@@ -89,5 +89,5 @@ def memory_tools(
 
     return [
         FunctionTool(tool.name, tool.description, tool.parameters, partial(invoke, tool.name), strict_json_schema=False)
-        for tool in definitions(read_only)
+        for tool in tools.definitions
     ]
