@@ -177,6 +177,8 @@ Globals:
         # onnxruntime would otherwise report to Microsoft as it starts.
         ORT_DISABLE_TELEMETRY: "1"
         BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.Url, !GetAtt Express.Outputs.Url]
+        # `search` reads from a replica, and still has to count its calls to a hosted model.
+        BACKSTORY_DATABASE_WRITER_URL: !If [Private, !GetAtt Database.Outputs.Url, !GetAtt Express.Outputs.Url]
         BACKSTORY_DATABASE_SECRET_ARN: !If [Private, !GetAtt Database.Outputs.ApplicationSecret, ""]
         BACKSTORY_DATABASE_IAM_USER: !If [Private, "", backstory_app]
         BACKSTORY_DATABASE_MIN_CAPACITY: !Ref MinCapacity
@@ -585,6 +587,15 @@ Resources:
       Role: !GetAtt Roles.Outputs.Database
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/whoami}}
+
+  UsageFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/usage/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/usage}}
 
   # ---- Memory ----
 

@@ -126,6 +126,16 @@ class ContextUsage(Model):
     total: int
 
 
+class DailyUsage(Model):
+    day: str
+    """In UTC."""
+    model: str
+    purpose: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+
+
 class DeletedCounts(Model):
     memories: int = 0
     messages: int = 0
@@ -380,6 +390,11 @@ class HandoffTurn(Model):
     message: dict[str, Any]
 
 
+class Limits(Model):
+    tokens_per_day: int | None = None
+    """Past this many tokens of hosted models, their work waits for the next UTC day."""
+
+
 class ModelSpec(Model):
     embedding: str = "builtin"
     llm: str | None = None
@@ -477,12 +492,18 @@ class StandingResponse(Model):
     """Most important first, and up to 50 of each subject."""
 
 
+class UsageResponse(Model):
+    usage: list[DailyUsage]
+    """Oldest day first."""
+
+
 class Config(Model):
     model_spec: ModelSpec | None = None
     extraction: Extraction | None = None
     language: str = "english"
     """For keyword stemming."""
     retention: Retention | None = None
+    limits: Limits | None = None
 
 
 class Event(Model):

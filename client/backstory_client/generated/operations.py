@@ -590,6 +590,17 @@ class Operations:
         state: An inactive namespace refuses new data, and still reads and deletes.
         """
 
+    @operation(repeatable=False)
+    def usage(
+        self, *, namespace: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None
+    ) -> models.UsageResponse:
+        """Count a namespace's calls to hosted models and their tokens, by day, model and purpose.
+
+        namespace: The client's own, by default.
+        since: The first day, such as `2026-03-01`. A time stands for its UTC day.
+        until: The last day, which is included.
+        """
+
     @operation(repeatable=True)
     def whoami(self) -> models.Identity:
         """Say what the calling key may do, and where."""

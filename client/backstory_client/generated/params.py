@@ -148,6 +148,11 @@ class HandoffTurn(TypedDict, total=False):
     message: Required[Mapping[str, Any]]
 
 
+class Limits(TypedDict, total=False):
+    tokens_per_day: int | None
+    """Past this many tokens of hosted models, their work waits for the next UTC day."""
+
+
 class ModelSpec(TypedDict, total=False):
     embedding: str
     llm: str | None
@@ -165,6 +170,7 @@ class Config(TypedDict, total=False):
     language: str
     """For keyword stemming."""
     retention: Retention | None
+    limits: Limits | None
 
 
 class HandoffRecord(TypedDict, total=False):

@@ -17,7 +17,7 @@ READ_OPERATIONS = {
     "whoami",
 }
 ADMIN_OPERATIONS = {
-    *("init", "list_namespaces", "update_namespace", "delete_namespace", "list_actors"),
+    *("init", "list_namespaces", "update_namespace", "delete_namespace", "list_actors", "usage"),
     *("create_key", "list_keys", "revoke_key", "restore", "retry", "reprocess", "list_deletions"),
 }
 GUARDED_ROUTES = [route for route in load_template().routes if route.path not in OPEN_PATHS]

@@ -123,3 +123,54 @@ def test_a_server_that_drips_bytes_is_hung_up_on(ask, configure, start):
         with pytest.raises(ProviderError, match="in time"):
             ask(seconds=1)
         assert hung_up.wait(10)
+
+
+THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Let me see."}]}
+
+
+@pytest.mark.parametrize(
+    ("asked", "content", "text"),
+    [
+        ("hello", [THINKING, {"type": "text", "text": "Hi "}, {"type": "text", "text": "there."}], "Hi there."),
+        ("hello", "They greet me.</think>Hi.", "Hi."),
+        ("what is </think>?", "They ask about </think>.\n</think>\n\nA </think> ends it.", "A </think> ends it."),
+        ("what is </think>?", "The user asked about </think> tags.", "The user asked about </think> tags."),
+    ],
+)
+def test_only_the_answer_is_read_from_a_reply_that_also_thinks(ask, model, asked, content, text):
+    model.default = completion(content)
+    assert ask(asked).text == text
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "ending"),
+    [
+        (400, {"code": "content_filter", "param": "prompt"}, "400 (code content_filter, parameter prompt)"),
+        (400, {"type": "invalid_request_error", "param": "top_k"}, "(code invalid_request_error, parameter top_k)"),
+        (429, {"code": "insufficient_quota", "param": None}, "429 (code insufficient_quota)"),
+        (400, {"code": "my secret words", "param": ["secret"]}, "HTTP 400"),
+    ],
+)
+def test_an_error_names_the_providers_code_and_parameter(ask, model, status, error, ending):
+    model.default = Http(status, {"error": error | {"message": "secret"}})
+    with pytest.raises(ProviderError) as raised:
+        ask()
+    assert str(raised.value).endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"retry-after-ms": "2500", "retry-after": "3"}, 2.5),
+        ({"retry-after": "1.5"}, 1.5),
+        ({"retry-after": "Fri, 01 Jan 2999 00:00:00 GMT"}, 3600),
+        ({"retry-after": "Mon, 01 Jan 2001 00:00:00 GMT"}, 0),
+        ({"retry-after": "9" * 400}, 3600),
+        ({"retry-after": "nan"}, 0),
+    ],
+)
+def test_the_providers_wait_is_kept(ask, model, headers, seconds):
+    model.default = Http(429, headers=headers)
+    with pytest.raises(ProviderError) as raised:
+        ask()
+    assert raised.value.retry_after == seconds

@@ -65,7 +65,9 @@ def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, accou
     process()
     api.update_memory(actor_id="u", id=facts_of(api)[0]["id"], content="Prefers coffee.")
 
+    before = sum(row["calls"] for row in api.usage()["usage"])
     api.search(actor_id="u", query="tea")
+    assert sum(row["calls"] for row in api.usage()["usage"]) == before + 1
     api.session_get(actor_id="u", session_id="s", limit_chars=400)
     api.context(actor_id="u", session_id="s", max_tokens=200)
     api.update_namespace(name=api.namespace, config={"model_spec": {"embedding": embedder.name, "llm": chat.name}})

@@ -5,7 +5,7 @@ Postgres's `text` and `jsonb` refuse both, so users' text is stored in `json` co
 
 import hashlib
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -27,6 +27,6 @@ def _plain(value: object) -> object:
         return value.model_dump()
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
-    if isinstance(value, UUID):
+    if isinstance(value, UUID | date):
         return str(value)
     raise TypeError(f"{type(value).__name__} has no JSON form")

@@ -15,6 +15,11 @@ def database_url() -> str:
     return os.environ["BACKSTORY_DATABASE_URL"]
 
 
+def database_writer_url() -> str:
+    """Another than `database_url` only where that may be a replica's."""
+    return os.environ.get("BACKSTORY_DATABASE_WRITER_URL") or database_url()
+
+
 def database_login(*, fresh: bool = False) -> dict[str, str]:
     """The user and password, where the URL does not hold them. They are kept until `fresh` asks again."""
     return _login(os.environ.get("BACKSTORY_DATABASE_SECRET_ARN"), fresh)

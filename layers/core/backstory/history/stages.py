@@ -12,6 +12,7 @@ from backstory.db.connection import Connection, Row, connection, is_lost_connect
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.history import failures
 from backstory.history.events import IS_WAITING
+from backstory.history.status import WAITS_FOR_TOKENS
 from backstory.jobs import queue
 from backstory.jobs.leases import Lease, SliceEndedError
 from backstory.jobs.worker import Task
@@ -59,7 +60,10 @@ _OF_LIVE_ACTORS = f"""
 FROM backstory.events e JOIN backstory.actors a ON a.key = e.actor_key AND a.actor_id IS NOT NULL WHERE {IS_WAITING}
 """
 _ACTORS_WAITING = f"SELECT DISTINCT e.namespace_key, e.actor_key {_OF_LIVE_ACTORS} AND stage = %(task)s"
-_OLDEST_WAIT = f"SELECT coalesce(extract(epoch FROM now() - min(queued_at)), 0)::float AS seconds {_OF_LIVE_ACTORS}"
+_OLDEST_WAIT = f"""
+SELECT coalesce(extract(epoch FROM now() - min(queued_at)), 0)::float AS seconds
+{_OF_LIVE_ACTORS} AND NOT ({WAITS_FOR_TOKENS})
+"""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from backstory.base.scope import NamespaceScope
 from backstory.db.connection import Connection, connection
 from backstory.history.models import Event, EventPage, StatusRequest, Usage
 from backstory.namespaces import store as namespaces
+from backstory.namespaces.metering import AT_THEIR_LIMIT
+from backstory.providers.errors import LIMIT_REACHED
 
 # Only the filters in use go into the statement, so that each combination gets its own plan.
 _FILTERS = {
@@ -24,13 +26,20 @@ _FILTERS = {
     "before": "e.number < %(before)s",
 }
 
-_EVENTS = """
+# Whether the event `e` is held back by its namespace's daily limit.
+WAITS_FOR_TOKENS = f"""
+e.namespace_key IN ({AT_THEIR_LIMIT}) AND e.status <> 'FAILED'
+AND EXISTS (SELECT FROM backstory.jobs j WHERE j.task = e.stage AND j.subject = e.actor_key AND j.model IS NOT NULL)
+"""
+
+_EVENTS = f"""
 SELECT e.id AS event_id, e.number, e.status, e.stage, a.actor_id, e.session_id, e.agent_id, e.idempotency_key,
        e.attempts, e.dropped_facts, e.input_tokens, e.output_tokens, e.error, e.created_at, e.updated_at,
+       {WAITS_FOR_TOKENS} AS waits_for_tokens,
        (SELECT count(*) FROM backstory.memories m WHERE m.actor_key = e.actor_key AND m.event_id = e.id) AS memory_count
 FROM backstory.events e
 JOIN backstory.actors a ON a.key = e.actor_key AND a.namespace_key = %(namespace_key)s
-WHERE e.namespace_key = %(namespace_key)s {filters}
+WHERE e.namespace_key = %(namespace_key)s {{filters}}
 ORDER BY e.number DESC
 LIMIT %(limit)s + 1 OFFSET %(offset)s
 """
@@ -54,6 +63,8 @@ def status(scope: NamespaceScope, request: StatusRequest) -> EventPage:
 
 
 def _event(row: dict[str, Any]) -> Event:
+    if row["waits_for_tokens"]:
+        row = row | {"error": LIMIT_REACHED}
     if row["actor_id"] is None:
         # An erased actor's rows may still be waiting to be scrubbed.
         row = row | dict.fromkeys(["session_id", "agent_id", "idempotency_key", "error", "stage"])

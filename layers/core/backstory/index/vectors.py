@@ -22,7 +22,7 @@ from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
 
 CALL_SECONDS = 20
-# Small enough for any provider's request limit. The built-in model takes up to half a second for its share.
+# A server that takes fewer gets several calls. The built-in model takes up to half a second for its share.
 PASSAGES_PER_CALL = 64
 _BUILTIN_CHARS_PER_CALL = 4000
 

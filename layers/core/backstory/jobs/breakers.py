@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from backstory.db.connection import Connection, connection, one
 from backstory.jobs import nudges
 from backstory.jobs.nudges import Lane
-from backstory.providers.errors import ProviderError, TimedOutError
+from backstory.providers.errors import LimitReachedError, ProviderError, TimedOutError
 
 _FAILURES_TO_OPEN = 3
 # A timeout has held a worker or a reader for long, so one is enough, and it stops calls for longer.
@@ -37,7 +37,7 @@ def watching(namespace_key: int, model: str) -> Iterator[None]:
     except ProviderError as error:
         if error.is_outage:
             _count_failure(namespace_key, model, timed_out=isinstance(error, TimedOutError))
-        else:
+        elif not isinstance(error, LimitReachedError):
             connection().execute(_CLOSE, values)
         raise
     connection().execute(_CLOSE, values)

@@ -12,6 +12,7 @@ from backstory.db.connection import Connection, connection, transaction
 from backstory.jobs import breakers
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
+from backstory.providers.errors import LIMIT_REACHED, LimitReachedError
 
 LEASE_SECONDS = 30
 MAX_WAIT_SECONDS = 900
@@ -69,8 +70,12 @@ class Lease:
         if model != self.model:
             self.model = model
             raise SliceEndedError
-        with breakers.watching(self.namespace_key, model):
-            yield
+        try:
+            with breakers.watching(self.namespace_key, model):
+                yield
+        except LimitReachedError:
+            # It counts against no event. The queue holds the job back until the namespace has tokens again.
+            raise SliceEndedError(reason=LIMIT_REACHED) from None
 
     def renew(self) -> None:
         if not connection().execute(_RENEW, vars(self)).rowcount:

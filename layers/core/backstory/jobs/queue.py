@@ -9,6 +9,8 @@ from backstory.db.connection import Connection, after_commit, connection, transa
 from backstory.jobs import nudges
 from backstory.jobs.leases import LEASE_SECONDS, Lease
 from backstory.jobs.nudges import Lane
+from backstory.namespaces.metering import AT_THEIR_LIMIT
+from backstory.providers.errors import LIMIT_REACHED
 
 Position = tuple[int, str]
 """A namespace's key and a task. Workers go round these in order, and each gets one slice a round."""
@@ -23,10 +25,12 @@ UPDATE backstory.jobs SET due_at = least(due_at, now()), model = NULL
 WHERE task = ANY(%s) AND subject = %s AND lease_token IS NULL
 """
 
-_IS_DUE = """
+# A daily limit holds a job only once it has run into it, so that an answer which was paid for is still used.
+_IS_DUE = f"""
 due_at <= clock_timestamp() AND coalesce(lease_expires_at < clock_timestamp(), true)
 AND NOT EXISTS (SELECT FROM backstory.breakers b
                 WHERE b.namespace_key = j.namespace_key AND b.model = j.model AND b.open_until > now())
+AND (model IS NULL OR error IS DISTINCT FROM '{LIMIT_REACHED}' OR namespace_key NOT IN ({AT_THEIR_LIMIT}))
 """
 
 _TAKE = f"""

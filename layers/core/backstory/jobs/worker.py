@@ -12,6 +12,8 @@ from backstory.db.connection import is_lost_connection
 from backstory.jobs import nudges, queue
 from backstory.jobs.leases import Lease, SliceEndedError, backoff_seconds
 from backstory.jobs.nudges import Lane
+from backstory.namespaces.metering import NamespaceMeter
+from backstory.providers import billing
 from backstory.providers.errors import ProviderError
 
 # A slice that starts this late still has time for the longest model call before the function's timeout.
@@ -65,7 +67,8 @@ def reason_of(error: Exception) -> str:
 
 def _run_slice(task: Task, lease: Lease) -> SliceEndedError:
     try:
-        task.run(lease)
+        with billing.charging(NamespaceMeter(key=lease.namespace_key)):
+            task.run(lease)
     except SliceEndedError as ended:
         return ended
     except Exception as error:  # noqa: BLE001 (a bug that one job trips must hold up no other)

@@ -38,18 +38,35 @@ class Retention(Request):
     days: int | None = Field(None, ge=1, le=36500, description="Erase messages this long after they were added.")
 
 
+class Limits(Request):
+    tokens_per_day: int | None = Field(
+        None,
+        ge=1,
+        le=10**15,
+        description="Past this many tokens of hosted models, their work waits for the next UTC day.",
+    )
+
+
 class Config(Request):
     model_spec: ModelSpec = Field(default_factory=lambda: ModelSpec.model_validate({}))
     extraction: Extraction | None = None
     language: Annotated[str, AfterValidator(_known_language)] = Field("english", description="For keyword stemming.")
     retention: Retention | None = None
+    limits: Limits | None = None
+
+
+_PARTS: dict[str, type[Request]] = {
+    "model_spec": ModelSpec,
+    "extraction": Extraction,
+    "retention": Retention,
+    "limits": Limits,
+}
 
 
 def read_stored(stored: dict[str, Any]) -> Config:
     """A newer release may have written fields and values that this one would refuse, so nothing is checked."""
-    parts: dict[str, type[Request]] = {"model_spec": ModelSpec, "extraction": Extraction, "retention": Retention}
     known = {name: stored[name] for name in Config.model_fields if name in stored}
-    for name, model in parts.items():
+    for name, model in _PARTS.items():
         if known.get(name) is not None:
             known[name] = model.model_construct(**known[name])
     return Config.model_construct(**known)

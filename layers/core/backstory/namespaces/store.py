@@ -8,6 +8,7 @@ from backstory.base.paging import PageRequest, decode_cursor, take_page
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, connection, one
 from backstory.namespaces.config import check_providers, merged, operator_defaults, read_stored
+from backstory.namespaces.metering import NamespaceMeter
 from backstory.namespaces.models import InitRequest, Namespace, NamespacePage, UpdateNamespaceRequest
 
 _GET = "SELECT * FROM backstory.namespaces WHERE name = %s"
@@ -77,7 +78,9 @@ def update(conn: Connection, old: Namespace, request: UpdateNamespaceRequest) ->
     """The caller holds the namespace exclusively."""
     config = merged(old.stored_config, request.config)
     check_providers(read_stored(config).model_spec, unchanged_from=old.config.model_spec)
-    return Namespace(**one(conn.execute(_UPDATE, [Json(config), request.state or old.state, old.key])))
+    row = one(conn.execute(_UPDATE, [Json(config), request.state or old.state, old.key]))
+    NamespaceMeter(key=old.key).apply_limit(conn)
+    return Namespace(**row)
 
 
 def with_retention(conn: Connection) -> list[Namespace]:

@@ -1,6 +1,7 @@
 """Amazon Bedrock, called with the function's own role: Converse for chat, and Titan's and Cohere's embeddings."""
 
 import json
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -8,6 +9,7 @@ from typing import Any
 
 from backstory.base import aws
 from backstory.providers import deadline
+from backstory.providers.billing import Bill, tokens
 from backstory.providers.errors import (
     TOO_LONG,
     CredentialError,
@@ -32,6 +34,7 @@ _FINISH_REASONS = {
 }
 
 _refuses_schemas: set[str] = set()
+_adding_to_a_bill = threading.Lock()
 
 
 def converse(
@@ -60,14 +63,16 @@ def converse(
         }
 
 
-def embed(model: str, texts: list[str], params: dict[str, Any], seconds: float, are_queries: bool) -> list[Any]:
+def embed(
+    model: str, texts: list[str], params: dict[str, Any], seconds: float, are_queries: bool, bill: Bill
+) -> list[Any]:
     # Both makers refuse an empty text.
     texts = [text if text.strip() else "." for text in texts]
     with _errors():
         if "amazon.titan-embed" in model:
-            return _embed_with_titan(model, texts, params, seconds)
+            return _embed_with_titan(model, texts, params, seconds, bill)
         if "cohere.embed" in model:
-            return deadline.within(seconds, lambda: _embed_with_cohere(model, texts, params, are_queries))
+            return deadline.within(seconds, lambda: _embed_with_cohere(model, texts, params, are_queries, bill))
     raise ProviderError("of Bedrock's embedding models, only Titan's and Cohere's are supported", retryable=False)
 
 
@@ -85,31 +90,36 @@ def _converse(client: Any, request: dict[str, Any], schema: dict[str, Any] | Non
         return answer
 
 
-def _embed_with_titan(model: str, texts: list[str], params: dict[str, Any], seconds: float) -> list[Any]:
+def _embed_with_titan(model: str, texts: list[str], params: dict[str, Any], seconds: float, bill: Bill) -> list[Any]:
     threads = ThreadPoolExecutor(_TITAN_THREADS)
     try:
-        answers = threads.map(lambda text: _invoke(model, params | {"inputText": text}), texts, timeout=seconds)
+        answers = threads.map(lambda text: _invoke(model, params | {"inputText": text}, bill), texts, timeout=seconds)
         return [answer["embedding"] for answer in answers]
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _embed_with_cohere(model: str, texts: list[str], params: dict[str, Any], are_queries: bool) -> list[Any]:
+def _embed_with_cohere(
+    model: str, texts: list[str], params: dict[str, Any], are_queries: bool, bill: Bill
+) -> list[Any]:
     if "-v3" in model:
         texts = [text[:_COHERE_V3_CHARS] for text in texts]
     options = params | {"input_type": "search_query" if are_queries else "search_document"}
     vectors = []
     for start in range(0, len(texts), _COHERE_TEXTS_PER_CALL):
-        found = _invoke(model, options | {"texts": texts[start : start + _COHERE_TEXTS_PER_CALL]})["embeddings"]
+        found = _invoke(model, options | {"texts": texts[start : start + _COHERE_TEXTS_PER_CALL]}, bill)["embeddings"]
         vectors += found["float"] if isinstance(found, dict) else found
     return vectors
 
 
-def _invoke(model: str, body: dict[str, Any]) -> Any:
+def _invoke(model: str, body: dict[str, Any], bill: Bill) -> Any:
     # The client is kept, so it retries: a connection may be stale, and one throttled text would cost its whole batch.
     answer = aws.client(_SERVICE).invoke_model(
         modelId=model, body=json.dumps(body), contentType="application/json", accept="application/json"
     )
+    counted = answer["ResponseMetadata"]["HTTPHeaders"].get("x-amzn-bedrock-input-token-count")
+    with _adding_to_a_bill:
+        bill.add(tokens(counted and int(counted), body.get("texts") or [body["inputText"]]))
     return json.load(answer["body"])
 
 
@@ -145,4 +155,4 @@ def _refusal(response: dict[str, Any]) -> ProviderError:
         return ProviderError(f"the provider answered {code}", retryable=True)
     if code == "ValidationException" and "inference profile" in message:
         return ProviderError("this model needs its inference profile's id, such as us.<model>", retryable=False)
-    return error_for_status(status, response["ResponseMetadata"].get("HTTPHeaders", {}).get("retry-after", ""))
+    return error_for_status(status, response["ResponseMetadata"].get("HTTPHeaders", {}), [code])

@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field
 
 from backstory.providers import bedrock, deadline
+from backstory.providers.billing import Bill, Purpose, billed, tokens
 from backstory.providers.errors import CutOffError, EmptyReplyError, RefusedError, TokenUsage
-from backstory.providers.registry import Provider, new_client, observed, provider_errors, provider_of
+from backstory.providers.registry import Provider, new_client, provider_errors, provider_of
 
 _LEADING_THOUGHTS = re.compile(r"\A\s*<(think|reasoning)>.*?(</\1>|\Z)", re.DOTALL)
+_END_OF_THOUGHTS = "</think>"
 _UNSENDABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -23,9 +25,21 @@ class Reply:
     usage: TokenUsage
 
 
+class _Part(BaseModel):
+    type: str = "text"
+    text: str | None = None
+
+
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
+
+    @property
+    def text(self) -> str:
+        """Other parts, such as thinking, are not the answer."""
+        if isinstance(self.content, list):
+            return "".join(part.text or "" for part in self.content if part.type in ("text", "output_text"))
+        return self.content or ""
 
 
 class _Choice(BaseModel):
@@ -51,6 +65,7 @@ def complete(
     user: str,
     *,
     seconds: float,
+    purpose: Purpose = "extract",
     schema: dict[str, Any] | None = None,
     heartbeat: Callable[[], None] = lambda: None,
 ) -> Reply:
@@ -60,16 +75,16 @@ def complete(
     """
     provider, model = provider_of(model_name)
     system, user = (_UNSENDABLE.sub("\ufffd", text) for text in (system, user))
-    with observed("model"):
+    with billed(model_name, purpose) as bill:
         if provider.base_url is None:
             answer = bedrock.converse(model, system, user, schema, provider.chat_params, seconds, heartbeat)
-            return _reply_of(_Completion.model_validate(answer))
+            return _reply_of(_Completion.model_validate(answer), system + user, bill)
         request = request_for(provider, model, system, user, schema)
         # Closing the client ends a call that was left behind.
         with provider_errors(), new_client(provider.base_url, provider.api_key) as client:
             create = partial(client.chat.completions.with_raw_response.create, **request, timeout=seconds)
             completion = _Completion.model_validate(deadline.within(seconds, create, heartbeat).http_response.json())
-    return _reply_of(completion)
+        return _reply_of(completion, system + user, bill)
 
 
 def request_for(
@@ -87,15 +102,25 @@ def request_for(
     return {"model": model, "messages": messages, "extra_body": options}
 
 
-def _reply_of(completion: _Completion) -> Reply:
-    counted = completion.usage or _Usage()
-    usage = TokenUsage(counted.prompt_tokens or 0, counted.completion_tokens or 0)
-    choice = completion.choices[0]
+def _reply_of(completion: _Completion, prompt: str, bill: Bill) -> Reply:
+    counted, choice = completion.usage or _Usage(), completion.choices[0]
+    written = choice.message.text
+    usage = TokenUsage(tokens(counted.prompt_tokens, [prompt]), tokens(counted.completion_tokens, [written]))
+    bill.add(*usage)
     if choice.finish_reason == "length":
         raise CutOffError("the model's reply was cut off at its length limit", usage)
-    if choice.message.refusal or choice.finish_reason == "content_filter":
+    if choice.finish_reason == "content_filter":
+        raise RefusedError("the model refused to answer (content_filter)", usage)
+    if choice.message.refusal:
         raise RefusedError("the model refused to answer", usage)
-    text = _LEADING_THOUGHTS.sub("", choice.message.content or "").strip()
-    if not text:
+    if not (text := _without_thoughts(written, prompt).strip()):
         raise EmptyReplyError("the model's reply was empty", usage)
     return Reply(text, usage)
+
+
+def _without_thoughts(text: str, prompt: str) -> str:
+    if thoughts := _LEADING_THOUGHTS.match(text):
+        return text[thoughts.end() :]
+    # Some chat templates open the tag themselves. Where the prompt holds it, one inside a line may be a quotation.
+    end = text.find("\n" + _END_OF_THOUGHTS if _END_OF_THOUGHTS in prompt else _END_OF_THOUGHTS)
+    return text if end < 0 else text[end:].lstrip().removeprefix(_END_OF_THOUGHTS)

@@ -1,25 +1,33 @@
 """Text to unit vectors, with the built-in model or through a provider."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
 from statistics import median
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from backstory.base import timing
 from backstory.providers import bedrock, deadline
-from backstory.providers.errors import UnusableReplyError
-from backstory.providers.registry import BUILTIN, kept_client, observed, provider_errors, provider_of
+from backstory.providers.billing import Bill, billed, tokens
+from backstory.providers.errors import RejectedRequestError, UnusableReplyError
+from backstory.providers.registry import BUILTIN, Provider, kept_client, provider_errors, provider_of
 
 # Functions that only delete or export load this module, and do not carry numpy.
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+    from openai import OpenAI
 
 # The most that pgvector stores.
 MAX_DIMENSIONS = 16_000
 
 Vector: TypeAlias = "NDArray[np.float32]"
+
+_NOT_FINITE = "the embedder returned a vector with numbers that are not finite"
+# For the models that have rejected a larger one.
+_batch_sizes: dict[str, int] = {}
 
 
 def embed(
@@ -30,13 +38,13 @@ def embed(
     Some models embed a query differently from the texts that it should find.
     """
     readable = [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
-    with observed("embed"):
-        if model_name == BUILTIN:
+    if model_name == BUILTIN:
+        with timing.waiting_for("embed"):
             from backstory.providers import builtin
 
             vectors = builtin.embed(readable)
-        else:
-            vectors = _ask_provider(model_name, readable, timeout, are_queries)
+    else:
+        vectors = _ask_provider(model_name, readable, timeout, are_queries)
     if len(vectors) != len(texts):
         sizes = f" (vectors of size 0 where {dimensions} is needed)" if dimensions and not vectors else ""
         raise UnusableReplyError(f"the embedder returned {len(vectors)} vectors for {len(texts)} texts{sizes}")
@@ -58,22 +66,47 @@ def _ask_provider(model_name: str, texts: list[str], timeout: float, are_queries
     import numpy as np
 
     provider, model = provider_of(model_name)
-    try:
-        if provider.base_url is None:
-            found = bedrock.embed(model, texts, provider.embedding_params, timeout, are_queries)
-        else:
-            client = kept_client(provider.base_url, provider.api_key)
-            # The SDK would ask for base64, which some compatible servers refuse.
-            request: dict[str, Any] = {"model": model, "input": texts, "encoding_format": "float", "timeout": timeout}
-            create = partial(
-                client.embeddings.with_raw_response.create, **request, extra_body=provider.embedding_params
-            )
-            with provider_errors():
-                items = deadline.within(timeout, create).http_response.json()["data"] or []
-            found = [item["embedding"] for item in sorted(items, key=lambda item: item.get("index") or 0)]
-        return [np.array(numbers or [], dtype=np.float32).ravel() for numbers in found]
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise UnusableReplyError("the provider's answer held no embeddings") from None
+    with billed(model_name, "embed") as bill:
+        try:
+            if provider.base_url is None:
+                found = bedrock.embed(model, texts, provider.embedding_params, timeout, are_queries, bill)
+            else:
+                client, ends_at = kept_client(provider.base_url, provider.api_key), time.monotonic() + timeout
+                found = _in_batches(model_name, texts, partial(_call, client, provider, model, ends_at, bill))
+            return [np.array(numbers or [], dtype=np.float32).ravel() for numbers in found]
+        except OverflowError:
+            raise UnusableReplyError(_NOT_FINITE) from None
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise UnusableReplyError("the provider's answer held no embeddings") from None
+
+
+def _in_batches(model_name: str, texts: list[str], call: Callable[[list[str]], list[Any]]) -> list[Any]:
+    """Servers share no way to say how many texts they take, so a batch that is rejected is halved."""
+    size, found = _batch_sizes.get(model_name), []
+    while batch := texts[:size]:
+        try:
+            found += call(batch)
+            texts = texts[len(batch) :]
+        except RejectedRequestError:
+            if len(batch) == 1:
+                raise
+            size = len(batch) // 2
+    # Every text was taken in the end, so only their number was at fault.
+    if size:
+        _batch_sizes[model_name] = size
+    return found
+
+
+def _call(client: "OpenAI", provider: Provider, model: str, ends_at: float, bill: Bill, texts: list[str]) -> list[Any]:
+    seconds = max(ends_at - time.monotonic(), 0.001)
+    # The SDK would ask for base64, which some compatible servers refuse.
+    request: dict[str, Any] = {"model": model, "input": texts, "encoding_format": "float", "timeout": seconds}
+    create = partial(client.embeddings.with_raw_response.create, **request, extra_body=provider.embedding_params)
+    with provider_errors():
+        answer = deadline.within(seconds, create).http_response.json()
+    usage = answer.get("usage") or {}
+    bill.add(tokens(usage.get("prompt_tokens") or usage.get("total_tokens"), texts))
+    return [item["embedding"] for item in sorted(answer["data"] or [], key=lambda item: item.get("index") or 0)]
 
 
 def _unit(vector: Vector, dimensions: int) -> Vector:
@@ -82,5 +115,5 @@ def _unit(vector: Vector, dimensions: int) -> Vector:
         raise UnusableReplyError(f"the embedder returned a vector of size {dimensions}, not 1 to {MAX_DIMENSIONS}")
     norm = math.sqrt(vector @ vector)
     if not math.isfinite(norm):
-        raise UnusableReplyError("the embedder returned a vector with numbers that are not finite")
+        raise UnusableReplyError(_NOT_FINITE)
     return vector / (norm or 1)

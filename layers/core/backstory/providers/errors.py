@@ -1,10 +1,19 @@
 """How a model provider can fail. Messages reach callers, so they never quote a prompt or a reply."""
 
 import re
+import time
+from collections.abc import Mapping, Sequence
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 # Servers share no error code for this.
 TOO_LONG = re.compile(r"context[ _](length|size|window|limit)|too long|too many input tokens", re.IGNORECASE)
+# Such as `insufficient_quota` or `messages[0].role`. Anything wordier might quote the input.
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.\[\]-]{0,63}")
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_MAX_WAIT_SECONDS = 3600
+
+LIMIT_REACHED = "the namespace has used its limits.tokens_per_day; model work waits for the next day (UTC)"
 
 
 class TokenUsage(NamedTuple):
@@ -39,9 +48,21 @@ class CredentialError(ProviderError):
         super().__init__(message, retryable=True)
 
 
-class InputTooLongError(ProviderError):
+class LimitReachedError(ProviderError):
     def __init__(self) -> None:
-        super().__init__("the provider refused the input as too long for the model", retryable=False)
+        super().__init__(LIMIT_REACHED, retryable=False)
+
+
+class RejectedRequestError(ProviderError):
+    """The provider found fault with what it was sent."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, retryable=False)
+
+
+class InputTooLongError(RejectedRequestError):
+    def __init__(self) -> None:
+        super().__init__("the provider refused the input as too long for the model")
 
 
 class UnusableReplyError(ProviderError):
@@ -64,13 +85,27 @@ class RefusedError(UnusableReplyError):
     pass
 
 
-def error_for_status(status: int, retry_after: str) -> ProviderError:
+def error_for_status(status: int, headers: Mapping[str, str], names: Sequence[object] = ()) -> ProviderError:
+    """`names` are the provider's code for the error, and the parameter that it blames."""
     hint = {401: ": it rejected the API key", 403: ": it denied access", 404: ": it has no such model"}
-    message = f"the provider answered HTTP {status}{hint.get(status, '')}"
+    labelled = zip(("code", "parameter"), names, strict=False)
+    details = ", ".join(
+        f"{label} {name}" for label, name in labelled if isinstance(name, str) and _NAME.fullmatch(name)
+    )
+    message = f"the provider answered HTTP {status}{hint.get(status, '')}" + (f" ({details})" if details else "")
     if status in (401, 403):
         return CredentialError(message)
-    return ProviderError(
-        message,
-        retryable=status in (408, 409, 429) or status >= 500,
-        retry_after=int(retry_after) if retry_after.isdecimal() else 0,
-    )
+    if status in (400, 422):
+        return RejectedRequestError(message)
+    retry_after = min(max(_asked_wait(headers), 0), _MAX_WAIT_SECONDS)
+    return ProviderError(message, retryable=status in (408, 409, 429) or status >= 500, retry_after=retry_after)
+
+
+def _asked_wait(headers: Mapping[str, str]) -> float:
+    for header, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if _NUMBER.fullmatch(headers.get(header, "")):
+            return float(headers[header]) * seconds
+    try:
+        return parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0

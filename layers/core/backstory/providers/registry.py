@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from backstory.base import settings, timing
-from backstory.base.observability import record_metric
+from backstory.base import settings
 from backstory.providers.errors import (
     TOO_LONG,
     CredentialError,
@@ -70,17 +69,6 @@ def provider_of(model_name: str) -> tuple[Provider, str]:
 
 
 @contextmanager
-def observed(service: timing.Service) -> Iterator[None]:
-    """Time a call to a model, and tell the alarm of a rejected credential."""
-    try:
-        with timing.waiting_for(service):
-            yield
-    except CredentialError:
-        record_metric("RejectedCredentials", 1)
-        raise
-
-
-@contextmanager
 def provider_errors() -> Iterator[None]:
     """Turn the SDK's errors into ours. Their messages are dropped, because providers quote the input in them."""
     import openai
@@ -97,8 +85,8 @@ def provider_errors() -> Iterator[None]:
             raise InputTooLongError from None
         if status == 400 and _BAD_KEY.search(error.response.text):
             raise CredentialError("the provider answered HTTP 400: it rejected the API key") from None
-        raise error_for_status(status, error.response.headers.get("retry-after", "")) from None
-    except (openai.APIResponseValidationError, ValueError):
+        raise error_for_status(status, error.response.headers, (error.code or error.type, error.param)) from None
+    except (openai.APIResponseValidationError, ValueError, RecursionError):
         raise UnusableReplyError("the provider's answer was not in OpenAI's format") from None
 
 

@@ -119,7 +119,7 @@ class _Summariser:
         prompt = _PROMPT.format(chars=min(room_in_chars, MAX_SUMMARY_CHARS) * 3 // 4)
         # A later call has only what time is left, so its timeout does not show that the model hangs.
         with self.storage.calling(self.model) if self.summary is self.due.earlier else nullcontext():
-            text = chat.complete(self.model, prompt, f"{record}\n{_REMINDER}", seconds=seconds).text
+            text = chat.complete(self.model, prompt, f"{record}\n{_REMINDER}", seconds=seconds, purpose="summary").text
         if '"summary_so_far"' in text:
             raise UnusableReplyError("the model copied its input instead of summarising it")
         content = clip_end(clip_end(text, MAX_SUMMARY_CHARS, len), budget.summary, budget.summary_cost)

@@ -14,6 +14,8 @@ from backstory.base.fields import NamespaceRequest
 from backstory.base.invocation import entry_point
 from backstory.base.observability import logger
 from backstory.base.scope import Access, Caller, NamespaceScope, Scope
+from backstory.namespaces.metering import NamespaceMeter
+from backstory.providers import billing
 from backstory.web.responses import error_response, json_response
 
 
@@ -57,7 +59,8 @@ class Operation:
                 raise BadInputError("namespace: is required with the admin key")
             body["namespace"] = caller.namespace
         request = parsing.validate(self.request_model, body)
-        return self.function(request, self._reach(request, caller))
+        with billing.charging(NamespaceMeter(name=body.get("namespace"))):
+            return self.function(request, self._reach(request, caller))
 
     def _reach(self, request: Any, caller: Caller) -> Scope | NamespaceScope | Caller:
         if self._reach_type is Caller:
