@@ -42,7 +42,8 @@ def in_prompt(conversation, question, texts):
 
 def quoted_texts(prompt):
     """Each line's text as the model reads it, without the escapes that would put letters into it."""
-    lines = [line for message in prompt["messages"] for line in message["content"].splitlines()[2:-1]]
+    blocks = [block for text in prompt["memory"].values() for block in text.split("\n\n")]
+    lines = [line for block in blocks for line in block.splitlines()[2:-1]]
     return [json.loads(line[line.index(': "') + 2 :]) for line in lines]
 
 

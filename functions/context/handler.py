@@ -9,6 +9,7 @@ from backstory.web.operation import operation
 def handler(request: ContextRequest, scope: Scope) -> ContextResponse:
     """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
-    Send the user's turn as `turns`, or add it first. The messages can go to the model as they are.
+    Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
+    can go to the model as they are.
     """
     return build_context(scope, PostgresSessions(scope), request)

@@ -5,6 +5,7 @@ The gateway turns an answer past Lambda's limit into a 500, so every call here c
 
 import json
 from collections import Counter
+from itertools import cycle
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,8 @@ from hypothesis import strategies as st
 
 from tests.support.api import assistant, process, user
 from tests.support.erasing import everything, exported, pages
+from tests.support.model_input import FORMATS
+from tests.support.shapes import ENVELOPE, SHAPES
 from tests.support.turns import call_item, calls, output_item, reasoning, result
 
 KIB = 1024
@@ -20,6 +23,7 @@ MIB = 1024 * KIB
 NEARLY_MIB = MIB - 200
 ACTOR = {"actor_id": "u"}
 SESSION = {"actor_id": "u", "session_id": "s"}
+NEXT_FORMAT = cycle(FORMATS)
 MARKS = "\u0301\u0316"
 
 
@@ -145,9 +149,9 @@ def read_every_way(api, query, as_of):
     api.search(**ACTOR, query=query, limit=200, explain=True)
     # A time that `add` would refuse may be refused here too.
     assert api.call("search", **ACTOR, query=query, as_of=as_of).status in (200, 400)
-    for prompt_format in ("chat", "responses"):
-        for max_tokens in (300, 100_000_000):
-            assert api.context(**SESSION, format=prompt_format, max_tokens=max_tokens)["usage"]["total"] <= max_tokens
+    # Large turns are slow to count, so each reading takes the next formats in turn.
+    for max_tokens in (300, 100_000_000) * 2:
+        assert api.context(**SESSION, format=next(NEXT_FORMAT), max_tokens=max_tokens)["usage"]["total"] <= max_tokens
     api.context(**ACTOR, session_id="next", query=query, max_tokens=100_000_000)
     api.session_end(**SESSION)
     api.session_start(**ACTOR, session_id="next")
@@ -232,6 +236,7 @@ def test_a_time_that_add_accepts_can_be_searched_and_erased_by(admin, model, tim
 MUST_BE_ACCEPTED = {
     "more quotes than one answer can hold": lambda: [[calls("c1"), result("c1", '"' * (NEARLY_MIB // 2))] * 2] * 2,
     "a thousand turns": lambda: [[user("I like tea."), *[result("c1", "ok")] * 999]],
+    "every shape": lambda: [*SHAPES.values(), [ENVELOPE]],
     "a long text": lambda: [[user("I like tea. " * 5000)]],
     "a run of combining marks": lambda: [[user("a" + MARKS * 2000), calls("c1"), result("c1", "a" + MARKS * 5000)]],
     "a turn of NUL": lambda: [[user("tea" + "\0" * (NEARLY_MIB // 6))]],

@@ -1,6 +1,7 @@
 """Reading a prompt as its model would."""
 
 import json
+import re
 
 
 def text_of(prompt):
@@ -8,8 +9,8 @@ def text_of(prompt):
 
 
 def lines_in(prompt, tag):
-    blocks = [message["content"] for message in prompt["messages"] if f"\n<{tag}>\n" in (message["content"] or "")]
-    return [line for block in blocks for line in block.splitlines()[2:-1]]
+    blocks = re.findall(f"\n<{tag}>\n(.*?)\n</{tag}>", text_of(prompt), re.DOTALL)
+    return [line for block in blocks for line in block.splitlines()]
 
 
 def quoted_in(prompt, *tags):

@@ -3,15 +3,9 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from backstory_client.wire import Model
-
-
-class AddResponse(Model):
-    event_id: str
-    status: str
-    replayed: bool
-    message_ids: list[str]
-    """One for each turn, in order."""
 
 
 class CreatedKey(Model):
@@ -111,6 +105,15 @@ class SessionRewindResponse(Model):
 class ActorActivity(Model):
     actor_id: str
     last_activity_at: datetime
+
+
+class ContextMemory(Model):
+    """What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty."""
+
+    system: str
+    """The profile, the standing picture and the summary. Add it to your system prompt."""
+    recalled: str
+    """What bears on this request. Put it at the start of the last user turn."""
 
 
 class ContextUsage(Model):
@@ -419,9 +422,22 @@ class ActorPage(Model):
     actors: list[ActorActivity]
 
 
+class AddResponse(Model):
+    event_id: str
+    status: str
+    replayed: bool
+    message_ids: list[str]
+    """One for each turn, in order."""
+    warnings: list[Notice] = Field([], validate_default=True)
+    """Names the turns that hold content in no known shape."""
+
+
 class ContextResponse(Model):
+    system: str | list[dict[str, Any]] | None = None
+    """For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."""
     messages: list[dict[str, Any]]
-    """Pass them as `messages` or `input`."""
+    """Pass them as `messages` or `input`. For `bedrock`, bytes are in base64."""
+    memory: ContextMemory
     usage: ContextUsage
     memory_ids: list[str]
     """The quoted memories that bear on this request, best first."""

@@ -32,7 +32,8 @@ class Operations:
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
-        turns: OpenAI chat messages or Responses items. Each may have its own `occurred_at`.
+        turns: Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. Bytes go
+        in base64. Each may have its own `occurred_at`.
         idempotency_key: Makes a repeat of this call harmless.
         occurred_at: When the turns were said. Now, by default.
         wait: Return only once the turns are searchable.
@@ -53,14 +54,15 @@ class Operations:
         kinds: Sequence[Literal["turn", "fact"]] | None = None,
         filter: Mapping[str, Any] | None = None,
         memory_tokens: int | None = None,
-        format: Literal["chat", "responses"] = "chat",
+        format: Literal["chat", "responses", "anthropic", "bedrock", "ai-sdk"] = "chat",
         turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
     ) -> models.ContextResponse:
         """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
-        Send the user's turn as `turns`, or add it first. The messages can go to the model as they are.
+        Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
+        can go to the model as they are.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
@@ -71,7 +73,7 @@ class Operations:
         kinds: Use only memories of these kinds.
         filter: Use only memories whose metadata matches.
         memory_tokens: The most that memories may take, the standing picture included.
-        format: Input for Chat Completions or for the Responses API.
+        format: Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
         turns: Added to the session first, as by `add`. Needs the role `write`.
         idempotency_key: With `turns`: a repeat of this call adds nothing.
         metadata: With `turns`: their metadata.

@@ -1,11 +1,12 @@
 import json
+import re
 from itertools import pairwise
 
 import pytest
 
 from tests.support.api import assistant, user
 from tests.support.model_input import check_input
-from tests.support.prompts import lines_in
+from tests.support.prompts import lines_in, text_of
 from tests.support.turns import answer_item, call_item, calls, output_item, reasoning, result, small_talk
 
 S = {"actor_id": "u", "session_id": "s"}
@@ -16,7 +17,7 @@ IMAGE_URL = "data:image/png;base64,AAAA"
 
 def context(api, max_tokens=10_000, format="chat", **request):
     built = api.context(**S | request, max_tokens=max_tokens, format=format)
-    check_input(built["messages"], format)
+    check_input(built["messages"], format, built["system"])
     assert built["usage"]["total"] <= max_tokens - request.get("reserve_tokens", 0)
     return built
 
@@ -31,7 +32,8 @@ def codes(built):
 
 
 def block(built, tag):
-    return next((m["content"] for m in built["messages"] if f"\n<{tag}>\n" in str(m.get("content"))), "")
+    found = re.search(f"[^\n]+\n<{tag}>\n.*?</{tag}>", text_of(built), re.DOTALL)
+    return found[0] if found else ""
 
 
 def test_each_strategy_adds_a_tier_and_the_stable_ones_come_first(api):
@@ -42,10 +44,12 @@ def test_each_strategy_adds_a_tier_and_the_stable_ones_come_first(api):
     for count, strategy in enumerate(["truncate", "summarize", "hierarchical", "retrieval"]):
         built = context(api, 700, strategy=strategy, reserve_tokens=100)
         assert [tier for tier in tiers if built["usage"][tier]] == tiers[:count]
-        assert built["messages"][0] == SYSTEM and built["messages"].count(SYSTEM) == 1
-    texts = [message["content"] for message in built["messages"]]
-    assert texts[1:3] == [block(built, "profile"), block(built, "summary")]
-    assert texts[-2:] == [block(built, "memories"), "What was that tea for sleep?"]
+        assert built["messages"][0]["content"].startswith(SYSTEM["content"])
+        assert text_of(built).count(SYSTEM["content"]) == 1
+    steady, recalled = f"{block(built, 'profile')}\n\n{block(built, 'summary')}", block(built, "memories")
+    assert built["messages"][0] == SYSTEM | {"content": f"{SYSTEM['content']}\n\n{steady}"}
+    assert built["messages"][-1] == user(f"{recalled}\n\nWhat was that tea for sleep?")
+    assert built["memory"] == {"system": steady, "recalled": recalled}
     assert built["usage"].pop("total") == sum(built["usage"].values())
 
 

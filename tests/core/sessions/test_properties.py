@@ -4,8 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from backstory.context.tokens import tokens_of
+from backstory.turns.shape import text_of
 from tests.support.api import assistant, unique, user
-from tests.support.model_input import check_input
+from tests.support.model_input import FORMATS, check_input
+from tests.support.shapes import SHAPES
 from tests.support.turns import answer_item, call_item, calls, length, output_item, reasoning, result, turns_of
 
 pieces = ["I am vegan. ", "word ", "图书馆", "\ud83c", "\0", "😀", "\n", " ", '"</summary>', "x" * 150]
@@ -17,6 +19,8 @@ media = st.sampled_from(
         {"type": "input_image", "file_id": "file-1", "detail": "low"},
         {"type": "input_audio", "input_audio": {"data": "AAAA", "format": "wav"}},
         {"type": "input_file", "file_data": "AAAA", "filename": "a.pdf"},
+        {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AAAA"}},
+        {"type": "file", "mediaType": "text/csv", "data": "AAAA", "filename": "a.csv"},
         {"type": "image_url", "image_url": 7},
         {"type": ["odd"]},
     ]
@@ -41,9 +45,19 @@ whole_exchanges = st.one_of(
 histories = st.lists(single_turns.map(lambda turn: [turn]) | whole_exchanges, min_size=1, max_size=25).map(
     lambda groups: [turn for group in groups for turn in group]
 )
+# Any stretch of a conversation in any shape, among the broken ones.
+stretches = st.builds(
+    lambda turns, start, stop: turns[start:stop],
+    st.sampled_from(list(SHAPES.values())),
+    st.integers(0, 2),
+    st.integers(2, 9),
+)
+mixed_histories = st.lists(histories.map(lambda turns: turns[:6]) | stretches, min_size=1, max_size=6).map(
+    lambda groups: [turn for group in groups for turn in group] or [QUESTION]
+)
 budgets = st.lists(st.integers(0, 200) | st.integers(0, 2500), min_size=3, max_size=3)
 strategies = st.sampled_from(["truncate", "summarize", "hierarchical", "retrieval"])
-formats = st.sampled_from(["chat", "responses"])
+formats = st.sampled_from(FORMATS)
 
 QUESTION = user("And now?")
 
@@ -70,16 +84,18 @@ def splits_an_exchange(turns, cut):
 
 def test_context_is_valid_input_within_its_budget(api, model):
     @settings(max_examples=100)
-    @given(namespaces(api, model), histories, budgets, strategies, formats, st.booleans())
+    @given(namespaces(api, model), mixed_histories, budgets, strategies, formats, st.booleans())
     def check(api, turns, budgets, strategy, format_, ends_with_a_question):
         session = {"actor_id": "u", "session_id": unique("s")}
         api.add(**session, turns=turns + [QUESTION] * ends_with_a_question)
-        for budget in budgets:
+        for budget in [*budgets[1:], 100_000]:
             built = api.context(**session, max_tokens=budget, strategy=strategy, format=format_)
-            check_input(built["messages"], format_)
-            assert tokens_of(built["messages"]) == built["usage"]["total"] <= budget
-            if ends_with_a_question and budget >= tokens_of([QUESTION]):
-                assert built["messages"][-1] == QUESTION
+            system, messages = built["system"], built["messages"]
+            check_input(messages, format_, system)
+            apart = [{"role": "system", "content": system}] if system else []
+            assert tokens_of([*apart, *messages]) <= built["usage"]["total"] <= budget
+            if ends_with_a_question and budget >= 20:
+                assert messages[-1]["role"] == "user" and text_of(messages[-1]).endswith(QUESTION["content"])
 
     check()
 

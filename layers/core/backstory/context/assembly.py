@@ -6,8 +6,8 @@ written in another order, from what changes least to what changes most, so that 
 
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Access, Scope
-from backstory.context.history import History
-from backstory.context.models import ContextRequest, ContextResponse, ContextUsage
+from backstory.context.history import History, Written
+from backstory.context.models import ContextMemory, ContextRequest, ContextResponse, ContextUsage
 from backstory.context.quoting import SUMMARY, line_tokens, quote
 from backstory.context.recall import Recalled, Tiers, recall
 from backstory.context.tiers import profile_tier
@@ -18,7 +18,10 @@ from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Exchange, Tail, in_order
-from backstory.turns.shape import Turn
+from backstory.turns import writing
+from backstory.turns.parts import Text, Turn
+from backstory.turns.shape import text_of
+from backstory.turns.steps import Step
 
 _STANDING_TOKENS = 800
 _TURNS_OF_A_REQUEST = 3
@@ -32,13 +35,15 @@ _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room fo
 
 
 def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest) -> ContextResponse:
-    event_id = None
+    added = None
     if request.turns is not None:
         scope.caller.require(Access.WRITE, "context with turns")
-        event_id = accept(scope, request.addition).event_id
+        added = accept(scope, request.addition)
     response, warnings = read_summarising(storage, lambda: _Prompt(scope, storage, request).build())
     response.warnings += warnings
-    response.event_id = event_id
+    if added:
+        response.event_id = added.event_id
+        response.warnings += added.warnings
     return response
 
 
@@ -46,7 +51,8 @@ class _Prompt:
     def __init__(self, scope: Scope, storage: SessionStorage, request: ContextRequest) -> None:
         self.scope, self.request = scope, request
         self.history = History(Tail(storage, storage.find(request.session_id) or NO_SESSION), request.format)
-        self.budget = request.max_tokens - request.reserve_tokens
+        opening = self.history.write(writing.longest_opening(request.format))
+        self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
         self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)
         self.warnings: list[Notice] = []
 
@@ -56,7 +62,7 @@ class _Prompt:
         profile = self._profile(room - self.history.newest_cost)
         room -= tokens_of(profile)
         instructions = self._instructions(room - self.history.newest_cost)
-        room -= tokens_of(instructions)
+        room -= instructions.tokens
 
         fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Recalled())
         summary = SUMMARY.messages([quote(fitted.summary.content)] if fitted.summary else [])
@@ -65,18 +71,29 @@ class _Prompt:
         if _NEWEST_SHORTENED in self.warnings:
             self.history.shorten_newest(self.history.newest_cost + room - memories.tokens, beside=fitted.recent)
 
-        recent = [message for exchange in reversed(fitted.recent) for message in self.history.written(exchange)]
-        tiers = {"instructions": instructions, "profile": profile, "summary": summary, "recent": recent}
-        usage = {name: tokens_of(messages) for name, messages in tiers.items()} | {"memories": memories.tokens}
-        steady = [*instructions, *profile, *memories.standing, *summary]
-        # Memories change with every question, so they go just before it.
-        question = max((index for index, message in enumerate(recent) if message.get("role") == "user"), default=0)
+        recent = [self.history.written(exchange) for exchange in reversed(fitted.recent)]
+        steps = [step for written in recent for step in written.steps]
+        opening = self.history.write(writing.opening(steps, self.request.format))
+        memory = ContextMemory(
+            system=_text([*profile, *memories.standing, *summary]), recalled=_text(memories.recalled)
+        )
+        steps = [*instructions.steps, Step("system", [Text(memory.system)]), *opening.steps, *steps]
+        system, messages = writing.prompt(steps, memory.recalled, self.request.format)
+        usage = {
+            "instructions": instructions.tokens,
+            "profile": tokens_of(profile),
+            "summary": tokens_of(summary),
+            "memories": memories.tokens,
+            "recent": sum(written.tokens for written in (opening, *recent)),
+        }
         response = ContextResponse(
-            messages=[*steady, *recent[:question], *memories.recalled, *recent[question:]],
+            system=system,
+            messages=messages,
+            memory=memory,
             usage=ContextUsage(**usage, total=sum(usage.values())),
             memory_ids=memories.memory_ids,
             standing_ids=memories.standing_ids,
-            warnings=[*self.warnings, *recalled.warnings, *fitted.warnings],
+            warnings=[*self.warnings, *recalled.warnings, *fitted.warnings, *_omissions([instructions, *recent])],
         )
         return response, fitted.due
 
@@ -94,11 +111,11 @@ class _Prompt:
         self.warnings += warnings
         return messages
 
-    def _instructions(self, room: int) -> list[Turn]:
-        messages = self.history.pin_instructions(room)
-        if messages is None:
+    def _instructions(self, room: int) -> Written:
+        written = self.history.pin_instructions(room)
+        if written is None:
             self.warnings.append(_INSTRUCTIONS_LEFT_OUT)
-        return messages or []
+        return written or Written()
 
     def _recall(self, room: int) -> tuple[Fitted, Recalled]:
         """A session stays whole while it leaves memories a little. Once it is cut, they get up to a third."""
@@ -144,3 +161,12 @@ class _Prompt:
             exchange_bytes=self.history.wire_bytes,
             chars_per_unit=_CHARS_PER_TOKEN,
         )
+
+
+def _text(blocks: list[Turn]) -> str:
+    return "\n\n".join(map(text_of, blocks))
+
+
+def _omissions(shown: list[Written]) -> list[Notice]:
+    omitted = sorted({what for written in shown for what in written.omitted})
+    return [Notice(code="content_omitted", message=f"Left out of the prompt: {'; '.join(omitted)}")] if omitted else []

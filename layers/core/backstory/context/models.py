@@ -10,12 +10,10 @@ from backstory.base.filters import MetadataFilter
 from backstory.ingest.models import AddRequest, SentTurns
 from backstory.memories.models import MemoryKind, Narrowing
 from backstory.sessions.models import SessionRequest
-from backstory.turns.shape import Turn
+from backstory.turns.parts import Block, Format, Turn
 
 MAX_TOKENS = 100_000_000
 _OF_AN_ADDITION = ("namespace", "actor_id", "session_id", "agent_id", "turns", "idempotency_key", "metadata")
-
-Format = Literal["chat", "responses"]
 
 
 class ContextRequest(SessionRequest):
@@ -35,7 +33,10 @@ class ContextRequest(SessionRequest):
     memory_tokens: int | None = Field(
         None, ge=0, le=MAX_TOKENS, description="The most that memories may take, the standing picture included."
     )
-    format: Format = Field("chat", description="Input for Chat Completions or for the Responses API.")
+    format: Format = Field(
+        "chat",
+        description="Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.",
+    )
 
     turns: SentTurns | None = Field(
         None, description="Added to the session first, as by `add`. Needs the role `write`."
@@ -75,8 +76,19 @@ class ContextUsage(BaseModel):
     total: int
 
 
+class ContextMemory(BaseModel):
+    """What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty."""
+
+    system: str = Field(description="The profile, the standing picture and the summary. Add it to your system prompt.")
+    recalled: str = Field(description="What bears on this request. Put it at the start of the last user turn.")
+
+
 class ContextResponse(BaseModel):
-    messages: list[Turn] = Field(description="Pass them as `messages` or `input`.")
+    system: str | list[Block] | None = Field(
+        default=None, description="For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."
+    )
+    messages: list[Turn] = Field(description="Pass them as `messages` or `input`. For `bedrock`, bytes are in base64.")
+    memory: ContextMemory
     usage: ContextUsage
     memory_ids: list[UUID] = Field(description="The quoted memories that bear on this request, best first.")
     standing_ids: list[UUID] = Field(description="The memories that the standing picture quotes.")

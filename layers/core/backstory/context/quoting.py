@@ -17,7 +17,7 @@ def quote(value: object) -> str:
 
 @dataclass(frozen=True)
 class Block:
-    """One system message, in the form that both APIs take."""
+    """Text of one kind. It is measured as a message of its own, though a prompt joins it to another."""
 
     tag: str
     heading: str

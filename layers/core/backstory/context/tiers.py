@@ -6,7 +6,8 @@ from backstory.context.quoting import PROFILE, line_tokens, quote
 from backstory.profile.models import ProfilePage
 from backstory.turns.shape import Turn
 
-_PROFILE_BYTES = 500_000
+# A response holds the profile twice: in the prompt, and in `memory`.
+_PROFILE_BYTES = 250_000
 _KEYS_NAMED = 20
 
 

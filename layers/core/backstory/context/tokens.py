@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from backstory.context.encodings import CL100K, O200K
-from backstory.turns.shape import Turn
+from backstory.turns.parts import Call, Media, Native, Part, Result, Turn
+from backstory.turns.reading import read
 
 MESSAGE_TOKENS = 4
 CALL_TOKENS = 8
@@ -13,13 +14,14 @@ CALL_TOKENS = 8
 MEDIA_TOKENS = 1600
 _LOW_DETAIL_IMAGE_TOKENS = 100
 _INLINE_FILE_CHARS_PER_TOKEN = 20
-_ENCRYPTED_CHARS_PER_TOKEN = 4
+_SEALED_CHARS_PER_TOKEN = 4
+# Enough for the id that a prompt gives to a call whose own is taken.
+_LEAST_ID_TOKENS = 3
 
 # Both encodings start a new token at such a space, so each word can be counted alone and remembered.
 _WORD_BREAK = re.compile(r" (?<=\S )")
 # Longer words seldom recur, and would make the cache large.
 _WORD_CHARS = 64
-_STRUCTURE_FIELDS = ("type", "role", "status")
 
 
 def estimate(text: str) -> int:
@@ -52,27 +54,27 @@ def _growth(word: str, changed: str) -> int:
 
 
 def tokens_of(messages: Iterable[Turn]) -> int:
-    """Of chat messages or Responses items."""
-    return sum(MESSAGE_TOKENS + _tokens(message) for message in messages)
+    """Of messages in any format."""
+    return sum(
+        MESSAGE_TOKENS + (estimate(turn.name) if turn.name else 0) + sum(map(_tokens, turn.flattened()))
+        for turn in map(read, messages)
+    )
 
 
-def _tokens(value: object) -> int:
-    if isinstance(value, list):
-        return sum(map(_tokens, value))
-    if not isinstance(value, dict):
-        return 0 if value is None else estimate(str(value))
-    match value:
-        case {"type": "image_url", "image_url": {"detail": "low"}} | {"type": "input_image", "detail": "low"}:
-            return _LOW_DETAIL_IMAGE_TOKENS
-        case {"type": "image_url" | "input_image" | "computer_screenshot" | "image_generation_call"}:
-            return MEDIA_TOKENS
-        case {"type": "file" | "input_file" | "input_audio"}:
-            return max(MEDIA_TOKENS, len(str(value)) // _INLINE_FILE_CHARS_PER_TOKEN)
-    framing = CALL_TOKENS if value.get("type") in ("function", "custom", "function_call", "custom_tool_call") else 0
-    return framing + sum(_field_tokens(name, field) for name, field in value.items())
+def _tokens(part: Part) -> int:
+    match part:
+        case Call():
+            return CALL_TOKENS + _id_tokens(part) + estimate(part.name) + estimate(part.arguments)
+        case Result():
+            return _id_tokens(part)
+        case Media(kind="image"):
+            return _LOW_DETAIL_IMAGE_TOKENS if part.detail == "low" else MEDIA_TOKENS
+        case Media():
+            return max(MEDIA_TOKENS, len(part.data) // _INLINE_FILE_CHARS_PER_TOKEN)
+        case Native():
+            return estimate(part.text) + part.sealed_chars // _SEALED_CHARS_PER_TOKEN
+    return estimate(part.text)
 
 
-def _field_tokens(name: str, value: object) -> int:
-    if name == "encrypted_content":
-        return len(str(value)) // _ENCRYPTED_CHARS_PER_TOKEN
-    return 0 if name in _STRUCTURE_FIELDS else _tokens(value)
+def _id_tokens(part: Call | Result) -> int:
+    return max(estimate(part.call_id or ""), _LEAST_ID_TOKENS)

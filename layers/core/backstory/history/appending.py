@@ -16,8 +16,8 @@ from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import lookup
 from backstory.namespaces.actors import Actor
 from backstory.text.salience import text_salience
-from backstory.turns.calls import chars_of
-from backstory.turns.shape import Turn, role_of, text_of
+from backstory.turns.parts import Turn
+from backstory.turns.reading import read
 
 
 @dataclass(frozen=True)
@@ -107,11 +107,12 @@ ORDER BY position
 
 def turn_columns(turn: Turn) -> Row:
     """The columns of `messages` that follow from the turn. `body` is JSON text, and `size_bytes` its octet_length."""
+    reading = read(turn)
     return {
-        "role": role_of(turn),
+        "role": reading.role,
         "body": exact_json.dumps(turn).decode(),
-        "chars": chars_of(turn),
-        "salience": text_salience(text_of(turn)) if role_of(turn) == "user" else 0,
+        "chars": reading.chars,
+        "salience": text_salience(reading.spoken) if reading.role == "user" else 0,
         "digest": exact_json.digest(turn),
     }
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
@@ -9,7 +10,8 @@ from pydantic import BaseModel, Field
 
 from backstory.base.fields import ActorRequest, Id, Identifier, local_time
 from backstory.base.paging import BigInt, Page, PageRequest
-from backstory.turns.shape import Turn
+from backstory.turns.parts import Reading, Turn
+from backstory.turns.reading import read
 
 MAX_TURNS_IN_EVENT = 1000
 
@@ -50,6 +52,10 @@ class Message:
     chars: int
     size_bytes: int
     utc_offset: int | None = None
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.item.message)
 
     @property
     def said_on(self) -> date:

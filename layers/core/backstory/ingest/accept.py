@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from uuid import UUID, uuid4, uuid5
 
 from backstory.base import exact_json
-from backstory.base.fields import parse_zoned_time
+from backstory.base.fields import Notice, parse_zoned_time
 from backstory.base.observability import logger
 from backstory.base.scope import Scope
 from backstory.db.connection import Connection, RollbackError, transaction
@@ -21,6 +21,9 @@ from backstory.namespaces.actors import Actor
 from backstory.namespaces.store import require_active
 from backstory.turns import written
 from backstory.turns.placeholder import placeholder
+from backstory.turns.shape import has_unknown_content
+
+_TURNS_NAMED = 10
 
 
 def accept(scope: Scope, request: AddRequest, sent_at: datetime | None = None) -> AddResponse:
@@ -46,8 +49,20 @@ def accept(scope: Scope, request: AddRequest, sent_at: datetime | None = None) -
         else:
             _turn_away(conn, actor, event, raised, is_new)
             response.status = "SKIPPED"
+    response.warnings = _unknown_content(request)
     logger.info("Accepted", event_id=str(response.event_id), replayed=response.replayed, status=response.status)
     return response
+
+
+def _unknown_content(request: AddRequest) -> list[Notice]:
+    named = [f"turns[{index}]" for index, turn in enumerate(request.turns) if has_unknown_content(turn)]
+    if not named:
+        return []
+    # A producer gets no answer.
+    logger.warning("Content in no known shape", turns=len(named))
+    listed = ", ".join(named[:_TURNS_NAMED]) + (" and more" if named[_TURNS_NAMED:] else "")
+    message = f"Content in no known shape is stored, but not remembered: {listed}"
+    return [Notice(code="unknown_content", message=message)]
 
 
 def _event(request: AddRequest, sent_at: datetime) -> NewEvent:

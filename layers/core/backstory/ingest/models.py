@@ -6,7 +6,17 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from backstory.base.fields import KIB, ActorRequest, Identifier, Metadata, ZonedTime, at_most, parse_time, too_large
+from backstory.base.fields import (
+    KIB,
+    ActorRequest,
+    Identifier,
+    Metadata,
+    Notice,
+    ZonedTime,
+    at_most,
+    parse_time,
+    too_large,
+)
 from backstory.history.models import MAX_TURNS_IN_EVENT, Status
 from backstory.turns.shape import MAX_TURN_BYTES, Turn, check_turn
 
@@ -43,7 +53,8 @@ SentTurns = Annotated[
 
 class AddRequest(ActorRequest):
     turns: SentTurns = Field(
-        description="OpenAI chat messages or Responses items. Each may have its own `occurred_at`."
+        description="Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. "
+        "Bytes go in base64. Each may have its own `occurred_at`."
     )
     agent_id: Identifier | None = None
     session_id: Identifier | None = None
@@ -57,3 +68,4 @@ class AddResponse(BaseModel):
     status: Status
     replayed: bool
     message_ids: list[UUID] = Field(description="One for each turn, in order.")
+    warnings: list[Notice] = Field(default=[], description="Names the turns that hold content in no known shape.")

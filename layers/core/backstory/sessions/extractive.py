@@ -58,18 +58,18 @@ def _candidates(storage: SessionStorage, session: Session, after: int, through: 
     latest = storage.messages(session, after, through, _LATEST_MESSAGES, newest_first=True)
     salient = storage.salient_messages(session, after, through, _SALIENT_FROM_EACH_END)
     # People open with what they came for, in any language.
-    opener = next((message for message in first if message.item.message.get("role") == "user"), None)
+    opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}
     return sorted(line for message in messages.values() for line in _lines(message, message is opener))
 
 
 def _lines(message: Message, is_opener: bool) -> list[_Line]:
-    turn = message.item.message
-    if message.item.erased or not (text := memorable_text(turn)):
+    turn = message.reading
+    if message.item.erased or not (text := memorable_text(message.item.message)):
         return []
-    speaker = " ".join((turn.get("name") or "").split())[:64] or turn["role"]
+    speaker = " ".join(turn.name.split())[:64] or turn.role
     said = opening_sentences(text)
-    ranks: list[float] = [sentence_salience(sentence) if turn["role"] == "user" else 0 for sentence in said]
+    ranks: list[float] = [sentence_salience(sentence) if turn.role == "user" else 0 for sentence in said]
     if is_opener:
         substantial = [position for position, sentence in enumerate(said) if len(sentence) > _GREETING_CHARS]
         for position in sorted(substantial, key=lambda position: -ranks[position])[:_OPENING_SENTENCES]:

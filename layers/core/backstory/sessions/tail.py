@@ -9,8 +9,7 @@ from functools import cached_property
 from backstory.base.paging import wire_size
 from backstory.history.models import Message, Session
 from backstory.sessions.storage import SessionStorage
-from backstory.turns.calls import answered_id, call_ids, is_result
-from backstory.turns.shape import Turn, is_message, role_of
+from backstory.turns.parts import Reading
 
 _FIRST_PAGE = 64
 _LARGEST_PAGE = 2048
@@ -80,18 +79,18 @@ class Tail:
 
     def _depends_on(self, index: int) -> int:
         """The earlier message that this one makes no sense without; or itself."""
-        turn = self._messages[index].item.message
-        if (call_id := answered_id(turn)) is not None:
-            return self._call_before(index, call_id)
+        turn = self._messages[index].reading
+        if answered := turn.answered_ids:
+            return max(self._call_before(index, call_id) for call_id in answered)
         if not _is_model_output(turn):
             return index
         for at in range(index + 1, index + _ITEMS_IN_A_REPLY):
-            if (message := self._at(at)) is None or not _is_model_output(earlier := message.item.message):
+            if (message := self._at(at)) is None or not _is_model_output(earlier := message.reading):
                 break
             # A call item is part of one reply with what the model wrote just before it.
-            if earlier.get("type") == "reasoning" or (call_ids(turn) and not is_message(turn)):
+            if earlier.is_reasoning or (turn.call_ids and turn.role is None):
                 return at
-            if not earlier.get("type"):
+            if earlier.shape != "responses":
                 break
         return index
 
@@ -115,7 +114,7 @@ class Tail:
         limit = min(_FIRST_PAGE + len(self._messages), _LARGEST_PAGE)
         page = self.storage.messages(self.session, self.session.cleared_through_seq, through, limit, newest_first=True)
         for message in page:
-            for call_id in call_ids(message.item.message):
+            for call_id in message.reading.call_ids:
                 self._calls_at[call_id].append(len(self._messages))
             self._bytes_through.append(self._bytes_through[-1] + message.size_bytes)
             self._messages.append(message)
@@ -126,5 +125,5 @@ def in_order(newest_first: list[Exchange]) -> list[Message]:
     return [message for exchange in reversed(newest_first) for message in exchange.messages]
 
 
-def _is_model_output(turn: Turn) -> bool:
-    return role_of(turn) in ("assistant", None) and not is_result(turn)
+def _is_model_output(turn: Reading) -> bool:
+    return turn.role in ("assistant", None) and not turn.is_result

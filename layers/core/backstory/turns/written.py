@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from backstory.turns.parts import SEALED_FIELDS
+from backstory.turns.reading import is_encrypted
 from backstory.turns.shape import ROLES, Turn
 
 # The fields of each of the formats' own objects that hold an id, a label or media. An object is known by its type,
@@ -20,15 +22,41 @@ _NOT_TEXT = {
     **dict.fromkeys(("tool_calls", "function", "custom", "tool_use"), ("id",)),
     **dict.fromkeys(("tool-call", "tool-result", "tool_result"), ("toolCallId", "tool_use_id")),
     **dict.fromkeys(("toolUse", "toolResult"), ("toolUseId",)),
-    **dict.fromkeys(("thinking", "redacted_thinking", "reasoning"), ("signature", "data")),
+    **dict.fromkeys(("thinking", "redacted_thinking", "reasoning"), ("id", "signature", "data")),
+    **dict.fromkeys(("reasoningContent", "reasoningText"), ("signature", "redactedContent")),
+    **dict.fromkeys(("guardContent", "citationsContent", "searchResult"), ()),
+    "cachePoint": ("type", "ttl"),
+    "cache_control": ("type", "ttl"),
 }
+# These are known only by their type.
+_NOT_TEXT_BY_TYPE = {
+    **_NOT_TEXT,
+    **dict.fromkeys(("server_tool_use", "mcp_tool_use"), ("id",)),
+    **dict.fromkeys(("web_search_tool_result", "mcp_tool_result"), ("tool_use_id",)),
+    **dict.fromkeys(("image-data", "file-data", "reasoning-file"), ("data", "mediaType")),
+    **dict.fromkeys(("json", "content", "error-text", "error-json", "execution-denied", "step-start"), ()),
+    **dict.fromkeys(("url", "image-url", "file-url", "search_result"), ()),
+    "web_search_result": ("encrypted_content",),
+}
+_NOT_TEXT_IN_A_UI_CALL = ("type", "toolCallId")
+_NOT_TEXT_IN_AN_ENVELOPE = ("__enc__", "v", "kid", "payload")
+# These hold a provider's own fields, at any depth.
+_OF_PROVIDERS = (
+    *("providerOptions", "providerMetadata", "callProviderMetadata", "resultProviderMetadata"),
+    *("extra_content", "reasoning_details", "thinking_blocks"),
+)
+_NOT_TEXT_OF_PROVIDERS = (*SEALED_FIELDS, "type", "id", "itemId", "format", "data")
 _NOT_TEXT_IN_A_TURN = ("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content")
-_LABELS = (*ROLES, "completed", "incomplete", "in_progress", "failed")
+_LABELS = (
+    *(*ROLES, "completed", "incomplete", "in_progress", "failed", "success", "error", "streaming", "done"),
+    *("input-streaming", "input-available", "output-available", "output-error", "output-denied"),
+)
 # Were the formats' own names text, `contains: "content"` would erase every turn.
 _FIELD_NAMES = {
     *_NOT_TEXT,
     *("role", "status", "content", "parts", "name", "annotations", "logprobs", "summary", "url", "filename"),
-    *("arguments", "input", "output", "result", "transcript"),
+    *("arguments", "input", "output", "result", "transcript", "reasoning_content", "citations", "title"),
+    *("is_error", "json", "toolName", "value", "state", "errorText", "data"),
 }
 # A tool's data may have fields of any name, so in these only an object with a known type belongs to the format.
 _HOLDS_PARTS = ("content", "parts", "summary", "output")
@@ -60,6 +88,8 @@ def of_value(value: object) -> Iterator[str]:
 
 def of_turn(turn: Turn) -> Iterator[str]:
     not_text: tuple[str, ...] = _NOT_TEXT_IN_A_TURN
+    if is_encrypted(turn):
+        return of_value({name: value for name, value in turn.items() if name not in _NOT_TEXT_IN_AN_ENVELOPE})
     if turn.get("type") == "image_generation_call":
         not_text += ("result",)
     return _of_format_object(turn, not_text)
@@ -78,22 +108,54 @@ def _is_encoded(run: str) -> bool:
 
 def _of_format_object(fields: dict[str, Any], not_text: tuple[str, ...]) -> Iterator[str]:
     for name, value in fields.items():
-        if isinstance(value, str) and (name in not_text or (name in ("role", "status") and value in _LABELS)):
+        if isinstance(value, str) and (name in not_text or (name in ("role", "status", "state") and value in _LABELS)):
+            continue
+        if name in _OF_PROVIDERS:
+            yield from _of_provider_fields(value)
             continue
         if name not in _FIELD_NAMES and name not in not_text:
             yield name
         for item in value if isinstance(value, list) else [value]:
-            own = _not_text_in(item, name)
+            own = _not_text_in(item, name) if _holds_format_objects(fields, name) else None
             yield from of_value(item) if own is None else _of_format_object(item, own)
+    if _is_ui_call(fields):
+        yield fields["type"].removeprefix("tool-").removeprefix("dynamic-tool")
+
+
+def _holds_format_objects(fields: dict[str, Any], name: str) -> bool:
+    if (name, fields.get("type")) in (("value", "content"), ("data", "file")):
+        return True
+    return (name in _HOLDS_PARTS or name in _NOT_TEXT) and not _is_ui_call(fields)
 
 
 def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
     """None unless the item is one of the formats' own objects."""
-    if not isinstance(item, dict) or (held_by not in _HOLDS_PARTS and held_by not in _NOT_TEXT):
+    if not isinstance(item, dict):
         return None
-    if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT:
-        return ("type", *_NOT_TEXT[item["type"]])
+    if held_by == "parts" and _is_ui_call(item):
+        return _NOT_TEXT_IN_A_UI_CALL
+    if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT_BY_TYPE:
+        return ("type", *_NOT_TEXT_BY_TYPE[item["type"]])
+    if (held_by, item.get("type")) in (("data", "data"), ("value", "media")):
+        return ("type", "data", "mediaType")
     # Bedrock's blocks have no type: their one field says what they are.
-    if held_by == "content" and len(item) == 1 and item.keys() <= _NOT_TEXT.keys():
+    if held_by == "content" and len(item) == 1 and item.keys() <= {*_NOT_TEXT, "json"}:
         return ()
     return _NOT_TEXT.get(held_by)
+
+
+def _is_ui_call(fields: dict[str, Any]) -> bool:
+    """The AI SDK's UI messages have the tool's name in the type, and its own data as the output."""
+    return isinstance(fields.get("type"), str) and "toolCallId" in fields and "state" in fields
+
+
+def _of_provider_fields(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            if not (isinstance(item, str) and name in _NOT_TEXT_OF_PROVIDERS):
+                yield from _of_provider_fields(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _of_provider_fields(item)
+    else:
+        yield from of_value(value)

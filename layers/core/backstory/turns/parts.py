@@ -1,0 +1,220 @@
+"""The inner form: what a turn holds, whichever vendor's shape it came in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from backstory.base import exact_json
+
+Turn = dict[str, Any]
+Block = dict[str, Any]
+Format = Literal["chat", "responses", "anthropic", "bedrock", "ai-sdk"]
+
+REASONING = "reasoning"
+HOSTED = "the work of a provider's own tool"
+ENCRYPTED = "an encrypted turn"
+UNKNOWN = "content in no known shape"
+
+# The fields in which providers keep what only they can read.
+SEALED_FIELDS = (
+    *("signature", "thought_signature", "thoughtSignature", "encrypted_content", "encrypted_stdout"),
+    *("encrypted_index", "reasoningEncryptedContent", "redactedContent", "redactedData"),
+)
+_NOT_WORDS = ("type", "id", "status")
+
+
+@dataclass(frozen=True)
+class Own:
+    """A part as the format that it came in takes it back."""
+
+    format: Format
+    block: Block
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    own: Own | None = None
+    is_spoken: bool = True
+    """False for what is not the speaker's own words, such as an attached document."""
+
+
+@dataclass(frozen=True)
+class Media:
+    kind: Literal["image", "audio", "video", "file"]
+    media_type: str = ""
+    data: str = ""
+    """In base64."""
+    url: str = ""
+    openai_file_id: str = ""
+    filename: str = ""
+    detail: str = ""
+    own: Own | None = None
+
+
+@dataclass(frozen=True)
+class Native:
+    """What no other format can take, and its own only unchanged."""
+
+    what: str
+    own: Own | None = None
+    text: str = ""
+    sealed_chars: int = 0
+
+
+@dataclass(frozen=True)
+class Unknown:
+    text: str = ""
+    mark: str = ""
+    """Stands in a prompt for one that has no text."""
+    own: None = None
+
+
+Content = Text | Media | Native | Unknown
+NOTHING = Text("", is_spoken=False)
+"""A part of a known shape that is no content, such as a cache breakpoint."""
+
+
+@dataclass(frozen=True)
+class Result:
+    call_id: str | None
+    content: list[Content]
+    is_error: bool = False
+    own: Own | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    call_id: str | None
+    name: str
+    arguments: str
+    own: Own | None = None
+    """The fields that only its own format has, or all of it if it is hosted."""
+    kind: Literal["function", "custom", "hosted"] = "function"
+    """A custom tool takes free text. A hosted one is defined by the provider, and run by the caller."""
+    result: Result | None = None
+    """Set once it has been paired with its result."""
+
+
+Part = Content | Call | Result
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One turn."""
+
+    shape: Format
+    role: str | None
+    """`tool` for a message that only carries results, whatever role it was sent with. None if it is no message."""
+    parts: list[Part]
+    name: str = ""
+    is_plain: bool = False
+    """Whether its content was a string, and not a list."""
+
+    @property
+    def calls(self) -> list[Call]:
+        return [part for part in self.parts if isinstance(part, Call)]
+
+    @property
+    def results(self) -> list[Result]:
+        return [part for part in self.parts if isinstance(part, Result)]
+
+    @property
+    def call_ids(self) -> list[str]:
+        """Of the calls that wait for a later turn."""
+        return _ids_only_in(self.calls, self.results)
+
+    @property
+    def answered_ids(self) -> list[str]:
+        """Of the earlier turns' calls that it answers."""
+        return _ids_only_in(self.results, self.calls)
+
+    @property
+    def is_result(self) -> bool:
+        return self.role == "tool" or (self.role is None and bool(self.results))
+
+    @property
+    def is_reasoning(self) -> bool:
+        return self.role is None and any(map(is_reasoning, self.parts))
+
+    @property
+    def spoken(self) -> str:
+        """What it says, without its images, files, reasoning, tool calls and results."""
+        return "\n".join(part.text for part in self.parts if isinstance(part, Text) and part.is_spoken)
+
+    @property
+    def chars(self) -> int:
+        """What `limit_chars` counts."""
+        said = (part.text for part in self.flattened() if isinstance(part, Text | Native | Unknown))
+        return sum(map(len, said)) + sum(len(call.arguments) for call in self.calls)
+
+    def flattened(self) -> Iterator[Part]:
+        """Each result is followed by its content."""
+        for part in self.parts:
+            yield part
+            if isinstance(part, Result):
+                yield from part.content
+
+
+def is_reasoning(part: Part) -> bool:
+    return isinstance(part, Native) and part.what == REASONING
+
+
+def native(what: str, format_: Format | None, block: Block, sealed: tuple[str, ...] = SEALED_FIELDS) -> Native:
+    """With no format, none takes it back."""
+    strings = list(_strings(block, ""))
+    return Native(
+        what,
+        Own(format_, without_nulls(block)) if format_ else None,
+        "".join(text for field, text in strings if field not in (*sealed, *_NOT_WORDS)),
+        sum(len(text) for field, text in strings if field in sealed),
+    )
+
+
+def unknown(block: object) -> Unknown:
+    fields = block if isinstance(block, dict) else {}
+    mark = "[image omitted]" if "image" in string(fields.get("type")) else "[attachment omitted]"
+    return Unknown(string(fields.get("text")), mark)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else exact_json.dumps(value).decode()
+
+
+def string(value: object) -> str:
+    """Senders can put anything anywhere, so a field that should be a string is read through this."""
+    return value if isinstance(value, str) else ""
+
+
+def id_of(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def first_id(block: Block, *names: str) -> str | None:
+    return next((block[name] for name in names if isinstance(block.get(name), str)), None)
+
+
+def picked(block: Block, *names: str) -> Block:
+    return {name: block[name] for name in names if block.get(name) is not None}
+
+
+def without_nulls(block: Block) -> Block:
+    return picked(block, *block)
+
+
+def _ids_only_in(these: list[Call] | list[Result], others: list[Call] | list[Result]) -> list[str]:
+    elsewhere = {part.call_id for part in others}
+    return [part.call_id for part in these if part.call_id is not None and part.call_id not in elsewhere]
+
+
+def _strings(value: object, field: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield field, value
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _strings(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item, field)

@@ -1,0 +1,116 @@
+"""An exchange, mended: every call has its result, and nothing is left that a model API would refuse."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import starmap
+
+from backstory.base import exact_json
+from backstory.turns.formats import openai
+from backstory.turns.formats.writer import Step, stand_in
+from backstory.turns.parts import REASONING, Call, Content, Media, Native, Reading, Result, Text, is_reasoning
+
+__all__ = ["Step"]
+
+_NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_-]+")
+_UNANSWERED = "a tool call without its result"
+_UNASKED = "a tool result without its call"
+
+Kinds = tuple[type[Media | Native], ...]
+_Answers = dict[tuple[int, str | None], Result]
+
+
+def steps_of(turns: Sequence[Reading], *, any_erased: bool = False) -> tuple[list[Step], set[str]]:
+    """Also says what had to be left out."""
+    answers, omitted = _answers(turns)
+    steps: list[Step] = []
+    is_open = False
+    for index, turn in enumerate(turns):
+        # The items of one Responses reply make one step, and so does a message with the items beside it.
+        is_open = is_open and (turn.role is None or turns[index - 1].role is None)
+        for part in turn.parts:
+            if isinstance(part, Result):
+                is_open = False
+                continue
+            if isinstance(part, Call):
+                if not (result := answers.pop((index, part.call_id), None)):
+                    continue
+                part = _answered(part, result)
+            elif isinstance(part, Text) and not part.text.strip():
+                continue
+            role = _speaker(turn, part)
+            if not (is_open and steps[-1].role == role):
+                steps.append(Step(role, [], _name(turn.name), turn.is_plain))
+                is_open = True
+            steps[-1].parts.append(part)
+    if any_erased or _UNANSWERED in omitted or not openai.is_whole(steps):
+        steps = _detached(steps)
+    led_on = [step for step in steps if not all(map(is_reasoning, step.parts))]
+    return led_on, omitted | ({REASONING} if len(led_on) < len(steps) else set())
+
+
+def shortened(steps: list[Step], clip: Callable[[str], str], keep: Kinds) -> list[Step]:
+    """With each text clipped. What cannot be cut stays only if it is of a kind to `keep`."""
+
+    def clipped(part: Content) -> Content:
+        text = clip(stand_in(part))
+        return part if isinstance(part, keep) or (isinstance(part, Text) and text == part.text) else Text(text)
+
+    def cut(content: list[Content]) -> list[Content]:
+        if Media in keep:
+            return list(map(clipped, content))
+        # Many short parts can be as long as one long one.
+        text = "\n".join(filter(None, map(stand_in, content)))
+        return [*(part for part in content if isinstance(part, keep)), Text(clip(text))]
+
+    def cut_call(call: Call, result: Result) -> Call:
+        arguments = clip(call.arguments)
+        if arguments != call.arguments and call.kind != "custom":
+            arguments = exact_json.dumps({"truncated": arguments}).decode()
+        return replace(call, arguments=arguments, result=replace(result, content=cut(result.content)))
+
+    return [
+        replace(
+            step,
+            parts=[*cut(step.content), *starmap(cut_call, step.answered)],
+            is_plain=step.is_plain or Media not in keep,
+        )
+        for step in _detached(steps)
+    ]
+
+
+def _answers(turns: Sequence[Reading]) -> tuple[_Answers, set[str]]:
+    """A result answers the nearest call before it that has its id, since some servers use ids again."""
+    made_at: dict[str | None, int] = {}
+    answers: _Answers = {}
+    omitted = set()
+    for index, turn in enumerate(turns):
+        for part in turn.parts:
+            if isinstance(part, Call) and part.call_id is not None:
+                made_at[part.call_id] = index
+            elif isinstance(part, Result) and part.call_id in made_at:
+                answers[made_at[part.call_id], part.call_id] = part
+            elif isinstance(part, Result):
+                omitted.add(_UNASKED)
+    if any((index, call.call_id) not in answers for index, turn in enumerate(turns) for call in turn.calls):
+        omitted.add(_UNANSWERED)
+    return answers, omitted
+
+
+def _speaker(turn: Reading, part: Content | Call) -> str:
+    if turn.role is None or isinstance(part, Call):
+        return "assistant"
+    return "user" if turn.role == "tool" else turn.role
+
+
+def _answered(call: Call, result: Result) -> Call:
+    arguments = call.arguments or ("" if call.kind == "custom" else "{}")
+    return replace(call, name=_name(call.name) or "tool", arguments=arguments, result=result)
+
+
+def _name(name: str) -> str:
+    return "_".join(filter(None, _NOT_IN_NAMES.split(name)))[:64]
+
+
+def _detached(steps: list[Step]) -> list[Step]:
+    return [replace(step, parts=list(map(openai.detached, step.parts))) for step in steps]
