@@ -15,7 +15,7 @@ PRINTS = {"quickstart": "I am allergic to peanuts.", "sqs_producer": "READY"}
 SNIPPET = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page
-    for page in ("README.md", "docs/integrations.md", "docs/cli.md")
+    for page in ("README.md", "docs/integrations.md", "docs/cli.md", "docs/import.md")
     if "```python" in (ROOT / page).read_text("utf-8")
 ]
 

@@ -30,6 +30,9 @@ def sessions(client, actor_id="u"):
         ("chat.jsonl", 5, "shellfish", "2025-03-02T18:05:10Z"),
         ("conversations.json", 3, "Björn", "2024-05-01T10:00:00.500000Z"),
         ("mem0.json", 2, "cello", "2025-01-20T17:15:00Z"),
+        ("claude.json", 2, "Tromsø", "2025-04-06T08:00:02Z"),
+        ("sharegpt.json", 2, "loom", "2023-04-02T12:00:00Z"),
+        ("langchain.json", 4, "apiary", "2025-05-09T07:30:00Z"),
     ],
 )
 def test_each_format_becomes_searchable_with_its_dates_once(cli, name, turns, query, date):
@@ -38,6 +41,12 @@ def test_each_format_becomes_searchable_with_its_dates_once(cli, name, turns, qu
     assert query in best["content"] and best["occurred_at"] == date
     again = cli("import", SAMPLES / name, "--actor", "u", "--json")
     assert (again["imported"], again["already_there"]) == (0, turns)
+
+
+def test_mem0s_memories_go_in_by_time(client, save):
+    memories = [{"id": day, "memory": f"Day {day}", "created_at": f"2025-01-0{day}"} for day in (3, 1, 2)]
+    import_file(client, save(memories), actor_id="u", session_id="s")
+    assert history(client, "u", "s") == [user("Day 1"), user("Day 2"), user("Day 3")]
 
 
 def test_a_file_that_was_mended_and_has_grown_adds_only_what_is_new(cli, client, save):

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from backstory_client import BadFileError
 from backstory_client.importing import json_file
+from backstory_client.importing.chatgpt_markers import as_shown
 from backstory_client.importing.entries import Entry, LeftOut, Problem
 from backstory_client.importing.formats import read_file
+from backstory_client.importing.sources import Source
 from tests.support.api import assistant, user
 from tests.support.client import SAMPLES
 
@@ -19,7 +21,7 @@ from tests.support.client import SAMPLES
 def read(tmp_path):
     def read(content, name="file.json"):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        return list(read_file(tmp_path / name))
+        return list(read_file(Source.of_file(tmp_path / name)))
 
     return read
 
@@ -32,7 +34,7 @@ def problems(found):
     return [f"{item.position}: {item.message}" for item in found if isinstance(item, Problem)]
 
 
-@pytest.mark.parametrize("name", ["chat.jsonl", "conversations.json", "mem0.json"])
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
 @pytest.mark.parametrize(
     "save",
     [
@@ -45,7 +47,7 @@ def problems(found):
     ids=["bom", "utf-16", "crlf", "blank lines", "no last newline"],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(read, name, save):
-    clean = essence(read_file(SAMPLES / name))
+    clean = essence(read_file(Source.of_file(SAMPLES / name)))
     found = read(save((SAMPLES / name).read_text(encoding="utf-8")), name)
     assert clean and essence(found) == clean and not problems(found)
 
@@ -117,7 +119,7 @@ def test_an_array_reads_the_same_wherever_the_window_ends(tmp_path_factory, valu
     path.write_text(json.dumps(values, indent=indent))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_file, "_CHUNK_CHARS", window)
-        assert [record.value for record in json_file.read_records(path)] == values
+        assert [record.value for record in json_file.read_records(Source.of_file(path))] == values
 
 
 def test_a_conversation_lends_its_ids_time_and_metadata_to_its_messages(read):
@@ -148,7 +150,7 @@ def test_one_damaged_chatgpt_conversation_spares_the_others(read):
     found = read([circular, authorless, good | {"is_do_not_remember": True}, good])
     assert len(essence(found)) == 3
     assert problems(found) == [
-        "record 1 (line 1): mapping has a node that is its own ancestor",
+        "record 1 (line 1): has a message that is its own ancestor",
         "record 2 (line 1), message 1: author is missing or of the wrong type",
     ]
 
@@ -159,3 +161,66 @@ def test_mem0_memories_keep_their_owner_date_and_metadata(read):
     turn = user("Likes tea", name="Ann", occurred_at=datetime(2024, 1, 1, 8, tzinfo=UTC))
     assert essence(found) == [(turn, "u", "r", {"imported_from": "mem0", "n": 1})]
     assert found[1] == LeftOut("expired memories")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ('Visit <entity|["city","Porto, \\"Invicta\\"",0]>.', 'Visit Porto, "Invicta".'),
+        ('Buy <product_entity|["turn0product1","a Dutch oven"]> or <entity|Tefal>', "Buy a Dutch oven or Tefal"),
+        ("See <url|the timetable|https://example.com/a>.", "See the timetable."),
+        ("\ue203It opens at nine.\ue204 <cite|turn0search1|turn0news2> Go early.", "It opens at nine. Go early."),
+        ('<image_group|{"query":["bread"]}>Bread <entity|[broken>rises <cite|turn0sea', "Bread rises"),
+        ("Yes【7†source】, twice 【4:0†notes.pdf】 :contentReference[oaicite:0]{index=0}.", "Yes, twice."),
+        ("【重要】 dagger † stays", "【重要】 dagger † stays"),
+    ],
+)
+def test_chatgpts_markers_become_the_words_that_the_user_saw(written, shown):
+    assert as_shown(written.translate(str.maketrans("<>|", "\ue200\ue201\ue202"))) == shown
+
+
+def test_claude_gives_the_live_branch_or_else_every_message(read):
+    (conversation,) = json.loads((SAMPLES / "claude.json").read_bytes())
+    question, first, second = "Where can I keep a kayak in Tromsø?", "In the bath.", "Ask a paddling club for a rack."
+    older = [message | {"parent_message_uuid": None} for message in conversation["chat_messages"]]
+    del older[0]["content"]
+    for changes, texts in [
+        ({}, [question, second]),
+        ({"current_leaf_message_uuid": "m2"}, [question, first]),
+        ({"chat_messages": older}, [question, first, second]),
+    ]:
+        assert [turn["content"] for turn, *_ in essence(read([conversation | changes]))] == texts
+    assert "message 1: sender must be" in problems(read([{"chat_messages": [{"sender": "robot"}]}]))[0]
+
+
+def test_sharegpt_gives_what_was_said_and_counts_the_rest(read):
+    said = [("system", "Be brief"), ("human", "Rain?"), ("function_call", "{}"), ("gpt", "No"), ("narrator", "End")]
+    found = read({"id": "s", "conversations": [{"from": speaker, "value": text} for speaker, text in said]})
+    turns = [{"role": "system", "content": "Be brief"}, user("Rain?"), assistant("No")]
+    assert essence(found) == [(turn, None, "s", None) for turn in turns]
+    assert LeftOut("tool calls and results") in found and "message 5: from must be" in problems(found)[0]
+
+
+def test_each_of_langchains_dumps_gives_the_same_turns(read):
+    from langchain_core.load import dumpd
+    from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, message_to_dict
+
+    blocks = [{"type": "thinking", "thinking": "Hm"}, "Looking", {"type": "tool_use", "id": "c", "name": "f"}]
+    messages = [
+        HumanMessage("Rain?", name="Ann", additional_kwargs={"created_at": "2024-01-01"}),
+        AIMessage(blocks, tool_calls=[{"id": "c", "name": "f", "args": {"days": 1}}]),
+        ToolMessage("dry", tool_call_id="c"),
+    ]
+    call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": '{"days":1}'}}
+    turns = [
+        user("Rain?", name="Ann", occurred_at=datetime(2024, 1, 1, tzinfo=UTC)),
+        assistant([{"type": "text", "text": "Looking"}], tool_calls=[call]),
+        {"role": "tool", "content": "dry", "tool_call_id": "c"},
+    ]
+    for records in (
+        {"session_id": "s", "messages": list(map(message_to_dict, messages))},
+        {"session_id": "s", "messages": dumpd(messages)},
+        {"thread_id": "s", "values": {"messages": [message.model_dump() for message in messages]}},
+        [{"session_id": "s", "message": message_to_dict(message)} for message in messages],
+    ):
+        assert essence(read(records)) == [(turn, None, "s", None) for turn in turns]

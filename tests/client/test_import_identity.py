@@ -1,12 +1,14 @@
 """Which conversation a file's turns belong to, and which of them are stored already."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
 
 from backstory_client import Client
 from backstory_client.importing import import_file
+from backstory_client.importing.conversation import Conversation
 from tests.support.api import assistant, unique, user
 from tests.support.client import faulty_network, history
 from tests.support.provider import Http
@@ -18,7 +20,7 @@ FISH = [OPENING, assistant("With what?"), user("The fish."), assistant("Noted.")
 LONG = [OPENING, *(user(f"Day {number}") for number in range(30))]
 MORE = user("One more thing.")
 ERASED = "turns that were erased since an earlier import"
-# The calls of `add` that version 0.1.0 made for files of CATS and DOGS.
+# The calls of `add` that version 0.1.0 made for files of CATS and DOGS, and for one of mem0's.
 RELEASED = json.loads(Path(__file__).with_name("imports_by_0_1_0.json").read_bytes())
 
 
@@ -143,6 +145,36 @@ def test_an_erasure_lasts_in_a_file_with_a_turn_that_the_service_refuses(client,
     assert (report.imported, report.refused, report.left_out[ERASED]) == (0, 1, len(LONG))
 
 
+@pytest.mark.parametrize("place", [9, 27])
+def test_an_erasure_lasts_when_a_dated_conversation_has_changed_inside(client, bring, holds, place):
+    turns = [turn | {"timestamp": 1_700_000_000 + number} for number, turn in enumerate(LONG)]
+    bring(turns, session_id="s")
+    erase(client)
+    turns[place] |= {"content": "Edited"}
+    report = bring([*turns, MORE | {"timestamp": time.time() + 1}], session_id="s")
+    assert (report.imported, report.left_out[ERASED]) == (1, len(LONG))
+    holds([MORE])
+
+
+def test_an_erased_first_turn_bars_nothing_that_follows_the_stored_ones(client, bring):
+    turns = [turn | {"timestamp": 1_700_000_000 + number} for number, turn in enumerate(LONG)]
+    bring(turns[:4], session_id="s")
+    erase(client, contains="plan my week")
+    assert bring(turns, session_id="s").imported == len(LONG) - 4
+
+
+def test_many_conversations_that_open_alike_are_each_compared_with_few(bring, holds, monkeypatch):
+    compared, compare = [], Conversation.compare
+    monkeypatch.setattr(Conversation, "compare", lambda *args, **kw: compared.append(1) or compare(*args, **kw))
+    chats = [[OPENING, user(f"Week {number}"), assistant("Noted.")] for number in range(30)]
+    bring(chats[:24])
+    grown, older, new = [[*chat, MORE] for chat in chats[:6]], [chat[:2] for chat in chats[6:12]], chats[24:]
+    report = bring([*grown, *older, *new])
+    assert (report.imported, report.already_there) == (6 + 18, 18 + 12)
+    assert len(compared) < 3 * 18
+    holds(*grown, *chats[6:])
+
+
 def test_an_erased_conversation_does_not_return_as_the_growth_of_another(client, bring, holds):
     bring(CATS)
     erase(client)
@@ -187,6 +219,14 @@ def test_an_erasure_of_what_the_released_version_imported_lasts(client, bring, h
     erase(client)
     assert (bring(FISH).imported, bring(records).imported) == (4, 0)
     holds(FISH)
+
+
+def test_an_erasure_of_mem0s_memories_that_the_released_version_imported_lasts(client, bring, holds, released):
+    released("mem0, newest first")
+    erase(client)
+    memories = [{"id": day, "memory": f"Day {day}", "created_at": f"2025-01-0{day}"} for day in (2, 1)]
+    assert bring(memories, session_id="s").left_out[ERASED] == 2
+    holds()
 
 
 def test_it_also_lasts_when_that_file_has_grown(client, bring, holds, released):

@@ -19,6 +19,7 @@ from backstory_client.client import Client
 from backstory_client.errors import BadFileError, BadInputError, TooLargeError
 from backstory_client.importing import ImportReport, Problem, import_file, wait_until_searchable
 from backstory_client.importing.json_file import Record, read_records
+from backstory_client.importing.sources import Source
 
 app = typer.Typer()
 
@@ -27,20 +28,23 @@ app = typer.Typer()
 def import_history(
     client: Client,
     out: Output,
-    file: Annotated[Path, typer.Argument(help="JSON or JSON Lines.")],
-    actor: Annotated[str | None, typer.Option("--actor", "-a", help="Whose history, unless the file says.")] = None,
+    files: Annotated[list[Path], typer.Argument(help="JSON or JSON Lines files, folders or zips.")],
+    actor: Annotated[str | None, typer.Option("--actor", "-a", help="Whose history, unless the files say.")] = None,
     session: Annotated[str | None, typer.Option("--session", "-s", help="For messages that name no session.")] = None,
     agent: Agent = None,
     wait: Annotated[bool, typer.Option(help="Return only once all of it is searchable.")] = True,
 ) -> None:
-    """Import OpenAI-style messages, ChatGPT's conversations.json or mem0's memories. A rerun adds only what is new."""
+    """Import messages, or history from ChatGPT, Claude.ai, ShareGPT, LangChain, the AI SDK or mem0.
+
+    A rerun adds only what is new.
+    """
 
     def tell(problem: Problem) -> None:
-        remark(f"{file}: {problem.position}: {problem.message}")
+        remark(f"{problem.file}: {problem.position}: {problem.message}")
 
     with progress("Importing") as advance:
         report = import_file(
-            client, file, actor_id=actor, session_id=session, agent_id=agent, on_problem=tell, on_progress=advance
+            client, files, actor_id=actor, session_id=session, agent_id=agent, on_problem=tell, on_progress=advance
         )
     counts = vars(report) | {"problems": [asdict(problem) for problem in report.problems]}
     del counts["last_events"]
@@ -117,7 +121,7 @@ def restore(client: Client, out: Output, file: Annotated[Path, typer.Argument(he
 
 
 def _records(file: Path) -> Iterator[Record]:
-    for record in read_records(file):
+    for record in read_records(Source.of_file(file)):
         if isinstance(record, Problem):
             raise BadFileError(f"{file}: {record.position}: {record.message}")
         yield record

@@ -1,4 +1,4 @@
-"""Brings existing history in: OpenAI-style messages, ChatGPT's export and mem0's memories."""
+"""Brings existing history in: from chat apps' exports, frameworks' dumps and mem0."""
 
 from backstory_client.importing.entries import Problem
 from backstory_client.importing.importer import import_file

@@ -1,12 +1,17 @@
-"""ChatGPT's conversations.json. Each conversation is a tree, in which edits and regenerated answers are branches."""
+"""ChatGPT's conversations.json."""
 
-import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from backstory_client.importing.branches import live_branch
+from backstory_client.importing.chatgpt_markers import as_shown
 from backstory_client.importing.entries import (
+    NO_TEXT,
+    NOT_TEXT,
+    OFF_BRANCH,
     BadRecordError,
     Entry,
     Found,
@@ -16,9 +21,6 @@ from backstory_client.importing.entries import (
     identifier,
     time_of,
 )
-
-# The page shows these private-use markers as links to sources.
-_CITATION = re.compile(" ?\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201")
 
 
 class _Author(BaseModel):
@@ -52,9 +54,10 @@ def read_conversation(position: str, conversation: dict[str, Any]) -> Iterator[F
     if conversation.get("is_do_not_remember"):
         yield LeftOut("conversations marked as not to be remembered")
         return
-    branch = _live_branch(nodes, identifier(conversation, "current_node"))
+    parents = {node_id: identifier(node, "parent") for node_id, node in nodes.items()}
+    branch = live_branch(parents, identifier(conversation, "current_node"), lambda node_id: _written(nodes[node_id]))
     said = [node_id for node_id in branch if nodes[node_id].get("message")]
-    yield LeftOut("messages off the live branch", sum(bool(node.get("message")) for node in nodes.values()) - len(said))
+    yield LeftOut(OFF_BRANCH, sum(bool(node.get("message")) for node in nodes.values()) - len(said))
 
     session_id = identifier(conversation, "conversation_id", "id")
     metadata = {"imported_from": "chatgpt", "title": conversation.get("title")}
@@ -75,33 +78,14 @@ def read_conversation(position: str, conversation: dict[str, Any]) -> Iterator[F
             yield LeftOut("system, tool, reasoning and hidden messages")
             continue
         texts = [part.get("text") if isinstance(part, dict) else part for part in message.content.parts or []]
-        yield LeftOut("images, audio and files", sum(not isinstance(text, str) for text in texts))
-        text = _CITATION.sub("", "\n".join(text for text in texts if text and isinstance(text, str)))
+        yield LeftOut(NOT_TEXT, sum(not isinstance(text, str) for text in texts))
+        text = as_shown("\n".join(text for text in texts if text and isinstance(text, str)))
         if not text.strip():
-            yield LeftOut("messages without text")
+            yield LeftOut(NO_TEXT)
             continue
         turn = dated({"role": message.author.role, "content": text}, moment)
         yield Entry(place, turn, session_id=session_id, metadata=metadata, source_id=node_id, conversation=position)
 
 
-def _live_branch(nodes: dict[str, dict[str, Any]], leaf: str | None) -> list[str]:
-    """The ids from the root to the node that the user last saw."""
-    if leaf not in nodes:
-        leaf = _newest_leaf(nodes)
-    path: dict[str, None] = {}
-    while leaf is not None and leaf in nodes:
-        if leaf in path:
-            raise BadRecordError("mapping has a node that is its own ancestor")
-        path[leaf] = None
-        leaf = identifier(nodes[leaf], "parent")
-    return list(reversed(path))
-
-
-def _newest_leaf(nodes: dict[str, dict[str, Any]]) -> str | None:
-    def written(node_id: str) -> float:
-        message = nodes[node_id].get("message")
-        moment = time_of(message, "create_time") if isinstance(message, dict) else None
-        return moment.timestamp() if moment else 0
-
-    parents = {identifier(node, "parent") for node in nodes.values()}
-    return max((node_id for node_id in reversed(nodes) if node_id not in parents), key=written, default=None)
+def _written(node: dict[str, Any]) -> datetime | None:
+    return time_of(node["message"], "create_time") if isinstance(node.get("message"), dict) else None

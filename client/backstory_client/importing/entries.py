@@ -26,6 +26,10 @@ class Entry:
     """Groups turns that belong in one session, when the file gives that no id."""
     after_gap: bool = False
     """True after a bad record. Ending a batch there shows a later import where a mended turn may appear."""
+    is_unordered: bool = False
+    """True if its place in the file says nothing of when it was said."""
+    starts_session: bool = False
+    """True for a file's first turn of a session that it names, if that has a time."""
 
     @property
     def identity(self) -> object:
@@ -38,6 +42,7 @@ class Problem:
 
     position: str
     message: str
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class LeftOut:
     what: str
     count: int = 1
 
+
+OFF_BRANCH, NOT_TEXT, NO_TEXT = "messages off the live branch", "images, audio and files", "messages without text"
 
 Found = Entry | Problem | LeftOut
 

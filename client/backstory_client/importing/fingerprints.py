@@ -10,6 +10,7 @@ from backstory_client import wire
 KEY_PREFIX = "import:"
 _CHARS = 10
 TURNS_PER_KEY = (256 - len(KEY_PREFIX)) // _CHARS
+OPENING_NAME_CHARS = len("import-") + _CHARS
 
 
 def digest_of(*identity: object) -> bytes:

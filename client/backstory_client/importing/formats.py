@@ -1,18 +1,18 @@
 """Tells the formats apart by the shape of each record."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from backstory_client.importing import chatgpt, mem0, messages
+from backstory_client.importing import chatgpt, claude, dialects, mem0, messages
 from backstory_client.importing.entries import BadRecordError, Entry, Found, LeftOut, Problem
 from backstory_client.importing.json_file import Record, read_records
+from backstory_client.importing.sources import Source
 
-_WRAPPERS = ("results", "memories", "conversations", "data")
+_WRAPPERS = ("results", "memories", "conversations", "chats", "data")
 
 
-def read_file(path: Path) -> Iterator[Found]:
-    for record in read_records(path):
+def read_file(source: Source) -> Iterator[Found]:
+    for record in read_records(source):
         if isinstance(record, Record):
             yield from _read(record.position, record.value, f"array {record.array}")
         else:
@@ -24,14 +24,19 @@ def _read(position: str, value: Any, container: str) -> Iterator[Found]:
         match value:
             case {"mapping": _}:
                 yield from chatgpt.read_conversation(position, value)
-            case {"messages": list(turns)} | {"turns": list(turns)}:
+            case {"chat_messages": _}:
+                yield from claude.read_conversation(position, value)
+            case {"messages": list(turns)} | {"turns": list(turns)} | {"values": {"messages": list(turns)}}:
+                yield from messages.read_conversation(position, value, turns)
+            case {"conversations": list(turns)} | {"items": list(turns)} if any(map(dialects.is_sharegpt, turns)):
+                yield LeftOut("system prompts", int(bool(value.get("system"))))
                 yield from messages.read_conversation(position, value, turns)
             case {"memory": _} if "content" not in value:
                 yield mem0.read_memory(position, value)
             case {"type": _, "version": _, "actor_id": _}:
                 raise BadRecordError("comes from `backstory export`; use `backstory restore` for it")
             case dict() if messages.is_message(value):
-                yield messages.read_message(position, value, Entry(position, {}, conversation=container))
+                yield from messages.read_message(position, value, Entry(position, {}, conversation=container))
             case dict() if lists := [name for name in _WRAPPERS if isinstance(value.get(name), list)]:
                 for name in lists:
                     yield from _read(f"{position}, {name}", value[name], position)
@@ -41,7 +46,7 @@ def _read(position: str, value: Any, container: str) -> Iterator[Found]:
                 for number, item in enumerate(value, 1):
                     yield from _read(f"{position}, item {number}", item, position)
             case _:
-                raise BadRecordError("has no role, messages, mapping or memory, so it is in none of the known formats")
+                raise BadRecordError("is not a message, a conversation or a memory in any of the known formats")
     except BadRecordError as error:
         yield Problem(position, str(error))
     except RecursionError:

@@ -9,11 +9,11 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TextIO
 
 from backstory_client.errors import BadFileError
 from backstory_client.importing.entries import Problem
+from backstory_client.importing.sources import Source, reading
 
 _CHUNK_CHARS = 64 * 1024
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -37,26 +37,23 @@ def _finite(literal: str) -> float | None:
 _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
-def read_records(path: Path) -> Iterator[Record | Problem]:
+def read_records(source: Source) -> Iterator[Record | Problem]:
     """A bad line of JSON Lines is one problem. Bad JSON of any other kind, or bad text, raises BadFileError."""
-    try:
-        if path.exists() and not path.is_file():
-            raise BadFileError(f"{path}: is not a regular file")
-        with path.open("rb") as raw:
-            if (head := raw.peek(4)).startswith((b"PK\x03\x04", b"\x1f\x8b")):
-                raise BadFileError(f"{path}: is compressed; unpack it, and name the JSON file inside")
-            file = io.TextIOWrapper(raw, json.detect_encoding(head))
+    with reading(source.name), source.open() as raw:
+        if (head := raw.read(4)).startswith((b"PK\x03\x04", b"\x1f\x8b")):
+            raise BadFileError(f"{source.name}: is compressed; unpack it, and name the JSON file inside")
+        raw.seek(0)
+        file = io.TextIOWrapper(raw, json.detect_encoding(head))
+        try:
             start = file.read(_CHUNK_CHARS)
             file.seek(0)
-            yield from _lines(file) if _is_json_lines(path, start) else _Document(path, file).records()
-    except OSError as error:
-        raise BadFileError(f"{path}: {error.strerror}") from error
-    except UnicodeError:
-        raise BadFileError(f"{path}: is not UTF-8; save the file as UTF-8") from None
+            yield from _lines(file) if _is_json_lines(source.name, start) else _Document(source.name, file).records()
+        except UnicodeError:
+            raise BadFileError(f"{source.name}: is not UTF-8; save the file as UTF-8") from None
 
 
-def _is_json_lines(path: Path, start: str) -> bool:
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
+def _is_json_lines(name: str, start: str) -> bool:
+    if name.lower().endswith((".jsonl", ".ndjson")):
         return not _LONE_BRACKET.match(start)
     return bool(re.match(r"\s*\{.*\}\s*\n\{", start))
 
@@ -84,8 +81,8 @@ def _describe(error: Exception) -> str:
 class _Document:
     """A window on JSON text that holds little more than one record."""
 
-    def __init__(self, path: Path, file: TextIO) -> None:
-        self.path, self.file = path, file
+    def __init__(self, name: str, file: TextIO) -> None:
+        self.name, self.file = name, file
         self.text, self.at, self.line = "", 0, 1
         self.count = self.arrays = 0
 
@@ -149,4 +146,4 @@ class _Document:
         return bool(more)
 
     def _broken(self, problem: str) -> BadFileError:
-        return BadFileError(f"{self.path}: line {self.line}, record {self.count + 1}: {problem}")
+        return BadFileError(f"{self.name}: line {self.line}, record {self.count + 1}: {problem}")

@@ -18,28 +18,46 @@ PRAGMA cache_size = -512;
 CREATE TABLE tally (digest BLOB PRIMARY KEY, count INTEGER) WITHOUT ROWID;
 CREATE TABLE batches (id INTEGER PRIMARY KEY, actor TEXT, session TEXT, key TEXT, begun INTEGER DEFAULT 0);
 CREATE INDEX by_session ON batches (actor, session);
+CREATE INDEX begun ON batches (id) WHERE begun;
+CREATE TABLE sent (actor TEXT, session TEXT, key TEXT);
 CREATE TABLE turns (fingerprint TEXT PRIMARY KEY, batch INTEGER, is_first INTEGER) WITHOUT ROWID;
 """
 _COUNT = "INSERT INTO tally VALUES (?, 1) ON CONFLICT (digest) DO UPDATE SET count = count + 1"
 _TURN = "SELECT batch, is_first OR begun FROM turns JOIN batches ON id = batch WHERE fingerprint = ?"
-# The service lists events newest first.
-_SESSIONS = "SELECT session, key FROM batches WHERE actor = ? AND session >= ? AND session < ? ORDER BY id DESC"
+_SESSIONS = "SELECT DISTINCT session FROM batches WHERE actor = ? AND session >= ? AND session < ?"
+_BATCHES = "SELECT key FROM batches WHERE actor = ? AND session = ? ORDER BY id"
+_NEXT_FILE = "DELETE FROM tally; DELETE FROM sent; UPDATE batches SET begun = 0 WHERE begun"
 
 
 class Ledger:
-    """What each actor held when this import first met it."""
+    """What each actor held when the import of the present file began."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
         # A nameless database is a temporary file, so memory stays level however long the import.
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
+        self._has_erasures: dict[str, bool] = {}
+        # Ids put batches in order of age. The service lists its events newest first.
+        self._older_ids, self._newer_ids = count(-1, -1), count(1)
 
     def close(self) -> None:
         self._db.close()
 
+    def record(self, actor_id: str, session_id: str | None, key: str) -> None:
+        """A batch that was stored just now. It counts from the next file on."""
+        self._db.execute("INSERT INTO sent VALUES (?, ?, ?)", [actor_id, session_id, key])
+
+    def next_file(self) -> list[tuple[str, str]]:
+        """Gives the actors and sessions that the last file added to."""
+        changed = self._db.execute("SELECT DISTINCT actor, session FROM sent WHERE session IS NOT NULL").fetchall()
+        for batch in self._db.execute("SELECT actor, session, key FROM sent ORDER BY rowid"):
+            self._insert(next(self._newer_ids), *batch)
+        self._db.executescript(_NEXT_FILE)
+        return changed
+
     def count(self, *identity: object) -> int:
-        """How often this import has counted the thing, this time included."""
+        """How often this file's import has counted the thing, this time included."""
         return self._count(digest_of(*identity))
 
     def counted(self, *identity: object) -> int:
@@ -54,17 +72,19 @@ class Ledger:
             return found, self._db.execute(_TURN, [found]).fetchone() is not None
         return self._recognise_undated(digest)
 
-    def sessions(self, actor_id: str, prefix: str) -> dict[str, list[list[str]]]:
-        """The imported sessions whose ids start so, each with its batches of fingerprints in order."""
+    def session_ids(self, actor_id: str, prefix: str) -> list[str]:
+        """The imported sessions whose ids start so."""
         self._load(actor_id)
-        found: dict[str, list[list[str]]] = {}
-        for session_id, key in self._db.execute(_SESSIONS, [actor_id, prefix, f"{prefix}\x7f"]):
-            found.setdefault(session_id, []).append(fingerprints_in(key))
-        return found
+        return [session_id for (session_id,) in self._db.execute(_SESSIONS, [actor_id, prefix, f"{prefix}\x7f"])]
+
+    def batches(self, actor_id: str, session_id: str) -> list[list[str]]:
+        """A session's batches of fingerprints, in order."""
+        self._load(actor_id)
+        return [fingerprints_in(key) for (key,) in self._db.execute(_BATCHES, [actor_id, session_id])]
 
     def has_erasures(self, actor_id: str) -> bool:
         self._load(actor_id)
-        return self.counted("keyless event", actor_id) > 0
+        return self._has_erasures[actor_id]
 
     def event_of(self, actor_id: str, fingerprints: Iterable[str]) -> Event | None:
         """The service no longer lists an erased event's key, but still finds the event by it."""
@@ -93,17 +113,20 @@ class Ledger:
         return found, batch is not None
 
     def _load(self, actor_id: str) -> None:
-        if self.counted("loaded", actor_id):
+        if actor_id in self._has_erasures:
             return
+        has_erasures = False
         for event in self._client.iter_events(actor_id=actor_id, limit=1000):
             if event.idempotency_key is None:
-                self.count("keyless event", actor_id)
+                has_erasures = True
             elif event.idempotency_key.startswith(KEY_PREFIX):
-                values = [actor_id, event.session_id, event.idempotency_key]
-                batch = self._db.execute("INSERT INTO batches (actor, session, key) VALUES (?, ?, ?)", values).lastrowid
-                for place, found in enumerate(fingerprints_in(event.idempotency_key)):
-                    self._db.execute("INSERT OR IGNORE INTO turns VALUES (?, ?, ?)", [found, batch, place == 0])
-        self.count("loaded", actor_id)
+                self._insert(next(self._older_ids), actor_id, event.session_id, event.idempotency_key)
+        self._has_erasures[actor_id] = has_erasures
+
+    def _insert(self, batch: int, actor_id: str, session_id: str | None, key: str) -> None:
+        self._db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, 0)", [batch, actor_id, session_id, key])
+        for place, found in enumerate(fingerprints_in(key)):
+            self._db.execute("INSERT OR IGNORE INTO turns VALUES (?, ?, ?)", [found, batch, place == 0])
 
     def _count(self, digest: bytes) -> int:
         self._db.execute(_COUNT, [digest])

@@ -27,4 +27,5 @@ def read_memory(position: str, memory: dict[str, Any]) -> Entry | LeftOut:
         agent_id=identifier(memory, "agent_id", "agentId"),
         metadata={"imported_from": "mem0"} | labels | metadata_of(memory),
         source_id=memory_id and f"{memory_id} {text}",
+        is_unordered=True,
     )

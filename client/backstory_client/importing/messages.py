@@ -1,10 +1,21 @@
-"""OpenAI-style messages: each on its own, or gathered into conversations."""
+"""Messages, each on its own or gathered into conversations. Those that the service reads stay as they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from backstory_client.importing.entries import BadRecordError, Entry, Problem, dated, identifier, metadata_of, time_of
+from backstory_client.importing import dialects
+from backstory_client.importing.entries import (
+    BadRecordError,
+    Entry,
+    Found,
+    LeftOut,
+    Problem,
+    dated,
+    identifier,
+    metadata_of,
+    time_of,
+)
 
 _TIME = ("occurred_at", "timestamp", "created_at", "createdAt", "create_time", "created", "time", "date", "ts")
 _ACTOR = ("actor_id", "user_id", "userId")
@@ -16,27 +27,46 @@ def is_message(record: dict[str, Any]) -> bool:
     """True for Responses items too. Other typed records would be stored without ever becoming memories."""
     kind = record.get("type")
     is_item = isinstance(kind, str) and (kind in ("reasoning", "compaction") or "_call" in kind or "mcp_" in kind)
-    return "role" in record or is_item
+    return "role" in record or is_item or dialects.is_sharegpt(record) or bool(dialects.langchain_parts(record))
 
 
-def read_message(position: str, message: dict[str, Any], around: Entry) -> Entry:
+def read_message(position: str, message: dict[str, Any], around: Entry) -> Iterator[Entry | LeftOut]:
     """What the message does not say about itself comes from the conversation `around` it."""
+    found, notes = _turn_in(message)
+    moments = (time_of(holder, *_TIME) for holder in (message, *notes) if isinstance(holder, dict))
+    moment = next(filter(None, moments), None) or around.turn.get("occurred_at")
+    chat_id = identifier(message, "chatId", "chat_id") if "parts" in message else None
+    for turn in found:
+        if isinstance(turn, LeftOut):
+            yield turn
+            continue
+        yield replace(
+            around,
+            position=position,
+            turn=dated(turn, moment),
+            actor_id=identifier(message, *_ACTOR) or around.actor_id,
+            session_id=identifier(message, *_SESSION) or chat_id or around.session_id,
+            agent_id=identifier(message, "agent_id") or around.agent_id,
+            metadata=(around.metadata or {}) | metadata_of(message) or None,
+        )
+
+
+def _turn_in(message: dict[str, Any]) -> tuple[Iterable[dict[str, Any] | LeftOut], list[object]]:
+    """With the objects in which its framework lets programs note a time."""
+    if dialects.is_sharegpt(message):
+        return [dialects.from_sharegpt(message)], []
+    if parts := dialects.langchain_parts(message):
+        role, fields = parts
+        notes = [fields, fields.get("additional_kwargs"), fields.get("response_metadata")]
+        return dialects.from_langchain(role, fields), notes
     turn = {name: value for name, value in message.items() if name not in _LIFTED}
     if turn.get("role") in ("user", "assistant") and "content" in turn and turn.get("type", "message") != "message":
         # A chat log's own label, such as "text", would pass the message off as an item that holds no memory.
         del turn["type"]
-    return replace(
-        around,
-        position=position,
-        turn=dated(turn, time_of(message, *_TIME) or around.turn.get("occurred_at")),
-        actor_id=identifier(message, *_ACTOR) or around.actor_id,
-        session_id=identifier(message, *_SESSION) or around.session_id,
-        agent_id=identifier(message, "agent_id") or around.agent_id,
-        metadata=(around.metadata or {}) | metadata_of(message) or None,
-    )
+    return [turn], [message.get("metadata")] if "parts" in message else []
 
 
-def read_conversation(position: str, conversation: dict[str, Any], messages: list[Any]) -> Iterator[Entry | Problem]:
+def read_conversation(position: str, conversation: dict[str, Any], messages: list[Any]) -> Iterator[Found]:
     around = Entry(
         position,
         dated({}, time_of(conversation, *_TIME)),
@@ -51,6 +81,6 @@ def read_conversation(position: str, conversation: dict[str, Any], messages: lis
         try:
             if not (isinstance(message, dict) and is_message(message)):
                 raise BadRecordError("must be an object with a role and content")
-            yield read_message(place, message, around)
+            yield from read_message(place, message, around)
         except BadRecordError as error:
             yield Problem(place, str(error))

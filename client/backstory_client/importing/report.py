@@ -1,9 +1,11 @@
-"""What became of a file's records."""
+"""What became of the files' records."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from backstory_client.importing.entries import Problem
+
+ERASED = "turns that were erased since an earlier import"
 
 
 @dataclass

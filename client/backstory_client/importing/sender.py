@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from backstory_client.client import Client
 from backstory_client.errors import BadInputError, ConflictError, TooLargeError
 from backstory_client.generated.models import Event
 from backstory_client.importing.batch import Batch
 from backstory_client.importing.entries import Entry, Problem
-from backstory_client.importing.fingerprints import key_for
+from backstory_client.importing.fingerprints import TURNS_PER_KEY, key_for
 from backstory_client.importing.ledger import Ledger
-from backstory_client.importing.report import ImportReport
+from backstory_client.importing.report import ERASED, ImportReport
 
-_ERASED = "turns that were erased since an earlier import"
+Session = tuple[str | None, str | None]
 
 
 @dataclass
@@ -23,9 +24,11 @@ class Sender:
     report: ImportReport
     refuse: Callable[[Problem], None]
     batch: Batch = field(default_factory=Batch)
-    new_session: tuple[str | None, str | None] | None = None
+    new_session: Session | None = None
     """The actor and session whose last batch was new. What follows there cannot have been erased."""
     after_erased: bool = False
+    erased_import: dict[Session, datetime] = field(default_factory=dict)
+    """When an erased batch was imported, if another is likely to have followed it."""
 
     def take(self, entry: Entry) -> None:
         if entry.actor_id is None:
@@ -38,6 +41,7 @@ class Sender:
             self.flush()
             self.report.already_there += 1
             self.new_session, self.after_erased = None, False
+            self.erased_import.pop((entry.actor_id, entry.session_id), None)
             return None
         while not self.batch.add(fingerprint, entry):
             self._settle_front()
@@ -56,17 +60,30 @@ class Sender:
             size, event = erased
             self._count_sent_before(size, event)
             self.after_erased = True
+            self.erased_import.pop(session, None)
+            was_cut = size == TURNS_PER_KEY or (size == 1 and first.starts_session)
+            if was_cut and not event.idempotency_key:
+                self.erased_import[session] = event.created_at
+        elif self._predates_erased_import(session, first):
+            # The batch that followed has changed, so the service cannot recognise it. This turn may have been in it.
+            size = 1
+            self.report.left_out[ERASED] += 1
         elif self.after_erased:
             # It may be a turn that was refused, with more erased ones behind it.
             size, self.after_erased = 1, False
             self._send(dict(waiting[:1]))
         else:
-            size, imported = len(waiting), self.report.imported
-            self._send(dict(waiting))
+            # A session's first turn goes alone, so that its key is the same however the rest changes.
+            size, imported = 1 if first.starts_session else len(waiting), self.report.imported
+            self._send(dict(waiting[:size]))
             self.new_session = session if self.report.imported - imported == size else None
         self.batch = Batch()
         for fingerprint, entry in waiting[size:]:
             self.batch.add(fingerprint, entry)
+
+    def _predates_erased_import(self, session: Session, entry: Entry) -> bool:
+        imported, said = self.erased_import.get(session), entry.turn.get("occurred_at")
+        return bool(imported and said and said < imported)
 
     def _erased_front(self, actor_id: str) -> tuple[int, Event] | None:
         if not self.ledger.has_erasures(actor_id):
@@ -77,7 +94,7 @@ class Sender:
         if event and (event.idempotency_key or event.memory_count):
             self.report.already_there += turns
         else:
-            self.report.left_out[_ERASED] += turns
+            self.report.left_out[ERASED] += turns
 
     def _send(self, batch: dict[str, Entry]) -> None:
         first = next(iter(batch.values()))
@@ -103,11 +120,12 @@ class Sender:
             self._count_sent_before(len(batch), self.ledger.event_of(str(first.actor_id), batch))
         else:
             if not added.replayed:
+                self.ledger.record(str(first.actor_id), first.session_id, key_for(batch))
                 self.report.imported += len(batch)
                 self.report.undated += sum("occurred_at" not in entry.turn for entry in batch.values())
                 self.report.last_events[first.actor_id, self.report.imported // 1000] = added.event_id
             elif added.status == "SKIPPED":
-                self.report.left_out[_ERASED] += len(batch)
+                self.report.left_out[ERASED] += len(batch)
             else:
                 self.report.already_there += len(batch)
 

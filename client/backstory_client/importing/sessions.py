@@ -14,6 +14,7 @@ from backstory_client.importing.entries import Entry
 from backstory_client.importing.erased import turns_sent, was_sent, was_sent_at_once
 from backstory_client.importing.fingerprints import TURNS_PER_KEY, digest_of, fingerprint
 from backstory_client.importing.ledger import Ledger
+from backstory_client.importing.lookalikes import Lookalikes
 
 _TELLING_CHARS = 20
 _LONGEST_OPENING = 50
@@ -23,7 +24,7 @@ class AlreadyThere:
     """Stands for a turn of a conversation that is stored in a longer form."""
 
 
-def name_sessions(entries: Iterable[Entry], ledger: Ledger) -> Iterator[Entry | AlreadyThere]:
+def name_sessions(entries: Iterable[Entry], ledger: Ledger, lookalikes: Lookalikes) -> Iterator[Entry | AlreadyThere]:
     older_copies: list[_Nameless] = []
     for position, group in groupby(entries, lambda entry: entry.conversation):
         first = _opening(group)
@@ -34,10 +35,12 @@ def name_sessions(entries: Iterable[Entry], ledger: Ledger) -> Iterator[Entry | 
             if position and entry.actor_id and not entry.session_id:
                 by_actor.setdefault(entry.actor_id, []).append(entry)
             else:
-                yield replace(entry, after_gap=False)
+                is_dated = entry.session_id is not None and "occurred_at" in entry.turn
+                starts = is_dated and ledger.count("dated turns", entry.actor_id, entry.session_id) == 1
+                yield replace(entry, after_gap=False, starts_session=starts)
         for actor_id, own in by_actor.items():
             length = sum(entry.actor_id == actor_id for entry in first)
-            nameless = _Nameless(Conversation(actor_id, own, length), opening, ledger)
+            nameless = _Nameless(Conversation(actor_id, own, length), opening, ledger, lookalikes)
             if placed := nameless.place():
                 yield from placed
             else:
@@ -73,9 +76,9 @@ class _Opening:
 
 
 class _Nameless:
-    def __init__(self, conversation: Conversation, opening: _Opening, ledger: Ledger) -> None:
+    def __init__(self, conversation: Conversation, opening: _Opening, ledger: Ledger, lookalikes: Lookalikes) -> None:
         self.conversation, self._opening, self._ledger = conversation, opening, ledger
-        self._actor_id = conversation.actor_id
+        self._actor_id, self._lookalikes = conversation.actor_id, lookalikes
         self._old_name = opening.name(opening.number)
         self._start = conversation.digest(TURNS_PER_KEY)
         self._number = ledger.count("start", self._start.hex())
@@ -96,9 +99,10 @@ class _Nameless:
     def _session(self) -> str | None:
         grown: dict[str, int] = {}
         is_older_copy = False
-        for session_id, batches in self._candidates():
+        for session_id in self._candidates():
             if self._is_taken(session_id):
                 continue
+            batches = self._ledger.batches(self._actor_id, session_id)
             match self.conversation.compare(session_id, batches, by_opening_alone=self._is_old(session_id)):
                 case Match.SAME:
                     return session_id
@@ -114,17 +118,15 @@ class _Nameless:
             return None
         return self._erased_shorter_session() or self._free_name()
 
-    def _candidates(self) -> Iterator[tuple[str, list[list[str]]]]:
+    def _candidates(self) -> Iterator[str]:
         """The likeliest come first. A conversation that was very short when it was imported had a shorter opening."""
-        for name in (self._name, self._old_name):
-            if batches := self._ledger.sessions(self._actor_id, name).get(name):
-                yield name, batches
+        yield from filter(self._is_stored, (self._name, self._old_name))
         for turns in range(len(self._opening.said), -1, -1):
             for number in count(1):
-                found = self._ledger.sessions(self._actor_id, self._opening.name(number, turns))
-                if not found:
+                found = self._lookalikes.of(self.conversation, self._opening.name(number, turns))
+                if not found and number > 1:
                     break
-                yield from found.items()
+                yield from found
 
     def _erased_session(self, grown: dict[str, int]) -> str | None:
         """An erased conversation goes to the session that it had, where the service knows its keys and skips it."""
@@ -186,4 +188,4 @@ class _Nameless:
         return self._ledger.counted("taken", self._actor_id, session_id) > 0
 
     def _is_stored(self, session_id: str) -> bool:
-        return session_id in self._ledger.sessions(self._actor_id, session_id)
+        return bool(self._ledger.batches(self._actor_id, session_id))
