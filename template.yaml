@@ -32,6 +32,16 @@ Parameters:
     Default: ""
     AllowedPattern: "([1-9][0-9]{0,4}(,[1-9][0-9]{0,4}){0,2})?"
     Description: Up to three ports besides 443 on which functions in a VPC may reach model providers, comma-separated
+  Issuers:
+    Type: String
+    Default: ""
+    AllowedPattern: '(\{\s*"[\s\S]*\}\s*)?'
+    Description: The issuers of JWTs that namespaces may pick, as JSON from each name to its issuer and audience
+  CorsOrigins:
+    Type: String
+    Default: ""
+    AllowedPattern: '(\*|https?://[a-z0-9.:\[\]-]+(,https?://[a-z0-9.:\[\]-]+)*)?'
+    Description: The origins whose pages may call the API from a browser, comma-separated
   VpcId:
     Type: String
     Default: ""
@@ -154,6 +164,7 @@ Conditions:
   Private: !Equals [!Ref Profile, private]
   Small: !Not [!Condition Private]
   NewVpc: !And [!Condition Private, !Equals [!Ref VpcId, ""]]
+  HasCorsOrigins: !Not [!Equals [!Ref CorsOrigins, ""]]
   Traced: !Equals [!Ref Tracing, "true"]
 
 Globals:
@@ -411,6 +422,14 @@ Resources:
       ContentUri: layers/mcp/
       RetentionPolicy: Delete
 
+  JwtLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, ContextPath: layers}
+    Properties:
+      Description: PyJWT and its cryptography
+      ContentUri: layers/jwt/
+      RetentionPolicy: Delete
+
   # ---- The API ----
 
   Api:
@@ -425,6 +444,14 @@ Resources:
             EnableSimpleResponses: true
             EnableFunctionDefaultPermissions: true
             Identity: {Headers: [Authorization], ReauthorizeEvery: 30}
+      CorsConfiguration: !If
+        - HasCorsOrigins
+        - AllowOrigins: !Split [",", !Ref CorsOrigins]
+          AllowMethods: [GET, POST]
+          AllowHeaders: [authorization, content-type]
+          ExposeHeaders: [retry-after, x-request-id]
+          MaxAge: 600
+        - !Ref AWS::NoValue
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref ApiRateLimit
         ThrottlingBurstLimit: !Ref ApiBurstLimit
@@ -441,10 +468,12 @@ Resources:
     Properties:
       CodeUri: functions/authorizer/
       Role: !GetAtt Roles.Outputs.Authorizer
+      Layers: [!Ref JwtLayer]
       Timeout: 10
       Environment:
         Variables:
           BACKSTORY_ADMIN_KEY_SECRET_ARN: !Ref AdminKeySecret
+          BACKSTORY_ISSUERS: !Ref Issuers
 
   HealthFunction:
     Type: AWS::Serverless::Function
@@ -508,6 +537,7 @@ Resources:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
           BACKSTORY_DEFAULT_LLM: !Ref DefaultLlm
           BACKSTORY_DEFAULT_EMBEDDING: !Ref DefaultEmbedding
+          BACKSTORY_ISSUERS: !Ref Issuers
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/init}}
 
@@ -531,6 +561,7 @@ Resources:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
           BACKSTORY_DEFAULT_LLM: !Ref DefaultLlm
           BACKSTORY_DEFAULT_EMBEDDING: !Ref DefaultEmbedding
+          BACKSTORY_ISSUERS: !Ref Issuers
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/update_namespace}}
 

@@ -10,7 +10,7 @@ from backstory_local.model import fetch_model
 from layers.architecture import saved_architecture
 from layers.uv import PLATFORMS, ROOT, for_lambda, lambda_python, uv
 
-LAYERS = ["core", "providers", "embedder", "mcp"]
+LAYERS = ["core", "providers", "embedder", "mcp", "jwt"]
 OWN_PACKAGES = {"core": "layers/core/backstory", "mcp": "client/backstory_client"}
 AWS_SERVICES = {"bedrock-runtime", "cloudformation", "lambda", "rds", "secretsmanager", "sqs"}
 CERTIFICATES = "awslabs/postgres_mcp_server/connection/aws_ca_bundle.pem"

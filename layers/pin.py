@@ -26,6 +26,7 @@ def main() -> None:
         in_core = [f"--no-emit-package={name}" for name in pin("core/requirements.in", "-c", versions)]
         pin("providers/requirements.in", "-c", versions, *in_core)
         pin("mcp/requirements.in", "-c", versions, *in_core)
+        pin("jwt/requirements.in", "-c", versions, *in_core)
         pin("embedder/requirements.in", "-c", versions, "--no-deps")
     pin("core/certificates.in", "--no-deps")
 

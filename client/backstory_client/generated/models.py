@@ -380,6 +380,22 @@ class SummaryRecord(Model):
     budget_chars: int
 
 
+class Auth(Model):
+    """Lets callers in with a JWT, each bound to one actor."""
+
+    issuer: str
+    """Its name in the operator's `BACKSTORY_ISSUERS`."""
+    role: str
+    actor_claim: str = "sub"
+    """The claim that holds the caller's `actor_id`."""
+    claims: dict[str, str | int | bool] | None = None
+    """Values that a token must carry. Without any, every user of the issuer is let in."""
+    may_include: list[str] | None = None
+    """Actors that every such caller may name in `include`."""
+    include_claim: str | None = None
+    """A claim that lists more of them."""
+
+
 class Extraction(Model):
     instructions: str | None = None
     """Steers which facts are kept."""
@@ -520,6 +536,7 @@ class Config(Model):
     """For keyword stemming."""
     retention: Retention | None = None
     limits: Limits | None = None
+    auth: Auth | None = None
 
 
 class Event(Model):

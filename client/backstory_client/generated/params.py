@@ -135,6 +135,22 @@ class SummaryRecord(TypedDict, total=False):
     budget_chars: Required[int]
 
 
+class Auth(TypedDict, total=False):
+    """Lets callers in with a JWT, each bound to one actor."""
+
+    issuer: Required[str]
+    """Its name in the operator's `BACKSTORY_ISSUERS`."""
+    role: Required[Literal["read", "write"]]
+    actor_claim: str
+    """The claim that holds the caller's `actor_id`."""
+    claims: Mapping[str, str | int | bool] | None
+    """Values that a token must carry. Without any, every user of the issuer is let in."""
+    may_include: Sequence[str] | None
+    """Actors that every such caller may name in `include`."""
+    include_claim: str | None
+    """A claim that lists more of them."""
+
+
 class Extraction(TypedDict, total=False):
     instructions: str | None
     """Steers which facts are kept."""
@@ -171,6 +187,7 @@ class Config(TypedDict, total=False):
     """For keyword stemming."""
     retention: Retention | None
     limits: Limits | None
+    auth: Auth | None
 
 
 class HandoffRecord(TypedDict, total=False):

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from backstory.base import sqs
 from backstory.providers import builtin
 from backstory_local.child import become_child
-from backstory_local.gateway import TIMED_OUT, TOO_LARGE, Response, call_api
+from backstory_local.gateway import TIMED_OUT, TOO_LARGE, Response, call_api, with_cors
 
 GATEWAY_TIMEOUT_SECONDS = 30
 GATEWAY_PAYLOAD_BYTES = 10 * 1024 * 1024
@@ -34,7 +34,7 @@ async def app(scope: Scope, receive: Receive, send: Send) -> None:
             body += message["body"]
         if not message["more_body"]:
             break
-    response = TOO_LARGE if len(body) > GATEWAY_PAYLOAD_BYTES else await _answer(scope, bytes(body))
+    response = await _answer(scope, bytes(body))
     headers = {**response.headers, "content-length": str(len(response.body))}
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
     await send({"type": "http.response.start", "status": response.status, "headers": encoded})
@@ -46,13 +46,15 @@ async def _answer(scope: Scope, body: bytes) -> Response:
     for raw_name, raw_value in scope["headers"]:
         name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1")
         headers[name] = f"{headers[name]},{value}" if name in headers else value
+    if len(body) > GATEWAY_PAYLOAD_BYTES:
+        return with_cors(TOO_LARGE, scope["method"], headers)
     path = b"?".join((scope["raw_path"], scope["query_string"])).decode("latin-1")
     pool = _api_callers if scope["path"] == "/mcp" else _functions
     try:
         async with asyncio.timeout(GATEWAY_TIMEOUT_SECONDS):
             return await asyncio.wrap_future(pool.submit(call_api, scope["method"], path, headers, body))
     except TimeoutError:
-        return TIMED_OUT
+        return with_cors(TIMED_OUT, scope["method"], headers)
 
 
 def _prepare() -> None:

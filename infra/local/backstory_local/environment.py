@@ -6,7 +6,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from backstory.base import settings
+from backstory.base.errors import UnavailableError
+from backstory.namespaces import issuers
 from backstory.providers.registry import providers
+from backstory_local.cors import check_origins
 from backstory_local.data_dir import kept_secret
 from backstory_local.errors import StartupError
 from backstory_local.model import FILES, fetch_model
@@ -23,13 +26,13 @@ def admin_key_for(folder: Path) -> str:
     return key
 
 
-def isolate_environment(*, embedded_database: bool) -> None:
+def isolate_environment(host: str = HOST, *, embedded_database: bool) -> None:
     """Drop whatever could lead this process or a handler to the user's AWS account, or to another database."""
     prefixes = (*_AWS_PREFIXES, "PG") if embedded_database else _AWS_PREFIXES
     for name in list(os.environ):
         if name.startswith(prefixes) or (name.startswith("BACKSTORY_") and name.endswith("_SECRET_ARN")):
             del os.environ[name]
-    no_proxy = ",".join(filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST)))
+    no_proxy = ",".join(filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), *{HOST, host})))
     os.environ.update(NO_AWS_ACCOUNT, no_proxy=no_proxy, NO_PROXY=no_proxy)
     # onnxruntime would otherwise report to Microsoft as it starts.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -44,6 +47,11 @@ def check_settings() -> None:
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, found['loc']))} {found['msg']}".strip() for found in error.errors())
         raise StartupError(f"BACKSTORY_PROVIDERS is not valid: {'; '.join(problems)}") from None
+    try:
+        issuers.named()
+    except UnavailableError as error:
+        raise StartupError(str(error)) from None
+    check_origins()
     try:
         settings.retry_period()
     except (ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""API Gateway's HTTP API as one function: route, authorize, invoke."""
+"""API Gateway's HTTP API as one function: CORS, route, authorize, invoke."""
 
 import base64
 import json
@@ -6,11 +6,12 @@ import logging
 import secrets
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
+from backstory_local import cors
 from backstory_local.runtime import ACCOUNT_ID, REGION, invoke
 from backstory_local.template import Route, load_template
 
@@ -45,6 +46,16 @@ TIMED_OUT = _refusal(503, "Service Unavailable")
 
 def call_api(method: str, path: str, headers: Mapping[str, str] | None = None, body: bytes = b"") -> Response:
     """Answer one request as the deployed API would. `path` may end in a query string."""
+    headers = {name.lower(): value for name, value in (headers or {}).items()}
+    response = Response(204, {}, b"") if cors.is_preflight(method, headers) else _route(method, path, headers, body)
+    return with_cors(response, method, headers)
+
+
+def with_cors(response: Response, method: str, headers: Mapping[str, str]) -> Response:
+    return replace(response, headers=response.headers | cors.headers_for(method, headers))
+
+
+def _route(method: str, path: str, headers: dict[str, str], body: bytes) -> Response:
     path, _, query = path.partition("?")
     for route in load_template().routes:
         parameters = route.match(method, unquote(path))
@@ -52,7 +63,7 @@ def call_api(method: str, path: str, headers: Mapping[str, str] | None = None, b
             break
     else:
         return NOT_FOUND
-    event = _event(route, path, query, {name.lower(): value for name, value in (headers or {}).items()}, parameters)
+    event = _event(route, path, query, headers, parameters)
     try:
         if route.needs_auth and (refusal := _authorize(event)):
             return refusal

@@ -8,7 +8,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from ipaddress import ip_address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -21,7 +23,7 @@ from backstory_local.data_dir import claimed, default_data_dir, kept_secret, tri
 from backstory_local.demo import load as load_demo
 from backstory_local.environment import admin_key_for, check_settings, find_model, isolate_environment
 from backstory_local.errors import StartupError
-from backstory_local.network import HOST, listen
+from backstory_local.network import HOST, listen, own_url
 from backstory_local.postgres import embedded_postgres
 from backstory_local.queues import LocalQueues, local_queues
 from backstory_local.welcome import welcome
@@ -37,15 +39,16 @@ def serve(
     data_dir: Path | None = None,
     database_url: str | None = None,
     demo: bool = False,
+    host: str = HOST,
 ) -> None:
     """Run the whole service on this machine until interrupted."""
     folder = (data_dir or default_data_dir()).expanduser().resolve()
-    isolate_environment(embedded_database=database_url is None)
+    isolate_environment(host, embedded_database=database_url is None)
     check_settings()
     with _stopped_by_signals(), claimed(folder), ExitStack() as parts:
-        listener = parts.enter_context(listen(port, "--port"))
-        port = listener.getsockname()[1]
-        url = f"http://{HOST}:{port}"
+        listener = parts.enter_context(listen(port, "--port", host))
+        host, port = listener.getsockname()[:2]
+        url = own_url(host, port)
         admin_key = admin_key_for(folder)
         sqs_secret = kept_secret(folder / "sqs_secret")
         queues = parts.enter_context(local_queues(sqs_port or 0, sqs_secret, folder / "queues"))
@@ -85,10 +88,12 @@ def serve(
         api = Child("api", folder, environment, [listener.fileno()])
         parts.callback(listener.close)
         parts.callback(api.stop)
-        _wait_until_healthy(port, api, folder)
+        _wait_until_healthy(url, api, folder)
         if demo:
             _load_demo(url, admin_key)
         print(welcome(url, admin_key, folder, demo), flush=True)
+        if not ip_address(host).is_loopback:
+            _say(f"Other machines can reach the API on {host}, over plain HTTP. Put a TLS proxy in front of it.")
         while True:
             time.sleep(0.5)
             revive_processor()
@@ -130,10 +135,10 @@ def _migrate(url: str, password: str | None) -> str:
         raise StartupError(f"Could not prepare the database: {error}") from error
 
 
-def _wait_until_healthy(port: int, api: Child, folder: Path) -> None:
+def _wait_until_healthy(url: str, api: Child, folder: Path) -> None:
     deadline = time.monotonic() + START_SECONDS
     while api.is_running() and time.monotonic() < deadline:
-        with suppress(OSError), closing(http.client.HTTPConnection(HOST, port, timeout=1)) as connection:
+        with suppress(OSError), closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=1)) as connection:
             connection.request("GET", "/health")
             if connection.getresponse().status == 200:
                 return

@@ -73,6 +73,9 @@ class Template:
     routes: list[Route]
     authorizer: Function
     authorizer_cache_seconds: int
+    cors: dict[str, Any]
+    """The API's `CorsConfiguration` when it has origins."""
+    cors_origins_pattern: str
     queues: dict[str, Queue]
     """By logical id."""
     queue_variables: dict[str, str]
@@ -135,6 +138,8 @@ def load_template() -> Template:
         ],
         authorizer=functions[_target(authorizer["FunctionArn"])],
         authorizer_cache_seconds=authorizer["Identity"]["ReauthorizeEvery"],
+        cors=api["CorsConfiguration"]["Fn::If"][1],
+        cors_origins_pattern=document["Parameters"]["CorsOrigins"]["AllowedPattern"],
         queues=queues,
         queue_variables={
             variable: value["Ref"]

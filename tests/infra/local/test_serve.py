@@ -13,6 +13,8 @@ import psutil
 import psycopg
 import pytest
 
+from backstory_local.errors import StartupError
+from backstory_local.network import listen, own_url
 from backstory_local.postgres import embedded_postgres
 from tests.support.api import user, wait_until
 from tests.support.stack import clean_environment, free_port, running_stack
@@ -99,6 +101,12 @@ def test_a_second_stack_is_told_what_is_in_its_way(stack, tmp_path):
     assert (stack.data_dir / "stack.json").exists()
 
 
+def test_the_host_is_an_address_and_a_wildcard_is_reached_on_loopback():
+    with pytest.raises(StartupError, match="--host"):
+        listen(0, "--port", "my server")
+    assert [own_url(host, 1) for host in ("0.0.0.0", "::")] == ["http://127.0.0.1:1", "http://[::1]:1"]
+
+
 def test_a_body_past_the_gateways_limit_is_refused(live):
     refusal = live.send("add", b" " * (11 * 1024 * 1024))
     assert (refusal.status, refusal.json()) == (413, {"message": "Request Entity Too Large"})
@@ -144,9 +152,13 @@ def test_data_outlives_crashes_and_restarts(tmp_path):
 
     with (
         embedded_postgres(folder / "postgres") as postgres,
-        running_stack(tmp_path / "other", "--database-url", postgres.url) as external,
+        running_stack(tmp_path / "other", "--database-url", postgres.url, "--host", "127.0.0.2") as external,
     ):
         api = started(external)
+        assert [urlsplit(url).hostname for url in (external.url, external.settings["sqs_endpoint"])] == [
+            "127.0.0.2",
+            "127.0.0.1",
+        ]
         wait_until(lambda: remembered(api, "u") == ["first", "fourth", "second", "third"])
         assert not (tmp_path / "other" / "postgres").exists()
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import psycopg
 
+from backstory.access import token_callers
 from backstory.base import settings
-from backstory.base.errors import ForbiddenError, UnauthorizedError
+from backstory.base.errors import ForbiddenError, UnauthorizedError, UnavailableError
 from backstory.base.observability import log_failure
 from backstory.base.scope import ADMIN, Access, Caller
 from backstory.db.connection import connection
@@ -33,6 +34,8 @@ def authorize(event: dict[str, Any]) -> dict[str, Any]:
         return {"isAuthorized": False}
     if hmac.compare_digest(hash_secret(secret), hash_secret(settings.admin_key())):
         return _admit(ADMIN)
+    if secret.count(".") == 2:
+        return _judge_token(secret)
     try:
         connection(wait_for_waking=False)
         caller = _look_up(secret)
@@ -43,10 +46,15 @@ def authorize(event: dict[str, Any]) -> dict[str, Any]:
     return _admit(caller) if caller else {"isAuthorized": False}
 
 
-def caller_of(event: dict[str, Any]) -> Caller:
+def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
+    """`namespace` is the one that the request names. A JWT may open several."""
     verdict = (event["requestContext"].get("authorizer") or {}).get("lambda")
     if not verdict:
         raise UnauthorizedError("Authorization: send 'Bearer <key>'")
+    if verdict["access"] == "TOKEN":
+        return token_callers.caller_with(json.loads(verdict["issuers"]), json.loads(verdict["claims"]), namespace)
+    if verdict["access"] == "UNAVAILABLE":
+        raise UnavailableError("Authorization: the token cannot be checked against its issuer now; try again shortly")
     if verdict["access"] != "UNCHECKED":
         return Caller(
             key_id=verdict["key_id"],
@@ -65,6 +73,21 @@ def _bearer(event: dict[str, Any]) -> str:
     header: str = event["headers"].get("authorization", "")
     scheme, _, secret = header.partition(" ")
     return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+def _judge_token(token: str) -> dict[str, Any]:
+    # Callers with keys do not wait for the cryptography to load.
+    from backstory.access.jwt_verification import IssuerAwayError, verify
+
+    try:
+        issuers, claims = verify(token)
+    except (IssuerAwayError, UnavailableError) as error:
+        log_failure("JWT not checked", error)
+        return {"isAuthorized": True, "context": {"access": "UNAVAILABLE"}}
+    if not issuers:
+        return {"isAuthorized": False}
+    context = {"access": "TOKEN", "issuers": json.dumps(issuers), "claims": json.dumps(claims)}
+    return {"isAuthorized": True, "context": context}
 
 
 def _look_up(secret: str) -> Caller | None:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
@@ -19,6 +19,8 @@ MAX_GRANTED_ACTORS = 100
 # The years 2 to 9998 in any time zone, so that a time is still valid when it comes back in UTC.
 _EARLIEST, _LATEST = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_UNFIT_FOR_AN_ID = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_MAX_IDENTIFIER_CHARS = 256
 
 
 def too_large(problem: str) -> PydanticCustomError:
@@ -102,6 +104,11 @@ def parse_zoned_time(value: object) -> datetime:
     return moment
 
 
+def is_identifier(value: object) -> TypeGuard[str]:
+    """What `Identifier` accepts, for values that come in no request's body."""
+    return isinstance(value, str) and 0 < len(value) <= _MAX_IDENTIFIER_CHARS and not _UNFIT_FOR_AN_ID.search(value)
+
+
 def _without_control_characters(text: str) -> str:
     if _CONTROL_CHARACTER.search(text):
         raise ValueError("must not hold control characters")
@@ -109,7 +116,9 @@ def _without_control_characters(text: str) -> str:
 
 
 NamespaceName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
-Identifier = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_without_control_characters)]
+Identifier = Annotated[
+    str, Field(min_length=1, max_length=_MAX_IDENTIFIER_CHARS), AfterValidator(_without_control_characters)
+]
 GrantedActors = Annotated[list[Identifier], Field(max_length=MAX_GRANTED_ACTORS)]
 Id = Annotated[UUID, Strict(False)]
 Time = Annotated[datetime, BeforeValidator(parse_time)]

@@ -77,6 +77,10 @@ def admin_key() -> str:
     return os.environ["BACKSTORY_ADMIN_KEY"]
 
 
+def issuers_json() -> str:
+    return os.environ.get("BACKSTORY_ISSUERS") or "{}"
+
+
 def event_queue_url() -> str:
     return os.environ["BACKSTORY_EVENT_QUEUE_URL"]
 

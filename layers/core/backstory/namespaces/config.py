@@ -1,13 +1,14 @@
 """A namespace's configuration, and how a request changes it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import Stemmer
 from pydantic import AfterValidator, Field
 
 from backstory.base import parsing, settings
 from backstory.base.errors import BadInputError
-from backstory.base.fields import Request, text_within
+from backstory.base.fields import GrantedActors, Identifier, Request, text_within
+from backstory.namespaces import issuers
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN, provider_of
 
@@ -47,12 +48,28 @@ class Limits(Request):
     )
 
 
+class Auth(Request):
+    """Lets callers in with a JWT, each bound to one actor."""
+
+    issuer: Identifier = Field(description="Its name in the operator's `BACKSTORY_ISSUERS`.")
+    role: Literal["read", "write"]
+    actor_claim: Identifier = Field("sub", description="The claim that holds the caller's `actor_id`.")
+    claims: dict[Identifier, Identifier | int | bool] | None = Field(
+        None,
+        max_length=16,
+        description="Values that a token must carry. Without any, every user of the issuer is let in.",
+    )
+    may_include: GrantedActors | None = Field(None, description="Actors that every such caller may name in `include`.")
+    include_claim: Identifier | None = Field(None, description="A claim that lists more of them.")
+
+
 class Config(Request):
     model_spec: ModelSpec = Field(default_factory=lambda: ModelSpec.model_validate({}))
     extraction: Extraction | None = None
     language: Annotated[str, AfterValidator(_known_language)] = Field("english", description="For keyword stemming.")
     retention: Retention | None = None
     limits: Limits | None = None
+    auth: Auth | None = None
 
 
 _PARTS: dict[str, type[Request]] = {
@@ -60,6 +77,7 @@ _PARTS: dict[str, type[Request]] = {
     "extraction": Extraction,
     "retention": Retention,
     "limits": Limits,
+    "auth": Auth,
 }
 
 
@@ -83,6 +101,11 @@ def merged(stored: dict[str, Any], changes: Config | None) -> dict[str, Any]:
     for name, value in (changes.model_dump(exclude_unset=True) if changes else {}).items():
         result[name] = (result.get(name) or {}) | value if isinstance(value, dict) else value
     return result
+
+
+def check_issuer(changes: Config | None) -> None:
+    if changes and changes.auth and changes.auth.issuer not in issuers.named():
+        raise BadInputError("config.auth.issuer: is not configured; the operator must add it to BACKSTORY_ISSUERS")
 
 
 def check_providers(spec: ModelSpec, unchanged_from: ModelSpec | None = None) -> None:

@@ -49,10 +49,10 @@ class Operation:
         return response
 
     def _run(self, event: dict[str, Any]) -> BaseModel:
-        caller = caller_of(event)
-        caller.require(self.needs, self.name)
         text = event.get("body") or ""
         body = parsing.parse_object(base64.b64decode(text) if event.get("isBase64Encoded") else text.encode())
+        caller = caller_of(event, body.get("namespace"))
+        caller.require(self.needs, self.name)
         caller.require_reach(body.get("namespace"), body.get("actor_id"))
         if issubclass(self.request_model, NamespaceRequest) and body.get("namespace") is None:
             if caller.namespace is None:
