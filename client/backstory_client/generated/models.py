@@ -58,6 +58,8 @@ class MemoryPage(Model):
     """Null on the last page."""
     memories: list[Memory]
     """Newest first, by `occurred_at`."""
+    total_count: int | None = None
+    """If asked for: how many there are on all pages."""
 
 
 class ProfileDeleteResponse(Model):
@@ -146,20 +148,6 @@ class DeletedCounts(Model):
     """Summaries and handoffs."""
     profile_entries: int = 0
     sessions: int = 0
-
-
-class Deletion(Model):
-    deletion_id: str
-    created_at: datetime
-    finished_at: datetime | None
-    key_id: str | None
-    """The key that asked: `admin` for the admin key, null for retention."""
-    reason: str | None
-    selector: str
-    actor_hash: str | None
-    """A keyed hash of the actor's id."""
-    state: str
-    deleted: DeletedCounts
 
 
 class EventRecord(Model):
@@ -252,6 +240,19 @@ class Notice(Model):
 
     code: str
     message: str
+
+
+class Preview(Model):
+    """The start of what a deletion would take."""
+
+    message_ids: list[str]
+    """Up to 50. `get_messages` reads them."""
+    texts: list[str]
+    """Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters."""
+    erases_actor_id: bool
+    """True if the actor's id is stored, and would go."""
+    bound_key_ids: list[str]
+    """Working keys that are bound to the actor. They stay, with its id."""
 
 
 class ProfileEntry(Model):
@@ -396,6 +397,15 @@ class Auth(Model):
     """A claim that lists more of them."""
 
 
+class DeletionScope(Model):
+    """How a deletion was narrowed. It names no session or agent."""
+
+    one_session: bool
+    one_agent: bool
+    since: datetime | None
+    before: datetime | None
+
+
 class Extraction(Model):
     instructions: str | None = None
     """Steers which facts are kept."""
@@ -472,13 +482,8 @@ class DeleteResponse(Model):
     deleted: DeletedCounts
     warnings: list[Notice]
     """`counts_incomplete` when there was too much to count in one call."""
-
-
-class DeletionPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    deletions: list[Deletion]
-    """Newest first."""
+    preview: Preview | None = None
+    """If `explain` asked for it."""
 
 
 class KeyPage(Model):
@@ -499,6 +504,8 @@ class ProfilePage(Model):
     next_cursor: str | None
     """Null on the last page."""
     entries: list[ProfileEntry]
+    session_ids: list[str] | None = None
+    """If asked for: up to 1,000 sessions that have entries, last changed first."""
 
 
 class SearchResponse(Model):
@@ -537,6 +544,22 @@ class Config(Model):
     retention: Retention | None = None
     limits: Limits | None = None
     auth: Auth | None = None
+
+
+class Deletion(Model):
+    deletion_id: str
+    created_at: datetime
+    finished_at: datetime | None
+    key_id: str | None
+    """The key that asked: `admin` for the admin key, null for retention."""
+    reason: str | None
+    selector: str
+    scope: DeletionScope | None
+    """Null for a namespace, retention and older releases' entries."""
+    actor_hash: str | None
+    """A keyed hash of the actor's id."""
+    state: str
+    deleted: DeletedCounts
 
 
 class Event(Model):
@@ -587,6 +610,13 @@ class HandoffRecord(Model):
     notes: str | None = None
     summary: str | None = None
     last_turns: list[HandoffTurn]
+
+
+class DeletionPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    deletions: list[Deletion]
+    """Newest first."""
 
 
 class EventPage(Model):

@@ -107,6 +107,7 @@ class Operations:
         session_id: str = ...,
         agent_id: str = ...,
         dry_run: bool = False,
+        explain: bool = False,
     ) -> models.DeleteResponse:
         """Erase an actor's data, or part of it, with everything that was made from it.
 
@@ -118,6 +119,7 @@ class Operations:
         agent_id: Only what was said with this agent.
         reason: For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked.
         dry_run: Only count what would go.
+        explain: With `dry_run`: also answer with a `preview`.
         """
 
     @operation(repeatable=False)
@@ -244,6 +246,9 @@ class Operations:
         limit: int = 100,
         cursor: str | None = None,
         include_history: bool = False,
+        as_of: datetime | str | None = None,
+        ids: Sequence[str] | None = None,
+        include_total: bool = False,
     ) -> models.MemoryPage:
         """List the actor's memories, newest first.
 
@@ -253,6 +258,9 @@ class Operations:
         until: Only what occurred before this time.
         cursor: `next_cursor` of the page before.
         include_history: Also list facts that are no longer current.
+        as_of: The facts that held at this time, and the turns up to it.
+        ids: Only these memories.
+        include_total: Also answer with `total_count`.
         """
 
     iter_memories = list_memories.each(lambda page: page.memories)
@@ -295,12 +303,14 @@ class Operations:
         key: str | None = None,
         all: bool | None = None,
         session_id: str | None = None,
+        if_version: int | None = None,
     ) -> models.ProfileDeleteResponse:
         """Delete one or all of the actor's own profile entries, or of one session's.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
         session_id: Delete this session's entries, not the actor's own.
+        if_version: With `key`: refuse with 409 unless it is at this version.
         """
 
     @operation(repeatable=True)
@@ -313,6 +323,7 @@ class Operations:
         cursor: str | None = None,
         key: str | None = None,
         session_id: str | None = None,
+        include_sessions: bool = False,
     ) -> models.ProfilePage:
         """Read profile entries, in order of key.
 
@@ -320,6 +331,7 @@ class Operations:
         actor_id: Whose data. A key bound to an actor may leave it out.
         cursor: `next_cursor` of the page before.
         session_id: Lays this session's entries over the actor's.
+        include_sessions: Also answer with `session_ids`.
         """
 
     iter_entries = profile_get.each(lambda page: page.entries)
@@ -334,6 +346,7 @@ class Operations:
         actor_id: str | None = None,
         session_id: str | None = None,
         ttl_seconds: int | None = None,
+        expires_at: datetime | str | None = None,
         if_version: int | None = None,
     ) -> models.ProfileSetResponse:
         """Save a value that `context` puts in every prompt, for the actor or for one session.
@@ -342,7 +355,8 @@ class Operations:
         actor_id: Whose data. A key bound to an actor may leave it out.
         value: Any JSON.
         session_id: Keeps the entry to this session, until it ends.
-        ttl_seconds: Without it, it never expires.
+        ttl_seconds: How long until it expires.
+        expires_at: In place of `ttl_seconds`. With neither, it never expires.
         if_version: Refuse with 409 unless the entry is at this version. 0 means that it must not exist.
         """
 

@@ -17,7 +17,19 @@ def test_memories_are_listed_newest_first_and_only_for_their_actor(api):
 
     assert listed(api) == ["third", "second", "first"]
     assert listed(api, until="2024-02-01") == ["first"]
-    assert api.list_memories(actor_id="nobody") == {"memories": [], "next_cursor": None}
+    assert api.list_memories(actor_id="nobody") == {"memories": [], "next_cursor": None, "total_count": None}
+
+
+def test_a_total_counts_every_page_and_ids_pick_memories_of_the_actor_alone(api):
+    api.remember("u", "one", "two", "three")
+    api.remember("other", "not mine")
+    first = api.list_memories(actor_id="u", limit=1, include_total=True)
+    second = api.list_memories(actor_id="u", limit=1, include_total=True, cursor=first["next_cursor"])
+    assert (first["total_count"], second["total_count"]) == (3, 3)
+    assert api.list_memories(actor_id="u", kinds=["fact"], include_total=True)["total_count"] == 0
+    assert api.list_memories(actor_id="nobody", include_total=True)["total_count"] == 0
+    foreign = api.list_memories(actor_id="other")["memories"][0]
+    assert listed(api, ids=[second["memories"][0]["id"], foreign["id"]]) == ["two"]
 
 
 def test_an_insert_between_pages_neither_repeats_nor_hides_a_memory(api):

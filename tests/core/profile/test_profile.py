@@ -72,3 +72,25 @@ def test_a_value_over_the_limit_is_refused_and_entries_come_in_pages(api):
     first = api.profile_get(actor_id="u", limit=2)
     assert [entry["key"] for entry in first["entries"]] == ["a", "b"]
     assert values(api, cursor=first["next_cursor"]) == {"c": "c"}
+
+
+def test_an_expiry_can_be_a_time_and_sessions_with_entries_are_listed(api):
+    api.profile_set(actor_id="u", key="k", value=1, session_id="never started", expires_at="2999-01-01T12:00+02:00")
+    api.profile_set(actor_id="u", key="k", value=2)
+    page = api.profile_get(actor_id="u", session_id="never started", include_sessions=True)
+    assert (page["entries"][0]["expires_at"], page["session_ids"]) == ("2999-01-01T10:00:00Z", ["never started"])
+    assert api.profile_get(actor_id="nobody", include_sessions=True)["session_ids"] == []
+    entry = {"actor_id": "u", "key": "k", "value": 3}
+    assert "future" in api.refused(400, "profile_set", **entry, expires_at="2020-01-01")
+    assert "ttl_seconds" in api.refused(400, "profile_set", **entry, expires_at="2999-01-01", ttl_seconds=5)
+
+
+def test_a_delete_of_a_stale_version_is_refused(api):
+    api.profile_set(actor_id="u", key="k", value="first")
+    api.profile_set(actor_id="u", key="k", value="second")
+    assert "version 2" in api.refused(409, "profile_delete", actor_id="u", key="k", if_version=1)
+    assert "version 0" in api.refused(409, "profile_delete", actor_id="nobody", key="k", if_version=1)
+    api.refused(400, "profile_delete", actor_id="u", all=True, if_version=2)
+    api.refused(400, "profile_delete", actor_id="u", key="k", if_version=None)
+    assert values(api) == {"k": "second"}
+    assert api.profile_delete(actor_id="u", key="k", if_version=2) == {"deleted": 1}

@@ -8,13 +8,15 @@ from backstory.base.errors import NotFoundError
 from backstory.base.paging import BigInt, decode_cursor, take_page
 from backstory.base.scope import Caller, NamespaceScope
 from backstory.db.connection import Connection, connection, one
-from backstory.erasure.models import Deletion, DeletionKind, DeletionPage, ListDeletionsRequest
+from backstory.erasure.models import Deletion, DeletionPage, DeletionScope, ListDeletionsRequest
+from backstory.erasure_rules.selector import Target
 from backstory.kinds.erasing import DeletedCounts
 from backstory.namespaces import store as namespaces
+from backstory.namespaces.actors import Actor
 
 _OPEN = """
-INSERT INTO backstory.deletions (namespace, actor_hash, key_id, selector, deleted)
-VALUES (%s, %s, %s, %s, '{}')
+INSERT INTO backstory.deletions (namespace, actor_hash, key_id, selector, scope, deleted)
+VALUES (%s, %s, %s, %s, %s, '{}')
 RETURNING key, id
 """
 
@@ -31,7 +33,7 @@ RETURNING key, deleted
 """
 
 _LIST = """
-SELECT key, id AS deletion_id, created_at, finished_at, key_id, reason, selector, deleted,
+SELECT key, id AS deletion_id, created_at, finished_at, key_id, reason, selector, scope, deleted,
        encode(actor_hash, 'hex') AS actor_hash, CASE WHEN finished_at IS NULL THEN 'PENDING' ELSE 'DONE' END AS state
 FROM backstory.deletions
 WHERE namespace = %(namespace)s
@@ -45,11 +47,23 @@ LIMIT %(limit)s + 1
 _HAS_ENTRIES = "SELECT FROM backstory.deletions WHERE namespace = %s LIMIT 1"
 
 
-def open_entry(
-    conn: Connection, namespace: str, actor_hash: bytes | None, caller: Caller, kind: DeletionKind
-) -> tuple[int, UUID]:
+def open_entry(conn: Connection, actor: Actor, caller: Caller, target: Target) -> tuple[int, UUID]:
     """The new entry's key and id."""
-    entry = one(conn.execute(_OPEN, [namespace, actor_hash, caller.key_id, kind]))
+    selector = target.selector
+    scope = DeletionScope(
+        one_session=target.session_id is not None,
+        one_agent=target.agent_id is not None,
+        since=selector.since,
+        before=selector.before,
+    )
+    entry = one(
+        conn.execute(_OPEN, [actor.namespace.name, actor.actor_hash, caller.key_id, selector.kind, Json(scope)])
+    )
+    return entry["key"], entry["id"]
+
+
+def open_namespace_entry(conn: Connection, namespace: str, caller: Caller) -> tuple[int, UUID]:
+    entry = one(conn.execute(_OPEN, [namespace, None, caller.key_id, "namespace", None]))
     return entry["key"], entry["id"]
 
 

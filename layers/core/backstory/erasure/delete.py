@@ -7,10 +7,10 @@ from uuid import UUID
 from backstory.access import keys
 from backstory.base.fields import Notice
 from backstory.base.scope import Caller, Scope
-from backstory.db.connection import Connection, RollbackError, connection, transaction
-from backstory.erasure import audit_log, audit_reason, background, purge
+from backstory.db.connection import RollbackError, connection, transaction
+from backstory.erasure import audit_log, audit_reason, background, preview, purge
 from backstory.erasure.deletions import AnyDeletion, Purge, Selective
-from backstory.erasure.models import DeleteNamespaceRequest, DeleteResponse
+from backstory.erasure.models import DeleteNamespaceRequest, DeleteRequest, DeleteResponse
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.selector import Target
 from backstory.kinds.erasing import DeletedCounts
@@ -37,9 +37,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
         if actor is None:
             # A row keeps a first `add` out until the barrier stands.
             actor, is_new = actors.create_or_lock(conn, scope)
-        key, deletion_id = audit_log.open_entry(
-            conn, scope.namespace, actor.actor_hash, scope.caller, target.selector.kind
-        )
+        key, deletion_id = audit_log.open_entry(conn, actor, scope.caller, target)
         barriers.raise_for(conn, actor, target)
         deletion: AnyDeletion
         if is_new:
@@ -49,7 +47,8 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
             actors.hide(conn, actor)
             deletion = Purge(reason=reason, actor_keys=[actor.key], expected=purge.count_actor(conn, kinds, actor.key))
         else:
-            deletion = _take(conn, actor, target, reason, kinds, deadline)
+            deletion = _selective(actor, target, reason)
+            deletion.take(conn, actor, kinds, deadline)
         if target.is_whole_actor:
             keys.delete_dead(conn, actor.namespace.key, scope.actor_id)
         background.save(conn, key, deletion)
@@ -61,40 +60,42 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
     # Counted first, so that writers do not wait for it.
     expected = purge.count_namespace(connection(), kinds, namespaces.get(connection(), request.name).key)
     if request.dry_run:
-        return _preview(expected, purge.is_whole(expected))
+        return _foretold(expected, purge.is_whole(expected))
     with transaction() as conn:
         namespace = namespaces.hold(conn, request.name, exclusive=True)
         namespaces.hide(conn, namespace)
         keys.delete_all(conn, namespace.key)
         barriers.raise_for_namespace(conn, namespace.name)
-        key, deletion_id = audit_log.open_entry(conn, namespace.name, None, caller, "namespace")
+        key, deletion_id = audit_log.open_namespace_entry(conn, namespace.name, caller)
         deletion = Purge(reason=request.reason, namespace_key=namespace.key, expected=expected)
         background.save(conn, key, deletion)
     return _answer(namespace.key, key, deletion_id, deletion, kinds, deadline)
 
 
-def dry_run(scope: Scope, target: Target, kinds: Sequence[Kind]) -> DeleteResponse:
+def dry_run(scope: Scope, request: DeleteRequest, kinds: Sequence[Kind]) -> DeleteResponse:
     """A selective dry run is the deletion itself, rolled back, so the two cannot differ."""
-    answer = _preview(DeletedCounts(), complete=True)
+    answer = _foretold(DeletedCounts(), complete=True)
     with transaction() as conn:
         actor = actors.lock(conn, scope)
-        if actor and target.is_whole_actor:
+        shown = preview.begin(conn, scope, actor, is_whole_actor=request.is_whole_actor) if request.explain else None
+        if actor and request.is_whole_actor:
             counts = purge.count_actor(conn, kinds, actor.key)
-            answer = _preview(counts, purge.is_whole(counts))
+            answer = _foretold(counts, purge.is_whole(counts))
+            if shown:
+                # With its deadline past it takes one batch, which is enough to show whose data this is.
+                _selective(actor, request, None).take(conn, actor, kinds, time.monotonic(), shown)
         elif actor:
-            deletion = _take(conn, actor, target, None, kinds, time.monotonic() + TAKING_SECONDS)
-            answer = _preview(deletion.counts, complete=deletion.target is None)
+            deletion = _selective(actor, request, None)
+            deletion.take(conn, actor, kinds, time.monotonic() + TAKING_SECONDS, shown)
+            answer = _foretold(deletion.counts, complete=deletion.target is None)
+        answer.preview = shown
         raise RollbackError
     return answer
 
 
-def _take(
-    conn: Connection, actor: Actor, target: Target, reason: str | None, kinds: Sequence[Kind], deadline: float
-) -> Selective:
+def _selective(actor: Actor, target: Target, reason: str | None) -> Selective:
     fields = target.model_dump(include=set(Target.model_fields), exclude_unset=True)
-    deletion = Selective(reason=reason, actor_key=actor.key, target=fields)
-    deletion.take(conn, actor, kinds, deadline)
-    return deletion
+    return Selective(reason=reason, actor_key=actor.key, target=fields)
 
 
 def _answer(
@@ -115,5 +116,5 @@ def _answer(
     )
 
 
-def _preview(counts: DeletedCounts, complete: bool) -> DeleteResponse:
+def _foretold(counts: DeletedCounts, complete: bool) -> DeleteResponse:
     return DeleteResponse(deletion_id=None, state="PREVIEW", deleted=counts, warnings=[] if complete else [_INCOMPLETE])

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from backstory.db.connection import Connection
-from backstory.erasure import audit_reason, cascade, purge, selection
+from backstory.erasure import audit_reason, cascade, preview, purge, selection
+from backstory.erasure.models import Preview
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.selector import Target
 from backstory.history import reading, replays
@@ -54,14 +55,20 @@ class Selective(_Deletion):
         else:
             self.take(conn, actor, kinds, deadline)
 
-    def take(self, conn: Connection, actor: Actor, kinds: Sequence[Kind], deadline: float) -> None:
-        """Erase what callers can see. The caller holds the actor's lock."""
+    def take(
+        self, conn: Connection, actor: Actor, kinds: Sequence[Kind], deadline: float, shown: Preview | None = None
+    ) -> None:
+        """Erase what callers can see, and note the first of it in `shown`. The caller holds the actor's lock."""
         scan = Scan(conn, actor, Target.model_validate(self.target))
         steps = selection.steps_of(scan.target.selector, kinds)
         replays.erase_popped(conn, actor)
         while left := [name for name in steps if name not in self.done_steps]:
             found, self.positions[left[0]] = steps[left[0]](scan, self.positions.get(left[0]))
-            self._erase(scan, kinds, found)
+            if shown:
+                preview.add_messages(shown, conn, actor, found.all_messages)
+            erasure = self._erase(scan, kinds, found)
+            if shown:
+                preview.add_texts(shown, erasure.values)
             if self.positions[left[0]] is None:
                 self.done_steps.append(left[0])
             if time.monotonic() >= deadline:
@@ -70,7 +77,7 @@ class Selective(_Deletion):
             self.target, self.positions = None, {}
         actors.set_closed(conn, actor, self.target is not None)
 
-    def _erase(self, scan: Scan, kinds: Sequence[Kind], found: Selection) -> None:
+    def _erase(self, scan: Scan, kinds: Sequence[Kind], found: Selection) -> Erasure:
         conn, actor, target = scan.conn, scan.actor, scan.target
         bodies = (message["body"] for message in reading.bodies(conn, actor.key, found.all_messages))
         self.reason = audit_reason.without_quotations(self.reason, bodies)
@@ -81,6 +88,7 @@ class Selective(_Deletion):
         cascade.erase(erasure, kinds, leave_placeholders=not target.selector.all or target.agent_id is not None)
         self.reason = audit_reason.without_quotations(self.reason, erasure.values)
         self.deleted += erasure.deleted
+        return erasure
 
 
 class Purge(_Deletion):

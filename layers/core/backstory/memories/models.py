@@ -6,7 +6,7 @@ from uuid import UUID, uuid5
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from backstory.base.fields import ActorRequest, Identifier, Request, Time
+from backstory.base.fields import ActorRequest, Id, Identifier, Request, Time
 from backstory.base.filters import MetadataFilter
 from backstory.base.paging import Page, PageRequest
 
@@ -50,7 +50,11 @@ class Narrowing(Request):
 
 class ListMemoriesRequest(PageRequest, Narrowing, ActorRequest):
     include_history: bool = Field(False, description="Also list facts that are no longer current.")
+    as_of: Time | None = Field(None, description="The facts that held at this time, and the turns up to it.")
+    ids: list[Id] | None = Field(None, min_length=1, max_length=1000, description="Only these memories.")
+    include_total: bool = Field(False, description="Also answer with `total_count`.")
 
 
 class MemoryPage(Page):
     memories: list[Memory] = Field(description="Newest first, by `occurred_at`.")
+    total_count: int | None = Field(default=None, description="If asked for: how many there are on all pages.")

@@ -8,7 +8,7 @@ from backstory.base.fields import Time
 from backstory.base.paging import MAX_PAGE_BYTES, BigInt, decode_cursor, take_page
 from backstory.base.scope import Scope
 from backstory.db.batches import up_to_size
-from backstory.db.connection import Connection, connection
+from backstory.db.connection import Connection, connection, one
 from backstory.db.lookups import ACTOR, among, by_ids, lookup
 from backstory.history import metadata
 from backstory.memories.models import ListMemoriesRequest, Memory, MemoryPage, Narrowing
@@ -23,6 +23,9 @@ ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s
 """
 ITS_EVENT = f"{lookup('events', 'id = m.event_id')} AS e"
 CURRENT = "m.valid_to IS NULL"
+AS_OF = """
+coalesce(m.valid_from, m.occurred_at) <= %(as_of)s AND coalesce(m.valid_to > %(as_of)s, true) AND m.retracted_at IS NULL
+"""
 
 _CONDITIONS = {
     "session_id": "m.session_id = %(session_id)s",
@@ -33,6 +36,10 @@ _CONDITIONS = {
 }
 
 _LOAD = f"SELECT m.content, {COLUMNS} FROM {by_ids('memories')} AS m, {ITS_EVENT}"
+
+
+def _total(condition: str) -> str:
+    return f"SELECT count(*) FROM backstory.memories m WHERE actor_key = {ACTOR} AND {condition}"
 
 
 def _page(condition: str) -> str:
@@ -68,13 +75,21 @@ def list_memories(scope: Scope, request: ListMemoriesRequest) -> MemoryPage:
     conn = connection()
     actor = actors.find(conn, scope)
     if actor is None:
-        return MemoryPage(memories=[], next_cursor=None)
+        return MemoryPage(memories=[], next_cursor=None, total_count=0 if request.include_total else None)
     wanted, values = conditions(request)
-    if not request.include_history:
+    values |= {"actor": actor.key, "limit": request.limit, "as_of": request.as_of, "ids": request.ids}
+    if request.as_of:
+        wanted.append(AS_OF)
+    elif not request.include_history:
         wanted.append(CURRENT)
+    if request.ids:
+        wanted.append("m.id = ANY(%(ids)b::uuid[])")
+    total = None
+    if request.include_total:
+        total = one(conn.execute(_total(" AND ".join(wanted) or "true"), values))["count"]
     if after:
         wanted.append("(m.occurred_at, m.number) < (%(after_time)s, %(after_number)s)")
         values |= {"after_time": after[0], "after_number": after[1]}
-    found = conn.execute(_page(" AND ".join(wanted) or "true"), values | {"actor": actor.key, "limit": request.limit})
+    found = conn.execute(_page(" AND ".join(wanted) or "true"), values)
     rows, cursor = take_page(found, request.limit, lambda row: (row["occurred_at"], row["number"]))
-    return MemoryPage(memories=[Memory(**row) for row in rows], next_cursor=cursor)
+    return MemoryPage(memories=[Memory(**row) for row in rows], next_cursor=cursor, total_count=total)

@@ -1,12 +1,12 @@
 """Requests and responses about the profile."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 from uuid import UUID
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
-from backstory.base.fields import KIB, ActorRequest, Identifier, json_within
+from backstory.base.fields import KIB, ActorRequest, Identifier, Time, json_within
 from backstory.base.paging import BigInt, Page, PageRequest
 from backstory.memories.models import SpeakerName
 
@@ -17,10 +17,20 @@ class ProfileSetRequest(ActorRequest):
     key: Identifier
     value: Annotated[Any, json_within(64 * KIB)] = Field(description="Any JSON.", examples=["penicillin"])
     session_id: Identifier | None = Field(None, description="Keeps the entry to this session, until it ends.")
-    ttl_seconds: int | None = Field(None, ge=1, le=_CENTURY_SECONDS, description="Without it, it never expires.")
+    ttl_seconds: int | None = Field(None, ge=1, le=_CENTURY_SECONDS, description="How long until it expires.")
+    expires_at: Time | None = Field(None, description="In place of `ttl_seconds`. With neither, it never expires.")
     if_version: BigInt | None = Field(
         None, description="Refuse with 409 unless the entry is at this version. 0 means that it must not exist."
     )
+
+    @field_validator("expires_at")
+    @classmethod
+    def _check_expiry(cls, moment: datetime | None, info: ValidationInfo) -> datetime | None:
+        if moment and info.data.get("ttl_seconds"):
+            raise ValueError("cannot go with ttl_seconds; pass one of them")
+        if moment and moment <= datetime.now(UTC):
+            raise ValueError("must be in the future")
+        return moment
 
 
 class ProfileSetResponse(BaseModel):
@@ -32,6 +42,7 @@ class ProfileSetResponse(BaseModel):
 class ProfileGetRequest(PageRequest, ActorRequest):
     key: Identifier | None = None
     session_id: Identifier | None = Field(None, description="Lays this session's entries over the actor's.")
+    include_sessions: bool = Field(False, description="Also answer with `session_ids`.")
 
 
 class ProfileEntry(BaseModel):
@@ -45,14 +56,18 @@ class ProfileEntry(BaseModel):
 
 class ProfilePage(Page):
     entries: list[ProfileEntry]
+    session_ids: list[str] | None = Field(
+        default=None, description="If asked for: up to 1,000 sessions that have entries, last changed first."
+    )
 
 
 class ProfileDeleteRequest(ActorRequest):
     key: Identifier | None = None
     all: bool | None = None
     session_id: Identifier | None = Field(None, description="Delete this session's entries, not the actor's own.")
+    if_version: BigInt | None = Field(None, description="With `key`: refuse with 409 unless it is at this version.")
 
-    @field_validator("key", "all", "session_id")
+    @field_validator("key", "all", "session_id", "if_version")
     @classmethod
     def _refuse_null(cls, value: object) -> object:
         if value is None:
@@ -65,6 +80,8 @@ class ProfileDeleteRequest(ActorRequest):
     def _check_choice(self) -> Self:
         if (self.key is None) == (self.all is None):
             raise ValueError("pass either key or all: true")
+        if self.all and self.if_version is not None:
+            raise ValueError("if_version needs a key")
         return self
 
 

@@ -26,7 +26,8 @@ _LIVE = "(expires_at IS NULL OR expires_at > now())"
 
 _SET = """
 INSERT INTO backstory.profile_entries AS old (actor_key, session_id, key, value, expires_at)
-VALUES (%(actor)s, %(session_id)s, %(key)s, %(value)s, now() + %(ttl)s::bigint * interval '1 second')
+VALUES (%(actor)s, %(session_id)s, %(key)s, %(value)s,
+        coalesce(%(expires_at)s::timestamptz, now() + %(ttl)s::bigint * interval '1 second'))
 ON CONFLICT (actor_key, session_id, key) DO UPDATE
 SET value = excluded.value, expires_at = excluded.expires_at, updated_at = now(),
     version = CASE WHEN old.expires_at <= now() THEN 1 ELSE old.version + 1 END
@@ -46,14 +47,21 @@ _GET = up_to_size(
     MAX_PAGE_BYTES,
 )
 
+_SESSIONS = f"""
+SELECT session_id FROM backstory.profile_entries WHERE actor_key = %s AND session_id IS NOT NULL AND {_LIVE}
+GROUP BY session_id
+ORDER BY max(updated_at) DESC
+LIMIT 1000
+"""
+
 _DELETE = f"""
 WITH deleted AS (
     DELETE FROM backstory.profile_entries
     WHERE actor_key = %(actor)s AND session_id IS NOT DISTINCT FROM %(session_id)s
       AND (%(key)s::text IS NULL OR key = %(key)s)
-    RETURNING expires_at
+    RETURNING expires_at, version
 )
-SELECT count(*) AS deleted FROM deleted WHERE {_LIVE}
+SELECT count(*) AS deleted, coalesce(max(version), 0) AS version FROM deleted WHERE {_LIVE}
 """
 
 
@@ -61,14 +69,18 @@ def set_entry(scope: Scope, request: ProfileSetRequest) -> ProfileSetResponse:
     with transaction() as conn:
         actor = actors.lock_for_new_data(conn, scope)
         entry = {"session_id": request.session_id, "key": request.key, "value": Json(request.value)}
-        version = one(conn.execute(_SET, entry | {"actor": actor.key, "ttl": request.ttl_seconds}))["version"]
-        if request.if_version not in (None, version - 1):
-            raise ConflictError(f"if_version: the entry is at version {version - 1}; read it again and retry")
+        expiry = {"ttl": request.ttl_seconds, "expires_at": request.expires_at}
+        version = one(conn.execute(_SET, entry | expiry | {"actor": actor.key}))["version"]
+        _require_version(request.if_version, version - 1)
     return ProfileSetResponse(key=request.key, value=request.value, version=version)
 
 
 def get_entries(scope: Scope, request: ProfileGetRequest) -> ProfilePage:
-    return _page(scope, request.session_id, request.limit, request.key, decode_cursor(request.cursor, Identifier) or "")
+    page = _page(scope, request.session_id, request.limit, request.key, decode_cursor(request.cursor, Identifier) or "")
+    if request.include_sessions:
+        actor = actors.find(connection(), scope)
+        page.session_ids = [row["session_id"] for row in connection().execute(_SESSIONS, [actor.key])] if actor else []
+    return page
 
 
 def entries_for_prompt(scope: Scope, session_id: str) -> ProfilePage:
@@ -89,10 +101,19 @@ def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDelete
     with transaction() as conn:
         actor = actors.lock(conn, scope)
         if actor is None:
+            _require_version(request.if_version, 0)
             return ProfileDeleteResponse(deleted=0)
         barriers.raise_for_entries(conn, actor, request.session_id, request.key)
         values = {"actor": actor.key, "session_id": request.session_id, "key": request.key}
-        return ProfileDeleteResponse(**one(conn.execute(_DELETE, values)))
+        gone = one(conn.execute(_DELETE, values))
+        _require_version(request.if_version, gone["version"])
+        return ProfileDeleteResponse(deleted=gone["deleted"])
+
+
+def _require_version(wanted: int | None, found: int) -> None:
+    """The refusal rolls back the change that found the version."""
+    if wanted not in (None, found):
+        raise ConflictError(f"if_version: the entry is at version {found}; read it again and retry")
 
 
 def end_session(conn: Connection, actor_key: int, session_id: str) -> None:
