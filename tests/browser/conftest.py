@@ -46,6 +46,9 @@ class Console:
         """Follow a link, and paste the key."""
         self.namespace = api.namespace
         self.page.goto(self._address(view, params))
+        self.sign_in(api)
+
+    def sign_in(self, api):
         self.page.get_by_label("API key").fill(api.key)
         self.page.keyboard.press("Enter")
         expect(self.page.get_by_role("button", name="Sign out")).to_be_visible()

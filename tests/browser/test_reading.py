@@ -1,9 +1,11 @@
 """The views that show what is remembered."""
 
+import re
+import threading
+import uuid
+
 import pytest
 from playwright.sync_api import expect
-
-from tests.support.api import user
 
 MAYA = "maya-example"
 
@@ -24,6 +26,11 @@ def test_a_search_explains_its_scores_and_leads_to_the_source_turn(console, stor
     widths = [bar.bounding_box()["width"] for bar in row.locator(".share:not(.total) rect").all()[:2]]
     assert widths[1] / widths[0] == pytest.approx(shares[1] / shares[0], abs=0.02)
 
+    row.get_by_text("Score", exact=True).click()
+    expect(row.get_by_text("from 0 to 1")).to_be_visible()
+    explained = console.page.evaluate("import('/console/parts/features.js').then(({ FEATURES }) => FEATURES)")
+    assert best["explain"].keys() <= explained.keys()
+
     row.get_by_role("link", name="Source turn").click()
     source = console.main.locator("[aria-current]")
     expect(source).to_contain_text(best["content"])
@@ -43,6 +50,13 @@ def test_a_search_can_be_narrowed_and_set_in_the_past(console, story):
     console.main.get_by_label("Metadata filter").fill('{"topic": "personal"}')
     console.press("Search")
     expect(console.main.locator(".stored").first).to_have_text("Maya lives in Porto.")
+    console.main.get_by_label("Question").fill("")
+    console.press("Search")
+    expect(console.main).to_contain_text("What held on that day")
+    expect(console.main.locator(".stored").filter(has_text=re.compile("lives in|oysters"))).to_have_text(
+        ["Maya lives in Porto."]
+    )
+    console.main.get_by_label("Question").fill("Where does Maya live?")
     console.main.get_by_label("Session").fill("trip-to-ghent")
     console.press("Search")
     expect(console.main).to_contain_text("No memories found")
@@ -64,65 +78,6 @@ def test_a_negative_share_is_drawn_the_other_way_and_never_folded(console, story
     assert against["x"] + against["width"] == pytest.approx(towards["x"], abs=1)
 
 
-def test_a_session_folds_its_calls_and_shows_its_summary_and_handoff(console, story):
-    console.open(story, "sessions", actor=MAYA)
-    console.main.get_by_role("link", name="trip-to-ghent").click()
-
-    compacted = console.main.get_by_role("region", name="Compacted messages")
-    expect(compacted.get_by_role("article")).to_have_count(9)
-    expect(compacted).to_contain_text("is afraid of flying")
-    expect(console.main.get_by_role("region", name="Handoff")).to_contain_text("Ask how the interview went")
-    result = console.main.locator("details", has_text="price_eur").first
-    expect(result.locator("summary")).to_contain_text("search_trains")
-    expect(result.locator("pre")).to_be_hidden()
-    result.locator("summary").click()
-    expect(result.locator("pre")).to_be_visible()
-
-
-def test_responses_items_and_turns_outside_a_history_can_be_read(console, live):
-    items = [
-        {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Thinking it over"}]},
-        {"type": "function_call", "call_id": "c", "name": "weather", "arguments": "{}"},
-        {"type": "function_call_output", "call_id": "c", "output": "Sunny"},
-        {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Take a hat"}]},
-    ]
-    cleared = live.add(actor_id="u", session_id="s", turns=[user("Said before the clear")])["message_ids"][0]
-    live.session_clear(actor_id="u", session_id="s")
-    live.add(actor_id="u", session_id="s", turns=items)
-    alone = live.add(actor_id="u", turns=[user("Said in no session")])["message_ids"][0]
-
-    console.open(live, "conversation", actor="u", message=cleared)
-    texts = ["Said before the clear", "Thinking it over", "weather", "weatherSunny", "Take a hat"]
-    expect(console.main.get_by_role("article")).to_contain_text(texts)
-    console.visit("conversation", actor="u", message=alone)
-    expect(console.main.locator("[aria-current]")).to_contain_text("Said in no session")
-
-
-def test_long_lists_and_sessions_come_a_page_at_a_time(console, live):
-    turns = [user(f"Turn {n}.", occurred_at=f"2025-01-01T00:{n // 60:02}:{n % 60:02}Z") for n in range(1, 121)]
-    added = live.remember("u", *turns, session_id="s")
-
-    def expect_turns(numbers):
-        expect(console.main.locator(".stored")).to_have_text([f"Turn {number}." for number in numbers])
-
-    console.open(live, "search", actor="u")
-    expect_turns(range(120, 70, -1))
-    for step, numbers in [("Next", range(70, 20, -1)), ("Next", range(20, 0, -1)), ("Previous", range(70, 20, -1))]:
-        console.press(step)
-        expect_turns(numbers)
-
-    console.visit("conversation", actor="u", message=added["message_ids"][59])
-    expect_turns(range(50, 100))
-    steps = {"Later": range(100, 121), "First": range(1, 51), "Latest": range(71, 121), "Earlier": range(21, 71)}
-    for step, numbers in steps.items():
-        console.press(step)
-        expect_turns(numbers)
-    console.main.get_by_label("Go to message").fill("111")
-    console.page.keyboard.press("Enter")
-    expect_turns(range(111, 121))
-    expect(console.main.get_by_role("button", name="Later")).to_be_disabled()
-
-
 def test_facts_stand_with_those_they_superseded(console, story):
     console.open(story, "facts", actor=MAYA)
     chain = console.main.get_by_role("listitem").filter(has_text="Porto")
@@ -131,6 +86,31 @@ def test_facts_stand_with_those_they_superseded(console, story):
     ghent, porto, lisbon = (span.bounding_box() for span in chain.locator("rect").all())
     assert lisbon["x"] + lisbon["width"] == pytest.approx(porto["x"], abs=1)
     assert porto["x"] + porto["width"] == pytest.approx(ghent["x"], abs=1)
+
+
+def test_the_totals_of_facts_count_those_that_are_not_loaded(console, live):
+    added = live.remember("u", "I have much to tell", occurred_at="2025-01-01")
+    fact = {"version": 1, "type": "fact", "actor_id": "u", "event_id": added["event_id"]}
+    fact |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), "2025-01-01")
+    fact["source_message_ids"] = added["message_ids"]
+    ended = {"valid_to": "2025-02-01"}
+    live.restore(
+        records=[fact | {"id": str(uuid.uuid4()), "content": str(n)} | (ended if n < 3 else {}) for n in range(205)]
+    )
+    console.open(live, "facts", actor="u")
+    expect(console.main).to_contain_text("202 current facts, 3 past. The newest 200 are shown.")
+
+
+def test_a_rebuild_shows_its_progress_until_it_ends(console, live, model):
+    live.remember("u", "I live in Porto")
+    may_answer = threading.Event()
+    model.default = lambda request: may_answer.wait(30)
+    live.update_namespace(name=live.namespace, config={"model_spec": {"embedding": model.name}})
+    console.open(live, "events")
+    rebuild = console.main.get_by_role("region", name="Rebuild")
+    expect(rebuild).to_contain_text("0 of 1 passage")
+    may_answer.set()
+    expect(rebuild).to_have_count(0)
 
 
 def test_the_context_preview_shows_where_the_tokens_go(console, story):

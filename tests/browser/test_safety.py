@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.support.api import LiveApi, assistant, user
+from tests.support.api import assistant, user
 from tests.support.facts import restate
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
@@ -63,6 +63,8 @@ def test_the_key_stays_in_its_tab_until_sign_out(console, live):
 
 def test_a_read_only_key_sees_no_control_that_it_cannot_use(console, story):
     console.open(story.with_key("read"), "erase")
+    expect(console.main).to_contain_text("Erase needs a key that can write.")
+    console.main.get_by_role("link", name="Go on with this key").click()
     console.main.get_by_label("Actor id").fill("maya-example")
     console.press("Open")
     links = console.page.get_by_role("navigation", name="Views").get_by_role("link")
@@ -74,9 +76,15 @@ def test_a_read_only_key_sees_no_control_that_it_cannot_use(console, story):
         expect(console.main.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_bound_key_stays_with_its_actor_whatever_the_link_says(console, story):
+def test_a_bound_key_says_when_a_link_is_for_someone_else(console, story):
     bound = story.with_key("write", actor_id="theo-sample")
-    console.open(LiveApi(bound.post, bound.key, "default"), "sessions", actor="maya-example")
+    console.open(bound, "search", actor="maya-example", query="invoice")
+    expect(console.main).to_contain_text("is for the actor maya-example, and this key reaches only theo-sample")
+    expect(console.main).not_to_contain_text("INV-20417")
+    console.namespace = "default"
+    console.visit("sessions", actor="theo-sample")
+    expect(console.main).to_contain_text("is for the namespace default")
+    console.main.get_by_role("link", name="Go on with this key").click()
     expect(console.main).to_contain_text("double-charge")
     expect(console.page.get_by_role("combobox")).to_have_count(0)
     expect(console.page.get_by_role("link", name="Erase")).to_be_visible()

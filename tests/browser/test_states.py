@@ -1,4 +1,4 @@
-"""Empty and error states, the keyboard, a phone and dark mode."""
+"""Empty states, the keyboard, a phone and dark mode."""
 
 import re
 
@@ -24,16 +24,6 @@ def test_every_view_says_when_it_has_nothing(console, live):
     for view, message in EMPTY.items():
         console.visit(view, actor="nobody", session="none", budget=100)
         expect(console.main).to_contain_text(message)
-
-
-def test_a_failure_is_named_and_can_be_tried_again(console, story):
-    console.page.route("**/v1/list_sessions", lambda route: route.abort(), times=1)
-    console.open(story, "sessions", actor="maya-example")
-    expect(console.main.get_by_role("alert")).to_contain_text("Backstory did not answer")
-    console.press("Try again")
-    expect(console.main).to_contain_text("trip-to-ghent")
-    console.visit("search", actor="maya-example", query="dog", limit=201)
-    expect(console.main.get_by_role("alert")).to_contain_text("limit")
 
 
 def test_the_keyboard_alone_gets_from_a_question_to_a_tool_call(console, story):

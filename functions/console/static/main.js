@@ -2,6 +2,7 @@
 
 import { connect } from "./lib/api.js";
 import { h } from "./lib/dom.js";
+import { keepKey, keptKey } from "./lib/key.js";
 import { currentRoute, href, replaceRoute } from "./lib/route.js";
 import { shell } from "./parts/shell.js";
 import { actors } from "./views/actors.js";
@@ -11,12 +12,12 @@ import { deletions } from "./views/deletions.js";
 import { erase } from "./views/erase.js";
 import { events } from "./views/events.js";
 import { facts } from "./views/facts.js";
+import { outOfReach } from "./views/out-of-reach.js";
 import { profile } from "./views/profile.js";
 import { search } from "./views/search.js";
 import { sessions } from "./views/sessions.js";
 import { signIn } from "./views/sign-in.js";
 
-const KEY_ITEM = "backstory-key";
 const ROLES = ["read", "write", "admin"];
 const VIEWS = {
   search: { title: "Search", render: search, group: "Actor" },
@@ -36,12 +37,11 @@ const app = document.getElementById("app");
 async function open(key) {
   const api = connect(key);
   const identity = await api.call("whoami", {});
-  const namespaces = identity.namespace ? [identity.namespace] : await namespaceNames(api);
-  sessionStorage.setItem(KEY_ITEM, key);
+  const namespaces = identity.namespace ? [identity.namespace] : (await api.namespaces()).map(({ name }) => name);
+  keepKey(key);
 
   const can = (role = "read") => ROLES.indexOf(identity.role) >= ROLES.indexOf(role);
-  const views = new Map(Object.entries(VIEWS).filter(([, view]) => can(view.needs)));
-  const frame = shell({ api, identity, namespaces, views, signOut });
+  const frame = shell({ api, identity, namespaces, views: new Map(Object.entries(VIEWS)), can });
   let leaving = new AbortController();
 
   // Each visit gets its own elements and its own scope, so a late answer has nowhere on screen to land,
@@ -50,10 +50,9 @@ async function open(key) {
     leaving.abort();
     leaving = new AbortController();
     const { view: asked, params } = currentRoute();
-    const name = views.has(asked) ? asked : "search";
+    const name = Object.hasOwn(VIEWS, asked) ? asked : "search";
     const namespace = identity.namespace ?? params.namespace ?? namespaces[0];
     const actor = identity.actor_id ?? params.actor;
-    replaceRoute(name, { ...params, namespace, actor });
     const page = {
       name,
       namespace,
@@ -62,11 +61,17 @@ async function open(key) {
       can,
       isActorFixed: identity.actor_id !== null,
       left: leaving.signal,
+      namespaces: api.namespaces,
       call: (operation, body) => api.call(operation, { namespace, actor_id: actor, ...body }),
       href: (view, more) => href(view, { namespace, actor, ...more }),
+      // Records a move within the view, which draws the new place itself.
+      moveTo: (place) => history.pushState(null, "", page.href(name, place)),
     };
+    // A link that this key cannot follow stays in the address, for the next key.
+    const refused = outOfReach(page, VIEWS[name]);
+    if (!refused) replaceRoute(name, { ...params, namespace, actor });
     document.title = `${VIEWS[name].title} · Backstory`;
-    frame.show(page, render(page));
+    frame.show(page, refused ?? render(page));
   }
 
   app.replaceChildren(frame.element);
@@ -82,27 +87,10 @@ function render(page) {
   return view.group === "Actor" && !page.actor ? actors(page) : view.render(page);
 }
 
-async function namespaceNames(api) {
-  const names = [];
-  let cursor;
-  do {
-    const page = await api.call("list_namespaces", { limit: 1000, cursor });
-    names.push(...page.namespaces.map((namespace) => namespace.name));
-    cursor = page.next_cursor;
-  } while (cursor);
-  return names;
-}
-
-function signOut() {
-  sessionStorage.removeItem(KEY_ITEM);
-  location.replace(location.pathname);
-}
-
 function askForKey(error) {
   app.replaceChildren(signIn(open, error));
   app.querySelector("input").focus();
 }
 
-const keptKey = sessionStorage.getItem(KEY_ITEM);
-if (keptKey) open(keptKey).catch(askForKey);
+if (keptKey()) open(keptKey()).catch(askForKey);
 else askForKey();

@@ -7,20 +7,25 @@ import { stored } from "./content.js";
 
 const PREVIEW_CHARACTERS = 120;
 
-/** One element for each turn. `notes(index)` gives what follows the speaker's name. */
-export function bubbles(turns, notes = () => []) {
+/** One element for each turn. `notes(index)` follows the speaker's name, and `finder(index)` finds what to mark. */
+export function bubbles(turns, notes = () => [], finder = () => undefined) {
   const toolNames = new Map();
   return turns.map((turn, index) => {
-    const { role, name, text, calls, answers } = readTurn(turn);
-    for (const call of calls) toolNames.set(call.id, call.name);
+    const { role, name, parts } = readTurn(turn);
+    const find = finder(index);
     const source = h("button.quiet", { type: "button", "aria-expanded": "false", onclick: toggleSource }, "JSON");
     const element = h(
       `article.turn.${role === "developer" ? "system" : role}`,
       { tabindex: -1 },
       h("div.meta", {}, h("strong", {}, name ? h("bdi", {}, name) : label(role)), notes(index), source),
-      role === "tool" ? folded("Result", toolNames.get(answers), text) : text !== "" && stored(text, "p.bubble"),
-      calls.map((call) => folded("Call", call.name, call.input)),
+      parts.length ? parts.map(draw) : h("p.meta", {}, "This turn is empty."),
     );
+
+    function draw(part) {
+      if (part.kind === "Text") return stored(part.text, "p.bubble", find);
+      if (part.kind === "Call" && part.id) toolNames.set(part.id, part.name);
+      return folded(part.kind, part.name ?? toolNames.get(part.id), part.text, find);
+    }
 
     function toggleSource() {
       const open = element.querySelector(".source");
@@ -33,8 +38,10 @@ export function bubbles(turns, notes = () => []) {
   });
 }
 
-function folded(kind, toolName, text) {
+function folded(kind, toolName, text, find) {
   const preview = h("span.preview", {}, text.slice(0, PREVIEW_CHARACTERS));
-  const summary = h("summary", {}, h("span", {}, kind), toolName && h("bdi.name", {}, toolName), preview);
-  return h("details.folded", {}, summary, stored(text, "pre"));
+  const title = h(kind === "Error" ? "span.error" : "span", {}, kind);
+  const summary = h("summary", {}, title, toolName && h("bdi.name", {}, toolName), preview);
+  const whole = stored(text, "pre", find);
+  return h("details.folded", { open: whole.querySelector("mark") !== null }, summary, whole);
 }

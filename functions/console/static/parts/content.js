@@ -2,8 +2,10 @@
 
 import { fill, h } from "../lib/dom.js";
 import { count, minute } from "../lib/format.js";
+import { fingerprint } from "../lib/passages.js";
 
 const SHOWN_CHARACTERS = 1200;
+const CHARACTERS_AROUND_MARK = 300;
 const UNFOLDED_SOURCES = 3;
 
 export function heading(title, about, ...actions) {
@@ -15,15 +17,27 @@ export const time = (value, format = minute) => h("time", { datetime: value, tit
 export const name = (value) => h("bdi.name", {}, value);
 export const link = (text, href) => h("a", { href }, text);
 
-/** Stored text. A turn can be a megabyte long, so the rest of a long one waits for a click. */
-export function stored(text, selector = "p") {
-  const element = h(`${selector}.stored`, { dir: "auto", tabindex: -1 }, text.slice(0, SHOWN_CHARACTERS));
-  if (text.length > SHOWN_CHARACTERS) {
-    const rest = `Show ${count(text.length - SHOWN_CHARACTERS, "more character")}`;
-    const onclick = () => fill(element, text).focus({ preventScroll: true });
-    element.append("… ", h("button.quiet", { type: "button", onclick }, rest));
+/** Stored text. A turn can be a megabyte long, so only its start is shown at first, or the part that `find` marks. */
+export function stored(text, selector = "p", find) {
+  const [start, end] = find?.(text) ?? [0, 0];
+  const element = h(`${selector}.stored`, { dir: "auto", tabindex: -1 });
+
+  function draw(from, to) {
+    const more = (characters, noun, ...range) => {
+      const onclick = () => draw(...range).focus({ preventScroll: true });
+      return h("button.quiet", { type: "button", onclick }, `Show ${count(characters, noun)}`);
+    };
+    return fill(
+      element,
+      from > 0 && [more(from, "earlier character", 0, to), " …"],
+      end > 0 && [text.slice(from, start), h("mark", {}, text.slice(start, end))],
+      text.slice(end, to),
+      to < text.length && ["… ", more(text.length - to, "more character", from, text.length)],
+    );
   }
-  return element;
+
+  if (end <= SHOWN_CHARACTERS) return draw(0, SHOWN_CHARACTERS);
+  return draw(Math.max(0, start - CHARACTERS_AROUND_MARK), end + CHARACTERS_AROUND_MARK);
 }
 
 /** `columns` maps each title to the function that fills its cells. On a phone, each row becomes a card. */
@@ -53,14 +67,20 @@ export function table(rows, columns) {
 /** For the views that cover a whole namespace until an actor is chosen. */
 export function whose(page) {
   if (!page.actor) return "Showing all actors.";
-  const widen = !page.isActorFixed && link("Show all actors", page.href(page.name, { ...page.params, actor: null }));
+  const widen =
+    !page.isActorFixed && link("Show all actors", page.href(page.name, { ...page.params, actor: null, after: null }));
   return ["Showing only ", name(page.actor), ". ", widen];
+}
+
+/** Leads to the turn at `place`, with the passage marked in it. */
+export function passageLink(page, place, passage, text = "Source turn") {
+  return link(text, page.href("conversation", { ...place, passage: fingerprint(passage) }));
 }
 
 export function sourceLinks(page, memory) {
   const ids = memory.source_message_ids;
   const text = (index) => (ids.length > 1 ? `Source ${index + 1}` : "Source turn");
-  const links = ids.map((message, index) => link(text(index), page.href("conversation", { message })));
+  const links = ids.map((message, index) => passageLink(page, { message }, memory.content, text(index)));
   if (ids.length <= UNFOLDED_SOURCES) return links;
   return h("details", {}, h("summary", {}, count(ids.length, "source turn")), h("div.meta", {}, links));
 }

@@ -52,20 +52,20 @@ export function actionForm(selector, act, ...children) {
   return element;
 }
 
-/** `act` makes the change. The dialog closes when that succeeds, or when the person leaves the view. */
-export function ask(page, { title, confirm, look, act, done }, ...content) {
+/** `act` makes the change, and `done` gets its result. The dialog closes then, or when the person leaves the view. */
+export function ask(page, { title, cancel = "Cancel", confirm, look, act, done }, ...content) {
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
   const buttons = h(
     "div.buttons",
     {},
-    button("Cancel", () => dialog.close(), "plain"),
+    button(cancel, () => dialog.close(), "plain"),
     submit(confirm, look),
   );
 
   async function run(values) {
-    await act(values);
+    const result = await act(values);
     dialog.close();
-    done();
+    if (!page.left.aborted) done(result);
   }
 
   document.body.append(fill(dialog, actionForm("form.stack", run, h("h2", {}, title), content, buttons)));

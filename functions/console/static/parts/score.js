@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { bar } from "./bars.js";
+import { FEATURES } from "./features.js";
 
 const ALWAYS_SHOWN = 3;
 
@@ -15,12 +16,10 @@ export function score({ score: total, explain }) {
   const place = (share) => (share - least) / (most - least);
 
   const rows = shares.map(([feature, share]) =>
-    h(
-      "div.share",
-      {},
-      h("span", {}, label(feature)),
+    line(
+      feature,
       bar([{ from: place(0), to: place(share), tone: share < 0 ? "negative" : tone(feature) }], "bare"),
-      h("span.figure", {}, `${share < 0 ? "−" : "+"}${Math.abs(share).toFixed(3)}`),
+      `${share < 0 ? "−" : "+"}${Math.abs(share).toFixed(3)}`,
     ),
   );
   // What counts against a result is never folded away.
@@ -29,16 +28,18 @@ export function score({ score: total, explain }) {
   return h(
     "div.score",
     {},
-    h(
-      "div.share.total",
-      {},
-      h("span", {}, "Score"),
-      bar([{ from: place(0), to: place(total), tone: "ink" }]),
-      h("span.figure", {}, total.toFixed(3)),
-    ),
+    line("score", bar([{ from: place(0), to: place(total), tone: "ink" }]), total.toFixed(3)),
     rows.filter(isShown),
     folded.length > 0 && h("details", {}, h("summary", {}, `${folded.length} more`), folded),
   );
+}
+
+/** It opens to say what its label means. */
+function line(feature, drawing, figure) {
+  const meaning = FEATURES[feature];
+  const parts = [h("span.term", { title: meaning }, label(feature)), drawing, h("span.figure", {}, figure)];
+  const summary = h(feature === "score" ? "summary.share.total" : "summary.share", {}, parts);
+  return h("details", {}, summary, h("p.meaning", {}, meaning));
 }
 
 function tone(feature) {

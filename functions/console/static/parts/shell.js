@@ -1,6 +1,7 @@
 // What stays on screen: the choice of namespace and actor, the views, and the key in use.
 
 import { fill, h } from "../lib/dom.js";
+import { signOut } from "../lib/key.js";
 import { go, href } from "../lib/route.js";
 import { button, field, form, input, select } from "./forms.js";
 
@@ -9,14 +10,15 @@ const SUGGESTED_ACTORS = 200;
 
 export const brand = () => h("div.brand", {}, h("img", { src: "/console/icon.svg", alt: "" }), "Backstory");
 
-export function shell({ api, identity, namespaces, views, signOut }) {
+export function shell({ api, identity, namespaces, views, can }) {
   let page;
   const section = () => views.get(page.name).under ?? page.name;
   const moveTo = (namespace, actor) => go(href(section(), { namespace, actor }));
 
   const namespaceChoice = select("namespace", null, [], { onchange: () => moveTo(namespaceChoice.value) });
   const suggestions = h("datalist", { id: "actors" });
-  const actorChoice = input("actor", null, { list: "actors", placeholder: "Actor id", onchange: chooseActor });
+  const actorField = { list: "actors", placeholder: "Actor id", oninput: followActor, onchange: chooseActor };
+  const actorChoice = input("actor", null, actorField);
   const fixed = (title, value) => h("div.field", {}, h("span", {}, title), h("bdi.fixed", {}, value));
   const scope = form(
     "form.scope",
@@ -28,7 +30,7 @@ export function shell({ api, identity, namespaces, views, signOut }) {
 
   const links = new Map();
   const groups = Map.groupBy(
-    [...views].filter(([, view]) => !view.under),
+    [...views].filter(([, view]) => !view.under && can(view.needs)),
     ([, view]) => view.group,
   );
   const menu = [...groups.values()].map((members) =>
@@ -51,6 +53,12 @@ export function shell({ api, identity, namespaces, views, signOut }) {
 
   function chooseActor() {
     if (actorChoice.value !== (page.actor ?? "")) moveTo(page.namespace, actorChoice.value);
+  }
+
+  /** The links lead to the actor that is typed, even before Enter, and the last actor's view cannot be used. */
+  function followActor() {
+    main.inert = actorChoice.value !== (page.actor ?? "");
+    for (const [name, link] of links) link.href = page.href(name, { actor: actorChoice.value });
   }
 
   async function suggestActors(namespace) {
@@ -76,10 +84,8 @@ export function shell({ api, identity, namespaces, views, signOut }) {
     );
     actorChoice.value = page.actor ?? "";
     if (page.can("admin") && page.namespace !== previous?.namespace) suggestActors(page.namespace);
-    for (const [name, link] of links) {
-      link.href = page.href(name);
-      link.ariaCurrent = name === section() ? "page" : null;
-    }
+    followActor();
+    for (const [name, link] of links) link.ariaCurrent = name === section() ? "page" : null;
 
     const focused = document.activeElement;
     fill(main, content);

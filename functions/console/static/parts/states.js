@@ -1,17 +1,27 @@
 // Loading, empty and error states.
 
 import { fill, h } from "../lib/dom.js";
+import { changeKey } from "../lib/key.js";
 
 const TOAST_MILLISECONDS = 8000;
+const WATCH_MILLISECONDS = 3000;
 
 export const empty = (title, ...hint) => h("div.state", {}, h("strong", {}, title), h("p", {}, hint));
-export const failure = (error, ...more) => h("div.notice.bad", { role: "alert" }, h("p", {}, error.message), more);
-export const warnings = (notices) => notices.map(({ message }) => h("div.notice.warn", {}, h("p", {}, message)));
+export const notice = (...text) => h("div.notice.warn", {}, h("p", {}, text));
+export const warnings = (notices) => notices.map(({ message }) => notice(message));
+
+/** Offers only what can help. A form needs no `retry`, since it can be sent again. */
+export function failure({ message, wayOut }, retry) {
+  const [text, onclick] = { key: ["Use another key", changeKey], retry: ["Try again", retry] }[wayOut] ?? [];
+  const button = onclick && h("button", { type: "button", onclick }, text);
+  return h("div.notice.bad", { role: "alert" }, h("p", {}, message), button);
+}
 
 /** A part of the page that waits for the API. Only the latest `load` is ever shown. */
 export function region() {
   const element = h("div.region", { tabindex: -1 });
   let latest;
+  let last;
 
   function show(...content) {
     latest = null;
@@ -28,15 +38,32 @@ export function region() {
     try {
       const answer = await request();
       if (attempt !== latest) return;
+      last = { request, render, after, answer };
       show(render(answer));
       after?.(answer);
     } catch (error) {
       if (attempt !== latest) return;
-      show(failure(error, h("button", { type: "button", onclick: () => load(request, render, after) }, "Try again")));
+      last = { request, render, after, error };
+      show(failure(error, () => load(request, render, after)));
     }
   }
 
-  return { element, load, show };
+  /** Redraws only after a change, so that watching does not disturb reading. */
+  async function check() {
+    const seen = last;
+    if (document.hidden || element.ariaBusy || (seen.error && seen.error.wayOut !== "retry")) return;
+    // A failure counts as a change from any answer, and the load that follows reports it.
+    const now = await seen.request().catch(() => undefined);
+    const hasChanged = JSON.stringify(now) !== JSON.stringify(seen.answer);
+    if (hasChanged && last === seen && !element.ariaBusy) await load(seen.request, seen.render, seen.after);
+  }
+
+  /** Keeps the region up to date until the signal `left`. */
+  function watch(left) {
+    setTimeout(() => left.aborted || check().then(() => watch(left)), WATCH_MILLISECONDS);
+  }
+
+  return { element, load, show, watch };
 }
 
 /** A region that loads once. */

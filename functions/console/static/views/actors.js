@@ -23,6 +23,7 @@ export function actors(page) {
   }
 
   const list = paged(
+    page,
     (paging) => page.call("list_actors", { ...paging, actor_id: undefined }),
     (answer) =>
       answer.actors.length

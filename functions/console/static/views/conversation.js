@@ -1,15 +1,19 @@
-// One session as a chat. The address names the session, or one message to open it at.
+// One session as a chat. The address names a `message`, a `memory` whose source that is, or a `session`.
+// In a session, `seq` goes to a message's number, and `from` or `before` to a page.
 
 import { h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
+import { byFingerprint } from "../lib/passages.js";
+import { isId } from "../lib/typed.js";
 import { bubbles } from "../parts/chat.js";
 import { badge, eraseLink, heading, link, name, stored, time } from "../parts/content.js";
 import { form, input } from "../parts/forms.js";
 import { PAGE_SIZE, stepButton } from "../parts/pager.js";
-import { empty, loaded, region } from "../parts/states.js";
+import { empty, loaded, notice, region } from "../parts/states.js";
 import { sessionBadges } from "./sessions.js";
 
-const TURNS_BEFORE_SOURCE = 10;
+const TURNS_BEFORE_TARGET = 10;
+const LAST_SEQ = 2 ** 31 - 1;
 
 export function conversation(page) {
   const back = h("p.back", {}, link("← Sessions", page.href("sessions")));
@@ -18,14 +22,18 @@ export function conversation(page) {
     loaded(
       () => locate(page),
       (found) => render(page, found),
+      ({ session }) => session || reveal(page, document.querySelector(".turn")),
     ),
   ];
 }
 
 async function locate(page) {
-  const { message: id, session: asked } = page.params;
-  const source = id && (await page.call("get_messages", { message_ids: [id] })).messages[0];
-  const session_id = id ? source?.session_id : asked;
+  const { message, memory, session: asked } = page.params;
+  const id = isId(memory)
+    ? (await page.call("list_memories", { ids: [memory] })).memories[0]?.source_message_ids[0]
+    : message;
+  const source = isId(id) ? (await page.call("get_messages", { message_ids: [id] })).messages[0] : undefined;
+  const session_id = message || memory ? source?.session_id : asked;
   if (!session_id) return { source };
   const [session] = (await page.call("list_sessions", { session_id })).sessions;
   // With no room for history, this reads the handoff alone and never has a summary written.
@@ -34,8 +42,13 @@ async function locate(page) {
 }
 
 function render(page, { source, session, handoff }) {
+  if (!session && !source) {
+    return [
+      h("h1", {}, "Conversation"),
+      empty("Not found", "It was erased, is another actor's, or the link is cut short."),
+    ];
+  }
   if (!session) {
-    if (!source) return [h("h1", {}, "Conversation"), empty("Not found", "It was erased, or is another actor's.")];
     return [heading("A turn outside any session", "It was added without a session_id."), chat(page, [source], source)];
   }
   const about = h(
@@ -57,70 +70,75 @@ function render(page, { source, session, handoff }) {
   return [heading(h("bdi", {}, session.session_id), about, actions), history(page, { source, session, handoff })];
 }
 
+/** The messages at a place, and the `target` among them if the place is one message. */
+async function readPlace(page, session_id, { seq, from, before }) {
+  const read = (range) => page.call("get_messages", { session_id, ...range });
+  const start =
+    seq === "last" ? LAST_SEQ : Math.max(1, Math.min(Number.parseInt(seq ?? from ?? before) || LAST_SEQ, LAST_SEQ));
+  const room = from ? 0 : seq && start < LAST_SEQ ? TURNS_BEFORE_TARGET : PAGE_SIZE;
+  const [earlier, later] = await Promise.all([
+    read({ before_seq: start, order: "desc", limit: room || 1 }),
+    read({ after_seq: start - 1, limit: PAGE_SIZE - room || 1 }),
+  ]);
+  const items = [...earlier.messages.slice(0, room).reverse(), ...later.messages.slice(0, PAGE_SIZE - room)];
+  // A link can outlive its page, when messages are undone or cleared.
+  if (!items.length && later.total_count && !seq) return readPlace(page, session_id, { seq: String(start) });
+  return {
+    items,
+    target: seq && (later.messages[0] ?? items.at(-1)),
+    hasEarlier: room ? earlier.next_cursor !== null : earlier.messages.length > 0,
+    hasLater: room < PAGE_SIZE ? later.next_cursor !== null : later.messages.length > 0,
+  };
+}
+
 function history(page, { source, session, handoff }) {
   const list = region();
   const position = h("span", { "aria-live": "polite" });
   let shown = [];
 
-  const read = (range) => page.call("get_messages", { session_id: session.session_id, limit: PAGE_SIZE, ...range });
-
-  /** Up to `before` messages below the number `seq`, and up to `after` from it on. */
-  async function around(seq, before, after) {
-    const [earlier, later] = await Promise.all([
-      read({ before_seq: seq, order: "desc", limit: before || 1 }),
-      seq === undefined ? { messages: [] } : read({ after_seq: seq - 1, limit: after || 1 }),
-    ]);
-    return {
-      items: [...earlier.messages.slice(0, before).reverse(), ...later.messages.slice(0, after)],
-      hasEarlier: before ? earlier.next_cursor !== null : earlier.messages.length > 0,
-      hasLater: after ? later.next_cursor !== null : later.messages.length > 0,
-    };
-  }
-
-  function draw({ items, hasEarlier, hasLater }) {
-    const wasCleared = source && items.every((item) => item.seq > source.seq) && !hasEarlier;
+  function draw({ items, target, hasLater }, { seq, isSource }) {
+    const wasCleared = isSource && target?.seq !== source.seq;
+    const isNearest = !isSource && target && seq > 0 && target.seq !== Number(seq);
+    const marked = isSource ? source : target;
     return [
       wasCleared && [
         h("h2.caption", {}, "Cleared from the history, and still searchable"),
         chat(page, [source], source),
       ],
-      items.length ? chat(page, items, source, session) : empty("No messages", "This session's history is empty."),
+      items.length ? chat(page, items, marked, session) : empty("No messages", "This session's history is empty."),
+      isNearest && notice(`There is no message #${number(Number(seq))}, so #${number(target.seq)} is marked.`),
       !hasLater && session.closed_at && handoffCard(handoff),
     ];
   }
 
-  function show(seq, before, after, reveal = () => scrollTo(0, 0)) {
+  function show(place) {
     list.load(
-      () => around(seq, before, after),
-      draw,
+      () => readPlace(page, session.session_id, place),
+      (found) => draw(found, place),
       ({ items, hasEarlier, hasLater }) => {
         shown = items;
-        [hasEarlier, hasEarlier, hasLater, hasLater].forEach((enabled, index) => steps[index].enable(enabled));
+        [hasEarlier, hasEarlier, hasLater].forEach((enabled, index) => steps[index].enable(enabled));
         position.textContent = items.length ? `#${number(items[0].seq)} to #${number(items.at(-1).seq)}` : "";
         controls.hidden = !hasEarlier && !hasLater;
-        if (!page.left.aborted) reveal();
+        reveal(page, list.element.querySelector("[aria-current]"));
       },
     );
   }
 
+  function moveTo(place) {
+    page.moveTo({ session: session.session_id, ...place });
+    show(place);
+  }
+
   const steps = [
-    stepButton("First", () => show(1, 0, PAGE_SIZE)),
-    stepButton("Earlier", () => show(shown[0]?.seq, PAGE_SIZE, 0)),
-    stepButton("Later", () => show((shown.at(-1)?.seq ?? 0) + 1, 0, PAGE_SIZE)),
-    stepButton("Latest", () => show(undefined, PAGE_SIZE, 0)),
+    stepButton("First", () => moveTo({ from: 1 })),
+    stepButton("Earlier", () => moveTo({ before: shown[0].seq })),
+    stepButton("Later", () => moveTo({ from: shown.at(-1).seq + 1 })),
+    stepButton("Latest", () => moveTo({ seq: "last" })),
   ];
   const [first, earlier, later, latest] = steps.map((step) => step.element);
-  const jump = form(
-    "form",
-    ({ seq }) => show(Number(seq), 0, PAGE_SIZE),
-    input("seq", null, {
-      type: "number",
-      min: 1,
-      required: true,
-      placeholder: "Go to #",
-      "aria-label": "Go to message",
-    }),
-  );
+  const seqField = { type: "number", min: 1, required: true, placeholder: "Go to #", "aria-label": "Go to message" };
+  const jump = form("form", moveTo, input("seq", null, seqField));
   const controls = h(
     "nav.pager",
     { "aria-label": "Pages", hidden: true },
@@ -132,23 +150,27 @@ function history(page, { source, session, handoff }) {
     jump,
   );
 
-  if (source) show(source.seq, TURNS_BEFORE_SOURCE, PAGE_SIZE - TURNS_BEFORE_SOURCE, () => revealSource(list.element));
-  else show(undefined, PAGE_SIZE, 0);
+  const { seq, from, before } = page.params;
+  show(source ? { seq: source.seq, isSource: true } : { seq, from, before });
   return h("div.stack", {}, list.element, controls);
 }
 
-function revealSource(container) {
-  const turn = container.querySelector("[aria-current]");
-  turn?.focus({ preventScroll: true });
-  turn?.scrollIntoView({ block: "center" });
+function reveal(page, turn) {
+  if (page.left.aborted) return;
+  if (!turn) return scrollTo(0, 0);
+  turn.focus({ preventScroll: true });
+  (turn.querySelector("mark") ?? turn).scrollIntoView({ block: "center" });
 }
 
-function chat(page, items, source, session) {
+function chat(page, items, marked, session) {
+  const markedAt = items.findIndex((item) => item.message_id === marked?.message_id);
+  const { passage } = page.params;
   const turns = bubbles(
     items.map((item) => item.message),
     (index) => notes(page, items[index]),
+    (index) => (passage && index === markedAt ? byFingerprint(passage) : undefined),
   );
-  turns[items.findIndex((item) => item.message_id === source?.message_id)]?.setAttribute("aria-current", "true");
+  turns[markedAt]?.setAttribute("aria-current", "true");
   const through = session?.compacted_through_seq;
   const compacted = through ? items.filter((item) => item.seq <= through).length : 0;
   const mark = through && `A stored summary can stand in for the messages through #${number(through)}`;
@@ -169,8 +191,9 @@ function chat(page, items, source, session) {
 }
 
 function notes(page, item) {
+  const href = page.href("conversation", { message: item.message_id });
   return [
-    item.seq !== null && h("span", {}, `#${number(item.seq)}`),
+    h("a.permalink", { href, title: "Link to this turn" }, item.seq === null ? "Link" : `#${number(item.seq)}`),
     time(item.occurred_at),
     item.erased ? badge("Erased", "bad") : eraseLink(page, "message_ids", item.message_id),
   ];

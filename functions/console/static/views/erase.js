@@ -1,54 +1,47 @@
-// Erasing takes two steps. The second sends exactly the request that the first one counted.
+// Erasing takes two steps. This is the first: choosing what goes.
 
-import { parseJson } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { deletedCounts, heading, link, name, stored } from "../parts/content.js";
-import { actionForm, field, form, input, select, submit } from "../parts/forms.js";
-import { empty, region, toast, warnings } from "../parts/states.js";
+import { FILTER_EXAMPLE, readFilter, readIds } from "../lib/typed.js";
+import { heading, name } from "../parts/content.js";
+import { dryRun } from "../parts/dry-run.js";
+import { field, form, input, select, submit } from "../parts/forms.js";
+import { region } from "../parts/states.js";
 
-const idList = (text) => text.split(/[\s,]+/).filter(Boolean);
+const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 const IDS_HINT = "Separate several with spaces or commas.";
+
+/** A selector that takes one value, which `read` makes from what was typed. */
+const oneValue = (kind, title, asks, hint, read) => ({
+  title,
+  fields: (value) => field(asks, input("value", value, { required: true }), hint),
+  read: ({ value }) => ({ [kind]: read(value) }),
+});
 const SELECTORS = {
-  contains: { title: "Whatever contains a text", asks: "Text", hint: "Matched literally, in any case." },
-  before: { title: "Everything before a day", asks: "Day", type: "date", hint: "In UTC. The day itself stays." },
-  ids: {
-    title: "Memories",
-    asks: "Memory ids",
-    hint: `A fact takes its source turns with it. ${IDS_HINT}`,
-    read: idList,
-  },
-  message_ids: { title: "Messages", asks: "Message ids", hint: IDS_HINT, read: idList },
-  event_ids: { title: "Events", asks: "Event ids", hint: IDS_HINT, read: idList },
-  filter: { title: "By metadata", asks: "Filter", hint: 'JSON, such as {"topic": "billing"}.', read: parseJson },
-  all: { title: "Everything", read: () => true },
+  contains: oneValue("contains", "Whatever contains a text", "Text", "Matched literally, in any case.", String),
+  period: { title: "A period of time", fields: periodFields, read: readPeriod },
+  ids: oneValue("ids", "Memories", "Memory ids", `A fact takes its source turns with it. ${IDS_HINT}`, readIds),
+  message_ids: oneValue("message_ids", "Messages", "Message ids", IDS_HINT, readIds),
+  event_ids: oneValue("event_ids", "Events", "Event ids", IDS_HINT, readIds),
+  filter: oneValue("filter", "By metadata", "Filter", `JSON, such as ${FILTER_EXAMPLE}.`, readFilter),
+  all: { title: "Everything", fields: () => null, read: () => ({ all: true }) },
 };
 const CHOICES = Object.entries(SELECTORS).map(([kind, { title }]) => [kind, title]);
 
 export function erase(page) {
   const outcome = region();
   const valueSlot = h("div", {});
+  const askForValue = (value) => fill(valueSlot, SELECTORS[kindChoice.value].fields(value));
   const kindChoice = select("selector", page.params.selector, CHOICES, { onchange: () => askForValue() });
 
-  function askForValue(value) {
-    const { asks, type, hint } = SELECTORS[kindChoice.value];
-    fill(valueSlot, asks && field(asks, input("value", value, { type, required: true }), hint));
-  }
-
-  function dryRun({ selector, value, session, agent, reason }) {
-    outcome.show();
-    outcome.load(
-      async () => {
-        const { read = String } = SELECTORS[selector];
-        const request = { selector: { [selector]: read(value) }, session_id: session, agent_id: agent, reason };
-        return { request, preview: await page.call("delete", { ...request, dry_run: true }) };
-      },
-      ({ request, preview }) => confirmation(page, outcome, request, preview),
-    );
-  }
-
+  const requestOf = ({ selector, session, agent, reason, ...typed }) => ({
+    selector: SELECTORS[selector].read(typed),
+    session_id: session,
+    agent_id: agent,
+    reason,
+  });
   const choices = form(
     "form.card.padded.stack",
-    dryRun,
+    (values) => dryRun(page, outcome, () => requestOf(values)),
     h("div.pair", {}, field("What to erase", kindChoice), valueSlot),
     h(
       "div.pair",
@@ -66,43 +59,18 @@ export function erase(page) {
   return [heading("Erase", about), choices, outcome.element];
 }
 
-function confirmation(page, outcome, request, preview, hasChanged = false) {
-  const counts = deletedCounts(preview.deleted);
-  const isComplete = (answer) => answer.warnings.every(({ code }) => code !== "counts_incomplete");
-  if (!counts.length && isComplete(preview)) return empty("Nothing matches", "There is nothing to erase.");
-
-  async function confirm() {
-    // The agent goes on writing while a person reads, so count once more.
-    const now = await page.call("delete", { ...request, dry_run: true });
-    if (!element.isConnected) throw new Error("Nothing was erased, because the form or the view changed.");
-    const isSame = isComplete(now) ? deletedCounts(now.deleted).join() === counts.join() : !isComplete(preview);
-    if (!isSame) return outcome.show(confirmation(page, outcome, request, now, true));
-    const report = reportOf(await page.call("delete", request));
-    if (!element.isConnected) return toast(report);
-    const log = page.can("admin") && link("Deletion log", page.href("deletions"));
-    outcome.show(h("div.notice.good", { role: "status" }, h("p", {}, report), log));
-  }
-
-  const element = actionForm(
-    "form.card.padded.stack.dry-run",
-    confirm,
-    h("h2", {}, "This would erase"),
-    hasChanged &&
-      warnings([{ message: "The data changed after the dry run, so nothing was erased. Check these counts." }]),
-    h(
-      "ul.counts",
-      { role: "status" },
-      counts.map((text) => h("li", {}, text)),
-    ),
-    warnings(preview.warnings),
-    h("p", {}, "From ", name(page.actor), " in ", name(page.namespace), ". This cannot be undone."),
-    stored(JSON.stringify({ ...request, reason: undefined }), "pre"),
-    h("div", {}, submit("Erase for good", "danger")),
+function periodFields() {
+  const day = (title, name, hint) => field(title, input(name, null, { type: "date", max: "9998-12-30" }), hint);
+  return h(
+    "div.pair",
+    {},
+    day("From", "from", "The first day, in UTC."),
+    day("To", "to", "The last day. It goes too."),
   );
-  return element;
 }
 
-function reportOf({ state, deleted }) {
-  if (state === "PENDING") return "The data is out of reach, and is being removed in the background.";
-  return `Erased ${deletedCounts(deleted).join(", ") || "nothing"}.`;
+function readPeriod({ from, to }) {
+  if (!from && !to) throw new Error("Choose a day for From, for To, or for both.");
+  if (from > to) throw new Error("From is later than To. Swap them.");
+  return { since: from, before: to && new Date(Date.parse(to) + DAY_MILLISECONDS).toISOString() };
 }

@@ -4,6 +4,7 @@ import { go } from "../lib/route.js";
 import { badge, heading, link, name, stored, table, time, whose } from "../parts/content.js";
 import { actionForm, ask, button, field, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
+import { rebuildProgress } from "../parts/rebuild.js";
 import { empty, toast } from "../parts/states.js";
 
 const TONES = { ACCEPTED: "blue", PROCESSING: "blue", READY: "good", SKIPPED: "plain", FAILED: "bad" };
@@ -44,6 +45,7 @@ export function events(page) {
     "Added (UTC)": (event) => time(event.created_at),
   };
   const list = paged(
+    page,
     (paging) => page.call("status", { status, ...paging }),
     (answer) =>
       answer.events.length
@@ -57,6 +59,7 @@ export function events(page) {
       ["What became of each call of add, as it happens. ", whose(page)],
       page.can("admin") && button("Retry all failed", retryAll, "plain"),
     ),
+    page.can("admin") && rebuildProgress(page),
     h("div.toolbar", {}, field("Status", select("status", status, STATUSES, { onchange }))),
     list.element,
   ];

@@ -13,10 +13,16 @@ const SHORTEST_SPAN = 0.012;
 
 export function facts(page) {
   const list = region();
-  let pages = 1;
+  let pages = Math.max(1, Number.parseInt(page.params.pages) || 1);
+
+  async function countFacts(include_history) {
+    const request = { kinds: ["fact"], include_history, include_total: true, limit: 1 };
+    return (await page.call("list_memories", request)).total_count;
+  }
 
   // Pages add up rather than replace each other, since a chain can reach from the first into the last.
   async function read() {
+    const [total, current] = await Promise.all([true, false].map(countFacts));
     const all = [];
     let cursor;
     for (let done = 0; done < pages && cursor !== null; done++) {
@@ -25,15 +31,17 @@ export function facts(page) {
       all.push(...answer.memories);
       cursor = answer.next_cursor;
     }
-    return { all, hasOlder: cursor !== null };
+    const totals = `${count(current, "current fact")}, ${number(total - current)} past`;
+    return { all, totals, hasOlder: cursor !== null };
   }
 
   function showOlder() {
     pages *= 2;
+    page.moveTo({ pages });
     reload();
   }
 
-  function render({ all, hasOlder }) {
+  function render({ all, totals, hasOlder }) {
     if (!all.length) {
       return empty(
         "No facts",
@@ -41,7 +49,8 @@ export function facts(page) {
       );
     }
     const older = hasOlder && h("div.pager", {}, button("Show older facts", showOlder, "plain"));
-    return [timeline(page, all, reload), older];
+    const caption = hasOlder ? `${totals}. The newest ${number(all.length)} are shown.` : totals;
+    return [timeline(page, all, caption, reload), older];
   }
 
   const reload = () => list.load(read, render);
@@ -49,7 +58,7 @@ export function facts(page) {
   return [heading("Facts", "What was true and when, and what superseded what."), list.element];
 }
 
-function timeline(page, all, reload) {
+function timeline(page, all, caption, reload) {
   const starts = all.map((fact) => Date.parse(fact.valid_from));
   const now = Date.now();
   const [first, last] = [starts.reduce((a, b) => Math.min(a, b)), starts.reduce((a, b) => Math.max(a, b), now)];
@@ -70,15 +79,9 @@ function timeline(page, all, reload) {
     );
   }
 
-  const current = all.filter((fact) => !fact.valid_to).length;
   const axis = h("div.axis", {}, h("span", {}, day(first)), h("span", {}, last === now ? "Today" : day(last)));
   return [
-    h(
-      "div.fact.scale",
-      {},
-      h("h2.caption", {}, `${count(current, "current fact")}, ${number(all.length - current)} past`),
-      axis,
-    ),
+    h("div.fact.scale", {}, h("h2.caption", {}, caption), axis),
     h(
       "ol.card.rows",
       {},

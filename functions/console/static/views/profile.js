@@ -1,16 +1,12 @@
-import { parseJson } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { json } from "../lib/format.js";
-import { go } from "../lib/route.js";
-import { badge, heading, name, stored, table, time } from "../parts/content.js";
-import { ask, button, field, form, input, select, submit } from "../parts/forms.js";
-import { paged } from "../parts/pager.js";
-import { empty, toast } from "../parts/states.js";
+// The entries that were saved on purpose, and the standing picture.
 
-const FORMATS = [
-  ["text", "Text"],
-  ["json", "JSON"],
-];
+import { h } from "../lib/dom.js";
+import { go } from "../lib/route.js";
+import { badge, eraseLink, heading, name, passageLink, stored, table, time } from "../parts/content.js";
+import { addEntry, deleteEntry, editEntry, entryValue } from "../parts/entry-dialogs.js";
+import { button } from "../parts/forms.js";
+import { paged } from "../parts/pager.js";
+import { empty, loaded } from "../parts/states.js";
 
 export function profile(page) {
   const session_id = page.params.session;
@@ -18,12 +14,12 @@ export function profile(page) {
     h(
       "div.meta",
       {},
-      button("Edit", () => edit(page, entry, list.reload)),
-      button("Delete", () => remove(page, entry, list.reload)),
+      button("Edit", () => editEntry(page, entry, list.reload)),
+      button("Delete", () => deleteEntry(page, entry, list.reload)),
     );
   const columns = {
     Key: (entry) => h("div.meta", {}, name(entry.key), entry.session_id && badge("This session", "violet")),
-    Value: ({ value }) => (typeof value === "string" ? stored(value) : stored(json(value), "pre")),
+    Value: entryValue,
     "Updated (UTC)": (entry) => [
       time(entry.updated_at),
       h("p.meta", {}, `Version ${entry.version}`),
@@ -32,28 +28,50 @@ export function profile(page) {
     Actions: page.can("write") && actions,
   };
   const list = paged(
-    (paging) => page.call("profile_get", { session_id, ...paging }),
-    ({ entries }) =>
+    page,
+    (paging) => page.call("profile_get", { session_id, include_sessions: true, ...paging }),
+    ({ entries, session_ids }) => [
+      sessionChoice(page, session_ids),
       entries.length ? table(entries, columns) : empty("The profile is empty", "An agent fills it with profile_set."),
+    ],
   );
-  const add = () => edit(page, { value: "", version: 0, session_id }, list.reload);
+  // A new entry may belong to another session than the one on show.
+  function showAdded(entry) {
+    const session = entry?.session_id ?? session_id;
+    if (session === session_id) list.reload();
+    else go(page.href("profile", { session }));
+  }
   return [
     heading(
       "Profile",
       "What was saved on purpose. It goes into the context before any memory does.",
-      page.can("write") && button("Add an entry", add, "primary"),
-    ),
-    form(
-      "form.toolbar",
-      (values) => go(page.href("profile", values)),
-      field("With the entries of one session", input("session", session_id, { placeholder: "Session id" })),
-      submit("Show", "plain"),
+      page.can("write") && button("Add an entry", () => addEntry(page, session_id, showAdded), "primary"),
     ),
     list.element,
-    h("h2", {}, "Standing picture"),
-    h("p.meta", {}, "Lasting things that the user has said. The most important go into every context."),
+    h(
+      "div",
+      {},
+      h("h2", {}, "Standing picture"),
+      h("p.meta", {}, "Lasting things that the user has said. The most important go into every context."),
+    ),
     standing(page),
   ];
+}
+
+function sessionChoice(page, sessionIds) {
+  const shown = page.params.session;
+  const sessions = [...new Set([...sessionIds, shown])].filter(Boolean);
+  const choice = (text, session) =>
+    h("a", { href: page.href("profile", { session }), "aria-current": session === shown && "true" }, text);
+  return (
+    sessions.length > 0 &&
+    h(
+      "nav.choices",
+      { "aria-label": "Sessions with entries" },
+      choice("The actor's own"),
+      sessions.map((session) => choice(["With session ", name(session)], session)),
+    )
+  );
 }
 
 function standing(page) {
@@ -61,44 +79,12 @@ function standing(page) {
     Subject: ({ subject }) => badge(subject),
     Statement: ({ content, name: speaker }) => [speaker && name(speaker), stored(content)],
     "Said (UTC)": ({ occurred_at, session_id }) => [time(occurred_at), session_id && h("p.meta", {}, name(session_id))],
+    Source: ({ memory_id, content }) =>
+      h("div.meta", {}, passageLink(page, { memory: memory_id }, content), eraseLink(page, "ids", memory_id)),
   };
   const nothing = () => empty("Nothing lasting yet", "Health, diet, home, tastes and how to answer are kept here.");
-  return paged(
+  return loaded(
     () => page.call("get_standing", {}),
     ({ statements }) => (statements.length ? table(statements, columns) : nothing()),
-  ).element;
-}
-
-function edit(page, entry, done) {
-  const isNew = entry.key === undefined;
-  // A text box would drop a first line break, and change carriage returns.
-  const isText = typeof entry.value === "string" && !/^\n|[\r\0]/.test(entry.value) && entry.value.isWellFormed();
-
-  async function act({ key = entry.key, value = "", format }) {
-    await page.call("profile_set", {
-      key,
-      value: format === "json" ? parseJson(value) : value,
-      session_id: entry.session_id,
-      // Refused if the agent has written it since it was read.
-      if_version: entry.version,
-      ttl_seconds: entry.expires_at && Math.max(1, Math.round((Date.parse(entry.expires_at) - Date.now()) / 1000)),
-    });
-    toast("The entry was saved.");
-  }
-
-  ask(
-    page,
-    { title: isNew ? "Add an entry" : "Edit the entry", confirm: "Save", act, done },
-    isNew ? field("Key", input("key", null, { required: true })) : name(entry.key),
-    field("Value", h("textarea", { name: "value", rows: 6 }, isText ? entry.value : json(entry.value))),
-    field("Format", select("format", isText ? "text" : "json", FORMATS)),
   );
-}
-
-function remove(page, { key, session_id }, done) {
-  async function act() {
-    await page.call("profile_delete", { key, session_id: session_id ?? undefined });
-    toast("The entry was deleted.");
-  }
-  ask(page, { title: "Delete this entry?", confirm: "Delete", look: "danger", act, done }, name(key));
 }

@@ -1,9 +1,9 @@
 // Search, and without a query every memory, newest first.
 
-import { parseJson } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, day, label } from "../lib/format.js";
 import { go } from "../lib/route.js";
+import { FILTER_EXAMPLE, readFilter } from "../lib/typed.js";
 import { badge, eraseLink, heading, name, sourceLinks, stored, time } from "../parts/content.js";
 import { field, form, input, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
@@ -23,7 +23,7 @@ const LIMITS = [
 const NOTHING_HINT = "Check the actor's id and the options. Events shows the turns that are still waiting.";
 
 export function search(page) {
-  const about = "What the agent finds, and why each memory ranks where it does.";
+  const about = "What the agent finds, and why each memory ranks where it does. Open a label to see what it means.";
   return [heading("Search", about), controls(page), page.params.query?.trim() ? found(page) : newest(page)];
 }
 
@@ -34,7 +34,7 @@ function controls(page) {
     {},
     field("Session", input("session", session, { placeholder: "Any" })),
     field("Agent", input("agent", agent, { placeholder: "Any" })),
-    field("Metadata filter", input("filter", filter, { placeholder: '{"topic": "travel"}' })),
+    field("Metadata filter", input("filter", filter, { placeholder: FILTER_EXAMPLE })),
     field("As of", input("day", asOf, { type: "date" })),
     field("Results", select("limit", limit, LIMITS)),
   );
@@ -54,7 +54,7 @@ function controls(page) {
 }
 
 function narrowing({ kind, session, agent, filter }) {
-  return { kinds: kind && [kind], session_id: session, agent_id: agent, filter: filter && parseJson(filter) };
+  return { kinds: kind && [kind], session_id: session, agent_id: agent, filter: filter && readFilter(filter) };
 }
 
 const endOf = (date) => date && `${date}T23:59:59.999999Z`;
@@ -75,10 +75,11 @@ function found(page) {
 
 function newest(page) {
   const { call, params } = page;
-  const period = { until: endOf(params.day), include_history: Boolean(params.day) };
+  const caption = params.day ? "What held on that day, newest first" : "Newest memories";
   return paged(
-    (paging) => call("list_memories", { ...narrowing(params), ...period, ...paging }),
-    ({ memories }) => (memories.length ? list(page, "Newest memories", memories) : empty("No memories", NOTHING_HINT)),
+    page,
+    (paging) => call("list_memories", { ...narrowing(params), as_of: endOf(params.day), ...paging }),
+    ({ memories }) => (memories.length ? list(page, caption, memories) : empty("No memories", NOTHING_HINT)),
   ).element;
 }
 

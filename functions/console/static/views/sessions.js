@@ -13,6 +13,7 @@ export function sessions(page) {
     "Last active (UTC)": (session) => time(session.updated_at),
   };
   const list = paged(
+    page,
     (paging) => page.call("list_sessions", paging),
     (answer) =>
       answer.sessions.length

@@ -3,12 +3,16 @@ import { actionForm, field, input, submit } from "../parts/forms.js";
 import { brand } from "../parts/shell.js";
 import { failure } from "../parts/states.js";
 
+// This form is where another key goes, so it offers no button for that.
+const withoutWayOut = (error) => new Error(error.message);
+
 export function signIn(open, error) {
-  const earlier = error && failure(error);
+  // A kept key that only met an outage need not be pasted again.
+  const earlier = error && failure(error.wayOut === "retry" ? error : withoutWayOut(error), () => location.reload());
 
   function act({ key }) {
     earlier?.remove();
-    return open(key.trim());
+    return open(key.trim()).catch((refusal) => Promise.reject(withoutWayOut(refusal)));
   }
 
   return h(

@@ -1,0 +1,105 @@
+// The second step of erasing. It shows what would go, and then sends exactly the request that it showed.
+
+import { h } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
+import { byPhrase } from "../lib/passages.js";
+import { bubbles } from "./chat.js";
+import { deletedCounts, link, name, stored, time } from "./content.js";
+import { actionForm, submit } from "./forms.js";
+import { empty, notice, toast, warnings } from "./states.js";
+
+const isComplete = (answer) => answer.warnings.every(({ code }) => code !== "counts_incomplete");
+
+/** Shows in the region `outcome` what the request that `readRequest` gives would erase. */
+export function dryRun(page, outcome, readRequest) {
+  outcome.show();
+  outcome.load(
+    async () => foresee(page, readRequest()),
+    (foreseen) => confirmation(page, outcome, foreseen),
+  );
+}
+
+async function foresee(page, request) {
+  const answer = await page.call("delete", { ...request, dry_run: true, explain: true });
+  const { message_ids } = answer.preview;
+  const { messages } = message_ids.length ? await page.call("get_messages", { message_ids }) : { messages: [] };
+  return { ...answer, request, messages };
+}
+
+function confirmation(page, outcome, foreseen, hasChanged = false) {
+  const { request, preview } = foreseen;
+  const going = [...deletedCounts(foreseen.deleted), ...(preview.erases_actor_id ? ["The actor's id"] : [])];
+  if (!going.length && isComplete(foreseen)) {
+    return [empty("Nothing matches", "There is nothing to erase."), boundKeys(page, preview)];
+  }
+
+  async function confirm() {
+    // The agent goes on writing while a person reads, so look once more.
+    const now = await foresee(page, request);
+    if (!element.isConnected) throw new Error("Nothing was erased, because the form or the view changed.");
+    if (!isSame(now, foreseen)) return outcome.show(confirmation(page, outcome, now, true));
+    const report = reportOf(await page.call("delete", request), preview);
+    if (!element.isConnected) return toast(report);
+    const log = page.can("admin") && link("Deletion log", page.href("deletions"));
+    outcome.show(h("div.notice.good", { role: "status" }, h("p", {}, report), log), boundKeys(page, preview));
+  }
+
+  const element = actionForm(
+    "form.card.padded.stack.dry-run",
+    confirm,
+    h("h2", {}, "This would erase"),
+    hasChanged && notice("The data changed after the dry run, so nothing was erased. Check it again."),
+    h(
+      "ul.counts",
+      { role: "status" },
+      going.map((text) => h("li", {}, text)),
+    ),
+    warnings(foreseen.warnings),
+    texts(foreseen),
+    boundKeys(page, preview),
+    h("p", {}, "From ", name(page.actor), " in ", name(page.namespace), ". This cannot be undone."),
+    h("div", {}, submit("Erase for good", "danger")),
+  );
+  return element;
+}
+
+/** Counts that are only lower bounds differ from one run to the next. */
+function isSame(now, before) {
+  const gist = (answer) => JSON.stringify([answer.deleted, answer.preview.message_ids]);
+  return isComplete(now) ? gist(now) === gist(before) : !isComplete(before);
+}
+
+function texts({ request, messages, preview, deleted }) {
+  const find = request.selector.contains && byPhrase(request.selector.contains);
+  const part = (title, content) => [h("h3.caption", {}, title), h("div.card.chat.excerpt", { tabindex: 0 }, content)];
+  const notes = (index) => [
+    messages[index].session_id && name(messages[index].session_id),
+    time(messages[index].occurred_at),
+  ];
+  const turns = bubbles(
+    messages.map((item) => item.message),
+    notes,
+    () => find,
+  );
+  const some = `The first ${number(turns.length)} of ${count(deleted.messages, "message")}`;
+  const others = preview.texts.map((text) => stored(text, "blockquote", find));
+  return [
+    turns.length > 0 && part(turns.length < deleted.messages ? some : "Messages", turns),
+    others.length > 0 && part("Facts, summaries and other text, including", others),
+  ];
+}
+
+function boundKeys(page, { bound_key_ids: ids }) {
+  if (!ids.length) return null;
+  return notice(
+    ["Erasing leaves ", count(ids.length, "working key"), " bound to ", name(page.actor), ", and so holding that id. "],
+    ["To end that, revoke with ", h("code", {}, "backstory keys revoke"), " and then erase everything: "],
+    name(ids.join(", ")),
+  );
+}
+
+function reportOf({ state, deleted }, preview) {
+  if (state === "PENDING") return "The data is out of reach, and is being removed in the background.";
+  const gone = [...deletedCounts(deleted), ...(preview.erases_actor_id ? ["the actor's id"] : [])];
+  return `Erased ${gone.join(", ") || "nothing"}.`;
+}

@@ -1,0 +1,26 @@
+// What each feature of a search's score stands for.
+
+export const FEATURES = {
+  score: "How well this matches the question, from 0 to 1. The shares below add up to it.",
+  meaning: "Its meaning is close to the question's.",
+  meaning_of_question: "It answers a question that is close to this one.",
+  meaning_nearby: "A turn within two of it is close in meaning.",
+  meaning_in_session: "A turn within twenty of it is close in meaning.",
+  keywords: "It holds the question's words. Rare ones count more.",
+  keywords_in_turn: "Its turn as a whole holds the question's words.",
+  keywords_nearby: "The words that it lacks are within two turns of it.",
+  keywords_in_session: "The words that it lacks are within eight turns of it.",
+  identifier: "It holds the exact code or word that was looked up.",
+  speaker: "It was said by the person whom the question names.",
+  role: "It comes from the side that the question asks about: the user or the assistant.",
+  date: "It is from the time that the question names.",
+  answer_type: "It has the kind of answer that is wanted, such as a time for “when”.",
+  statement: "It tells something, and does not only ask.",
+  personal: "The user speaks of themselves in it.",
+  specific: "It has a number, a time or a name.",
+  opening: "It is the start of its turn.",
+  lasting: "It tells something lasting on the question's subject.",
+  about_the_user: "It tells something lasting about the user, on any subject.",
+  recency: "It is later than other matches.",
+  substance: "It says more than a bare “ok”.",
+};
