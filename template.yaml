@@ -724,6 +724,15 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/list_deletions}}
 
+  MergeActorsFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/merge_actors/
+      Role: !GetAtt Roles.Outputs.Sender
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/merge_actors}}
+
   ExportFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration

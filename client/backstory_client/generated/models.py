@@ -286,6 +286,14 @@ class Rebuilding(Model):
     """Why the rebuild is waiting for another attempt."""
 
 
+class Renamed(Model):
+    kind: str
+    old: str
+    """Both actors had this id, and `into` keeps it."""
+    new: str
+    """What the source's is called now."""
+
+
 class SearchResult(Model):
     id: str
     kind: str
@@ -490,6 +498,13 @@ class KeyPage(Model):
     next_cursor: str | None
     """Null on the last page."""
     keys: list[Key]
+
+
+class MergeResponse(Model):
+    state: str
+    """While it is `PENDING`, calls about `into` answer 503. Repeat this call to see when that ends."""
+    renamed: list[Renamed]
+    """The first 1,000 ids that both actors had."""
 
 
 class MessagePage(Model):

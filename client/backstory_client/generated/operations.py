@@ -295,6 +295,19 @@ class Operations:
     iter_sessions = list_sessions.each(lambda page: page.sessions)
 
     @operation(repeatable=False)
+    def merge_actors(self, *, source: str, into: str, namespace: str | None = None) -> models.MergeResponse:
+        """Move all of one actor's data to another, as when a visitor signs in.
+
+        It needs a key that is bound to no actor, and cannot be undone. Where both have a session, a profile key
+        or a
+        document with the same id, the source's becomes `<id>~2`.
+
+        namespace: The client's own, by default.
+        source: The actor that ends empty, such as an anonymous visitor.
+        into: The actor that gets its data. It need not exist yet.
+        """
+
+    @operation(repeatable=False)
     def profile_delete(
         self,
         *,

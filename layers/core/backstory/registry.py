@@ -7,6 +7,7 @@ from backstory.index.kind import IndexKind
 from backstory.jobs.worker import Task
 from backstory.kinds.kind import Kind
 from backstory.memories.turns import TurnKind
+from backstory.portability import merge
 from backstory.profile.kind import ProfileKind
 from backstory.reprocessing.walk import WALK
 from backstory.summaries.kind import HandoffKind, SummaryKind
@@ -20,5 +21,6 @@ def tasks() -> list[Task]:
         *stages.tasks_of([stage for kind in KINDS for stage in kind.stages]),
         *(task for kind in KINDS for task in kind.tasks),
         background.task(KINDS),
+        merge.task(KINDS),
         WALK,
     ]

@@ -48,7 +48,11 @@ def test_every_route_refuses_keys_that_do_not_reach(route, api):
         operation = load_handler(route.function)
         assert isinstance(operation, Operation) and operation.name == name
         # The check reads these two fields, so an operation that named its scope otherwise would escape it.
-        assert operation.needs is Access.ADMIN or "actor_id" in operation.request_model.model_fields or name == "whoami"
+        assert (
+            operation.needs is Access.ADMIN
+            or "actor_id" in operation.request_model.model_fields
+            or name in ("whoami", "merge_actors")
+        )
 
 
 def test_a_bound_key_means_its_own_actor_when_none_is_named(api):

@@ -112,3 +112,10 @@ def test_it_is_erased_and_stays_away(api, how):
     }[how]()
     api.restore(records=before)
     assert (leftovers.holders(word), remembered(api), tags(api)) == (set(), [], ["tpek"])
+
+
+def test_it_is_merged(api):
+    api.remember("visitor", "#one")
+    api.remember("u", "#two")
+    api.merge_actors(source="visitor", into="u")
+    assert [record["actor_id"] for record in exported(api) if record["type"] == "tag"] == ["u", "u"]

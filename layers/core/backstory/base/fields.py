@@ -20,7 +20,7 @@ MAX_GRANTED_ACTORS = 100
 _EARLIEST, _LATEST = datetime(1, 12, 31, tzinfo=UTC), datetime(9999, 1, 2, tzinfo=UTC)
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _UNFIT_FOR_AN_ID = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_MAX_IDENTIFIER_CHARS = 256
+MAX_IDENTIFIER_CHARS = 256
 
 
 def too_large(problem: str) -> PydanticCustomError:
@@ -106,7 +106,7 @@ def parse_zoned_time(value: object) -> datetime:
 
 def is_identifier(value: object) -> TypeGuard[str]:
     """What `Identifier` accepts, for values that come in no request's body."""
-    return isinstance(value, str) and 0 < len(value) <= _MAX_IDENTIFIER_CHARS and not _UNFIT_FOR_AN_ID.search(value)
+    return isinstance(value, str) and 0 < len(value) <= MAX_IDENTIFIER_CHARS and not _UNFIT_FOR_AN_ID.search(value)
 
 
 def _without_control_characters(text: str) -> str:
@@ -117,7 +117,7 @@ def _without_control_characters(text: str) -> str:
 
 NamespaceName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 Identifier = Annotated[
-    str, Field(min_length=1, max_length=_MAX_IDENTIFIER_CHARS), AfterValidator(_without_control_characters)
+    str, Field(min_length=1, max_length=MAX_IDENTIFIER_CHARS), AfterValidator(_without_control_characters)
 ]
 GrantedActors = Annotated[list[Identifier], Field(max_length=MAX_GRANTED_ACTORS)]
 Id = Annotated[UUID, Strict(False)]

@@ -35,10 +35,12 @@ INSERT INTO backstory.barriers (owner_hash, erased_at, session_seal, agent_seal,
 """
 _RAISE_FOR_NAMESPACE = "INSERT INTO backstory.barriers (owner_hash, rule) VALUES (backstory.keyed_hash(%s), '{}')"
 
+_RAISE_AGAINST_RESTORES = "INSERT INTO backstory.barriers (owner_hash, rule, restores_only) VALUES (%s, '{}', true)"
+
 _SINCE = """
 SELECT erased_at, session_seal, agent_seal, rule FROM backstory.barriers
 WHERE owner_hash IN (%(actor)s, backstory.keyed_hash(%(namespace)s)) AND erased_at > %(since)s
-  AND (session_seal IS NULL OR session_seal = ANY(%(sessions)s))
+  AND (session_seal IS NULL OR session_seal = ANY(%(sessions)s)) AND (%(restoring)s OR NOT restores_only)
 """
 
 
@@ -153,14 +155,25 @@ def raise_for_namespace(conn: Connection, namespace: str) -> None:
     conn.execute(_RAISE_FOR_NAMESPACE, [namespace])
 
 
+def raise_against_restores(conn: Connection, actor: Actor) -> None:
+    """For the source of a merge. Its old exports would otherwise bring back what is erased from the other actor."""
+    conn.execute(_RAISE_AGAINST_RESTORES, [actor.actor_hash])
+
+
 def raised_since(
-    conn: Connection, actor: Actor, since: datetime, session_ids: Sequence[str | None], namespace: str | None = None
+    conn: Connection,
+    actor: Actor,
+    since: datetime,
+    session_ids: Sequence[str | None],
+    namespace: str | None = None,
+    *,
+    restoring: bool = False,
 ) -> list[Barrier]:
     """The actor's barriers that may concern these sessions, and those of deleted namespaces with the given name."""
     seal = Seal.of_actor(conn, actor)
     sessions = [seal.name(name) for name in session_ids if name]
     values = {"actor": seal.actor_hash, "namespace": namespace, "since": since, "sessions": sessions}
-    return [Barrier(seal, **row) for row in conn.execute(_SINCE, values)]
+    return [Barrier(seal, **row) for row in conn.execute(_SINCE, values | {"restoring": restoring})]
 
 
 def _sealed_operand(seal: Seal, test: str, operand: Any) -> object:

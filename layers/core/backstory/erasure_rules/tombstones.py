@@ -5,10 +5,20 @@ from uuid import UUID, uuid5
 
 from backstory.db.connection import Connection
 
-_ADD = """
-INSERT INTO backstory.tombstones AS t (actor_hash, id, spares_facts)
-SELECT %s, id, %s FROM unnest(%b::uuid[]) AS erased (id)
+_KEEP_STRICTER = """
 ON CONFLICT (actor_hash, id) DO UPDATE SET spares_facts = false WHERE t.spares_facts AND NOT excluded.spares_facts
+"""
+_ADD = f"""
+INSERT INTO backstory.tombstones AS t (actor_hash, id, spares_facts)
+SELECT %s, id, %s FROM unnest(%b::uuid[]) AS erased (id) {_KEEP_STRICTER}
+"""
+_COPY = f"""
+WITH batch AS (
+    SELECT id, spares_facts FROM backstory.tombstones WHERE actor_hash = %s AND id > %s ORDER BY id LIMIT 5000
+), copied AS (
+    INSERT INTO backstory.tombstones AS t (actor_hash, id, spares_facts) SELECT %s, * FROM batch {_KEEP_STRICTER}
+)
+SELECT id FROM batch ORDER BY id DESC LIMIT 1
 """
 _FIND = "SELECT id, spares_facts FROM backstory.tombstones WHERE actor_hash = %s AND id = ANY(%b::uuid[])"
 
@@ -21,6 +31,12 @@ def of_placeholder(message_id: UUID) -> UUID:
 def add(conn: Connection, actor_hash: bytes, ids: Collection[UUID], *, spares_facts: bool = False) -> None:
     if ids:
         conn.execute(_ADD, [actor_hash, spares_facts, list(set(ids))])
+
+
+def copy(conn: Connection, from_hash: bytes, to_hash: bytes, after: str | None) -> str | None:
+    """Give another actor a batch of them too. Returns the last id, or None if there were no more."""
+    last = conn.execute(_COPY, [from_hash, after or UUID(int=0), to_hash]).fetchone()
+    return str(last["id"]) if last else None
 
 
 def find(conn: Connection, actor_hash: bytes, ids: Collection[UUID]) -> dict[UUID, bool]:

@@ -7,7 +7,7 @@ from backstory.base.fields import KIB
 from backstory.db.connection import Connection
 from backstory.db.tables import Table
 from backstory.history.stages import Batch, Stage
-from backstory.index import catalog, rebuilding, removal, vectors, writing
+from backstory.index import catalog, merging, rebuilding, removal, vectors, writing
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
@@ -46,6 +46,7 @@ class IndexKind(Kind):
     )
     stages = (Stage("embed", _embed, 100, 32 * KIB, wants=lambda actor, event: event["has_memories"]),)
     tasks = (rebuilding.REBUILD, removal.UNINDEX)
+    merge_steps = staticmethod(merging.steps)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
         return Selection(), None

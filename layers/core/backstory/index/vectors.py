@@ -71,7 +71,9 @@ _REUSE = f"""
 UPDATE backstory.passages fresh
 SET (embedding, signs, lasting, subject, traits) = (
     SELECT embedding, signs, lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
-    FROM (SELECT) AS always LEFT JOIN {lookup("passages", _SAME_TEXT)} AS kept ON true LIMIT 1)
+    FROM (SELECT) AS always LEFT JOIN LATERAL (
+        SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND {_SAME_TEXT} OFFSET 0
+    ) AS kept ON true LIMIT 1)
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
                        WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true)))
 """
@@ -127,12 +129,12 @@ def store(conn: Connection, made: Embedded) -> None:
 
 
 def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UUID]) -> None:
-    """Copy the vectors of these memories' passages whose text and model are the same in both indexes."""
+    """Copy the vectors of these memories' passages whose text and model are the same in both indexes, of any actors."""
     is_same_model = serving.model == building.model and building.dimensions in (None, serving.dimensions)
     if memory_ids and is_same_model and serving.dimensions and building.embed_since != catalog.ALWAYS:
         catalog.describe_vectors(conn, building, serving.dimensions, serving.unrelated_similarity)
         values = {"ids": memory_ids, "serving": serving.generation, "embed_since": building.embed_since}
-        conn.execute(_REUSE, building.parameters | values)
+        conn.execute(_REUSE, building.parameters | values | {"owner": serving.actor_key})
 
 
 def cursor(conn: Connection) -> psycopg.Cursor[Row]:

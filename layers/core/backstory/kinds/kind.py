@@ -10,6 +10,7 @@ from backstory.history.stages import Stage
 from backstory.jobs.worker import Task
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.exporting import Section
+from backstory.kinds.merging import Merge, Step, moving
 from backstory.kinds.restoring import Restorer
 
 
@@ -45,6 +46,13 @@ class Kind(ABC):
     def expire(self) -> bool:
         """Delete a batch of rows that are past their time. True if more may be left."""
         return False
+
+    def settle_clashes(self, merge: Merge) -> None:  # noqa: B027 (most kinds have no names of their own)
+        """As a merge begins, rename whatever of the source's has a name that `into` has too."""
+
+    def merge_steps(self) -> dict[str, Step]:
+        """How its rows get to the other actor, once history and the kinds before it are there."""
+        return {table.name: moving(table) for table in reversed(self.tables)}
 
     def after_restoring(self, restorer: Restorer) -> None:  # noqa: B027 (most kinds have nothing to do)
         """Make at once what an export leaves out. It is called once all of a call's records are stored."""

@@ -78,7 +78,9 @@ class Restorer:
 
     def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> Barriers:
         """Those of an earlier namespace with this name count too, but not its deletion as a whole."""
-        return Barriers(barriers.raised_since(self.conn, self.actor, min(times), list(set(session_ids))))
+        return Barriers(
+            barriers.raised_since(self.conn, self.actor, min(times), list(set(session_ids)), restoring=True)
+        )
 
 
 def refusal(index: int, field_name: str, problem: str) -> BadInputError:

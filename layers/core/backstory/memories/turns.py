@@ -14,7 +14,7 @@ from backstory.index import writing
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
-from backstory.memories import outdated, store
+from backstory.memories import merging, outdated, store
 from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.turns.shape import memorable_text
@@ -91,6 +91,7 @@ class TurnKind(Kind):
     name = "turns"
     tables = (Table("memory_sources", 20_000), Table("memories", 2000, "memories"))
     stages = (Stage(FIRST_STAGE, _index, 100, 128 * KIB),)
+    merge_steps = staticmethod(merging.steps)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
         """A turn holds only what its message holds."""

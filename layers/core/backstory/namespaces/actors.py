@@ -20,7 +20,7 @@ class Actor:
     actor_id: str
     actor_hash: bytes
     is_closed: bool
-    """True while a deletion that spans several transactions runs. Nothing else may touch its data meanwhile."""
+    """True while a deletion or merge that spans several transactions runs. Nothing else may touch its data then."""
 
 
 COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing"
@@ -70,7 +70,9 @@ _DELETE = "DELETE FROM backstory.actors WHERE key = ANY(%s::bigint[])"
 
 def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) -> Actor:
     if row["erasing"] and not even_if_closed:
-        raise UnavailableError("actor_id: a large deletion of this actor's data is under way; try again shortly")
+        raise UnavailableError(
+            "actor_id: a large deletion or merge of this actor's data is under way; try again shortly"
+        )
     return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"])
 
 

@@ -14,6 +14,7 @@ from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.kind import Kind
 from backstory.kinds.records import PastTime, Record
 from backstory.kinds.restoring import Numbered, Restorer
+from backstory.profile import merging
 
 _ROWS = 100
 _EXPIRED_PER_BATCH = 1000
@@ -95,6 +96,7 @@ class ProfileKind(Kind):
     name = "profile"
     tables = (Table("profile_entries", 200, "profile_entries", text="value"),)
     sections = (Section(name, Position, _export, {ProfileEntryRecord: _restore}),)
+    settle_clashes = staticmethod(merging.settle_clashes)
 
     def find_text(self, scan: Scan, after: list[str] | None) -> tuple[Selection, list[str] | None]:
         rows = scan.rows(_NEXT_IN_SCOPE, after=after or [])

@@ -1,0 +1,123 @@
+"""What kinds are given when one actor is merged into another, and the two ways in which rows get there."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Literal
+
+from psycopg.types.json import Json
+from pydantic import BaseModel, Field
+
+from backstory.base.fields import MAX_IDENTIFIER_CHARS, MIB
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, Row
+from backstory.db.tables import Table
+from backstory.namespaces.actors import Actor
+
+_BATCH_ROWS, _BATCH_BYTES = 1000, 4 * MIB
+
+_COLUMNS = """
+SELECT attname FROM pg_attribute
+WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+"""
+
+SOURCE, INTO = "(SELECT %(source)s::bigint)", "(SELECT %(into)s::bigint)"
+
+
+def new_session_id(old: str) -> str:
+    return f"coalesce((SELECT %(sessions)s::jsonb) ->> {old}, {old})"
+
+
+# What these columns of a row `t` become, in whichever table.
+_NEW_VALUES = {
+    "actor_key": INTO,
+    "session_id": new_session_id("t.session_id"),
+    "session_key": f"""
+        (SELECT key FROM backstory.sessions WHERE actor_key = {INTO} AND session_id = (
+            SELECT {new_session_id("session_id")} FROM backstory.sessions WHERE key = t.session_key))
+    """,
+}
+
+
+class Renamed(BaseModel):
+    kind: Literal["session", "profile_key", "document"]
+    old: str = Field(description="Both actors had this id, and `into` keeps it.")
+    new: str = Field(description="What the source's is called now.")
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Both actors are locked, and no caller sees either of them until the merge ends."""
+
+    conn: Connection
+    source: Actor
+    into: Actor
+    renamed: list[Renamed]
+
+    def rows(self, statement: str, **values: object) -> list[Row]:
+        """Run a statement with the parameters `source`, `into` and `sessions`, the renamed ones."""
+        sessions = {each.old: each.new for each in self.renamed if each.kind == "session"}
+        known = {"source": self.source.key, "into": self.into.key, "sessions": Json(sessions)}
+        cursor = self.conn.execute(statement, known | values)
+        return cursor.fetchall() if cursor.description else []
+
+    def columns(self, table: Table) -> list[str]:
+        """From the catalogue, so that a new column cannot be left behind."""
+        return [row["attname"] for row in self.conn.execute(_COLUMNS, [f"backstory.{table.name}"])]
+
+
+Step = Callable[[Merge, Any], Any]
+"""Does the batch after a JSON position, or the first after None. Gives the next position, which is None at the end."""
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    """`<name>~2`, or the next number that is free. It is then taken."""
+    suffixes = (f"~{number}" for number in count(2))
+    candidates = (name[: MAX_IDENTIFIER_CHARS - len(suffix)] + suffix for suffix in suffixes)
+    found = next(candidate for candidate in candidates if candidate not in taken)
+    taken.add(found)
+    return found
+
+
+def moving(table: Table) -> Step:
+    """For a table that no foreign key points to."""
+
+    def step(merge: Merge, after: Any) -> Any:
+        changes = ", ".join(f"{name} = {_NEW_VALUES[name]}" for name in merge.columns(table) if name in _NEW_VALUES)
+        batch = f"SELECT ctid FROM backstory.{table.name} WHERE actor_key = {SOURCE} LIMIT {table.batch_rows}"
+        moved = merge.rows(
+            f"UPDATE backstory.{table.name} t SET {changes} WHERE ctid = ANY(ARRAY({batch})) RETURNING 1"
+        )
+        return True if len(moved) == table.batch_rows else None
+
+    return step
+
+
+def copying(table: Table, order: str, *, anew: Collection[str] = (), vacating: str | None = None) -> Step:
+    """For a table that others point to. The source's rows are purged once those have followed.
+
+    `order` is a column that is unique within an actor, and `anew` are columns whose values are generated again.
+    `vacating` are assignments that take from the source's row what no two rows may share.
+    """
+    name = f"backstory.{table.name}"
+
+    def step(merge: Merge, after: Any) -> Any:
+        rest = f"actor_key = {SOURCE}" + ("" if after is None else f" AND {order} > %(after)s")
+        listed = (
+            f"SELECT {order}, {table.size} AS size_bytes FROM {name} WHERE {rest} ORDER BY {order} LIMIT {_BATCH_ROWS}"
+        )
+        batch = merge.rows(up_to_size(listed, order, _BATCH_BYTES), after=after)
+        if not batch:
+            return None
+        rows = f"SELECT ctid, * FROM {name} WHERE {rest} AND {order} <= %(last)s"
+        if vacating:
+            rows = f"UPDATE {name} here SET {vacating} FROM ({rows}) AS was WHERE here.ctid = was.ctid RETURNING was.*"
+        columns = [column for column in merge.columns(table) if column not in anew]
+        values = ", ".join(_NEW_VALUES.get(column, column) for column in columns)
+        copy = (
+            f"INSERT INTO {name} ({', '.join(columns)}) OVERRIDING SYSTEM VALUE SELECT {values} FROM t ORDER BY {order}"
+        )
+        merge.rows(f"WITH t AS ({rows}) {copy}", after=after, last=batch[-1][order])
+        return str(batch[-1][order])
+
+    return step
