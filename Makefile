@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TYPESCRIPT := client/typescript
 export SAM_CLI_TELEMETRY := 0
 # uv installs no bytecode, so every process would compile its libraries again if Python could not keep any.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup run test test-console lint lint-templates format invoke pins cold-start generate sdk install-check
+.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins cold-start generate sdk sdk-typescript install-check
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
 
 setup: .venv/dev.installed ## Create .venv with everything that development needs
 
@@ -19,6 +20,10 @@ test: setup ## Run the tests; pass options as ARGS="-k search"
 
 test-console: setup ## Test the console in Chromium, found on PATH or named by CHROMIUM
 	$(BIN)/pytest tests/browser $(ARGS)
+
+test-typescript: setup $(TYPESCRIPT)/node_modules/.installed ## Lint, build and test the TypeScript client; needs Node 20
+	npm --prefix $(TYPESCRIPT) run --silent lint
+	$(BIN)/pytest tests/typescript_checks.py $(ARGS)
 
 lint: setup lint-templates ## Check the code, its types and the templates
 	$(BIN)/ruff check .
@@ -44,14 +49,21 @@ pins: setup ## Update the layers' pinned requirements
 cold-start: setup ## Build the layers, run every function from them, and report sizes and cold starts
 	$(BIN)/python -m benchmarks.cold_start
 
-generate: sdk ## Regenerate the SDK and docs/api.md from the OpenAPI document
+generate: sdk sdk-typescript ## Regenerate both clients and docs/api.md from the OpenAPI document; needs Node
 	$(BIN)/python -m scripts.generate_reference
 
 sdk: setup ## Regenerate the SDK's methods and types from the OpenAPI document
 	$(BIN)/python -m scripts.generate_sdk
 
+sdk-typescript: sdk $(TYPESCRIPT)/node_modules/.installed ## Regenerate the TypeScript client's methods, types and tools
+	$(BIN)/python -m scripts.generate_typescript
+
 install-check: setup ## Install a built wheel and a git URL afresh, and use them
 	$(BIN)/python -m tests.install_check
+
+$(TYPESCRIPT)/node_modules/.installed: $(TYPESCRIPT)/package.json
+	cd $(TYPESCRIPT) && npm install --no-audit --no-fund --loglevel=error
+	@touch $@
 
 # uv installs many times faster than pip, and the layer build needs it too.
 $(BIN)/uv:

@@ -48,7 +48,7 @@ def read(turn: Turn) -> Reading:
     if not is_message(turn):
         return Reading("responses", None, [openai.read_item(turn, _read_output)])
     shape, parts = _read_content(turn)
-    role, is_plain = turn["role"], not isinstance(turn.get("content"), list)
+    role, is_plain = turn["role"], not isinstance(turn.get("content") or turn.get("parts"), list)
     results = [part for part in parts if isinstance(part, Result)]
     if role == "tool" and not results:
         call_id = first_id(turn, "tool_call_id", "call_id", "id")

@@ -46,7 +46,11 @@ _OF_PROVIDERS = (
     *("extra_content", "reasoning_details", "thinking_blocks"),
 )
 _NOT_TEXT_OF_PROVIDERS = (*SEALED_FIELDS, "type", "id", "itemId", "format", "data")
-_NOT_TEXT_IN_A_TURN = ("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content")
+_NOT_TEXT_IN_A_TURN = (
+    *("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content"),
+    # Strands and the adapters pair their messages with stored turns by it.
+    "tracking_id",
+)
 _LABELS = (
     *(*ROLES, "completed", "incomplete", "in_progress", "failed", "success", "error", "streaming", "done"),
     *("input-streaming", "input-available", "output-available", "output-error", "output-denied"),

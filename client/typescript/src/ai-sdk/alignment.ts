@@ -1,0 +1,130 @@
+// Where an app's messages meet the stored session: which are stored already, and which stored ones they replace.
+
+import type { MessageItem } from "../generated/types.js";
+import { type Part, partsOf, type Turn } from "./messages.js";
+
+export interface Alignment {
+  /** How many of the first turns are no part of the session, such as the app's own summary. */
+  outside: number;
+  /** How many of the first turns need no storing. */
+  known: number;
+  /** If the session holds turns that the app has edited or taken back: the last one to keep. */
+  rewindTo?: number;
+  /** Whether the turns are all of the conversation, so that no stored one comes before them. */
+  isComplete?: boolean;
+}
+
+/** Turn `turn` is the stored message `item`, and so are the next ones, for `length` in all. */
+interface Run {
+  turn: number;
+  item: number;
+  length: number;
+}
+
+const ALL_NEW: Alignment = { outside: 0, known: 0 };
+export const STARTED_OVER: Alignment = { ...ALL_NEW, rewindTo: 0, isComplete: true };
+
+export class Comparison {
+  /** The stored messages that came through the adapter, or that the app has too. */
+  readonly items: MessageItem[];
+  /** Another writer's, which the app cannot have taken back. */
+  readonly others: MessageItem[];
+  readonly #turns: number[];
+  readonly #items: (number | undefined)[];
+
+  constructor(
+    readonly turns: Turn[],
+    stored: MessageItem[],
+  ) {
+    // Numbers compare faster than long texts.
+    const prints = turns.map(fingerprint);
+    const numbers = new Map(prints.map((print, number) => [print, number]));
+    const numberOf = new Map(stored.map((item) => [item, numbers.get(fingerprint(item.message))]));
+    const isOthers = (item: MessageItem) =>
+      !(item.erased || item.message.tracking_id) && numberOf.get(item) === undefined;
+    this.others = stored.filter(isOthers);
+    this.items = stored.filter((item) => !isOthers(item));
+    this.#turns = prints.map((print) => numbers.get(print) as number);
+    this.#items = this.items.map((item) => numberOf.get(item));
+  }
+
+  /** For turns that open with `asked` turns of the user's. They are new, unless they go on or retry the last exchange. */
+  asNewExchange(asked: number): Alignment {
+    const lastUser = this.items.findLastIndex((item) => item.message.role === "user");
+    const item = asked ? lastUser - asked + 1 : this.items.findLastIndex((_, index) => this.#isSame(0, index));
+    const run = this.#runFrom(0, item);
+    if (!run.length || run.length < asked || item + asked <= lastUser) return ALL_NEW;
+    // Once it has been answered, the same words are a new turn.
+    const isRetry = this.#isReal(run) && !isAnswer(this.items.at(-1)?.message);
+    return this.turns.length > asked || isRetry ? this.#after(run) : ALL_NEW;
+  }
+
+  /** For turns that are the session's history, or its latest part. Undefined if the first one is not stored. */
+  asHistory(): Alignment | undefined {
+    const runs = this.items.map((_, item) => this.#runFrom(0, item));
+    const run = longest(runs.filter((run) => this.#isReal(run) || (run.length && run.item === 0)));
+    return run && this.#after(run);
+  }
+
+  /** For a history whose start the app has rewritten, or the session has lost. `items` must be the whole session. */
+  asRewrittenHistory(): Alignment {
+    const starts = this.turns.flatMap((_, turn) =>
+      this.items.flatMap((_, item) =>
+        this.#isSame(turn, item) && !this.#isSame(turn - 1, item - 1) ? [{ turn, item }] : [],
+      ),
+    );
+    const run = longest(starts.map(({ turn, item }) => this.#runFrom(turn, item)).filter((run) => this.#isReal(run)));
+    if (!run) return ALL_NEW;
+    // Everything is still in its place, so the first turns were edited where they stand.
+    return run.turn === run.item ? STARTED_OVER : this.#after(run);
+  }
+
+  /** An erased message stands for whatever the app still has in its place, which must not be stored again. */
+  #isSame(turn: number, item: number): boolean {
+    const stored = this.items[item];
+    if (!stored || !this.turns[turn]) return false;
+    return stored.erased ? stored.message.role === this.turns[turn].role : this.#turns[turn] === this.#items[item];
+  }
+
+  #isReal({ item, length }: Run): boolean {
+    return this.items.slice(item, item + length).some((stored) => !stored.erased);
+  }
+
+  #runFrom(turn: number, item: number): Run {
+    let length = 0;
+    while (this.#isSame(turn + length, item + length)) length++;
+    return { turn, item, length };
+  }
+
+  #after({ turn, item, length }: Run): Alignment {
+    const rewindTo = item + length < this.items.length ? (this.items[item + length - 1]?.seq ?? 0) : undefined;
+    return { outside: turn, known: turn + length, rewindTo, isComplete: item === 0 };
+  }
+}
+
+/** Of equals, the latest, which undoes least. */
+function longest(runs: Run[]): Run | undefined {
+  return runs.toSorted((one, other) => one.length - other.length || one.item - other.item).at(-1);
+}
+
+function isAnswer(message: Part | undefined): boolean {
+  const waits = (part: Part) => part.type === "tool-call" && !part.providerExecuted;
+  return message?.role === "assistant" && !partsOf(message).some(waits);
+}
+
+/** What survives the way through an app's own storage, which may drop reasoning and providers' fields. */
+function fingerprint(message: Part): string {
+  const parts = partsOf(message);
+  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const others = parts.flatMap((part) => {
+    if (part.type === "tool-call") return [part.toolCallId, part.input];
+    if (part.type === "tool-result" && message.role === "tool") return [part.toolCallId, part.output?.value];
+    return part.type === "file" && message.role === "user" ? [part.data] : [];
+  });
+  return JSON.stringify([message.role, text.trim(), others], withSortedKeys);
+}
+
+function withSortedKeys(_: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}

@@ -1,0 +1,194 @@
+// Tools that let a model search and change one actor's memory. The app binds the actors, and no argument changes them.
+
+import { jsonSchema, type Tool, tool } from "ai";
+import { Client } from "../client.js";
+import { ApiError, BadInputError, ConfigurationError } from "../errors.js";
+import type { CallOptions } from "../exchange.js";
+import { DEFAULT_TOOLS, DEFINITIONS } from "../generated/tools.js";
+import type { SearchResult, Selector } from "../generated/types.js";
+import { sizeOf } from "../wire.js";
+
+export type MemoryToolName = keyof typeof DEFINITIONS;
+
+export interface MemoryToolsOptions<Name extends MemoryToolName> {
+  /** A key that is bound to an actor needs none. */
+  actorId?: string;
+  /** The conversation under way. A search leaves out its last question. */
+  sessionId?: string;
+  agentId?: string;
+  /** By default, one that is set up from the environment. */
+  client?: Client;
+  /** More actors to search. */
+  include?: string[];
+  /** By default memory_search, memory_add and profile_set. */
+  offer?: readonly Name[];
+}
+
+type Answer = Record<string, unknown>;
+
+const PROFILE_BYTES = 4000;
+const QUESTION_IS_OPEN_MS = 5 * 60_000;
+const SHORTEST_PHRASE = 4;
+const MOST_FORGOTTEN = 20;
+const REASON = "The user asked the agent to";
+const MISTAKE_STATUSES = [400, 404, 409, 413];
+const BOUND_FIELDS = /^(namespace|actor_id|agent_id|session_id|include)/;
+
+/** A mistake of the model's comes back as a result with `error`, for it to mend. Any other failure is thrown. */
+export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)[number]>(
+  options: MemoryToolsOptions<Name> = {},
+): Record<Name, Tool<Answer, Answer>> {
+  const { client = new Client(), offer = DEFAULT_TOOLS } = options;
+  const tools = offer.map((name: MemoryToolName) => {
+    if (!Object.hasOwn(DEFINITIONS, name)) {
+      throw new ConfigurationError(`The tools to offer must be among ${Object.keys(DEFINITIONS).join(", ")}.`);
+    }
+    const { description, parameters } = DEFINITIONS[name];
+    const execute = async (input: Answer, { abortSignal }: { abortSignal?: AbortSignal }) => {
+      // Models send null for an argument that they leave out.
+      const given = Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
+      try {
+        return await new Work(client, { ...options, offer }, { signal: abortSignal })[name](given);
+      } catch (error) {
+        const isMistake = error instanceof ApiError && MISTAKE_STATUSES.includes(error.status);
+        if (isMistake && !BOUND_FIELDS.test(error.message)) return { error: error.message };
+        throw error;
+      }
+    };
+    return [name, tool({ description, inputSchema: jsonSchema<Answer>(parameters as object), execute })];
+  });
+  return Object.fromEntries(tools);
+}
+
+class Work {
+  readonly #actor: { actor_id: string | undefined };
+
+  constructor(
+    readonly client: Client,
+    readonly bound: MemoryToolsOptions<MemoryToolName>,
+    readonly call: CallOptions,
+  ) {
+    this.#actor = { actor_id: bound.actorId };
+  }
+
+  async memory_search(input: Answer): Promise<Answer> {
+    const { default: usual, minimum, maximum } = DEFINITIONS.memory_search.parameters.properties.limit;
+    const limit = Number(input.limit ?? usual);
+    if (!(limit >= minimum && limit <= maximum)) throw mistake(`limit: must be from ${minimum} to ${maximum}`);
+    const query = text(input, "query");
+    const shared = this.bound.include?.length ? { include: this.bound.include } : {};
+    const [found, asked, saved] = await Promise.all([
+      this.client.search({ ...this.#actor, query, limit: limit + 1, ...shared }, this.call),
+      this.#openQuestion(query),
+      this.client.profileGet(this.#actor, this.call),
+    ]);
+    const memories = found.results.filter((memory) => memory.id !== asked).slice(0, limit);
+    const warnings = found.warnings.map((warning) => warning.message);
+    const profile = new Map<string, unknown>();
+    let room = PROFILE_BYTES;
+    for (const { key, value } of saved.entries) {
+      const size = sizeOf([key, value]);
+      if (size > room) continue;
+      profile.set(key, value);
+      room -= size;
+    }
+    if (saved.next_cursor || profile.size < saved.entries.length)
+      warnings.push("The profile is too long to show in full.");
+    const answer = { memories: memories.map((memory) => this.#shown(memory)), profile: Object.fromEntries(profile) };
+    return warnings.length ? { ...answer, warnings } : answer;
+  }
+
+  async memory_add(input: Answer): Promise<Answer> {
+    await this.#note(text(input, "content"), "memory_add");
+    return { stored: true };
+  }
+
+  async profile_set(input: Answer): Promise<Answer> {
+    const key = text(input, "key");
+    await this.client.profileSet({ ...this.#actor, key, value: text(input, "value") }, this.call);
+    return { saved: key };
+  }
+
+  async memory_correct(input: Answer): Promise<Answer> {
+    const [id, content] = [text(input, "id"), text(input, "content")];
+    try {
+      await this.client.updateMemory({ ...this.#actor, id, content }, this.call);
+    } catch (error) {
+      if (!(error instanceof BadInputError && error.message.startsWith("id: names a turn"))) throw error;
+      // A turn cannot be reworded. The new one goes in first, so that a failure loses nothing.
+      await this.#note(content, "memory_correct");
+      await this.client.delete({ ...this.#actor, selector: { ids: [id] }, reason: `${REASON} correct it` }, this.call);
+    }
+    return { corrected: true };
+  }
+
+  async memory_forget(input: Answer): Promise<Answer> {
+    const { ids = [] } = input;
+    if (!Array.isArray(ids) || ids.length > MOST_FORGOTTEN) throw mistake(`ids: must list at most ${MOST_FORGOTTEN}`);
+    const [phrase, key] = ["phrase", "profile_key"].map((name) => (input[name] ? text(input, name) : undefined));
+    if (!(ids.length || phrase || key)) throw mistake("arguments: give ids, a phrase or a profile_key");
+    const request = { ...this.#actor, reason: `${REASON} forget it` };
+    const selectors: Selector[] = ids.length ? [{ ids }] : [];
+    if (phrase) {
+      if (phrase.trim().length < SHORTEST_PHRASE) {
+        throw mistake(`phrase: must have at least ${SHORTEST_PHRASE} characters; use ids`);
+      }
+      const selector = { contains: phrase };
+      const { deleted } = await this.client.delete({ ...request, selector, dry_run: true }, this.call);
+      const count = deleted.messages + deleted.profile_entries;
+      if (count > MOST_FORGOTTEN)
+        throw mistake(`phrase: is in ${count} records, which is too many; use a longer one, or ids`);
+      selectors.push(selector);
+    }
+    const erased = { memories: 0, profile_entries: 0 };
+    for (const selector of selectors) {
+      const { deleted } = await this.client.delete({ ...request, selector }, this.call);
+      erased.memories += deleted.memories;
+      erased.profile_entries += deleted.profile_entries;
+    }
+    if (key) erased.profile_entries += (await this.client.profileDelete({ ...this.#actor, key }, this.call)).deleted;
+    return { erased };
+  }
+
+  /** The memory of the turn that is being answered, which would otherwise be the best match. */
+  async #openQuestion(query: string): Promise<string | undefined> {
+    const { sessionId } = this.bound;
+    const request = { ...this.#actor, session_id: sessionId, limit: sessionId ? 20 : 1 };
+    const { memories } = await this.client.listMemories({ ...request, kinds: ["turn"] }, this.call);
+    const turn = memories.find((memory) => memory.role === "user");
+    if (!turn?.session_id) return undefined;
+    // With no session to go by, only a question that was asked just now is taken for it.
+    const isQuestion = /[?？؟]$/.test(turn.content.trimEnd()) || turn.content.trim() === query.trim();
+    const isOpen = isQuestion && Date.now() - Date.parse(turn.occurred_at) < QUESTION_IS_OPEN_MS;
+    return sessionId || isOpen ? turn.id : undefined;
+  }
+
+  #shown(memory: SearchResult & { actor_id?: string }): Answer {
+    const shown: Answer = {
+      content: memory.content,
+      date: memory.occurred_at.slice(0, 10),
+      from: memory.role ?? memory.kind,
+    };
+    if (memory.name) shown.speaker = memory.name;
+    if (memory.outdated) shown.outdated = true;
+    if (this.bound.include?.some((owner) => owner === memory.actor_id)) shown.shared_by = memory.actor_id;
+    else if (this.bound.offer?.some((name) => name === "memory_correct" || name === "memory_forget"))
+      shown.id = memory.id;
+    return shown;
+  }
+
+  async #note(content: string, tool: MemoryToolName): Promise<void> {
+    const turns = [{ role: "user", content }];
+    await this.client.add({ ...this.#actor, agent_id: this.bound.agentId, turns, metadata: { tool } }, this.call);
+  }
+}
+
+function text(input: Answer, name: string): string {
+  const value = input[name];
+  if (typeof value !== "string" || !value.trim()) throw mistake(`${name}: must be a string that is not empty`);
+  return value;
+}
+
+function mistake(message: string): BadInputError {
+  return new BadInputError(message, 400);
+}

@@ -1,0 +1,1411 @@
+// Written by `make generate`.
+
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        ActorActivity: {
+            actor_id: string;
+            /** Format: date-time */
+            last_activity_at: string;
+        };
+        ActorPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            actors: components["schemas"]["ActorActivity"][];
+        };
+        AddRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @description Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. Bytes go in base64. Each may have its own `occurred_at`. */
+            turns: {
+                [key: string]: any;
+            }[];
+            agent_id?: string | null;
+            session_id?: string | null;
+            /** @description Makes a repeat of this call harmless. */
+            idempotency_key?: string | null;
+            metadata?: {
+                [key: string]: any;
+            } | null;
+            /** @description When the turns were said. Now, by default. */
+            occurred_at?: string | null;
+            /**
+             * @description Return only once the turns are searchable.
+             * @default false
+             */
+            wait?: boolean;
+        };
+        AddResponse: {
+            /** Format: uuid */
+            event_id: string;
+            /** @enum {string} */
+            status: "ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED";
+            replayed: boolean;
+            /** @description One for each turn, in order. */
+            message_ids: string[];
+            /**
+             * @description Names the turns that hold content in no known shape.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
+        };
+        /** @description Lets callers in with a JWT, each bound to one actor. */
+        Auth: {
+            /** @description Its name in the operator's `BACKSTORY_ISSUERS`. */
+            issuer: string;
+            /** @enum {string} */
+            role: "read" | "write";
+            /**
+             * @description The claim that holds the caller's `actor_id`.
+             * @default sub
+             */
+            actor_claim?: string;
+            /** @description Values that a token must carry. Without any, every user of the issuer is let in. */
+            claims?: {
+                [key: string]: string | number | boolean;
+            } | null;
+            /** @description Actors that every such caller may name in `include`. */
+            may_include?: string[] | null;
+            /** @description A claim that lists more of them. */
+            include_claim?: string | null;
+        };
+        Config: {
+            model_spec?: components["schemas"]["ModelSpec"];
+            extraction?: components["schemas"]["Extraction"] | null;
+            /**
+             * @description For keyword stemming.
+             * @default english
+             */
+            language?: string;
+            retention?: components["schemas"]["Retention"] | null;
+            limits?: components["schemas"]["Limits"] | null;
+            auth?: components["schemas"]["Auth"] | null;
+        };
+        /** @description What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty. */
+        ContextMemory: {
+            /** @description The profile, the standing picture and the summary. Add it to your system prompt. */
+            system: string;
+            /** @description What bears on this request. Put it at the start of the last user turn. */
+            recalled: string;
+        };
+        ContextRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @example 4000 */
+            max_tokens: number;
+            /**
+             * @description Held back, for the reply and for what you add to the prompt.
+             * @default 0
+             */
+            reserve_tokens?: number;
+            /**
+             * @description Each adds a tier to the one before: recent turns, a summary, the profile, memories.
+             * @default retrieval
+             * @enum {string}
+             */
+            strategy?: "truncate" | "summarize" | "hierarchical" | "retrieval";
+            /** @description What to find memories for. By default, what the user last asked. */
+            query?: string | null;
+            /** @description Use only this agent's memories, and add `turns` as this agent. */
+            agent_id?: string | null;
+            /** @description Use only memories of these kinds. */
+            kinds?: ("turn" | "fact")[] | null;
+            /** @description Use only memories whose metadata matches. */
+            filter?: {
+                [key: string]: any;
+            } | null;
+            /** @description The most that memories may take, the standing picture included. */
+            memory_tokens?: number | null;
+            /**
+             * @description Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
+             * @default chat
+             * @enum {string}
+             */
+            format?: "chat" | "responses" | "anthropic" | "bedrock" | "ai-sdk";
+            /** @description Added to the session first, as by `add`. Needs the role `write`. */
+            turns?: {
+                [key: string]: any;
+            }[] | null;
+            /** @description With `turns`: a repeat of this call adds nothing. */
+            idempotency_key?: string | null;
+            /** @description With `turns`: their metadata. */
+            metadata?: {
+                [key: string]: any;
+            } | null;
+        };
+        ContextResponse: {
+            /** @description For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null. */
+            system: string | {
+                [key: string]: any;
+            }[] | null;
+            /** @description Pass them as `messages` or `input`. For `bedrock`, bytes are in base64. */
+            messages: {
+                [key: string]: any;
+            }[];
+            memory: components["schemas"]["ContextMemory"];
+            usage: components["schemas"]["ContextUsage"];
+            /** @description The quoted memories that bear on this request, best first. */
+            memory_ids: string[];
+            /** @description The memories that the standing picture quotes. */
+            standing_ids: string[];
+            /** @description The event that holds `turns`, if any were sent. */
+            event_id: string | null;
+            warnings: components["schemas"]["Notice"][];
+        };
+        /** @description Estimated tokens, by tier. */
+        ContextUsage: {
+            /** @description The system and developer turns that open the session. */
+            instructions: number;
+            profile: number;
+            summary: number;
+            /** @description The standing picture, and what was recalled for this request. */
+            memories: number;
+            recent: number;
+            total: number;
+        };
+        CreateKeyRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @enum {string} */
+            role: "read" | "write";
+            /** @description Bind the key to this actor alone. */
+            actor_id?: string | null;
+            /** @description Actors that a bound key may name in `include`. It can do nothing else with them. */
+            may_include?: string[] | null;
+            expires_at?: string | null;
+        };
+        CreatedKey: {
+            /** Format: uuid */
+            key_id: string;
+            /** @description Shown once. Only its hash is stored. */
+            key: string;
+        };
+        DailyUsage: {
+            /**
+             * Format: date
+             * @description In UTC.
+             */
+            day: string;
+            model: string;
+            /** @enum {string} */
+            purpose: "extract" | "summary" | "embed";
+            calls: number;
+            input_tokens: number;
+            output_tokens: number;
+        };
+        DeleteNamespaceRequest: {
+            name: string;
+            /** @description For the audit log, which keeps it. */
+            reason: string;
+            /**
+             * @description Only count what would go.
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        DeleteRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            selector: components["schemas"]["Selector"];
+            /** @description Only within this session. */
+            session_id?: string;
+            /** @description Only what was said with this agent. */
+            agent_id?: string;
+            /** @description For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked. */
+            reason: string;
+            /**
+             * @description Only count what would go.
+             * @default false
+             */
+            dry_run?: boolean;
+            /**
+             * @description With `dry_run`: also answer with a `preview`.
+             * @default false
+             */
+            explain?: boolean;
+        };
+        DeleteResponse: {
+            /** @description Null for a dry run. */
+            deletion_id: string | null;
+            /**
+             * @description `PENDING` data is out of reach, and is being removed. `list_deletions` shows when that ends.
+             * @enum {string}
+             */
+            state: "DONE" | "PENDING" | "PREVIEW";
+            deleted: components["schemas"]["DeletedCounts"];
+            /** @description `counts_incomplete` when there was too much to count in one call. */
+            warnings: components["schemas"]["Notice"][];
+            /** @description If `explain` asked for it. */
+            preview: components["schemas"]["Preview"] | null;
+        };
+        DeletedCounts: {
+            /** @default 0 */
+            memories: number;
+            /** @default 0 */
+            messages: number;
+            /**
+             * @description Summaries and handoffs.
+             * @default 0
+             */
+            summaries: number;
+            /** @default 0 */
+            profile_entries: number;
+            /** @default 0 */
+            sessions: number;
+        };
+        Deletion: {
+            /** Format: uuid */
+            deletion_id: string;
+            /** Format: date-time */
+            created_at: string;
+            finished_at: string | null;
+            /** @description The key that asked: `admin` for the admin key, null for retention. */
+            key_id: string | null;
+            reason: string | null;
+            /** @enum {string} */
+            selector: "ids" | "message_ids" | "event_ids" | "filter" | "before" | "since" | "contains" | "all" | "namespace" | "retention";
+            /** @description Null for a namespace, retention and older releases' entries. */
+            scope: components["schemas"]["DeletionScope"] | null;
+            /** @description A keyed hash of the actor's id. */
+            actor_hash: string | null;
+            /** @enum {string} */
+            state: "DONE" | "PENDING";
+            deleted: components["schemas"]["DeletedCounts"];
+        };
+        DeletionPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** @description Newest first. */
+            deletions: components["schemas"]["Deletion"][];
+        };
+        /** @description How a deletion was narrowed. It names no session or agent. */
+        DeletionScope: {
+            one_session: boolean;
+            one_agent: boolean;
+            since: string | null;
+            before: string | null;
+        };
+        Event: {
+            /** Format: uuid */
+            event_id: string;
+            /** @enum {string} */
+            status: "ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED";
+            /** @description The stage that is next, or that failed: `index`, `embed` or `extract`. */
+            stage: string | null;
+            actor_id: string | null;
+            session_id: string | null;
+            agent_id: string | null;
+            idempotency_key: string | null;
+            attempts: number;
+            memory_count: number;
+            /** @description Facts that the model proposed and the grounding checks refused. */
+            dropped_facts: number;
+            usage: components["schemas"]["Usage"];
+            /** @description Why it failed, or why it is waiting for another attempt. */
+            error: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        EventPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            events: components["schemas"]["Event"][];
+        };
+        EventRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "event";
+            /** Format: uuid */
+            id: string;
+            session_id?: string | null;
+            agent_id?: string | null;
+            idempotency_key?: string | null;
+            metadata?: {
+                [key: string]: any;
+            } | null;
+            /**
+             * @description True if only placeholders are left of its messages.
+             * @default false
+             */
+            erased?: boolean;
+            /**
+             * @description True if its facts had yet to be extracted.
+             * @default false
+             */
+            facts_pending?: boolean;
+            /** Format: date-time */
+            created_at: string;
+        };
+        ExportPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** @description Parents first. A page before the last can be short, or empty. */
+            records: (components["schemas"]["SessionRecord"] | components["schemas"]["EventRecord"] | components["schemas"]["MessageRecord"] | components["schemas"]["FactRecord"] | components["schemas"]["SummaryRecord"] | components["schemas"]["HandoffRecord"] | components["schemas"]["ProfileEntryRecord"])[];
+        };
+        ExportRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+        };
+        Extraction: {
+            /** @description Steers which facts are kept. */
+            instructions?: string | null;
+        };
+        FactRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "fact";
+            /** Format: uuid */
+            id: string;
+            /**
+             * Format: uuid
+             * @description Gives it its session, agent and metadata.
+             */
+            event_id: string;
+            content: string;
+            source_message_ids: string[];
+            /**
+             * @description Those of its sources that only said it again.
+             * @default []
+             */
+            confirmed_by?: string[];
+            /**
+             * @description Messages that it does not cite, but took a name or number from.
+             * @default []
+             */
+            context_ids?: string[];
+            /** Format: date-time */
+            occurred_at: string;
+            /** Format: date-time */
+            valid_from: string;
+            valid_to?: string | null;
+            superseded_by?: string | null;
+            /** @description The corrected fact, of which this is an earlier wording. */
+            version_of?: string | null;
+            retracted_at?: string | null;
+            /** Format: date-time */
+            created_at: string;
+        };
+        GetMessagesRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            session_id?: string | null;
+            /** @description Also finds cleared messages. Unknown ids are left out. */
+            message_ids?: string[] | null;
+            /**
+             * @default asc
+             * @enum {string}
+             */
+            order?: "asc" | "desc";
+            /** @description With `session_id`: only messages after this one. */
+            after_seq?: number | null;
+            /** @description With `session_id`: only messages before this one. */
+            before_seq?: number | null;
+        };
+        /** @description What a session leaves to the next one. */
+        Handoff: {
+            session_id: string;
+            notes: string | null;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            closed_at: string;
+            message_count: number;
+            /** @description Null if the session was empty. */
+            summary: string | null;
+            last_turns: components["schemas"]["MessageItem"][];
+        };
+        HandoffRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            session_id: string;
+            after_seq: number;
+            through_seq: number;
+            /** @description Says which messages those were. */
+            source_digest: string;
+            message_count: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "handoff";
+            notes?: string | null;
+            summary?: string | null;
+            last_turns: components["schemas"]["HandoffTurn"][];
+        };
+        HandoffTurn: {
+            /** Format: uuid */
+            message_id: string;
+            seq: number;
+            /** Format: date-time */
+            occurred_at: string;
+            erased: boolean;
+            message: {
+                [key: string]: any;
+            };
+        };
+        Identity: {
+            key_id: string;
+            /** @description `read`, `write` or `admin`. */
+            role: string;
+            /** @description Null for the admin key. */
+            namespace: string | null;
+            /** @description Null unless the key is bound to an actor. */
+            actor_id: string | null;
+            /** @description The other actors that a bound key may name in `include`. */
+            may_include: string[];
+        };
+        InitRequest: {
+            name: string;
+            config?: components["schemas"]["Config"] | null;
+        };
+        Key: {
+            /** Format: uuid */
+            key_id: string;
+            /** @enum {string} */
+            role: "read" | "write";
+            actor_id: string | null;
+            may_include: string[];
+            /** Format: date-time */
+            created_at: string;
+            expires_at: string | null;
+            revoked_at: string | null;
+        };
+        KeyPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            keys: components["schemas"]["Key"][];
+        };
+        Limits: {
+            /** @description Past this many tokens of hosted models, their work waits for the next UTC day. */
+            tokens_per_day?: number | null;
+        };
+        ListActorsRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+        };
+        ListDeletionsRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            /** @description One deletion. */
+            id?: string | null;
+        };
+        ListKeysRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+        };
+        ListMemoriesRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id?: string | null;
+            agent_id?: string | null;
+            kinds?: ("turn" | "fact")[] | null;
+            filter?: {
+                [key: string]: any;
+            } | null;
+            /** @description Only what occurred at or after this time. */
+            since?: string | null;
+            /** @description Only what occurred before this time. */
+            until?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            /**
+             * @description Also list facts that are no longer current.
+             * @default false
+             */
+            include_history?: boolean;
+            /** @description The facts that held at this time, and the turns up to it. */
+            as_of?: string | null;
+            /** @description Only these memories. */
+            ids?: string[] | null;
+            /**
+             * @description Also answer with `total_count`.
+             * @default false
+             */
+            include_total?: boolean;
+        };
+        ListSessionsRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            agent_id?: string | null;
+            session_id?: string | null;
+        };
+        Memory: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "turn" | "fact";
+            /** @description In a search result, a long turn's best passage. */
+            content: string;
+            source_message_ids: string[];
+            session_id: string | null;
+            agent_id: string | null;
+            metadata: {
+                [key: string]: any;
+            };
+            /** Format: date-time */
+            occurred_at: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Turns only. */
+            role: string | null;
+            /** @description A turn's speaker, up to 256 characters. */
+            name: string | null;
+            /** @description True for a turn that backed a fact which is no longer current. */
+            outdated: boolean;
+            /** @description Facts only. */
+            valid_from: string | null;
+            /** @description When a fact stopped being current. */
+            valid_to: string | null;
+            /** @description The fact that took this one's place. */
+            superseded_by: string | null;
+            /** @description When `update_memory` declared this wording wrong. */
+            retracted_at: string | null;
+        };
+        MemoryPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** @description Newest first, by `occurred_at`. */
+            memories: components["schemas"]["Memory"][];
+            /** @description If asked for: how many there are on all pages. */
+            total_count: number | null;
+        };
+        MergeRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description The actor that ends empty, such as an anonymous visitor. */
+            source: string;
+            /** @description The actor that gets its data. It need not exist yet. */
+            into: string;
+        };
+        MergeResponse: {
+            /**
+             * @description While it is `PENDING`, calls about `into` answer 503. Repeat this call to see when that ends.
+             * @enum {string}
+             */
+            state: "DONE" | "PENDING";
+            /** @description The first 1,000 ids that both actors had. */
+            renamed: components["schemas"]["Renamed"][];
+        };
+        MessageItem: {
+            /**
+             * @default message
+             * @constant
+             */
+            kind: "message";
+            /** Format: uuid */
+            message_id: string;
+            session_id: string | null;
+            /** @description Its place in the session. A pop leaves a gap. Null without a session. */
+            seq: number | null;
+            /** Format: date-time */
+            occurred_at: string;
+            /** @description True if `message` is only a placeholder. */
+            erased: boolean;
+            /** @description The turn, as it was sent. */
+            message: {
+                [key: string]: any;
+            };
+        };
+        MessagePage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            messages: components["schemas"]["MessageItem"][];
+            /** @description All the messages of the session's history, or all that the ids found. */
+            total_count: number;
+        };
+        MessageRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "message";
+            /** Format: uuid */
+            id: string;
+            /** Format: uuid */
+            event_id: string;
+            session_id?: string | null;
+            seq?: number | null;
+            message: {
+                [key: string]: any;
+            };
+            /** @default false */
+            erased?: boolean;
+            /**
+             * @description True if it backed a fact that is no longer current.
+             * @default false
+             */
+            outdated?: boolean;
+            /** @description An equal message, cleared from the session, whose memory it shares. */
+            repeat_of?: string | null;
+            /** Format: date-time */
+            occurred_at: string;
+            /** @description Minutes east of UTC where it was said. Left out for none. */
+            utc_offset?: number | null;
+            /** Format: date-time */
+            created_at: string;
+        };
+        ModelSpec: {
+            /** @default builtin */
+            embedding?: string;
+            /** @description Extracts facts and writes summaries. Null for none. */
+            llm?: string | null;
+        };
+        Namespace: {
+            /** Format: uuid */
+            id: string;
+            name: string;
+            config: components["schemas"]["Config"];
+            /** @enum {string} */
+            state: "ACTIVE" | "INACTIVE";
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** @description Null when the search index is current. */
+            rebuilding: components["schemas"]["Rebuilding"] | null;
+        };
+        NamespacePage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            namespaces: components["schemas"]["Namespace"][];
+        };
+        /** @description A warning: the answer is usable, but less than it could have been. */
+        Notice: {
+            code: string;
+            message: string;
+        };
+        PageRequest: {
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+        };
+        /** @description The start of what a deletion would take. */
+        Preview: {
+            /** @description Up to 50. `get_messages` reads them. */
+            message_ids: string[];
+            /** @description Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters. */
+            texts: string[];
+            /** @description True if the actor's id is stored, and would go. */
+            erases_actor_id: boolean;
+            /** @description Working keys that are bound to the actor. They stay, with its id. */
+            bound_key_ids: string[];
+        };
+        ProfileDeleteRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            key?: string | null;
+            all?: boolean | null;
+            /** @description Delete this session's entries, not the actor's own. */
+            session_id?: string | null;
+            /** @description With `key`: refuse with 409 unless it is at this version. */
+            if_version?: number | null;
+        };
+        ProfileDeleteResponse: {
+            deleted: number;
+        };
+        ProfileEntry: {
+            key: string;
+            value: unknown;
+            version: number;
+            session_id: string | null;
+            /** Format: date-time */
+            updated_at: string;
+            expires_at: string | null;
+        };
+        ProfileEntryRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "profile_entry";
+            session_id?: string | null;
+            key: string;
+            value: unknown;
+            /** @default 1 */
+            entry_version?: number;
+            expires_at?: string | null;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        ProfileGetRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            key?: string | null;
+            /** @description Lays this session's entries over the actor's. */
+            session_id?: string | null;
+            /**
+             * @description Also answer with `session_ids`.
+             * @default false
+             */
+            include_sessions?: boolean;
+        };
+        ProfilePage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            entries: components["schemas"]["ProfileEntry"][];
+            /** @description If asked for: up to 1,000 sessions that have entries, last changed first. */
+            session_ids: string[] | null;
+        };
+        ProfileSetRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            key: string;
+            /**
+             * @description Any JSON.
+             * @example penicillin
+             */
+            value: unknown;
+            /** @description Keeps the entry to this session, until it ends. */
+            session_id?: string | null;
+            /** @description How long until it expires. */
+            ttl_seconds?: number | null;
+            /** @description In place of `ttl_seconds`. With neither, it never expires. */
+            expires_at?: string | null;
+            /** @description Refuse with 409 unless the entry is at this version. 0 means that it must not exist. */
+            if_version?: number | null;
+        };
+        ProfileSetResponse: {
+            key: string;
+            value: unknown;
+            version: number;
+        };
+        /** @description How far the search index has been rebuilt, in passages. */
+        Rebuilding: {
+            done: number;
+            total: number;
+            /** @description Why the rebuild is waiting for another attempt. */
+            error: string | null;
+        };
+        Renamed: {
+            /** @enum {string} */
+            kind: "session" | "profile_key" | "document";
+            /** @description Both actors had this id, and `into` keeps it. */
+            old: string;
+            /** @description What the source's is called now. */
+            new: string;
+        };
+        ReprocessRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /**
+             * @description Keywords, vectors or facts.
+             * @example [
+             *       "embed"
+             *     ]
+             */
+            stages: ("index" | "embed" | "extract")[];
+            /** @description Only events with a message that occurred at or after this time. */
+            since?: string | null;
+            /**
+             * @description Only count.
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        ReprocessResponse: {
+            /** @description How many were queued, or would be. */
+            events: number;
+            /** @description With `extract`: about what the chat model will use. */
+            estimated_tokens: number | null;
+        };
+        Request: Record<string, unknown>;
+        RestoreRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description From `export`, in its order. */
+            records: (components["schemas"]["SessionRecord"] | components["schemas"]["EventRecord"] | components["schemas"]["MessageRecord"] | components["schemas"]["FactRecord"] | components["schemas"]["SummaryRecord"] | components["schemas"]["HandoffRecord"] | components["schemas"]["ProfileEntryRecord"])[];
+        };
+        RestoreResponse: {
+            restored: number;
+            /** @description Records that were here already, or that this namespace has erased. */
+            skipped: number;
+        };
+        Retention: {
+            /** @description Erase messages this long after they were added. */
+            days?: number | null;
+        };
+        RetryRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description One event. Without it, every failed event in the namespace. */
+            id?: string | null;
+        };
+        RetryResponse: {
+            retried: number;
+        };
+        RevokeKeyRequest: {
+            /** Format: uuid */
+            key_id: string;
+        };
+        RevokedKey: {
+            /** Format: uuid */
+            key_id: string;
+            /** Format: date-time */
+            revoked_at: string;
+        };
+        SearchRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id?: string | null;
+            agent_id?: string | null;
+            kinds?: ("turn" | "fact")[] | null;
+            filter?: {
+                [key: string]: any;
+            } | null;
+            /** @description Only what occurred at or after this time. */
+            since?: string | null;
+            /** @description Only what occurred before this time. */
+            until?: string | null;
+            query: string;
+            /** @default 10 */
+            limit?: number;
+            /** @description The facts that held at this time, and the turns up to it. */
+            as_of?: string | null;
+            min_score?: number | null;
+            /** @default false */
+            explain?: boolean;
+        };
+        SearchResponse: {
+            /** @description Best first. */
+            results: components["schemas"]["SearchResult"][];
+            warnings: components["schemas"]["Notice"][];
+        };
+        SearchResult: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "turn" | "fact";
+            /** @description In a search result, a long turn's best passage. */
+            content: string;
+            source_message_ids: string[];
+            session_id: string | null;
+            agent_id: string | null;
+            metadata: {
+                [key: string]: any;
+            };
+            /** Format: date-time */
+            occurred_at: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Turns only. */
+            role: string | null;
+            /** @description A turn's speaker, up to 256 characters. */
+            name: string | null;
+            /** @description True for a turn that backed a fact which is no longer current. */
+            outdated: boolean;
+            /** @description Facts only. */
+            valid_from: string | null;
+            /** @description When a fact stopped being current. */
+            valid_to: string | null;
+            /** @description The fact that took this one's place. */
+            superseded_by: string | null;
+            /** @description When `update_memory` declared this wording wrong. */
+            retracted_at: string | null;
+            /** @description From 0 to 1, and comparable between queries. */
+            score: number;
+            /** @description Each feature's share of the score, if asked for. */
+            explain: {
+                [key: string]: number;
+            } | null;
+        };
+        /** @description Exactly one of these, except that `since` and `before` can go together. */
+        Selector: {
+            /** @description Memories: turns or facts. */
+            ids?: string[];
+            /** @description Messages. */
+            message_ids?: string[];
+            /** @description Everything that these calls of `add` stored. */
+            event_ids?: string[];
+            /** @description Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte. */
+            filter?: {
+                [key: string]: any;
+            };
+            /**
+             * Format: date-time
+             * @description Messages that occurred at or after this time.
+             */
+            since?: string;
+            /**
+             * Format: date-time
+             * @description Messages that occurred before this time.
+             */
+            before?: string;
+            /** @description Whatever holds this text, in any case. */
+            contains?: string;
+            /** @description Everything in scope, with its sessions, and the actor's own profile unless a session or agent is named. */
+            all?: boolean;
+        };
+        SessionClearResponse: {
+            /** @description How many messages left the history. */
+            cleared: number;
+        };
+        SessionDeleteRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked. */
+            reason?: string | null;
+        };
+        SessionEndRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description For the next session. */
+            notes?: string | null;
+        };
+        SessionEndResponse: {
+            session_id: string;
+            /** Format: date-time */
+            closed_at: string;
+            /** @description Null once a message that it was made from is erased or popped. */
+            handoff: components["schemas"]["Handoff"] | null;
+        };
+        SessionGetRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description Counts text and tool-call arguments. */
+            limit_chars?: number | null;
+            /** @description Writes the summary if the namespace has no chat model. Needs a `write` key. */
+            fallback_model?: string | null;
+        };
+        SessionGetResponse: {
+            /** @description Oldest first. Only the first can be a summary. */
+            items: (components["schemas"]["SummaryItem"] | components["schemas"]["MessageItem"])[];
+            /** @description What was left out without being summarised. */
+            overflow_chars: number;
+            /** @description How many messages the summary stands for. */
+            compacted_entries: number;
+            /** @description This session's own, once it has ended. */
+            handoff: components["schemas"]["Handoff"] | null;
+            warnings: components["schemas"]["Notice"][];
+        };
+        SessionOverview: {
+            session_id: string;
+            agent_id: string | null;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            closed_at: string | null;
+            message_count: number;
+            /** @description The last message that a stored summary stands for. */
+            compacted_through_seq: number | null;
+            /** @description That summary, if the request names this session. */
+            compacted_summary: string | null;
+        };
+        SessionPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            sessions: components["schemas"]["SessionOverview"][];
+        };
+        SessionPopRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description Makes a repeat of this call harmless. */
+            idempotency_key?: string | null;
+        };
+        SessionPopResponse: {
+            /** @description Null if the history was empty. A replay repeats it for ten minutes, or until the next `delete`. */
+            message: components["schemas"]["MessageItem"] | null;
+            replayed: boolean;
+        };
+        SessionRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "session";
+            session_id: string;
+            agent_id?: string | null;
+            /** @default 0 */
+            last_seq?: number;
+            /** @default 0 */
+            cleared_through_seq?: number;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            closed_at?: string | null;
+        };
+        SessionRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+        };
+        SessionRewindRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description The last message to keep, or 0 for none. */
+            to_seq: number;
+        };
+        SessionRewindResponse: {
+            /** @description How many messages this call undid. */
+            removed: number;
+        };
+        SessionStartRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            agent_id?: string | null;
+            /** @description A new one is made up without it. */
+            session_id?: string | null;
+        };
+        SessionStartResponse: {
+            session_id: string;
+            /** @description Of the session that this actor and agent ended last. */
+            prev_handoff: components["schemas"]["Handoff"] | null;
+            /** Format: date-time */
+            started_at: string;
+            closed_at: string | null;
+        };
+        StandingRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @description Only what was said to this agent. */
+            agent_id?: string | null;
+        };
+        StandingResponse: {
+            /** @description Most important first, and up to 50 of each subject. */
+            statements: components["schemas"]["StandingStatement"][];
+        };
+        StandingStatement: {
+            /**
+             * Format: uuid
+             * @description The turn that it is from. Deleting that removes it.
+             */
+            memory_id: string;
+            /** @description `health`, `diet`, `instruction`, `home`, `identity` or `preference`. */
+            subject: string;
+            content: string;
+            name: string | null;
+            session_id: string | null;
+            /** Format: date-time */
+            occurred_at: string;
+        };
+        StatusRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            id?: string | null;
+            session_id?: string | null;
+            agent_id?: string | null;
+            idempotency_key?: string | null;
+            status?: ("ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED") | null;
+            /** @default 0 */
+            offset?: number;
+        };
+        SummaryItem: {
+            /**
+             * @default summary
+             * @constant
+             */
+            kind: "summary";
+            content: string;
+            /** @description The last message that it stands for. */
+            through_seq: number;
+            /** @enum {string} */
+            method: "model" | "extractive";
+        };
+        SummaryRecord: {
+            /**
+             * @description Of the record format.
+             * @constant
+             */
+            version: 1;
+            actor_id: string;
+            session_id: string;
+            after_seq: number;
+            through_seq: number;
+            /** @description Says which messages those were. */
+            source_digest: string;
+            message_count: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "summary";
+            /** Format: uuid */
+            id: string;
+            content: string;
+            model: string;
+            budget_chars: number;
+        };
+        UpdateMemoryRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /**
+             * Format: uuid
+             * @description A fact's id, which stays the same.
+             */
+            id: string;
+            /** @description The right wording. */
+            content?: string | null;
+            /** @description Retire the fact, with nothing in its place. */
+            retract?: true | null;
+        };
+        UpdateNamespaceRequest: {
+            name: string;
+            /** @description Parts left out stay as they are. Null clears a part. */
+            config?: components["schemas"]["Config"] | null;
+            /** @description An inactive namespace refuses new data, and still reads and deletes. */
+            state?: ("ACTIVE" | "INACTIVE") | null;
+        };
+        /** @description Chat model tokens spent on extracting facts. */
+        Usage: {
+            input_tokens: number;
+            output_tokens: number;
+        };
+        UsageRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description The first day, such as `2026-03-01`. A time stands for its UTC day. */
+            since?: string | null;
+            /** @description The last day, which is included. */
+            until?: string | null;
+        };
+        UsageResponse: {
+            /** @description Oldest day first. */
+            usage: components["schemas"]["DailyUsage"][];
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type ActorActivity = components['schemas']['ActorActivity'];
+export type ActorPage = components['schemas']['ActorPage'];
+export type AddRequest = components['schemas']['AddRequest'];
+export type AddResponse = components['schemas']['AddResponse'];
+export type Auth = components['schemas']['Auth'];
+export type Config = components['schemas']['Config'];
+export type ContextMemory = components['schemas']['ContextMemory'];
+export type ContextRequest = components['schemas']['ContextRequest'];
+export type ContextResponse = components['schemas']['ContextResponse'];
+export type ContextUsage = components['schemas']['ContextUsage'];
+export type CreateKeyRequest = components['schemas']['CreateKeyRequest'];
+export type CreatedKey = components['schemas']['CreatedKey'];
+export type DailyUsage = components['schemas']['DailyUsage'];
+export type DeleteNamespaceRequest = components['schemas']['DeleteNamespaceRequest'];
+export type DeleteRequest = components['schemas']['DeleteRequest'];
+export type DeleteResponse = components['schemas']['DeleteResponse'];
+export type DeletedCounts = components['schemas']['DeletedCounts'];
+export type Deletion = components['schemas']['Deletion'];
+export type DeletionPage = components['schemas']['DeletionPage'];
+export type DeletionScope = components['schemas']['DeletionScope'];
+export type Event = components['schemas']['Event'];
+export type EventPage = components['schemas']['EventPage'];
+export type EventRecord = components['schemas']['EventRecord'];
+export type ExportPage = components['schemas']['ExportPage'];
+export type ExportRequest = components['schemas']['ExportRequest'];
+export type Extraction = components['schemas']['Extraction'];
+export type FactRecord = components['schemas']['FactRecord'];
+export type GetMessagesRequest = components['schemas']['GetMessagesRequest'];
+export type Handoff = components['schemas']['Handoff'];
+export type HandoffRecord = components['schemas']['HandoffRecord'];
+export type HandoffTurn = components['schemas']['HandoffTurn'];
+export type Identity = components['schemas']['Identity'];
+export type InitRequest = components['schemas']['InitRequest'];
+export type Key = components['schemas']['Key'];
+export type KeyPage = components['schemas']['KeyPage'];
+export type Limits = components['schemas']['Limits'];
+export type ListActorsRequest = components['schemas']['ListActorsRequest'];
+export type ListDeletionsRequest = components['schemas']['ListDeletionsRequest'];
+export type ListKeysRequest = components['schemas']['ListKeysRequest'];
+export type ListMemoriesRequest = components['schemas']['ListMemoriesRequest'];
+export type ListSessionsRequest = components['schemas']['ListSessionsRequest'];
+export type Memory = components['schemas']['Memory'];
+export type MemoryPage = components['schemas']['MemoryPage'];
+export type MergeRequest = components['schemas']['MergeRequest'];
+export type MergeResponse = components['schemas']['MergeResponse'];
+export type MessageItem = components['schemas']['MessageItem'];
+export type MessagePage = components['schemas']['MessagePage'];
+export type MessageRecord = components['schemas']['MessageRecord'];
+export type ModelSpec = components['schemas']['ModelSpec'];
+export type Namespace = components['schemas']['Namespace'];
+export type NamespacePage = components['schemas']['NamespacePage'];
+export type Notice = components['schemas']['Notice'];
+export type PageRequest = components['schemas']['PageRequest'];
+export type Preview = components['schemas']['Preview'];
+export type ProfileDeleteRequest = components['schemas']['ProfileDeleteRequest'];
+export type ProfileDeleteResponse = components['schemas']['ProfileDeleteResponse'];
+export type ProfileEntry = components['schemas']['ProfileEntry'];
+export type ProfileEntryRecord = components['schemas']['ProfileEntryRecord'];
+export type ProfileGetRequest = components['schemas']['ProfileGetRequest'];
+export type ProfilePage = components['schemas']['ProfilePage'];
+export type ProfileSetRequest = components['schemas']['ProfileSetRequest'];
+export type ProfileSetResponse = components['schemas']['ProfileSetResponse'];
+export type Rebuilding = components['schemas']['Rebuilding'];
+export type Renamed = components['schemas']['Renamed'];
+export type ReprocessRequest = components['schemas']['ReprocessRequest'];
+export type ReprocessResponse = components['schemas']['ReprocessResponse'];
+export type Request = components['schemas']['Request'];
+export type RestoreRequest = components['schemas']['RestoreRequest'];
+export type RestoreResponse = components['schemas']['RestoreResponse'];
+export type Retention = components['schemas']['Retention'];
+export type RetryRequest = components['schemas']['RetryRequest'];
+export type RetryResponse = components['schemas']['RetryResponse'];
+export type RevokeKeyRequest = components['schemas']['RevokeKeyRequest'];
+export type RevokedKey = components['schemas']['RevokedKey'];
+export type SearchRequest = components['schemas']['SearchRequest'];
+export type SearchResponse = components['schemas']['SearchResponse'];
+export type SearchResult = components['schemas']['SearchResult'];
+export type Selector = components['schemas']['Selector'];
+export type SessionClearResponse = components['schemas']['SessionClearResponse'];
+export type SessionDeleteRequest = components['schemas']['SessionDeleteRequest'];
+export type SessionEndRequest = components['schemas']['SessionEndRequest'];
+export type SessionEndResponse = components['schemas']['SessionEndResponse'];
+export type SessionGetRequest = components['schemas']['SessionGetRequest'];
+export type SessionGetResponse = components['schemas']['SessionGetResponse'];
+export type SessionOverview = components['schemas']['SessionOverview'];
+export type SessionPage = components['schemas']['SessionPage'];
+export type SessionPopRequest = components['schemas']['SessionPopRequest'];
+export type SessionPopResponse = components['schemas']['SessionPopResponse'];
+export type SessionRecord = components['schemas']['SessionRecord'];
+export type SessionRequest = components['schemas']['SessionRequest'];
+export type SessionRewindRequest = components['schemas']['SessionRewindRequest'];
+export type SessionRewindResponse = components['schemas']['SessionRewindResponse'];
+export type SessionStartRequest = components['schemas']['SessionStartRequest'];
+export type SessionStartResponse = components['schemas']['SessionStartResponse'];
+export type StandingRequest = components['schemas']['StandingRequest'];
+export type StandingResponse = components['schemas']['StandingResponse'];
+export type StandingStatement = components['schemas']['StandingStatement'];
+export type StatusRequest = components['schemas']['StatusRequest'];
+export type SummaryItem = components['schemas']['SummaryItem'];
+export type SummaryRecord = components['schemas']['SummaryRecord'];
+export type UpdateMemoryRequest = components['schemas']['UpdateMemoryRequest'];
+export type UpdateNamespaceRequest = components['schemas']['UpdateNamespaceRequest'];
+export type Usage = components['schemas']['Usage'];
+export type UsageRequest = components['schemas']['UsageRequest'];
+export type UsageResponse = components['schemas']['UsageResponse'];
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

@@ -1,0 +1,12 @@
+export async function* itemsOf<Fields extends object, Page extends { next_cursor: string | null }, Item>(
+  fields: Fields,
+  fetchPage: (fields: Fields) => Promise<Page>,
+  items: (page: Page) => Item[],
+): AsyncGenerator<Item> {
+  let page = await fetchPage(fields);
+  yield* items(page);
+  while (page.next_cursor !== null) {
+    page = await fetchPage({ ...fields, offset: undefined, cursor: page.next_cursor });
+    yield* items(page);
+  }
+}

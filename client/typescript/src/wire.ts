@@ -1,0 +1,47 @@
+// JSON as it travels.
+
+const BATCH_ITEMS = 1000;
+const BATCH_BYTES = 3_500_000;
+const BYTES_AT_ONCE = 8192;
+
+/** Bytes become base64, as the service takes them. */
+export function encode(value: unknown): string {
+  return JSON.stringify(value, function (this: Record<string, unknown>, name, converted) {
+    // A Buffer has already turned itself into a list of numbers.
+    const original = this[name];
+    return original instanceof Uint8Array ? base64(original) : converted;
+  });
+}
+
+export function sizeOf(value: unknown): number {
+  return new TextEncoder().encode(encode(value)).length;
+}
+
+/** Cut items into lists that each fit in one request. */
+export function batches<Item>(items: Item[]): Item[][] {
+  const all: Item[][] = [];
+  let room = 0;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (size > room || all.at(-1)?.length === BATCH_ITEMS) {
+      all.push([]);
+      room = BATCH_BYTES;
+    }
+    all.at(-1)?.push(item);
+    room -= size;
+  }
+  return all;
+}
+
+/** `crypto.randomUUID` is missing on pages that are not served over HTTPS. */
+export function randomId(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+function base64(bytes: Uint8Array): string {
+  let binary = "";
+  for (let start = 0; start < bytes.length; start += BYTES_AT_ONCE) {
+    binary += String.fromCharCode(...bytes.subarray(start, start + BYTES_AT_ONCE));
+  }
+  return btoa(binary);
+}
