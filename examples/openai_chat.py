@@ -16,7 +16,7 @@ MODEL = os.environ.get("MODEL", "gpt-6-luna")
 
 openai, memory = OpenAI(), Client()
 chat = {"actor_id": "ada", "session_id": str(uuid4())}
-tools = MemoryTools(memory, actor_id="ada")
+tools = MemoryTools(memory, **chat)
 
 print("Say something.")
 for line in filter(str.strip, sys.stdin):

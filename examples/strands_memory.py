@@ -4,15 +4,15 @@ import os
 import sys
 
 from strands import Agent
-from strands.memory import MemoryManager
 from strands.models.openai import OpenAIModel
 
 from backstory_client import Client
-from backstory_client.adapters.strands import BackstoryStore
+from backstory_client.adapters.strands import BackstoryPlugin
 
 agent = Agent(
     model=OpenAIModel(model_id=os.environ.get("MODEL", "gpt-6-luna"), stream=False),
-    memory_manager=MemoryManager(stores=[BackstoryStore(Client(), actor_id="ada")]),
+    # The next run of this program resumes the session.
+    plugins=[BackstoryPlugin(Client(), actor_id="ada", session_id="strands-example")],
     callback_handler=None,
 )
 

@@ -70,6 +70,12 @@ class UnavailableError(ApiError):
     """503, still after the retries."""
 
 
+def is_outage(error: BackstoryError) -> bool:
+    """True if the service is away, and the same call may work later."""
+    is_busy = isinstance(error, ApiError) and (error.status == 429 or error.status >= 500)
+    return is_busy or isinstance(error, ConnectionFailedError)
+
+
 class EventError(BackstoryError):
     """An event that was waited for did not become searchable. Its turns are stored all the same."""
 

@@ -37,10 +37,10 @@ def handler(event: Event, context: object) -> dict[str, Any]:
 
 
 def _tools(event: Event) -> MemoryTools:
-    caller, url = caller_of(event), _api_url(event)
+    namespace, actor_id = _header(event, "Backstory-Namespace"), _header(event, "Backstory-Actor")
+    caller, url = caller_of(event, namespace), _api_url(event)
     if (origin := event["headers"].get("origin")) and origin != url and not is_loopback(origin):
         raise ForbiddenError("Origin: pages of other sites may not call this endpoint")
-    namespace, actor_id = _header(event, "Backstory-Namespace"), _header(event, "Backstory-Actor")
     caller.require_reach(namespace, actor_id)
     if not (actor_id := actor_id or caller.actor_id):
         raise BadInputError("Backstory-Actor: send this header, or use a key that is bound to an actor")

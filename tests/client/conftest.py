@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -5,6 +6,7 @@ from typer.testing import CliRunner
 
 from backstory_client import Client
 from backstory_client.cli import app
+from tests.support.client import calls_tool
 
 
 @pytest.fixture
@@ -36,3 +38,23 @@ def chat_model(model, provider, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test")
     monkeypatch.setenv("MODEL", model.name.removeprefix("scripted/"))
     return model
+
+
+@pytest.fixture
+def talker(chat_model):
+    """`chat_model`, which numbers its replies, and calls the tool `weather` when it is asked about that."""
+
+    def reply(request):
+        last = request["messages"][-1]
+        if last["role"] == "user" and "the weather?" in str(last["content"])[-40:]:
+            return calls_tool("weather", city="Paris")
+        return f"Reply {len(chat_model.requests)}"
+
+    chat_model.default = reply
+    return chat_model
+
+
+@pytest.fixture
+def loop():
+    with asyncio.Runner() as runner:
+        yield runner

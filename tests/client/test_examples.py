@@ -8,9 +8,11 @@ import pytest
 
 from tests.support.client import ROOT, calls_tool, contents
 from tests.support.provider import Http
+from tests.support.vendor_apis import anthropic_reply, bedrock_reply, vendor_apis
 
 CHATS = ["openai_chat", "openai_agents_session", "strands_memory", "langgraph_agent"]
-SCRIPTS = sorted(path.stem for path in (ROOT / "examples").glob("*.py") if path.stem not in CHATS)
+LOOPS = {"anthropic_chat": anthropic_reply(True), "bedrock_chat": bedrock_reply(True)["output"]["message"]}
+SCRIPTS = sorted(path.stem for path in (ROOT / "examples").glob("*.py") if path.stem not in [*CHATS, *LOOPS])
 PRINTS = {"quickstart": "I am allergic to peanuts.", "sqs_producer": "READY"}
 SNIPPET = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
@@ -44,13 +46,31 @@ def test_a_script_runs(client, capsys, name):
 def test_a_chat_remembers_its_last_run(client, chat_model, monkeypatch, capsys, name):
     chat_model.default = say_noted
     if name == "openai_chat":
-        chat_model.replies.append(calls_tool("save_memory", key="pet", value="cat"))
+        chat_model.replies.append(calls_tool("profile_set", key="pet", value="cat"))
     for line in ("My cat is called Miso", "What is my cat called?"):
         monkeypatch.setattr("sys.stdin", io.StringIO(f"{line}\n"))
         run_example(name)
         assert line in contents(client, "ada")
     assert capsys.readouterr().out.count("Noted") == 2
     assert "Miso" in str(chat_model.requests[-1])
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_a_plain_loop_gives_its_vendor_back_what_it_sent_and_remembers(client, monkeypatch, capsys, tmp_path, name):
+    (photo := tmp_path / "cat.png").write_bytes(b"\x89PNG\xff")
+    with vendor_apis() as vendor:
+        for variable, value in vendor.environment.items():
+            monkeypatch.setenv(variable, value)
+        monkeypatch.setattr("boto3.DEFAULT_SESSION", None)
+        for lines in (f"My cat is called Miso\n{photo}\n", "What is my cat called?\n"):
+            monkeypatch.setattr("sys.stdin", io.StringIO(lines))
+            run_example(name)
+            contents(client, "ada")
+    _, after_tool, with_photo, later = vendor.requests
+    _, call, result = after_tool["messages"]
+    assert call["content"] == LOOPS[name]["content"] and "saved" in str(result)
+    assert ("'bytes': 'iVBOR/8='" in str(with_photo)) == (name == "bedrock_chat")
+    assert "Miso" in str(later) and "pet" in str(later["system"]) and capsys.readouterr().out.count("Noted") == 3
 
 
 @pytest.mark.parametrize("page", PAGES)

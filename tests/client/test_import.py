@@ -33,6 +33,7 @@ def sessions(client, actor_id="u"):
         ("claude.json", 2, "Tromsø", "2025-04-06T08:00:02Z"),
         ("sharegpt.json", 2, "loom", "2023-04-02T12:00:00Z"),
         ("langchain.json", 4, "apiary", "2025-05-09T07:30:00Z"),
+        ("ai_sdk.json", 2, "fern", "2025-08-11T19:00:05Z"),
     ],
 )
 def test_each_format_becomes_searchable_with_its_dates_once(cli, name, turns, query, date):

@@ -7,14 +7,22 @@ because an agent must not choose its own history.
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic import ValidationError
 
 from backstory_client import wire
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun, run
-from backstory_client.errors import BadInputError, ConfigurationError, ConflictError, NotFoundError, TooLargeError
+from backstory_client.errors import (
+    BackstoryError,
+    BadInputError,
+    ConfigurationError,
+    ConflictError,
+    NotFoundError,
+    TooLargeError,
+    is_outage,
+)
 from backstory_client.exchange import Flow
 from backstory_client.tools.catalog import TOOLS, Binding
 
@@ -41,6 +49,18 @@ class ToolDefinition:
     destructive: bool
 
 
+class ToolOptions(TypedDict, total=False):
+    """The fields of `MemoryTools`, as each framework's `memory_tools` takes them."""
+
+    actor_id: str | None
+    agent_id: str | None
+    read_only: bool
+    session_id: str | None
+    include: Sequence[str]
+    offer: Sequence[str]
+    fail_open: bool
+
+
 @dataclass(frozen=True)
 class MemoryTools:
     """The tools of one actor in the client's namespace. A key that is bound to an actor needs no `actor_id`."""
@@ -56,6 +76,8 @@ class MemoryTools:
     include: Sequence[str] = ()
     """More actors to search."""
     offer: Sequence[str] = DEFAULT_TOOLS
+    fail_open: bool = False
+    """Tell the model that the service is away, and do not raise."""
 
     def __post_init__(self) -> None:
         if not set(self.offer) <= set(TOOLS):
@@ -119,6 +141,10 @@ class MemoryTools:
             if error.message.startswith(_BOUND_FIELDS):
                 raise
             return _mistake(error.message)
+        except BackstoryError as error:
+            if not (self.fail_open and is_outage(error)):
+                raise
+            return _mistake("Memory is unavailable just now; go on without it")
         return ToolResult(wire.encode(answer).decode())
 
     @property

@@ -1,7 +1,7 @@
 """A `MemoryStore` for Strands Agents."""
 
-import asyncio
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -12,9 +12,10 @@ from strands.types.content import Message
 
 from backstory_client import wire
 from backstory_client.adapters import log_warnings
-from backstory_client.client import Client
-
-_MAX_QUERY_CHARS = 8000
+from backstory_client.adapters.memory import MAX_QUERY_CHARS
+from backstory_client.adapters.slimming import slimmed
+from backstory_client.base import Flows
+from backstory_client.client import AnyClient, arun
 
 
 class BackstoryStore(MemoryStore):
@@ -22,7 +23,7 @@ class BackstoryStore(MemoryStore):
 
     def __init__(
         self,
-        client: Client,
+        client: AnyClient,
         *,
         actor_id: str | None = None,
         session_id: str | None = None,
@@ -32,6 +33,7 @@ class BackstoryStore(MemoryStore):
         max_search_results: int | None = None,
         writable: bool = True,
         extraction: ExtractionConfig | bool = True,
+        include: Sequence[str] = (),
     ) -> None:
         self.name, self.description, self.max_search_results = name, description, max_search_results
         self.writable = writable
@@ -39,16 +41,17 @@ class BackstoryStore(MemoryStore):
         self.extraction = writable and (
             ExtractionConfig(trigger=InvocationTrigger()) if extraction is True else extraction
         )
-        self._client, self._session_id = client, session_id
+        self._client, self._api, self._session_id = client, Flows(client), session_id
+        self._searched: dict[str, Any] = {"actor_id": actor_id} | ({"include": include} if include else {})
         self._owner: dict[str, Any] = {"actor_id": actor_id, "agent_id": agent_id}
         self._unconfirmed: dict[bytes, str] = {}
 
     async def search(self, query: str, options: SearchOptions | None = None) -> list[MemoryEntry]:
         # Strands searches with whatever the user last sent, however long.
-        if not (query := query.strip()[-_MAX_QUERY_CHARS:]):
+        if not (query := query.strip()[-MAX_QUERY_CHARS:]):
             return []
         limit = (options or {}).get("max_search_results") or self.max_search_results or 10
-        found = await asyncio.to_thread(self._client.search, actor_id=self._owner["actor_id"], query=query, limit=limit)
+        found = await arun(self._client, self._api.search(query=query, limit=limit, **self._searched))
         log_warnings(found.warnings)
         return [
             MemoryEntry(
@@ -62,7 +65,7 @@ class BackstoryStore(MemoryStore):
 
     async def add(self, content: str, metadata: Metadata | None = None) -> None:
         turns = [{"role": "user", "content": content}]
-        await asyncio.to_thread(self._client.add, turns=turns, metadata=metadata, **self._owner)
+        await arun(self._client, self._api.add(turns=turns, metadata=metadata, **self._owner))
 
     async def add_messages(self, messages: list[Message], context: AddMessagesContext | None = None) -> None:
         # After a failure Strands sends the messages again, with newer ones, and some may have been stored.
@@ -70,12 +73,11 @@ class BackstoryStore(MemoryStore):
         sent = []
         for number, message in zip(numbers, messages, strict=True):
             if text := "\n".join(block["text"] for block in message["content"] if "text" in block):
-                turn = {"role": message["role"], "content": text}
+                turn = slimmed({"role": message["role"], "content": text})
                 sent.append(identity := hashlib.sha256(wire.encode([number, turn])).digest())
                 key = self._unconfirmed.setdefault(identity, str(uuid4()))
-                await asyncio.to_thread(
-                    self._client.add, turns=[turn], session_id=self._session_id, idempotency_key=key, **self._owner
-                )
+                adding = self._api.add(turns=[turn], session_id=self._session_id, idempotency_key=key, **self._owner)
+                await arun(self._client, adding)
         # The numbers start again with each agent, so the same number and text may later be a new turn.
         for identity in sent:
             self._unconfirmed.pop(identity, None)

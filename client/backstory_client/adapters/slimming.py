@@ -1,0 +1,86 @@
+"""Makes a turn small enough to store. The model is still sent the framework's own copy."""
+
+import copy
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from backstory_client import wire
+
+Turn = dict[str, Any]
+Path = tuple[Any, ...]
+
+# The service's limit, less room for a tracking id.
+_MAX_BYTES = 1023 * 1024
+_LONG = 1000
+_BASE64 = re.compile(r"(data:[^,]{0,200},)?[A-Za-z0-9+/=_-]{900}")
+_OMITTED, _GAP = "[attachment omitted]", "\n[...]\n"
+_BLOCK_LISTS = ("content", "output")
+_NOT_MEDIA = {"text", "json", "input", "reasoningContent"}
+_ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
+# OpenAI refuses a screenshot or a generated image that holds no picture.
+_PICTURES = {("output", "image_url"): f"data:image/png;base64,{_ONE_PIXEL}", ("result",): _ONE_PIXEL}
+
+
+def slimmed(turn: Turn) -> Turn:
+    """The turn itself if it fits. Otherwise its largest attachments go, and then its texts lose their middles."""
+    if (excess := _size(turn) - _MAX_BYTES) <= 0:
+        return turn
+    turn = copy.deepcopy(turn)
+    attachments = [(path, value) for path, value in _long_values(turn) if _is_binary(value)]
+    for path, _ in sorted(attachments, key=lambda found: len(found[1]), reverse=True):
+        if excess > 0:
+            excess -= _drop_attachment(turn, path)
+    while excess > 0 and (texts := [(path, text) for path, text in _long_values(turn) if isinstance(text, str)]):
+        for path, text in texts:
+            kept = len(text) * _MAX_BYTES // (_MAX_BYTES + excess) * 49 // 100
+            _at(turn, path[:-1])[path[-1]] = text[:kept] + _GAP + text[len(text) - kept :]
+        excess = _size(turn) - _MAX_BYTES
+    return turn
+
+
+def _drop_attachment(turn: Turn, path: Path) -> int:
+    """Gives the bytes saved."""
+    # Where the path enters each block that it passes through.
+    ends = [end for end in range(2, len(path)) if path[end - 2] in _BLOCK_LISTS and isinstance(path[end - 1], int)]
+    replacement: object
+    if ends and _NOT_MEDIA.isdisjoint(path[ends[-1] :]):
+        path = path[: ends[-1]]
+        replacement = _mark_like(_at(turn, path))
+    elif path in _PICTURES:
+        replacement = _PICTURES[path]
+    else:
+        return 0
+    saved = _size(_at(turn, path)) - _size(replacement)
+    _at(turn, path[:-1])[path[-1]] = replacement
+    return saved
+
+
+def _mark_like(block: Turn) -> Turn:
+    """A text block in the same vendor's shape."""
+    if "type" not in block:
+        return {"text": _OMITTED}
+    is_responses = block["type"] in ("input_image", "input_file", "input_text")
+    return {"type": "input_text" if is_responses else "text", "text": _OMITTED}
+
+
+def _long_values(value: object, path: Path = ()) -> Iterator[tuple[Path, str | bytes]]:
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _long_values(inner, (*path, step))
+    elif isinstance(value, str | bytes) and len(value) > _LONG:
+        yield path, value
+
+
+def _is_binary(value: str | bytes) -> bool:
+    return isinstance(value, bytes) or bool(_BASE64.match(value))
+
+
+def _at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value[step]
+    return value
+
+
+def _size(value: object) -> int:
+    return len(wire.encode(value))
