@@ -87,7 +87,7 @@ class BaseClient(Operations, ABC):
         wait = fields.pop("wait", False)
         if in_namespace and fields.get("namespace") is None:
             fields["namespace"] = yield from self._default_namespace()
-        if keyed and fields.get("idempotency_key") is None:
+        if (keyed or fields.get("turns")) and fields.get("idempotency_key") is None:
             fields["idempotency_key"] = str(uuid4())
         answer = yield from exchange(name, wire.encode(fields), repeatable=repeatable, max_retries=self.max_retries)
         binary.restore(name, answer)

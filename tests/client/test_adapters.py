@@ -12,7 +12,9 @@ from tests.support.client import calls_tool, contents, faulty_network, history
 from tests.support.frameworks import VET, AgentsChat, LangGraphChat, StrandsChat, without_memory
 from tests.support.provider import Http
 
-pytestmark = pytest.mark.filterwarnings("ignore:The conversation_manager parameter is deprecated", "ignore:context_window")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:The conversation_manager parameter is deprecated", "ignore:context_window"
+)
 
 
 def test_openai_agents_keeps_its_history_and_uses_the_tools(client):

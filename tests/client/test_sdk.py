@@ -163,6 +163,12 @@ def test_an_add_is_stored_once_through_throttling_outage_and_a_lost_answer(clien
     assert (added.replayed, len(network.calls), history(client, "u", "s")) == (True, 4, [user("once")])
 
 
+def test_the_turns_of_a_context_whose_answer_is_lost_are_stored_once(client, stack):
+    with faulty_network(stack.url, ["drop"]) as network:
+        Client(network.url, stack.admin_key).context(actor_id="u", session_id="s", max_tokens=99, turns=[user("once")])
+    assert (len(network.calls), history(client, "u", "s")) == (2, [user("once")])
+
+
 def test_a_pop_whose_answer_is_lost_removes_one_message(client, stack):
     client.add(actor_id="u", session_id="s", turns=[user("a"), user("b")])
     with faulty_network(stack.url, ["drop"]) as network:
