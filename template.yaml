@@ -802,6 +802,33 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/get_messages}}
 
+  PutDocumentFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/put_document/
+      Role: !GetAtt Roles.Outputs.Sender
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/put_document}}
+
+  ListDocumentsFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/list_documents/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/list_documents}}
+
+  GetDocumentFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/get_document/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/get_document}}
+
   SessionPopFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration

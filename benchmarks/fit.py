@@ -11,7 +11,8 @@ from backstory.memories.models import turn_memory_id
 from backstory.search import scoring
 from backstory.search.candidate_sql import CHOSEN_PASSAGES
 from backstory.search.candidates import Wanted
-from backstory.search.shortlist import shortlist
+from backstory.search.query_vectors import QueryVectors
+from backstory.search.shortlist import find
 from benchmarks.conversations import add_data_arguments, letters, read_data
 from benchmarks.loading import load, progress_bar, scratch_stack
 
@@ -35,7 +36,7 @@ def examples(loaded):
     label_of = {turn_memory_id(UUID(id_)): label for one in loaded for id_, label in one.label_of.items()}
     with progress_bar() as progress:
         for one, question in progress.track(asked, description="Asked"):
-            found, _ = shortlist(one.scope, question.text, Wanted(DEPTH))
+            found = find(one.scope, question.text, Wanted(DEPTH), QueryVectors()).said
             rows = found.candidates.load(connection(), TEXTS, range(len(found.totals))).values()
             passages = [(label_of[row["id"]], letters(row["text"])) for row in rows]
             marks = [

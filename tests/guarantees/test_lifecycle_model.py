@@ -46,10 +46,10 @@ def summarise_or_extract(request):
     items = []
     for turn in shown(request)["new"]:
         food = next((food for food in FOODS if food in turn["text"]), None)
-        if food and any(food in known["text"] for known in shown(request)["known"]):
-            items.append(confirms(food, sources=[turn["id"]]))
+        if food and any(food in known for known in shown(request)["known"].values()):
+            items.append(confirms(food, source=turn["id"]))
         else:
-            items.append(fact(allergy(food) if food else f"Noted: {turn['text']}", sources=[turn["id"]]))
+            items.append(fact(allergy(food) if food else f"Noted: {turn['text']}", source=turn["id"]))
     return says(*items)(request)
 
 

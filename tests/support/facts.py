@@ -8,40 +8,31 @@ def shown(request):
     return json.loads(request["messages"][-1]["content"])
 
 
-def fact(text, *, sources=None, date=None, still_true=True, supersedes=(), id=None):
-    """It cites the last new turn of a user unless told otherwise. `supersedes` takes words of known facts, or ids."""
+def fact(text, *, source=None, quote=None, category="other", date=None, supersedes=()):
+    """It quotes all of the last new turn of a user unless told otherwise. `supersedes` takes words of facts, or ids."""
 
     def item(request):
-        cited = sources or [_user_turns(request)[-1]["id"]]
-        rivals = [_label(request, words) for words in supersedes]
-        dating = {"date": date, "still_true": still_true, "supersedes": rivals}
-        return "facts", {"id": id, "sources": cited, "text": text, **dating}
+        cited = source or _user_turns(request)[-1]["id"]
+        said = next((turn["text"] for turn in shown(request)["new"] if turn["id"] == cited), "")
+        ends = [_label(request, words) for words in supersedes]
+        return {"from": cited, "quote": quote or said, "text": text, "category": category, "date": date, "ends": ends}
 
     return item
 
 
-def confirms(words, *, sources=None):
-    def item(request):
-        return "confirmed", {"fact": _label(request, words), "sources": sources or [_user_turns(request)[-1]["id"]]}
-
-    return item
+def confirms(words, **fields):
+    return lambda request: fact(_label(request, words), **fields)(request)
 
 
 def says(*items):
-    def reply(request):
-        answer = {"facts": [], "confirmed": []}
-        for name, value in (item(request) for item in items):
-            answer[name].append(value)
-        return answer
-
-    return reply
+    return lambda request: {"facts": [item(request) for item in items]}
 
 
 def restate(request):
     """One fact for each new turn of a user. Asked for anything but facts, it repeats the prompt's last message."""
     if "response_format" not in request:
         return request["messages"][-1]["content"][:200]
-    return says(*(fact(f"Noted: {turn['text'][:200]}", sources=[turn["id"]]) for turn in _user_turns(request)))(request)
+    return says(*(fact(f"Noted: {turn['text'][:200]}", source=turn["id"]) for turn in _user_turns(request)))(request)
 
 
 def facts_of(api, actor_id="u", **fields):
@@ -67,4 +58,4 @@ def _user_turns(request):
 
 
 def _label(request, words):
-    return next((known["id"] for known in shown(request)["known"] if words in known["text"]), words)
+    return next((label for label, text in shown(request)["known"].items() if words in text), words)

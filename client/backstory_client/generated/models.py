@@ -14,6 +14,18 @@ class CreatedKey(Model):
     """Shown once. Only its hash is stored."""
 
 
+class Document(Model):
+    document_id: str
+    title: str | None
+    metadata: dict[str, Any]
+    size_bytes: int
+    event_id: str
+    status: str
+    """Its event's. It is `READY` once it is found by meaning too."""
+    updated_at: datetime
+    text: str
+
+
 class Identity(Model):
     key_id: str
     role: str
@@ -26,42 +38,6 @@ class Identity(Model):
     """The other actors that a bound key may name in `include`."""
 
 
-class Memory(Model):
-    id: str
-    kind: str
-    content: str
-    """In a search result, a long turn's best passage."""
-    source_message_ids: list[str]
-    session_id: str | None
-    agent_id: str | None
-    metadata: dict[str, Any]
-    occurred_at: datetime
-    created_at: datetime
-    role: str | None
-    """Turns only."""
-    name: str | None
-    """A turn's speaker, up to 256 characters."""
-    outdated: bool
-    """True for a turn that backed a fact which is no longer current."""
-    valid_from: datetime | None
-    """Facts only."""
-    valid_to: datetime | None
-    """When a fact stopped being current."""
-    superseded_by: str | None
-    """The fact that took this one's place."""
-    retracted_at: datetime | None
-    """When `update_memory` declared this wording wrong."""
-
-
-class MemoryPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    memories: list[Memory]
-    """Newest first, by `occurred_at`."""
-    total_count: int | None = None
-    """If asked for: how many there are on all pages."""
-
-
 class ProfileDeleteResponse(Model):
     deleted: int
 
@@ -70,6 +46,12 @@ class ProfileSetResponse(Model):
     key: str
     value: Any
     version: int
+
+
+class PutDocumentResponse(Model):
+    event_id: str
+    changed: bool
+    """False if the document was already just like this."""
 
 
 class ReprocessResponse(Model):
@@ -118,6 +100,18 @@ class ContextMemory(Model):
     """What bears on this request. Put it at the start of the last user turn."""
 
 
+class ContextReason(Model):
+    memory_id: str
+    actor_id: str
+    """Whose memory it is."""
+    block: str
+    """`standing`, `memories` or `last_session`."""
+    reason: str
+    """It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact that matches, `leads_in` to another memory, or is from the `last_session`."""
+    score: float | None
+    """As in `search`, if it matches."""
+
+
 class ContextUsage(Model):
     """Estimated tokens, by tier."""
 
@@ -148,6 +142,26 @@ class DeletedCounts(Model):
     """Summaries and handoffs."""
     profile_entries: int = 0
     sessions: int = 0
+
+
+class DocumentOverview(Model):
+    document_id: str
+    title: str | None
+    metadata: dict[str, Any]
+    size_bytes: int
+    event_id: str
+    status: str
+    """Its event's. It is `READY` once it is found by meaning too."""
+    updated_at: datetime
+
+
+class EndedStatement(Model):
+    content: str
+    """The words of the turn that it is about."""
+    fact_id: str
+    valid_to: datetime
+    retracted: bool
+    """True if `update_memory` declared it wrong."""
 
 
 class EventRecord(Model):
@@ -189,6 +203,18 @@ class FactRecord(Model):
     """The corrected fact, of which this is an earlier wording."""
     retracted_at: datetime | None = None
     created_at: datetime
+    quotes: dict[str, list[str]] = {}
+    """For each source, its clauses that state the fact. Left out for none."""
+    role: str | None = None
+    """Set if it is about what the assistant did or learnt. Left out for none."""
+    category: str | None = None
+    """What it is about. Left out for none."""
+    date_precision: str | None = None
+    """Set if only so much of its date is known. Left out for none."""
+    lapses_at: datetime | None = None
+    """When a plan stops being current. Left out for none."""
+    utc_offset: int | None = None
+    """Minutes east of UTC. Left out for none."""
 
 
 class Key(Model):
@@ -298,7 +324,7 @@ class SearchResult(Model):
     id: str
     kind: str
     content: str
-    """In a search result, a long turn's best passage."""
+    """In a search result, a passage of a long turn or of a document."""
     source_message_ids: list[str]
     session_id: str | None
     agent_id: str | None
@@ -306,11 +332,22 @@ class SearchResult(Model):
     occurred_at: datetime
     created_at: datetime
     role: str | None
-    """Turns only."""
+    """Who said a turn. `assistant` on a fact about what it did or learnt."""
     name: str | None
     """A turn's speaker, up to 256 characters."""
     outdated: bool
-    """True for a turn that backed a fact which is no longer current."""
+    """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
+    ended_statements: list[EndedStatement]
+    """The statements in `content` that are not current."""
+    document_id: str | None
+    title: str | None
+    """Documents only."""
+    category: str | None
+    """What a fact is about, such as `health`, `work` or `plan`."""
+    date_precision: str | None
+    """Set if only so much of a fact's date is known."""
+    lapses_at: datetime | None
+    """When a plan stops being current."""
     valid_from: datetime | None
     """Facts only."""
     valid_to: datetime | None
@@ -319,6 +356,8 @@ class SearchResult(Model):
     """The fact that took this one's place."""
     retracted_at: datetime | None
     """When `update_memory` declared this wording wrong."""
+    actor_id: str
+    """Whose memory it is."""
     score: float
     """From 0 to 1, and comparable between queries."""
     explain: dict[str, float] | None = None
@@ -354,10 +393,14 @@ class SessionRecord(Model):
 
 class StandingStatement(Model):
     memory_id: str
-    """The turn that it is from. Deleting that removes it."""
+    """The turn or fact that it is from. Deleting that removes it."""
+    kind: str
+    """`turn` for the user's own words, or `fact`."""
     subject: str
-    """`health`, `diet`, `instruction`, `home`, `identity` or `preference`."""
+    """`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`."""
     content: str
+    ended_on: str | None
+    """When a fact that it backed stopped holding."""
     name: str | None
     session_id: str | None
     occurred_at: datetime
@@ -417,6 +460,8 @@ class DeletionScope(Model):
 class Extraction(Model):
     instructions: str | None = None
     """Steers which facts are kept."""
+    assistant: bool | None = None
+    """Also keep what the assistant did and learnt. True shows the model tools' results too. Left out, it is on without them if `instructions` speak of the assistant, the agent or a tool."""
 
 
 class HandoffTurn(Model):
@@ -477,6 +522,8 @@ class ContextResponse(Model):
     """The quoted memories that bear on this request, best first."""
     standing_ids: list[str]
     """The memories that the standing picture quotes."""
+    reasons: list[ContextReason] | None = None
+    """With `explain`: one for each memory."""
     event_id: str | None = None
     """The event that holds `turns`, if any were sent."""
     warnings: list[Notice]
@@ -494,10 +541,64 @@ class DeleteResponse(Model):
     """If `explain` asked for it."""
 
 
+class DocumentPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    documents: list[DocumentOverview]
+    """In order of id."""
+
+
 class KeyPage(Model):
     next_cursor: str | None
     """Null on the last page."""
     keys: list[Key]
+
+
+class Memory(Model):
+    id: str
+    kind: str
+    content: str
+    """In a search result, a passage of a long turn or of a document."""
+    source_message_ids: list[str]
+    session_id: str | None
+    agent_id: str | None
+    metadata: dict[str, Any]
+    occurred_at: datetime
+    created_at: datetime
+    role: str | None
+    """Who said a turn. `assistant` on a fact about what it did or learnt."""
+    name: str | None
+    """A turn's speaker, up to 256 characters."""
+    outdated: bool
+    """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
+    ended_statements: list[EndedStatement]
+    """The statements in `content` that are not current."""
+    document_id: str | None
+    title: str | None
+    """Documents only."""
+    category: str | None
+    """What a fact is about, such as `health`, `work` or `plan`."""
+    date_precision: str | None
+    """Set if only so much of a fact's date is known."""
+    lapses_at: datetime | None
+    """When a plan stops being current."""
+    valid_from: datetime | None
+    """Facts only."""
+    valid_to: datetime | None
+    """When a fact stopped being current."""
+    superseded_by: str | None
+    """The fact that took this one's place."""
+    retracted_at: datetime | None
+    """When `update_memory` declared this wording wrong."""
+
+
+class MemoryPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    memories: list[Memory]
+    """Newest first, by `occurred_at`."""
+    total_count: int | None = None
+    """If asked for: how many there are on all pages."""
 
 
 class MergeResponse(Model):
@@ -590,6 +691,8 @@ class Event(Model):
     memory_count: int
     dropped_facts: int
     """Facts that the model proposed and the grounding checks refused."""
+    dropped_reasons: dict[str, int]
+    """How many for each reason: `malformed`; `no_quotation` of the user's words; `not_a_fact`; `unsupported` by its quotation; `read_back` from the assistant or the record; a `secret`; `retracted` before. `supersession` counts refused claims that one fact ends another. Both facts are kept."""
     usage: Usage
     error: str | None
     """Why it failed, or why it is waiting for another attempt."""

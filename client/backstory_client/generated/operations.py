@@ -51,9 +51,11 @@ class Operations:
         strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = "retrieval",
         query: str | None = None,
         agent_id: str | None = None,
-        kinds: Sequence[Literal["turn", "fact"]] | None = None,
+        include: Sequence[str] | None = None,
+        kinds: Sequence[Literal["turn", "fact", "document"]] | None = None,
         filter: Mapping[str, Any] | None = None,
         memory_tokens: int | None = None,
+        explain: bool = False,
         format: Literal["chat", "responses", "anthropic", "bedrock", "ai-sdk"] = "chat",
         turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         idempotency_key: str | None = None,
@@ -73,6 +75,7 @@ class Operations:
         kinds: Use only memories of these kinds.
         filter: Use only memories whose metadata matches.
         memory_tokens: The most that memories may take, the standing picture included.
+        explain: Say why each memory is in the prompt.
         format: Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
         turns: Added to the session first, as by `add`. Needs the role `write`.
         idempotency_key: With `turns`: a repeat of this call adds nothing.
@@ -146,6 +149,16 @@ class Operations:
         """
 
     iter_records = export.each(lambda page: page.records)
+
+    @operation(repeatable=True)
+    def get_document(
+        self, *, document_id: str, namespace: str | None = None, actor_id: str | None = None
+    ) -> models.Document:
+        """Read one document.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        """
 
     @operation(repeatable=True)
     def get_messages(
@@ -222,6 +235,19 @@ class Operations:
     iter_deletions = list_deletions.each(lambda page: page.deletions)
 
     @operation(repeatable=True)
+    def list_documents(
+        self, *, namespace: str | None = None, actor_id: str | None = None, limit: int = 100, cursor: str | None = None
+    ) -> models.DocumentPage:
+        """List an actor's documents, without their text.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        cursor: `next_cursor` of the page before.
+        """
+
+    iter_documents = list_documents.each(lambda page: page.documents)
+
+    @operation(repeatable=True)
     def list_keys(self, *, namespace: str | None = None, limit: int = 100, cursor: str | None = None) -> models.KeyPage:
         """List a namespace's keys, without their secrets.
 
@@ -239,7 +265,7 @@ class Operations:
         actor_id: str | None = None,
         session_id: str | None = None,
         agent_id: str | None = None,
-        kinds: Sequence[Literal["turn", "fact"]] | None = None,
+        kinds: Sequence[Literal["turn", "fact", "document"]] | None = None,
         filter: Mapping[str, Any] | None = None,
         since: datetime | str | None = None,
         until: datetime | str | None = None,
@@ -374,6 +400,26 @@ class Operations:
         """
 
     @operation(repeatable=False)
+    def put_document(
+        self,
+        *,
+        document_id: str,
+        text: str,
+        namespace: str | None = None,
+        actor_id: str | None = None,
+        title: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> models.PutDocumentResponse:
+        """Store a document or note.
+
+        It replaces the one with the same id, whose text is erased.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        text: Plain text or Markdown. Each paragraph is found by itself.
+        """
+
+    @operation(repeatable=False)
     def reprocess(
         self,
         *,
@@ -440,10 +486,11 @@ class Operations:
         actor_id: str | None = None,
         session_id: str | None = None,
         agent_id: str | None = None,
-        kinds: Sequence[Literal["turn", "fact"]] | None = None,
+        kinds: Sequence[Literal["turn", "fact", "document"]] | None = None,
         filter: Mapping[str, Any] | None = None,
         since: datetime | str | None = None,
         until: datetime | str | None = None,
+        include: Sequence[str] | None = None,
         limit: int = 10,
         as_of: datetime | str | None = None,
         min_score: float | None = None,

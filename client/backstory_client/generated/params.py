@@ -46,6 +46,18 @@ class FactRecord(TypedDict, total=False):
     """The corrected fact, of which this is an earlier wording."""
     retracted_at: datetime | str | None
     created_at: Required[datetime | str]
+    quotes: Mapping[str, Sequence[str]]
+    """For each source, its clauses that state the fact. Left out for none."""
+    role: str | None
+    """Set if it is about what the assistant did or learnt. Left out for none."""
+    category: str | None
+    """What it is about. Left out for none."""
+    date_precision: Literal["year", "month"] | None
+    """Set if only so much of its date is known. Left out for none."""
+    lapses_at: datetime | str | None
+    """When a plan stops being current. Left out for none."""
+    utc_offset: int | None
+    """Minutes east of UTC. Left out for none."""
 
 
 class MessageRecord(TypedDict, total=False):
@@ -86,11 +98,13 @@ class Selector(TypedDict, total=False):
     """Exactly one of these, except that `since` and `before` can go together."""
 
     ids: Sequence[str]
-    """Memories: turns or facts."""
+    """Memories: turns, facts or documents."""
     message_ids: Sequence[str]
     """Messages."""
     event_ids: Sequence[str]
     """Everything that these calls of `add` stored."""
+    document_ids: Sequence[str]
+    """Documents."""
     filter: Mapping[str, Any]
     """Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte."""
     since: datetime | str
@@ -154,6 +168,8 @@ class Auth(TypedDict, total=False):
 class Extraction(TypedDict, total=False):
     instructions: str | None
     """Steers which facts are kept."""
+    assistant: bool | None
+    """Also keep what the assistant did and learnt. True shows the model tools' results too. Left out, it is on without them if `instructions` speak of the assistant, the agent or a tool."""
 
 
 class HandoffTurn(TypedDict, total=False):

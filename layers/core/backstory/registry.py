@@ -1,5 +1,6 @@
 """The kinds of data, and the background work that follows from them."""
 
+from backstory.documents.kind import DocumentKind
 from backstory.erasure import background
 from backstory.facts.kind import FactKind
 from backstory.history import stages
@@ -13,7 +14,7 @@ from backstory.reprocessing.walk import WALK
 from backstory.summaries.kind import HandoffKind, SummaryKind
 
 # Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
-KINDS: list[Kind] = [TurnKind(), IndexKind(), FactKind(), SummaryKind(), HandoffKind(), ProfileKind()]
+KINDS: list[Kind] = [TurnKind(), DocumentKind(), IndexKind(), FactKind(), SummaryKind(), HandoffKind(), ProfileKind()]
 
 
 def tasks() -> list[Task]:

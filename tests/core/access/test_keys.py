@@ -13,7 +13,7 @@ from tests.support.api import Api, user
 OPEN_PATHS = {"/health", "/openapi.json", "/console", "/console/{proxy+}"}
 READ_OPERATIONS = {
     *("search", "list_memories", "status", "session_get", "list_sessions", "get_messages", "profile_get", "context"),
-    "get_standing",
+    *("get_standing", "list_documents", "get_document"),
     "whoami",
 }
 ADMIN_OPERATIONS = {

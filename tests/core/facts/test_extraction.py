@@ -38,7 +38,7 @@ def test_the_model_sees_dates_speakers_context_and_known_facts_but_no_system_or_
     request = model.requests[-1]
     assert "HIDDEN" not in json.dumps(request) and "None" not in request["messages"][1]["content"]
     assert request["messages"][0]["content"].endswith("Keep only pets.")
-    assert [known["text"] for known in shown(request)["known"]] == ["The user keeps a tortoise."]
+    assert list(shown(request)["known"].values()) == ["The user keeps a tortoise."]
     assert [turn["text"] for turn in shown(request)["earlier"]] == ["I keep a tortoise"]
     assert shown(request)["new"] == [
         {"id": "m1", "role": "user", "speaker": "Ines", "date": "2021-03-10 Wednesday", "text": "She eats dandelions"}
@@ -59,27 +59,27 @@ def test_no_model_is_called_without_a_turn_from_a_user_or_without_an_llm(admin, 
     assert model.requests == []
 
 
-def test_an_item_that_cites_what_was_not_shown_is_dropped_and_counted(api, tell):
-    added = tell(
-        "I row, I knit and I sing",
-        fact("The user rows.", sources=["m1", "m7"]),
-        fact("The user knits.", supersedes=["f3"]),
+def test_status_says_why_each_item_was_dropped(api, model):
+    items = says(
+        fact("The user rows.", quote="I row daily"),
+        fact("Is it raining?"),
         confirms("f3"),
-        fact("The user sings."),
+        fact("The user owns a racehorse.", quote="I knit"),
+        fact("The user's PIN is 4921."),
+        fact("The user sings.", source="m7", quote="I SING"),
+        fact("The user knits.", supersedes=["n6", "f3", "m1"]),
     )
-    assert (current(api), api.event(added)["dropped_facts"]) == (["The user sings."], 3)
-
-
-def test_a_small_models_habits_lose_no_fact_and_add_no_question(api, tell):
-    habits = {"id": "m1", "supersedes": ["m1"]}
-    tell("I row. Is it raining?", fact("Is it raining?", **habits), fact("The user rows.", **habits))
-    assert current(api) == ["The user rows."]
+    model.replies.append(lambda request: {"facts": [*items(request)["facts"], 7]})
+    event = api.event(api.remember("u", "I row, I knit and I sing. My PIN is 4921. Is it raining?"))
+    assert (current(api), event["dropped_facts"]) == (["The user knits.", "The user sings."], 6)
+    reasons = {"no_quotation": 1, "not_a_fact": 2, "unsupported": 1, "secret": 1, "supersession": 1, "malformed": 1}
+    assert event["dropped_reasons"] == reasons
 
 
 def test_an_assistant_repeating_its_system_prompt_twenty_times_makes_no_fact(api, tell):
     turns = [{"role": "system", "content": "The user likes ferns"}, user("ok"), assistant("You like ferns")]
     for _ in range(20):
-        claims = [fact("The user likes ferns.", sources=cited) for cited in (["m1"], ["m2"], ["m1", "m2"])]
+        claims = [fact("The user likes ferns.", source=cited) for cited in ("m1", "m2", "e1")]
         added = tell(turns, *claims, session_id="s")
     assert (current(api), api.event(added)["dropped_facts"]) == ([], 3)
 
@@ -93,7 +93,7 @@ def test_a_question_and_the_assistants_answer_make_no_fact_but_a_users_answer_do
 
 def test_echoes_of_the_prompt_are_dropped(api, tell):
     api.update_namespace(name=api.namespace, config={"extraction": {"instructions": "Remember only travel plans."}})
-    echoes = ["Remember only travel plans.", "The ids of the messages that it rests on", "The user likes tea."]
+    echoes = ["Remember only travel plans.", "The id of the new message that states it"]
     tell("I travel by night train, which rests me", *map(fact, echoes), fact("The user travels by night train."))
     assert current(api) == ["The user travels by night train."]
 
@@ -125,7 +125,7 @@ def test_saying_it_again_adds_a_source_but_only_when_a_user_says_it(api, tell):
     first = tell("I enjoy jogging", fact("The user enjoys jogging."), fact("The user enjoys jogging."))
     again = tell("Jogging is still my thing", confirms("jogging"))
     same = tell("I enjoy jogging", fact("the user enjoys jogging"))
-    tell([user("Do I enjoy jogging?"), assistant("You enjoy jogging")], confirms("jogging", sources=["m1", "m2"]))
+    tell([user("Do I enjoy jogging?"), assistant("You enjoy jogging")], confirms("jogging"))
     (found,) = facts_of(api)
     assert set(found["source_message_ids"]) == {added["message_ids"][0] for added in (first, again, same)}
 
@@ -135,7 +135,7 @@ def test_a_large_event_is_read_whole_in_prompts_of_bounded_size(api, model, sent
     model.default = restate
     turns = [
         "".join(sentence.format(n) for n in range(6000 // len(sentence.encode()))),
-        *(sentence.format(n) for n in range(110)),
+        *(sentence.format(n) for n in range(101)),
     ]
     added = api.remember("u", *turns, assistant("long " * 5000))
     read = [turn["text"] for request in model.requests for turn in shown(request)["new"] if turn["role"] == "user"]

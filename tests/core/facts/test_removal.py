@@ -85,7 +85,7 @@ def test_undoing_a_turn_that_only_confirmed_a_fact_leaves_the_fact(api, moved, t
 
 def test_undoing_the_assistants_reply_leaves_what_the_user_said(api, tell):
     turns = [user("I live in Lisbon"), assistant("Lisbon is lovely")]
-    tell(turns, fact(LISBON, sources=["m1", "m2"]), session_id="s")
+    tell(turns, fact(LISBON), session_id="s")
     pop(api, "s")
     assert current(api) == [LISBON]
 

@@ -6,7 +6,7 @@ from backstory.facts import credentials, reply
 from backstory.providers.errors import UnusableReplyError
 
 TEXT = 'The user writes ``` and {"facts": []} and </think> in notes.'
-ANSWER = json.dumps({"facts": [{"sources": ["m1"], "text": TEXT}], "confirmed": []})
+ANSWER = json.dumps({"facts": [{"from": "m1", "text": TEXT}]})
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ ANSWER = json.dumps({"facts": [{"sources": ["m1"], "text": TEXT}], "confirmed": 
     ],
 )
 def test_an_answer_is_found_inside_whatever_wraps_it(wrapping):
-    assert [fact.text for fact in reply.read(wrapping.replace("ANSWER", ANSWER)).facts] == [TEXT]
+    assert [fact.text for fact in reply.read(wrapping.replace("ANSWER", ANSWER))] == [TEXT]
 
 
 @pytest.mark.parametrize(
@@ -31,8 +31,7 @@ def test_a_broken_answer_is_never_read_as_no_facts(text):
 
 
 def test_a_malformed_item_is_counted_and_the_rest_is_kept():
-    answer = reply.read(json.dumps({"facts": [7, {"sources": ["m1"], "text": "ok"}], "confirmed": ["f1"]}))
-    assert (len(answer.facts), answer.malformed) == (1, 2)
+    assert list(map(bool, reply.read(json.dumps({"facts": [7, {"from": "m1", "text": "ok"}]})))) == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +40,7 @@ def test_a_malformed_item_is_counted_and_the_rest_is_kept():
         "The user's password is tulips.",
         "The user's password for the office wifi is 'correct horse'.",
         "The user changed their PIN to 4921.",
+        "The user's pin is 4921.",
         "The user logs in with password Tr0ub4dor.",
         "The user uses hunter2 as their bank password.",
         "The user's card is 4111-1111-1111-1111.",
@@ -65,6 +65,11 @@ def test_credentials_are_recognised(text):
         "The user's phone number is +4915112345678.",
         "The user's ticket is INC-20417.",
         "The user likes sk-learn-style-interfaces and bowling pins.",
+        "The user's son Pin is 12.",
+        "The user wants a pin to wear.",
+        "The user needs a password to login.",
+        "The user's password is stored in a vault.",
+        "The user's favourite token is wooden.",
         "The user wants the team to pin the version to 3.11.",
     ],
 )

@@ -64,9 +64,10 @@ def test_a_correction_stays_with_it(api, twice):
     assert (current(api), set(history(api)), outdated_turns(api)) == ([corrected], {ALLERGY, corrected}, [SAID])
 
 
-def test_a_fact_that_needs_both_of_its_sources_goes_with_either(api, tell):
-    added = tell(["I have a dog", "He is called Rex"], fact("The user has a dog called Rex.", sources=["m1", "m2"]))
-    erase(api, {"message_ids": added["message_ids"][1:]})
+@pytest.mark.parametrize("lost", [0, 1])
+def test_a_fact_that_needs_two_messages_goes_with_either(api, tell, lost):
+    added = tell(["I have a dog", "He is called Rex"], fact("The user has a dog called Rex."))
+    erase(api, {"message_ids": added["message_ids"][lost : lost + 1]})
     assert history(api) == {}
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.api import assistant, process, skip_waits, user
 from tests.support.facts import current, fact, facts_of, history, outdated_turns, says
+from tests.support.prompts import ask, text_of
 
 WRONG, RIGHT = "The user is allergic to penicillin.", "The user's sister reacts badly to antibiotics."
 
@@ -65,11 +66,37 @@ def test_only_a_user_who_says_it_afterwards_brings_a_wrong_fact_back(api, model,
 
 
 def test_a_turn_that_was_waiting_cannot_supersede_a_correction(api, model, wrong):
-    api.add(actor_id="u", turns=[user("Nobody here has a problem with drugs")])
+    api.add(actor_id="u", turns=[user("My sister has no problem with antibiotics")])
     api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT)
-    model.replies.append(says(fact("Nobody has a problem with drugs.", supersedes=["sister"])))
+    model.replies.append(says(fact("The user's sister has no problem with antibiotics.", supersedes=["sister"])))
     process()
     assert current(api) == [RIGHT]
+
+
+@pytest.mark.parametrize("change", [{"content": "The user lives in Braga."}, {"retract": True}])
+@pytest.mark.parametrize("was_quoted", [True, False], ids=["quoted", "stored by 0.1.0"])
+def test_a_wrong_statement_and_its_echo_leave_the_prompt_and_the_rest_of_the_turn_stays(
+    api, sql, tell, change, was_quoted
+):
+    turns = [user("I live in Porto, and the booking reference is QX7741."), assistant("Noted, you live in Porto.")]
+    tell(turns, fact("The user lives in Porto."), session_id="s")
+    (porto,) = facts_of(api)
+    if not was_quoted:
+        sql("UPDATE backstory.memory_sources SET quote = NULL WHERE memory_id = %s", porto["id"])
+    api.update_memory(actor_id="u", id=porto["id"], **change)
+    prompts = [
+        text_of(ask(api, query)) for query in ("booking reference", "Do I live in Porto?", "Where did we leave off?")
+    ]
+    assert "QX7741" in prompts[0] and "Porto" not in "".join(prompts)
+    assert ("Braga" in prompts[1]) == ("content" in change)
+
+
+def test_a_retracted_statement_stays_out_when_its_fact_is_erased(api, tell):
+    asked = tell([user("hello"), assistant("Are you diabetic?")], session_id="s")
+    tell("Yes, ever since school", fact("The user is diabetic."), session_id="s")
+    api.update_memory(actor_id="u", id=facts_of(api)[0]["id"], retract=True)
+    api.delete(actor_id="u", selector={"message_ids": asked["message_ids"]}, reason="asked")
+    assert not history(api) and "school" not in text_of(ask(api, "ever since school"))
 
 
 def test_bad_requests_name_their_cure(api, wrong):

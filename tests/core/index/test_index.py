@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from backstory.search import shortlist
+from backstory.search import query_vectors
 from tests.support.api import skip_waits, user
 from tests.support.erasing import erase
 from tests.support.provider import Http
@@ -81,7 +81,7 @@ def test_a_reply_without_a_vector_is_reported(api, model, body, reason):
 
 def test_a_slow_embedder_does_not_hold_a_search_up(api, model, monkeypatch):
     api.remember("u", "green tea")
-    monkeypatch.setattr(shortlist, "_EMBEDDING_SECONDS", 0.1)
+    monkeypatch.setattr(query_vectors, "_EMBEDDING_SECONDS", 0.1)
     model.replies.append(lambda request: time.sleep(1))
 
     answer = api.search(actor_id="u", query="tea")

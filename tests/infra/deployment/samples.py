@@ -2,7 +2,7 @@
 
 from backstory_local.template import load_template
 
-FIRST = ["migrate", "init", "add", "ingest", "processor"]
+FIRST = ["migrate", "init", "add", "put_document", "ingest", "processor"]
 LAST = ["session_pop", "session_rewind", "delete", "session_clear", "session_delete", "delete_namespace"]
 ORDER = [*FIRST, *(name for name in load_template().functions if name not in FIRST + LAST), *LAST]
 

@@ -7,9 +7,10 @@ written in another order, from what changes least to what changes most, so that 
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Access, Scope
 from backstory.context.history import History, Written
-from backstory.context.models import ContextMemory, ContextRequest, ContextResponse, ContextUsage
+from backstory.context.models import ContextMemory, ContextReason, ContextRequest, ContextResponse, ContextUsage
+from backstory.context.offer import Offer, Tiers
 from backstory.context.quoting import SUMMARY, line_tokens, quote
-from backstory.context.recall import Recalled, Tiers, recall
+from backstory.context.recall import recall
 from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
 from backstory.ingest.accept import accept
@@ -35,11 +36,13 @@ _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room fo
 
 
 def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest) -> ContextResponse:
+    # Before any turn is stored, since it may refuse the call.
+    included = scope.including(request.include or ())
     added = None
     if request.turns is not None:
         scope.caller.require(Access.WRITE, "context with turns")
         added = accept(scope, request.addition)
-    response, warnings = read_summarising(storage, lambda: _Prompt(scope, storage, request).build())
+    response, warnings = read_summarising(storage, lambda: _Prompt(scope, included, storage, request).build())
     response.warnings += warnings
     if added:
         response.event_id = added.event_id
@@ -48,8 +51,8 @@ def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest
 
 
 class _Prompt:
-    def __init__(self, scope: Scope, storage: SessionStorage, request: ContextRequest) -> None:
-        self.scope, self.request = scope, request
+    def __init__(self, scope: Scope, included: list[Scope], storage: SessionStorage, request: ContextRequest) -> None:
+        self.scope, self.included, self.request = scope, included, request
         self.history = History(Tail(storage, storage.find(request.session_id) or NO_SESSION), request.format)
         opening = self.history.write(writing.longest_opening(request.format))
         self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
@@ -64,7 +67,7 @@ class _Prompt:
         instructions = self._instructions(room - self.history.newest_cost)
         room -= instructions.tokens
 
-        fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Recalled())
+        fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Offer())
         summary = SUMMARY.messages([quote(fitted.summary.content)] if fitted.summary else [])
         room -= tokens_of(summary) + sum(map(self.history.tokens, fitted.recent))
         memories = self._memories(recalled, room)
@@ -91,8 +94,9 @@ class _Prompt:
             messages=messages,
             memory=memory,
             usage=ContextUsage(**usage, total=sum(usage.values())),
-            memory_ids=memories.memory_ids,
-            standing_ids=memories.standing_ids,
+            memory_ids=[excerpt.memory_id for excerpt in memories.in_recalled],
+            standing_ids=[excerpt.memory_id for excerpt in memories.in_standing],
+            reasons=_reasons(self.scope, memories) if self.request.explain else None,
             warnings=[*self.warnings, *recalled.warnings, *fitted.warnings, *_omissions([instructions, *recent])],
         )
         return response, fitted.due
@@ -109,6 +113,12 @@ class _Prompt:
             return []
         messages, warnings = profile_tier(entries_for_prompt(self.scope, self.request.session_id), room)
         self.warnings += warnings
+        # Included actors' entries leave half of the room to the conversation and its memories.
+        room = (room - tokens_of(messages)) // 2
+        for other in self.included:
+            shared, warnings = profile_tier(entries_for_prompt(other, None), room, other.actor_id)
+            self.warnings += warnings
+            messages, room = messages + shared, room - tokens_of(shared)
         return messages
 
     def _instructions(self, room: int) -> Written:
@@ -117,7 +127,7 @@ class _Prompt:
             self.warnings.append(_INSTRUCTIONS_LEFT_OUT)
         return written or Written()
 
-    def _recall(self, room: int) -> tuple[Fitted, Recalled]:
+    def _recall(self, room: int) -> tuple[Fitted, Offer]:
         """A session stays whole while it leaves memories a little. Once it is cut, they get up to a third."""
         spare = max(0, min(self.memory_limit, room - self.history.newest_cost - _USEFUL_SUMMARY_TOKENS))
         whole, fits = self.history.tail.within(room, self._budget(room).cost)
@@ -130,15 +140,15 @@ class _Prompt:
         fitted = self._fit(room - min(self.budget // 3, spare))
         return fitted, self._search(fitted.recent, room - sum(map(self.history.tokens, fitted.recent)))
 
-    def _search(self, shown: list[Exchange], room: int) -> Recalled:
+    def _search(self, shown: list[Exchange], room: int) -> Offer:
         if not self.memory_limit:
-            return Recalled()
+            return Offer()
         query = self.request.query
         asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, MAX_QUERY_CHARS // 2)
         shown_ids = [message.item.message_id for message in in_order(shown)]
-        return recall(self.scope, self.request, asked, shown_ids, min(room, self.memory_limit))
+        return recall(self.scope, self.included, self.request, asked, shown_ids, min(room, self.memory_limit))
 
-    def _memories(self, recalled: Recalled, room: int) -> Tiers:
+    def _memories(self, recalled: Offer, room: int) -> Tiers:
         # The standing picture's room depends on the budget alone, so that it reads the same from call to call.
         return recalled.tiers(
             min(self.budget // 5, self.memory_limit // 2, _STANDING_TOKENS), min(room, self.memory_limit)
@@ -161,6 +171,21 @@ class _Prompt:
             exchange_bytes=self.history.wire_bytes,
             chars_per_unit=_CHARS_PER_TOKEN,
         )
+
+
+def _reasons(scope: Scope, memories: Tiers) -> list[ContextReason]:
+    blocks = {one.memory_id: "last_session" for one in memories.in_recalled if one.reason == "last_session"}
+    blocks |= {one.memory_id: "standing" for one in memories.in_standing}
+    return [
+        ContextReason(
+            memory_id=one.memory_id,
+            actor_id=one.owner or scope.actor_id,
+            block=blocks.get(one.memory_id, "memories"),
+            reason=one.reason,
+            score=one.score,
+        )
+        for one in {one.memory_id: one for one in (*memories.in_standing, *memories.in_recalled)}.values()
+    ]
 
 
 def _text(blocks: list[Turn]) -> str:

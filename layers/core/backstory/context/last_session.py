@@ -1,5 +1,6 @@
 """The conversation before this one, for a user who wants to go on from there."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from backstory.db.connection import connection
@@ -30,7 +31,8 @@ def last_session(actor: Actor, narrowing: Narrowing, current: str) -> list[Excer
     query = _NEWEST_ELSEWHERE.format(conditions=" AND ".join(conditions) or "true")
     rows = connection().execute(query, values | {"actor": actor.key, "current": current}).fetchall()
     rows = [row for row in rows if row["session_id"] == rows[0]["session_id"]]
-    turns = [Excerpt.of(row, clip_middle(row["content"], _TURN_CHARS), None) for row in rows]
+    whole = (Excerpt.of(row, row["content"], None, "last_session") for row in rows)
+    turns = [replace(turn, text=clip_middle(turn.text, _TURN_CHARS)) for turn in whole]
     # A handoff draws on the whole session, and a filter may allow only part of it.
     if not rows or rows[0]["session_id"] is None or narrowing.filter:
         return turns

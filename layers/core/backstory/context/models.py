@@ -9,6 +9,8 @@ from backstory.base.fields import Identifier, Metadata, Notice, QueryText
 from backstory.base.filters import MetadataFilter
 from backstory.ingest.models import AddRequest, SentTurns
 from backstory.memories.models import MemoryKind, Narrowing
+from backstory.search.excerpts import Reason
+from backstory.search.models import Included
 from backstory.sessions.models import SessionRequest
 from backstory.turns.parts import Block, Format, Turn
 
@@ -28,11 +30,13 @@ class ContextRequest(SessionRequest):
     agent_id: Identifier | None = Field(
         None, description="Use only this agent's memories, and add `turns` as this agent."
     )
+    include: Included | None = None
     kinds: list[MemoryKind] | None = Field(None, min_length=1, description="Use only memories of these kinds.")
     filter: MetadataFilter | None = Field(None, description="Use only memories whose metadata matches.")
     memory_tokens: int | None = Field(
         None, ge=0, le=MAX_TOKENS, description="The most that memories may take, the standing picture included."
     )
+    explain: bool = Field(False, description="Say why each memory is in the prompt.")
     format: Format = Field(
         "chat",
         description="Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.",
@@ -83,6 +87,17 @@ class ContextMemory(BaseModel):
     recalled: str = Field(description="What bears on this request. Put it at the start of the last user turn.")
 
 
+class ContextReason(BaseModel):
+    memory_id: UUID
+    actor_id: str = Field(description="Whose memory it is.")
+    block: str = Field(description="`standing`, `memories` or `last_session`.")
+    reason: Reason = Field(
+        description="It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact "
+        "that matches, `leads_in` to another memory, or is from the `last_session`."
+    )
+    score: float | None = Field(description="As in `search`, if it matches.")
+
+
 class ContextResponse(BaseModel):
     system: str | list[Block] | None = Field(
         default=None, description="For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."
@@ -92,5 +107,6 @@ class ContextResponse(BaseModel):
     usage: ContextUsage
     memory_ids: list[UUID] = Field(description="The quoted memories that bear on this request, best first.")
     standing_ids: list[UUID] = Field(description="The memories that the standing picture quotes.")
+    reasons: list[ContextReason] | None = Field(default=None, description="With `explain`: one for each memory.")
     event_id: UUID | None = Field(default=None, description="The event that holds `turns`, if any were sent.")
     warnings: list[Notice]

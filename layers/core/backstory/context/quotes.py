@@ -7,6 +7,7 @@ from uuid import UUID
 from backstory.context.quoting import Block, line_tokens, quote
 from backstory.search.excerpts import Excerpt
 from backstory.text.clipping import clip_end
+from backstory.text.telling import repeats
 from backstory.turns.shape import Turn
 
 _LEAST_CHARS = 60
@@ -17,9 +18,10 @@ _Pieces = dict[int | None, Excerpt]
 
 
 class Quotes:
-    def __init__(self, block: Block, room: int, elsewhere: "Quotes | None" = None) -> None:
+    def __init__(self, block: Block, room: int, language: str, elsewhere: "Quotes | None" = None) -> None:
         """What `elsewhere` holds is not quoted again."""
         self._block, self._left, self._elsewhere = block, room - block.frame_tokens, elsewhere
+        self._language = language
         self._pieces: dict[UUID, _Pieces] = {}
         self._costs: dict[UUID, int] = {}
 
@@ -28,14 +30,28 @@ class Quotes:
         in_order = sorted(self._pieces.values(), key=lambda pieces: next(iter(pieces.values())).said)
         return self._block.messages(map(_line, in_order))
 
-    def fill(self, best_first: Iterable[Excerpt], *, shorten_best: bool = False) -> list[UUID]:
-        """Add those that fit. Returns the memories that are now quoted for them, here or elsewhere."""
-        quoted: list[UUID] = []
+    def widen(self, tokens: int) -> None:
+        self._left += tokens
+
+    def fill(self, best_first: Iterable[Excerpt], *, shorten_best: bool = False) -> list[Excerpt]:
+        """Add those that fit. Returns one for each memory that is now quoted for them, here or elsewhere."""
+        quoted: dict[UUID, Excerpt] = {}
         for position, excerpt in enumerate(best_first):
-            wanted = [piece for piece in (excerpt, excerpt.lead_in) if piece]
+            if not excerpt.text or self._has_its_source(excerpt):
+                continue
+            wanted = [piece for piece in (excerpt, excerpt.lead_in) if piece and piece.text]
             if self._add(wanted) or (shorten_best and position == 0 and self._add_shortened(excerpt)):
-                quoted += [piece.memory_id for piece in wanted if self._holds(piece) or piece is excerpt]
-        return list(dict.fromkeys(quoted))
+                for piece in (piece for piece in wanted if self._holds(piece) or piece is excerpt):
+                    quoted.setdefault(piece.memory_id, piece)
+        return list(quoted.values())
+
+    def _has_its_source(self, fact: Excerpt) -> bool:
+        """Whether a fact would only repeat the words that it was drawn from."""
+        blocks = filter(None, (self, self._elsewhere))
+        pieces = [one for block in blocks for turn in fact.turn_ids for one in block._pieces.get(turn, {}).values()]
+        if fact.ended and any(piece.ended for piece in pieces):
+            return True
+        return bool(pieces) and repeats(fact.text, " ".join(piece.text for piece in pieces), self._language)
 
     def _holds(self, excerpt: Excerpt) -> bool:
         pieces = self._pieces.get(excerpt.memory_id, {})
@@ -71,8 +87,16 @@ class Quotes:
 
 def _line(pieces: _Pieces) -> str:
     first = next(iter(pieces.values()))
-    name = f" {quote(first.name[:64])}" if first.name else ""
-    return f"{first.said_on} {first.role or 'fact'}{name}: {quote(_joined(pieces))}"
+    label = [first.said_on, *([first.role] if first.role else []), *([] if first.kind == "turn" else [first.kind])]
+    if name := first.name or first.document_id:
+        label.append(quote(name[:64]))
+    if first.owner:
+        label.append(f"shared by {quote(first.owner)}")
+    for ended in dict.fromkeys(ended for piece in pieces.values() for ended in piece.ended):
+        # In a line of several pieces, a bare date would seem to be about all of them.
+        fact = ended.fact if ended.is_partial or len(pieces) > 1 else None
+        label.append(f"({quote(fact)} ended {ended.on})" if fact else f"(ended {ended.on})")
+    return f"{' '.join(label)}: {quote(_joined(pieces))}"
 
 
 def _joined(pieces: _Pieces) -> str:

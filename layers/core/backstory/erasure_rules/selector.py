@@ -11,7 +11,9 @@ from backstory.base.filters import MetadataFilter, tests_of
 from backstory.text.folding import fold
 from backstory.turns.written import without_chance_matches
 
-SelectorKind = Literal["ids", "message_ids", "event_ids", "filter", "before", "since", "contains", "all"]
+SelectorKind = Literal[
+    "ids", "message_ids", "event_ids", "document_ids", "filter", "before", "since", "contains", "all"
+]
 
 
 def _not_null(value: Any) -> Any:
@@ -45,15 +47,17 @@ def _optional(description: str) -> Any:
 
 NotNull = BeforeValidator(_not_null)
 Ids = Annotated[list[Id], Field(min_length=1, max_length=1000)]
+DocumentIds = Annotated[list[Identifier], Field(min_length=1, max_length=1000)]
 Phrase = Annotated[str, text_within(1000), AfterValidator(not_blank)]
 
 
 class Selector(Request):
     """Exactly one of these, except that `since` and `before` can go together."""
 
-    ids: Annotated[Ids | None, NotNull] = _optional("Memories: turns or facts.")
+    ids: Annotated[Ids | None, NotNull] = _optional("Memories: turns, facts or documents.")
     message_ids: Annotated[Ids | None, NotNull] = _optional("Messages.")
     event_ids: Annotated[Ids | None, NotNull] = _optional("Everything that these calls of `add` stored.")
+    document_ids: Annotated[DocumentIds | None, NotNull] = _optional("Documents.")
     filter: Annotated[Annotated[MetadataFilter, AfterValidator(_selects_something)] | None, NotNull] = _optional(
         "Messages whose metadata matches, as in `search`."
     )

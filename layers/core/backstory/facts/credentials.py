@@ -35,6 +35,8 @@ _BESIDE = [
 ]
 _UNLIKE_A_WORD = re.compile(r"[\d_@#$%&*!+=]|[a-z][A-Z]")
 _MIN_VALUE_CHARS = 4
+# Also a name, a brooch or a gift, so its value has to look like a secret.
+_EVERYDAY_LABEL = re.compile(r"\b(?:[Pp]in|[Tt]oken|[Cc]redentials?)\b(?! (?:code|number))")
 
 
 def values_in(texts: Iterable[str]) -> set[str]:
@@ -46,7 +48,6 @@ def reveals(text: str, known_values: Iterable[str]) -> bool:
     return bool(
         _KEY.search(text)
         or any(_passes_luhn(number) for number in _CARD.findall(text))
-        or _STATED.search(text)
         or _labelled_values(text)
         or any(re.search(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", text) for value in known_values)
     )
@@ -59,7 +60,13 @@ def _labelled_values(text: str) -> list[str]:
         for match in pattern.finditer(text):
             value = match["value"].rstrip(".,;!?)")
             closes = value != match["value"] or not text[match.end() : match.end() + 1].isspace()
-            if _UNLIKE_A_WORD.search(value) or (pattern is _STATED and closes):
+            is_quoted = text[match.start("value") - 1] in "\"'`“‘"
+            is_stated = pattern is _STATED and not match[0].endswith(f" to {match['value']}")
+            if _EVERYDAY_LABEL.search(match[0]):
+                is_secret = len(value) >= _MIN_VALUE_CHARS and _UNLIKE_A_WORD.search(value) is not None
+            else:
+                is_secret = bool(_UNLIKE_A_WORD.search(value)) or is_quoted or (is_stated and closes)
+            if is_secret:
                 values.append(value)
     return values
 

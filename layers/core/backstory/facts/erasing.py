@@ -8,7 +8,7 @@ from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.facts.survival import surviving_wording
 from backstory.history import reading
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
-from backstory.memories import fact_rows, store
+from backstory.memories import fact_rows, outdated, store
 from backstory.turns import written
 
 SELECTED = "facts"
@@ -46,6 +46,8 @@ SELECT id FROM backstory.memories, unnest(context_ids) AS lender
 WHERE actor_key = {ACTOR} AND kind = 'fact' AND lender = ANY(%(ids)b)
 """
 _OF_EVENTS = f"SELECT id FROM {by_ids('memories', 'event_id')} AS f WHERE kind = 'fact'"
+
+_SUPERSEDED = f"SELECT id FROM {by_ids('memories')} AS f WHERE valid_to IS NOT NULL AND retracted_at IS NULL"
 
 _LOAD = f"""
 SELECT id, event_id, content, confirmed_by, context_ids,
@@ -93,11 +95,15 @@ def erase(erasure: Erasure) -> None:
     going |= _ids(erasure.rows(_EARLIER_VERSIONS, going))
     store.uncite(conn, actor, shaken - going, selection.messages)
     store.uncite(conn, actor, selection.items[_EXPELLED] - going, selection.revealing)
+    store.unquote(erasure, selection.all_messages)
     mentioning = shaken | _ids(erasure.rows(_CONCERNED, selection.revealing))
     fact_rows.drop_mentions(conn, actor, mentioning - going, selection.all_messages)
     if going:
         fact_rows.detach_predecessors(conn, actor, going, revive=erasure.is_pop)
+        # A turn stays marked for a retracted fact, whose statement must not come back with its erasure.
+        marked = outdated.turns_of(conn, actor, _ids(erasure.rows(_SUPERSEDED, going)))
         store.erase(erasure, going)
+        outdated.refresh(conn, actor, marked)
         erasure.tombstones |= going
 
 

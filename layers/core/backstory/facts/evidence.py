@@ -1,77 +1,152 @@
-"""Whether users' own words back a statement. It compares terms, so it catches copying, not misreading."""
+"""Whether a verified quotation can bear out a fact. It catches invention and copying, and not a misreading."""
 
 import calendar
+import re
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import regex
 
-from backstory.facts.portions import Piece
-from backstory.text import sentences, terms
+from backstory.facts.meaning import Meanings
+from backstory.facts.portions import PICKS, Piece, Portion
+from backstory.history.models import DropReason
+from backstory.text import clauses, sentences, terms
+from backstory.text.telling import telling_terms
 
-_CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]+")
-_CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name])
-_STEM_CHARS = 4
+# How near a fact has to be to a quotation with which it shares no word, and how near if it adds names or numbers.
+_LEAST_CLOSENESS, _CLOSENESS_FOR_DETAILS = 0.15, 0.3
+# And one that is mostly names which nobody said.
+_CLOSENESS_DESPITE_NAMES = 0.7
+_SHORT_MESSAGE_CHARS = 300
+
+_CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name, *calendar.month_abbr])
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?:-\d\d){0,2}\b")
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
+# Not a day of a month, which a model works out.
+_NUMBER = re.compile(r"\b\d+\b(?! [A-Z][a-z])")
+_NAME = regex.compile(r"(?<=\S )\p{Lu}[\p{L}\p{M}]++(?! \d)")
+_ASKS = re.compile(
+    r"\W*(?:(?:and|so|but|ok|please|can you|could you)\W+)*"
+    r"(?:wh(?:at|ich|ere|o|en)|how|(?:do|did|am|was|have) i|tell me|remind me|list|show me|do you (?:know|remember))\b",
+    re.IGNORECASE,
+)
+_ONLY_ACKNOWLEDGES = re.compile(
+    r"(?:\W*\b(?:ok(?:ay)?|thanks?|you|cheers|great|cool|nice|fine|good|right|sure|yes|yeah|yep|hi|hello|i see))*\W*",
+    re.IGNORECASE,
+)
 
 
-class OnRecord(NamedTuple):
-    terms: set[int]
-    # Those that set it apart from the fact that took its place.
-    telling: set[int]
+@dataclass(frozen=True)
+class Quotation:
+    piece: Piece
+    clauses: list[str]
+    """Those of the piece that state the fact."""
+    before: list[Piece]
+    """The few messages that lead up to it."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.clauses)
+
+    @property
+    def surroundings(self) -> str:
+        """Its message if that is short, and otherwise its sentences."""
+        if len(self.piece.text) <= _SHORT_MESSAGE_CHARS:
+            return self.piece.text
+        found = sentences.split(self.piece.text)
+        return " ".join(s for s in found if any(" ".join(clause.split()) in s for clause in self.clauses)) or self.text
+
+    @property
+    def answered(self) -> str:
+        return self.before[-1].text if self.before and self.before[-1].role == "assistant" else ""
 
 
 class Evidence:
-    def __init__(self, pieces: Sequence[Piece], language: str) -> None:
-        self._pieces, self._language = pieces, language
-        # Any fact may name its subject, so that word proves nothing.
-        self._subjects = self._all_terms(" ".join(["user", *(piece.speaker or "" for piece in pieces)]))
-        self._prompted_by = {reply: asked for asked, reply in pairwise(pieces) if asked.role == "assistant"}
+    def __init__(self, portion: Portion, known: Sequence[str], meanings: Meanings, language: str) -> None:
+        pieces = portion.pieces
+        self._language, self._meanings = language, meanings
+        self._untelling = telling_terms(" ".join([_CALENDAR_WORDS, *(p.speaker or "" for p in pieces)]), language)
+        self._known = list(known)
+        self._told = [piece.text for piece in pieces if piece.role == "assistant"] + portion.replies
+        self._users_terms = self.terms(" ".join(piece.text for piece in pieces if piece.role == "user"))
 
     def terms(self, text: str) -> set[int]:
-        return self._all_terms(text) - self._subjects
+        return telling_terms(_ORDINAL_ENDING.sub("", _YEAR.sub("", text)), self._language) - self._untelling
 
-    def on_record(self, text: str, successor: str = "") -> OnRecord:
-        found = self.terms(text)
-        return OnRecord(found, found - self.terms(successor) or found)
+    def doubt(self, fact: str, quotation: Quotation) -> DropReason | None:
+        if quotation.piece.role != "user" and self._repeats_record(fact):
+            return "read_back"
+        if self._is_read_back(fact, quotation):
+            return "read_back"
+        if self._names_the_unsaid(fact, quotation) or not self._bears_on(fact, quotation):
+            return "unsupported"
+        return None
 
-    def question_before(self, piece: Piece) -> Piece | None:
-        asked = self._prompted_by.get(piece)
-        return asked if asked and _sentences(asked.text, questions=True) else None
+    def names_in(self, text: str) -> list[str]:
+        """With its codes and long numbers."""
+        return [*_NAME.findall(f"… {text}"), *filter(terms.is_identifier, terms.words(text))]
 
-    def backs(self, text: str, cited: Sequence[Piece], on_record: Sequence[OnRecord]) -> bool:
-        """`cited` are users' new messages. `on_record` are facts that the assistant may be reading back."""
-        claimed = self.terms(text)
-        stated = " ".join(_sentences(piece.text, questions=False) for piece in cited)
-        asked = " ".join(_sentences(p.text, questions=True) for p in (*cited, *map(self.question_before, cited)) if p)
-        told = " ".join(_sentences(piece.text, questions=False) for piece in self._pieces if piece.role == "assistant")
-        own = claimed & self.terms(f"{stated} {asked}")
-        lent = claimed & self.terms(told) - own
-        if not lent:
-            return bool(own or self._beginnings(text) & self._beginnings(f"{stated} {asked}"))
-        read_back = any(lent & known.telling and own <= known.terms for known in on_record)
-        return bool(claimed & self.terms(stated)) and not read_back
+    def is_unreadable(self, quotation: Quotation) -> bool:
+        """A few words may not show their language, but what they answer does."""
+        return any(map(self._meanings.is_foreign, filter(None, (quotation.surroundings, quotation.answered))))
 
-    def repeats(self, text: str, piece: Piece) -> bool:
-        claimed = self.terms(text)
-        return 2 * len(claimed & self.terms(_sentences(piece.text, questions=False))) >= max(len(claimed), 1)
+    def _repeats_record(self, fact: str) -> bool:
+        """The assistant learns nothing by telling users what it was told of them."""
+        is_about_user = clauses.spelling(fact).startswith((" the user", " user"))
+        return is_about_user or any(self.terms(fact) <= self.terms(known) for known in self._known)
 
-    def likeness(self, text: str, other: str) -> float:
-        first, second = self.terms(text), self.terms(other)
-        return len(first & second) / max(len(first | second), 1)
+    def _is_read_back(self, fact: str, quotation: Quotation) -> bool:
+        """A user who only asks, or only acknowledges, does not say what the assistant or the record says."""
+        claimed, quoted = self.terms(fact), self.terms(quotation.text)
+        if len(quotation.text) < 40 and _ONLY_ACKNOWLEDGES.fullmatch(quotation.text):
+            was_asked = any(map(sentences.is_question, sentences.split(quotation.answered)))
+            return not was_asked
+        if not all(_ASKS.match(clause) or sentences.is_question(clause) for clause in quotation.clauses):
+            return False
+        if PICKS.search(quotation.text):
+            return False
+        if claimed and claimed == quoted and _ASKS.match(quotation.text):
+            return True
+        own = claimed & self.terms(quotation.piece.text)
+        held_elsewhere = (held for held in map(self.terms, (*self._known, *self._told)) if own <= held)
+        return any(self._unsaid_words(fact, quotation, claimed & held - own) for held in held_elsewhere)
 
-    def borrowed_names(self, text: str, cited: Sequence[Piece]) -> set[int]:
-        """The terms of names and codes in a fact that none of its own messages holds."""
-        names = [*_CAPITALISED.findall(text), *(w for w in terms.words(text) if terms.is_identifier(w))]
-        return self.terms(" ".join(names)) - self.terms(" ".join([_CALENDAR_WORDS, *(piece.text for piece in cited)]))
+    def _names_the_unsaid(self, fact: str, quotation: Quotation) -> bool:
+        """A model may round a name out from what it knows, but a code or a fact's whole point has to have been said."""
+        backed = self._backed(quotation)
+        codes = (word for word in terms.words(fact) if terms.is_identifier(word) and word[0].isalpha())
+        if self.terms(" ".join(codes)) - backed:
+            return True
+        unbacked = self.terms(" ".join(_NAME.findall(fact))) - backed
+        # Names are spelt differently from one language to the next, and some languages give every noun a capital.
+        if not unbacked or self.is_unreadable(quotation) or self._meanings.is_foreign(fact):
+            return False
+        is_mostly_names = 2 * len(self._unsaid_words(fact, quotation, unbacked)) >= len(self.terms(fact))
+        return is_mostly_names and self._meanings.closeness(fact, quotation.text) < _CLOSENESS_DESPITE_NAMES
 
-    def _all_terms(self, text: str) -> set[int]:
-        return set(terms.terms(terms.words(text), self._language))
+    def _bears_on(self, fact: str, quotation: Quotation) -> bool:
+        claimed, said = self.terms(fact), quotation.surroundings
+        if claimed & self.terms(said) or self.is_unreadable(quotation) or self._meanings.is_foreign(fact):
+            return True
+        details = self.terms(" ".join([*_NAME.findall(fact), *_NUMBER.findall(fact)]))
+        least = _CLOSENESS_FOR_DETAILS if details - self._backed(quotation) else _LEAST_CLOSENESS
+        if any(
+            self._meanings.closeness(self._gist(fact), self._gist(text)) >= least for text in (said, quotation.text)
+        ):
+            return True
+        # An answer takes its subject from what it answers.
+        is_answer = PICKS.search(said) or "?" in quotation.answered
+        return bool(is_answer and claimed & self.terms(" ".join(piece.text for piece in quotation.before)))
 
-    def _beginnings(self, text: str) -> set[str]:
-        """A rough stem, for a language other than the one that the namespace stems."""
-        return {word[:_STEM_CHARS] for word in terms.words(text) if len(word) >= _STEM_CHARS and self.terms(word)}
+    def _backed(self, quotation: Quotation) -> set[int]:
+        said = [quotation.piece.text, *(piece.text for piece in quotation.before), *self._known]
+        return self.terms(" ".join(said)) | self._users_terms
 
+    def _gist(self, text: str) -> str:
+        return " ".join(word for word in terms.words(text) if self.terms(word)) or text
 
-def _sentences(text: str, questions: bool) -> str:
-    return " ".join(s for s in sentences.split(text) if sentences.is_question(s) == questions)
+    def _unsaid_words(self, fact: str, quotation: Quotation, among: set[int]) -> list[str]:
+        """The fact's words with those terms, for which the user had no word of their own either."""
+        said = [word for word in terms.words(quotation.surroundings) if self.terms(word)]
+        words = [word for word in terms.words(fact) if self.terms(word) & among]
+        return [word for word in words if not self._meanings.has_word_for(word, said)]

@@ -1,6 +1,9 @@
-"""The processor's stage for facts: one model call for each portion of an event, outside any transaction."""
+"""The processor's stage for facts: one model call for each portion of the waiting events, outside any transaction."""
 
-from backstory.db.connection import Connection, Row, transaction
+from dataclasses import replace
+
+from backstory.base.fields import KIB
+from backstory.db.connection import Row, transaction
 from backstory.facts import portions, prompt, reply, store
 from backstory.facts.grounding import Grounding
 from backstory.facts.nearest import nearest_facts
@@ -25,31 +28,38 @@ def _extract(batch: Batch) -> None:
             vectors.store(conn, made)
         if not (writing.catch_up_serving(conn, actor) and is_embedded(conn, actor, batch)):
             return
-        model_name = actor.namespace.config.model_spec.llm
-        portion = portions.next_portion(conn, actor, batch.event_ids[0])
-        if portion is None or model_name is None:
+        config, index = actor.namespace.config, catalog.serving(conn, actor)
+        portion = portions.next_portion(conn, actor, batch.event_ids)
+        if portion is None or config.model_spec.llm is None:
             batch.finish(conn, actor)
             return
+        if read := batch.event_ids[: batch.event_ids.index(next(iter(portion.ends)))]:
+            replace(batch, event_ids=read).finish(conn, actor)
+            return
         if not portion.evidence:
-            portions.advance(conn, actor, portion, dropped_facts=0)
+            portions.advance(conn, actor, portion)
             return
         said = [piece.message_id for piece in portion.pieces]
-        known = nearest_facts(conn, actor, catalog.serving(conn, actor), said, prompt.MAX_KNOWN_FACTS)
-    shown = prompt.choose(portion, known)
+        shown = prompt.choose(portion, nearest_facts(conn, actor, index, said, prompt.MAX_KNOWN_FACTS))
     try:
-        answer = reply.read(_ask(batch, model_name, shown))
+        proposals = reply.read(_ask(batch, config.model_spec.llm, portion, shown))
     except (CutOffError, InputTooLongError, TimedOutError) as error:
         with batch.writing() as (conn, actor):
             smaller = portions.shrink(conn, actor, portion)
         # A timeout may as well be an outage, so it also waits.
         if not smaller or isinstance(error, TimedOutError):
             raise
-    else:
-        with batch.writing() as (conn, actor):
-            _save(conn, actor, portion, shown, answer)
+        return
+    findings = Grounding(portion, shown, config, index.language).check(proposals)
+    with batch.writing() as (conn, actor):
+        # Otherwise the answer may carry text that is meant to be gone, and the portion is read again without it.
+        if store.still_stands(conn, actor, shown):
+            store.save(conn, actor, shown, findings)
+            portions.advance(conn, actor, portion)
+            writing.catch_up_serving(conn, actor)
 
 
-def _ask(batch: Batch, model_name: str, shown: Shown) -> str:
+def _ask(batch: Batch, model_name: str, portion: Portion, shown: Shown) -> str:
     seconds = provider_of(model_name)[0].extraction_seconds
     system, user = prompt.system_message(batch.actor.namespace.config), prompt.user_message(shown)
     try:
@@ -58,34 +68,23 @@ def _ask(batch: Batch, model_name: str, shown: Shown) -> str:
                 model_name, system, user, seconds=seconds, schema=reply.schema(), heartbeat=batch.lease.renew
             )
     except UnusableReplyError as error:
-        _count(batch, error.usage)
+        _count(batch, portion, error.usage)
         raise
-    _count(batch, answer.usage)
+    _count(batch, portion, answer.usage)
     return answer.text
 
 
-def _count(batch: Batch, usage: TokenUsage) -> None:
-    """Needs no lease: the tokens were spent even if the answer is never used."""
+def _count(batch: Batch, portion: Portion, usage: TokenUsage) -> None:
+    """Needs no lease: the tokens were spent even if the answer is never used. The events share them evenly."""
+    event_ids = list(dict.fromkeys(piece.event_id for piece in portion.evidence))
     with transaction() as conn:
         if actor := actors.lock_by_key(conn, batch.actor.key):
-            events.count_tokens(conn, actor, batch.event_ids[0], *usage)
-
-
-def _save(conn: Connection, actor: Actor, portion: Portion, shown: Shown, answer: reply.Answer) -> None:
-    # Otherwise the answer may carry text that is meant to be gone, and the portion is read again without it.
-    if store.still_stands(conn, actor, shown):
-        language = catalog.serving(conn, actor).language
-        findings = Grounding(shown, store.past_facts(conn, actor, shown), actor.namespace.config, language).check(
-            answer
-        )
-        store.save(conn, actor, portion, shown, findings)
-        portions.advance(conn, actor, portion, findings.dropped)
-        writing.catch_up_serving(conn, actor)
+            for place, event_id in enumerate(event_ids):
+                events.count_tokens(conn, actor, event_id, *((total + place) // len(event_ids) for total in usage))
 
 
 def _wants_facts(actor: Actor, event: Row) -> bool:
     return event["has_memories"] and event["wants_facts"] and actor.namespace.config.model_spec.llm is not None
 
 
-# One event a call, so that each sees the facts of the one before, and its usage and failures are its own.
-EXTRACT = Stage("extract", _extract, max_events=1, max_bytes=0, wants=_wants_facts)
+EXTRACT = Stage("extract", _extract, max_events=50, max_bytes=256 * KIB, wants=_wants_facts)

@@ -1,156 +1,152 @@
-"""The checks that a model's proposal must pass to become a fact."""
+"""The checks that a model's proposal must pass to become a fact. They read no database."""
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
 from backstory.facts import credentials
-from backstory.facts.evidence import Evidence
-from backstory.facts.portions import Piece
+from backstory.facts.dating import Dates, dates_of
+from backstory.facts.evidence import Evidence, Quotation
+from backstory.facts.meaning import Meanings
+from backstory.facts.portions import Piece, Portion
 from backstory.facts.prompt import Shown, system_message
-from backstory.facts.reply import Answer, Confirmation, Proposal
+from backstory.facts.reply import CATEGORIES, Proposal
+from backstory.facts.rivalry import Rivalry
+from backstory.history.models import DropReason
+from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
+from backstory.text import clauses
 from backstory.text.sentences import is_question
-from backstory.text.terms import words
 
 MAX_FACT_CHARS = 1000
-_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?!\d)")
 _MIN_ECHO_WORDS = 3
-
-
-@dataclass(frozen=True)
-class PastFact:
-    content: str
-    source_message_ids: list[UUID]
-    superseded_by: UUID | None
-    retracted_at: datetime | None
+_MESSAGES_LEANT_ON = 3
 
 
 @dataclass(frozen=True)
 class Fact:
     id: UUID
-    text: str
-    # The last user's message that it cites.
-    said_in: Piece
-    source_ids: set[UUID]
-    # Cited replies of the assistant that add no word. The fact survives their undoing.
-    echo_ids: set[UUID]
+    content: str
+    category: str | None
+    quotation: Quotation
+    dates: Dates
     context_ids: set[UUID]
-    borrowed_names: set[int]
-    valid_from: datetime
-    still_true: bool
+    """Messages that it took words from, or whose question it answers."""
+    borrowed_terms: set[int]
+    """Its names, and its words from the facts that it ends, that none of those messages holds."""
     supersedes: list[UUID]
+
+    @property
+    def said_in(self) -> Piece:
+        return self.quotation.piece
+
+    @property
+    def role(self) -> str | None:
+        return None if self.said_in.role == "user" else "assistant"
 
 
 @dataclass
 class Findings:
     facts: list[Fact] = field(default_factory=list)
-    # Pairs of a known fact and a message that says it again.
-    confirmations: list[tuple[UUID, UUID]] = field(default_factory=list)
-    dropped: int = 0
+    confirmations: list[tuple[UUID, Quotation]] = field(default_factory=list)
+    """Known facts that were said again."""
+    dropped: defaultdict[UUID, Counter[DropReason]] = field(default_factory=lambda: defaultdict(Counter))
+    """By event."""
 
 
 class Grounding:
-    def __init__(self, shown: Shown, past: Sequence[PastFact], config: Config, language: str) -> None:
-        self._shown, self._past = shown, past
-        self._evidence = Evidence(list(shown.messages.values()), language)
-        self._secrets = credentials.values_in(piece.text for piece in shown.messages.values())
-        self._instructions = _spelt(system_message(config))
-        known: dict[UUID | None, str] = {fact.id: fact.content for fact in shown.facts.values()}
-        self._on_record = [self._evidence.on_record(text) for text in known.values()]
-        self._on_record += [self._evidence.on_record(p.content, known.get(p.superseded_by, "")) for p in past]
+    def __init__(self, portion: Portion, shown: Shown, config: Config, language: str) -> None:
+        self._portion, self._shown, self._language = portion, shown, language
+        meanings, known = Meanings(), [fact.content for fact in shown.facts.values()]
+        self._evidence = Evidence(portion, known, meanings, language)
+        self._rivalry = Rivalry(self._evidence, meanings, {p.speaker for p in portion.pieces if p.speaker})
+        self._secrets = credentials.values_in(piece.text for piece in portion.pieces)
+        self._instructions = clauses.spelling(system_message(config))
+        self._labelled: dict[str, Memory | Fact] = dict(shown.facts)
+        self._findings = Findings()
 
-    def check(self, answer: Answer) -> Findings:
-        findings = Findings(dropped=answer.malformed)
-        # A later proposal may supersede an earlier one. None stands for one that was dropped.
-        ids: dict[str, UUID | None] = {label: fact.id for label, fact in self._shown.facts.items()}
-        for proposal in answer.facts:
-            if fact := self._fact(proposal, ids):
-                findings.facts.append(fact)
-            else:
-                findings.dropped += 1
-            if proposal.id not in self._shown.messages:
-                ids.setdefault(proposal.id or "", fact.id if fact else None)
-        for confirmation in answer.confirmed:
-            if confirmation.fact in self._shown.facts and self._were_shown(confirmation.sources):
-                findings.confirmations += self._confirmations(confirmation)
-            else:
-                findings.dropped += 1
-        return findings
+    def check(self, proposals: Sequence[Proposal | None]) -> Findings:
+        for number, proposal in enumerate(proposals, 1):
+            cited = self._shown.messages.get(proposal.source) if proposal else None
+            if reason := self._take(proposal, f"n{number}") if proposal else "malformed":
+                self._drop(cited if cited and cited.is_new else self._portion.evidence[0], reason)
+        return self._findings
 
-    def _fact(self, proposal: Proposal, ids: dict[str, UUID | None]) -> Fact | None:
-        text = proposal.text.strip()
-        # Small models fill the list with the fact's own labels, which is no reason to lose the fact.
-        own_labels = {proposal.id, *proposal.sources} - ids.keys()
-        rivals = [label for label in proposal.supersedes or [] if label not in own_labels]
-        if not self._were_shown(proposal.sources) or not ids.keys() >= set(rivals):
+    def _take(self, proposal: Proposal, label: str) -> DropReason | None:
+        repeated = self._labelled.get(proposal.text.strip())
+        text = repeated.content if repeated else proposal.text.strip()
+        if not (quotation := self._quotation(proposal, text)):
+            return "no_quotation"
+        if reason := self._fault(text, quotation):
+            return reason
+        if repeated:
+            self._findings.confirmations.append((repeated.id, quotation))
+            self._labelled[label] = repeated
             return None
-        cited = [piece for label, piece in self._shown.messages.items() if label in proposal.sources]
-        by_users = [piece for piece in cited if piece.is_evidence]
-        if not by_users or not self._may_keep(text, by_users):
-            return None
-        source_ids = {piece.message_id for piece in cited if piece.is_new}
-        unsaid = self._evidence.terms(text) - self._evidence.terms(" ".join(piece.text for piece in by_users))
-        lenders = [piece for piece in self._shown.messages.values() if unsaid & self._evidence.terms(piece.text)]
-        context = [*cited, *(piece for piece in lenders if piece in map(self._evidence.question_before, by_users))]
+        category = proposal.category if proposal.category in CATEGORIES else None
+        rivals = self._rivals(proposal.ends or [], text, category, quotation)
+        fact = self._labelled[label] = self._fact(text, category, str(proposal.date), quotation, rivals)
+        self._findings.facts.append(fact)
+        return None
+
+    def _quotation(self, proposal: Proposal, text: str) -> Quotation | None:
+        """From the message that the model named, or else from any that can state a fact."""
+        cited = self._shown.messages.get(proposal.source)
+        for piece in sorted(self._portion.evidence, key=lambda piece: piece is not cited):
+            if holding := clauses.holding(proposal.quote, piece.text):
+                place = self._portion.pieces.index(piece)
+                before = [earlier for earlier in self._portion.pieces[:place] if earlier.chat == piece.chat]
+                stating = clauses.stating(text, holding, self._language) or holding
+                return Quotation(piece, stating, before[-_MESSAGES_LEANT_ON:])
+        return None
+
+    def _fault(self, text: str, quotation: Quotation) -> DropReason | None:
+        spelt = clauses.spelling(text)
+        is_of_prompt = len(spelt.split()) >= _MIN_ECHO_WORDS and spelt in self._instructions
+        if is_of_prompt and spelt in clauses.spelling(quotation.piece.text):
+            is_of_prompt = False
+        if len(text) > MAX_FACT_CHARS or is_question(text) or is_of_prompt or not spelt or _is_label(text):
+            return "not_a_fact"
+        if credentials.reveals(text, self._secrets):
+            return "secret"
+        return self._evidence.doubt(text, quotation)
+
+    def _rivals(self, labels: list[str], text: str, category: str | None, said: Quotation) -> list[Memory | Fact]:
+        rivals = []
+        for old in filter(None, map(self._labelled.get, dict.fromkeys(labels))):
+            may_overrule = said.piece.role == "user" or old.role == "assistant"
+            if may_overrule and self._rivalry.can_end(old.content, old.category, text, category, said):
+                rivals.append(old)
+            else:
+                self._drop(said.piece, "supersession")
+        return rivals
+
+    def _fact(self, text: str, category: str | None, date: str, said: Quotation, rivals: list[Memory | Fact]) -> Fact:
+        terms_of = self._evidence.terms
+        borrowed = terms_of(text) - terms_of(said.piece.text)
+        lenders = set()
+        for piece in reversed(said.before):
+            if borrowed & terms_of(piece.text):
+                lenders.add(piece.message_id)
+                borrowed -= terms_of(piece.text)
+        if "?" in said.answered and not terms_of(text) & terms_of(said.piece.text):
+            lenders.add(said.before[-1].message_id)
+        traceable = terms_of(" ".join([*self._evidence.names_in(text), *(old.content for old in rivals)]))
         return Fact(
             id=uuid4(),
-            text=text,
-            said_in=by_users[-1],
-            source_ids=source_ids,
-            echo_ids=source_ids - {piece.message_id for piece in (*by_users, *lenders)},
-            context_ids={piece.message_id for piece in context} - source_ids,
-            borrowed_names=self._evidence.borrowed_names(text, context),
-            valid_from=_start(proposal.date, by_users[-1].occurred_at),
-            still_true=proposal.still_true,
-            supersedes=[rival for label in rivals if (rival := ids[label])],
+            content=text,
+            category=category,
+            quotation=said,
+            dates=dates_of(date, said.piece.occurred_at, is_plan=category == "plan"),
+            context_ids=lenders,
+            borrowed_terms=borrowed & traceable,
+            supersedes=[old.id for old in rivals],
         )
 
-    def _may_keep(self, text: str, by_users: list[Piece]) -> bool:
-        return (
-            len(text) <= MAX_FACT_CHARS
-            and not is_question(text)
-            and self._evidence.backs(text, by_users, self._on_record)
-            and not self._echoes_instructions(text, by_users)
-            and not credentials.reveals(text, self._secrets)
-            and not any(self._was_retracted(text, by_users, past) for past in self._past)
-        )
-
-    def _echoes_instructions(self, text: str, by_users: list[Piece]) -> bool:
-        spelt = _spelt(text)
-        copied = len(spelt.split()) >= _MIN_ECHO_WORDS and spelt in self._instructions
-        return copied and not any(self._evidence.repeats(text, piece) for piece in by_users)
-
-    def _was_retracted(self, text: str, by_users: list[Piece], past: PastFact) -> bool:
-        """Only a user who says it again after the retraction can bring it back."""
-        if past.retracted_at is None or any(piece.arrived_at > past.retracted_at for piece in by_users):
-            return False
-        likeness = self._evidence.likeness(text, past.content)
-        same_source = any(piece.message_id in past.source_message_ids for piece in by_users)
-        return likeness >= 0.5 or (same_source and likeness > 0)
-
-    def _confirmations(self, confirmation: Confirmation) -> list[tuple[UUID, UUID]]:
-        fact = self._shown.facts[confirmation.fact]
-        cited = (self._shown.messages[label] for label in confirmation.sources)
-        return [(fact.id, p.message_id) for p in cited if p.is_evidence and self._evidence.repeats(fact.content, p)]
-
-    def _were_shown(self, labels: list[str]) -> bool:
-        return bool(labels) and self._shown.messages.keys() >= set(labels)
+    def _drop(self, piece: Piece, reason: DropReason) -> None:
+        self._findings.dropped[piece.event_id][reason] += 1
 
 
-def _start(date: str | None, said_at: datetime) -> datetime:
-    """The day that the model gave, if it is before the day of the message. A plan holds from when it was told."""
-    if given := _DATE.match(date or ""):
-        year, month, day = (int(number or 1) for number in given.groups())
-        with suppress(ValueError):
-            start = datetime(year, month, day, tzinfo=UTC)
-            if year > 1 and start.date() < said_at.date():
-                return start
-    return said_at
-
-
-def _spelt(text: str) -> str:
-    return f" {' '.join(words(text))} "
+def _is_label(text: str) -> bool:
+    return text[1:].isdecimal()

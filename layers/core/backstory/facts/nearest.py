@@ -19,7 +19,7 @@ _NEAREST = f"""
 WITH facts AS MATERIALIZED (
     SELECT m.id, m.number, p.embedding
     FROM backstory.memories m, {lookup("passages", "memory_id = m.id AND generation = %(generation)s")} AS p
-    WHERE m.actor_key = {ACTOR} AND m.kind = 'fact' AND m.valid_to IS NULL
+    WHERE m.actor_key = {ACTOR} AND m.kind = 'fact' AND {reading.CURRENT}
 ), said AS (
     SELECT p.embedding
     FROM {by_ids("memory_sources", "message_id")} AS s,

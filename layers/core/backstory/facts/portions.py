@@ -1,25 +1,34 @@
-"""An event's messages, cut into portions that a small model can read whole. Progress is saved after each portion."""
+"""Waiting messages, cut into portions that a small model can read whole. Progress is saved after each portion."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone
-from typing import Any
 from uuid import UUID
 
 from backstory.base.fields import KIB
 from backstory.db.batches import up_to_size
-from backstory.db.connection import Connection, one
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import by_ids, lookup
 from backstory.history import events
 from backstory.namespaces.actors import Actor
 from backstory.text import passages
-from backstory.turns.shape import memorable_text
+from backstory.turns.calls import is_result, texts
+from backstory.turns.shape import Turn, memorable_text, speaker_of
 
 # Sizes are in bytes, which follow tokens across scripts better than characters do. With the prompt and the known
 # facts, a full portion leaves room for the reply in a window of 4,096 tokens: some servers drop the excess unannounced.
 MAX_PORTION_BYTES = 5000
-_PIECE_OVERHEAD_BYTES = 70
-_ASSISTANT_BYTES = 600
-_EARLIER_BYTES = 300
+PIECE_OVERHEAD_BYTES = 50
+CONTEXT_BYTES = 300
+# A curt answer, or a short one that picks from a list, may lean on any part of what it answers.
+_CURT_CHARS, _SHORT_CHARS, _ANSWERED_BYTES = 20, 150, 1200
+PICKS = re.compile(
+    r"\b(?:first|second|third|fourth|fifth|last|former|latter|both|option"
+    r"|\w+ one|number \d|\d(?:st|nd|rd|th))\b",
+    re.IGNORECASE,
+)
+_OWN_WORK_BYTES = 1200
 _SPEAKER_CHARS = 64
 # Digits, signs and control characters count as three bytes, like a character of Chinese.
 _A_TOKEN_EACH = re.compile(r"[^A-Za-z \x80-\U0010ffff]")
@@ -30,93 +39,115 @@ class Piece:
     """A message, or a stretch of a long one."""
 
     message_id: UUID
+    event_id: UUID
+    session_id: str | None
+    agent_id: str | None
     role: str
     speaker: str | None
     text: str
     occurred_at: datetime
+    """In the sender's zone."""
     arrived_at: datetime
     is_new: bool
 
     @property
-    def is_evidence(self) -> bool:
-        return self.is_new and self.role == "user"
+    def chat(self) -> str | UUID:
+        return self.session_id or self.event_id
 
 
 @dataclass(frozen=True)
 class Portion:
-    event_id: UUID
-    session_id: str | None
-    agent_id: str | None
-    # In the order said: a little earlier context, then what is new.
     pieces: list[Piece]
+    """In the order said, with a little earlier context where each chat comes in."""
+    roles: tuple[str, ...]
+    """Those whose messages can state a fact."""
     budget: int
-    # Where the next portion starts: a message's number, and a character of its text.
-    end: tuple[int, int]
+    ends: dict[UUID, tuple[int, int]]
+    """For each of its events, where reading goes on: a message's number, and a character of its text."""
+    replies: list[str] = field(default_factory=list)
+    """What the assistant went on to say, which the model is not shown."""
 
     @property
     def evidence(self) -> list[Piece]:
-        return [piece for piece in self.pieces if piece.is_evidence]
+        return [piece for piece in self.pieces if piece.is_new and piece.role in self.roles]
 
 
-_EVENT = """
-SELECT session_id, agent_id, extract_number, extract_offset, extract_part_bytes
-FROM backstory.events WHERE actor_key = %(actor)s AND id = %(event)s
-"""
+_COLUMNS = "m.id, m.event_id, m.role, m.body, m.occurred_at, m.utc_offset, m.created_at"
 
 _UNREAD = up_to_size(
-    """
-    SELECT id, number, role, body, size_bytes, occurred_at, utc_offset, created_at, session_key, seq
-    FROM backstory.messages
-    WHERE actor_key = %(actor)s AND event_id = %(event)s AND number >= %(number)s
-      AND role IN ('user', 'assistant') AND NOT erased AND repeat_of IS NULL
-    ORDER BY number LIMIT 100
+    f"""
+    SELECT {_COLUMNS}, m.number, m.size_bytes, m.session_key, m.seq, e.number AS event_number, e.session_id, e.agent_id,
+           e.extract_part_bytes, CASE m.number WHEN e.extract_number THEN e.extract_offset ELSE 0 END AS start
+    FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id AND number >= e.extract_number")} AS m
+    WHERE coalesce(m.role, 'tool') = ANY(%(roles)s) AND NOT m.erased AND m.repeat_of IS NULL
+    ORDER BY e.number, m.number LIMIT 100
     """,
-    "number",
+    "event_number, number",
     256 * KIB,
 )
 
-_EARLIER_IN_SESSION = """
-SELECT id, role, body, occurred_at, utc_offset, created_at FROM backstory.messages
+_EARLIER_IN_SESSION = f"""
+SELECT {_COLUMNS} FROM backstory.messages m
 WHERE session_key = %(session_key)s AND seq < %(seq)s AND role IN ('user', 'assistant') AND NOT erased
   AND seq > (SELECT cleared_through_seq FROM backstory.sessions WHERE key = %(session_key)s)
 ORDER BY seq DESC LIMIT 3
 """
-_EARLIER_IN_EVENT = """
-SELECT id, role, body, occurred_at, utc_offset, created_at FROM backstory.messages
-WHERE actor_key = %(actor)s AND event_id = %(event)s AND number < %(number)s
+_EARLIER_IN_EVENT = f"""
+SELECT {_COLUMNS} FROM backstory.messages m
+WHERE actor_key = %(actor)s AND event_id = %(event_id)s AND number < %(number)s
   AND role IN ('user', 'assistant') AND NOT erased
 ORDER BY number DESC LIMIT 3
 """
 
 
-def next_portion(conn: Connection, actor: Actor, event_id: UUID) -> Portion | None:
-    """None when the whole event has been read. The caller holds the actor's lock."""
-    values = {"actor": actor.key, "event": event_id}
-    event = one(conn.execute(_EVENT, values))
-    start = event["extract_number"], event["extract_offset"]
-    messages = conn.execute(_UNREAD, values | {"number": start[0]}).fetchall()
+def next_portion(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> Portion | None:
+    """None when all of the events have been read. The caller holds the actor's lock."""
+    extraction = actor.namespace.config.extraction
+    roles = extraction.roles if extraction else ("user",)
+    values = {"actor": actor.key, "ids": list(event_ids), "roles": list({*roles, "assistant"})}
+    messages = conn.execute(_UNREAD, values).fetchall()
     if not messages:
         return None
-    budget = event["extract_part_bytes"] or MAX_PORTION_BYTES
-    offset = start[1] if messages[0]["number"] == start[0] else 0
-    new, end = _fill(messages, offset, budget)
-    earlier = _earlier(conn, values, messages[0], offset)
-    return Portion(event_id, event["session_id"], event["agent_id"], earlier + new, budget, end)
+    portion = Portion([], roles, messages[0]["extract_part_bytes"] or MAX_PORTION_BYTES, {})
+    unread = [_text(message)[message["start"] :] for message in messages]
+    room = portion.budget
+    for message, text, following in zip(messages, unread, [*unread[1:], ""], strict=True):
+        piece = _piece(message, text if message["role"] == "user" else _shortened(text, following, roles))
+        is_first = not portion.pieces
+        earlier = [] if any(known.chat == piece.chat for known in portion.pieces) else _earlier(conn, values, message)
+        room -= 0 if is_first else sum(map(_cost, earlier))
+        end = (message["number"] + 1, 0)
+        if _cost(piece) > room and not is_first:
+            break
+        if _cost(piece) > room and piece.role == "user":
+            length = _fitting_length(text, room - _cost(replace(piece, text="")))
+            if length < len(text):
+                piece, end = replace(piece, text=text[:length]), (message["number"], message["start"] + length)
+        if piece.text.strip():
+            portion.pieces.extend([*earlier, piece])
+        portion.ends[piece.event_id] = end
+        room -= _cost(piece)
+        if end[1]:
+            break
+    return _without_last_replies(portion)
 
 
-def advance(conn: Connection, actor: Actor, portion: Portion, dropped_facts: int) -> None:
-    budget = min(portion.budget * 5 // 4, MAX_PORTION_BYTES)
-    events.save_reading(conn, actor, portion.event_id, portion.end, dropped_facts)
-    events.set_portion_bytes(conn, actor, portion.event_id, budget)
+def advance(conn: Connection, actor: Actor, portion: Portion) -> None:
+    for event_id, end in portion.ends.items():
+        events.save_reading(conn, actor, event_id, end, min(portion.budget * 5 // 4, MAX_PORTION_BYTES))
 
 
 def shrink(conn: Connection, actor: Actor, portion: Portion) -> bool:
-    """Have the portion read again at half its size. False if it is one passage of one user's message already."""
-    half = sum(_size(piece.text) + _PIECE_OVERHEAD_BYTES for piece in portion.pieces if piece.is_new) // 2
+    """Have the portion read again at half its size. False if it is one passage of one message already."""
+    half = sum(_cost(piece) for piece in portion.pieces if piece.is_new) // 2
     if half >= portion.budget or sum(len(passages.split(piece.text)) for piece in portion.evidence) == 1:
         return False
-    events.set_portion_bytes(conn, actor, portion.event_id, half)
+    events.set_portion_bytes(conn, actor, portion.ends, half)
     return True
+
+
+def quotable_text(turn: Turn) -> str:
+    return "\n".join(texts(turn)) if is_result(turn) else memorable_text(turn)
 
 
 def clip(text: str, max_bytes: int) -> str:
@@ -127,54 +158,61 @@ def clip(text: str, max_bytes: int) -> str:
     return f"{encoded[:half].decode(errors='ignore')} … {encoded[-half:].decode(errors='ignore')}"
 
 
-def _fill(messages: list[dict[str, Any]], offset: int, room: int) -> tuple[list[Piece], tuple[int, int]]:
-    pieces: list[Piece] = []
-    for message in messages:
-        text = memorable_text(message["body"])[offset:]
-        if message["role"] == "assistant":
-            text = clip(text, _ASSISTANT_BYTES)
-        room -= _PIECE_OVERHEAD_BYTES + _size(_speaker(message) or "")
-        if _size(text) > room and pieces:
-            return pieces, (message["number"], 0)
-        if _size(text) > room and message["role"] == "user" and (length := _fitting_length(text, room)) < len(text):
-            stretch = [_piece(message, text[:length], is_new=True)] if text[:length].strip() else []
-            return stretch, (message["number"], offset + length)
-        if text.strip():
-            pieces.append(_piece(message, text, is_new=True))
-        room -= _size(text)
-        offset = 0
-    return pieces, (messages[-1]["number"] + 1, 0)
+def _shortened(text: str, following: str, roles: Sequence[str] = ()) -> str:
+    if "assistant" in roles:
+        return clip(text, _OWN_WORK_BYTES)
+    leans = 0 < len(following) <= _CURT_CHARS or (len(following) <= _SHORT_CHARS and PICKS.search(following))
+    return clip(text, _ANSWERED_BYTES if leans else CONTEXT_BYTES)
+
+
+def _without_last_replies(portion: Portion) -> Portion:
+    """What follows a chat's last evidence cannot explain it. It would only cost tokens, and could be copied."""
+    last = {piece.chat: portion.pieces.index(piece) for piece in portion.evidence}
+    shown = [piece for place, piece in enumerate(portion.pieces) if place <= last.get(piece.chat, -1)]
+    return replace(portion, pieces=shown, replies=[piece.text for piece in portion.pieces if piece not in shown])
 
 
 def _fitting_length(text: str, room: int) -> int:
     """As many whole passages as fit, and at least one."""
     window = text[:MAX_PORTION_BYTES]
     length = 0
-    for passage in passages.split(window):
-        stop = window.index(passage, length) + len(passage)
+    for _, stop in passages.spans(window):
         if length and (_size(window[:stop]) > room or stop == MAX_PORTION_BYTES):
             break
         length = stop
     return length or len(window)
 
 
-def _earlier(conn: Connection, values: dict[str, Any], first: dict[str, Any], offset: int) -> list[Piece]:
-    if offset:
-        said = [(first, memorable_text(first["body"])[:offset])]
-    else:
-        rows = conn.execute(_EARLIER_IN_SESSION if first["session_key"] else _EARLIER_IN_EVENT, first | values)
-        said = [(row, memorable_text(row["body"])) for row in reversed(rows.fetchall())]
-    return [_piece(message, clip(text, _EARLIER_BYTES), is_new=False) for message, text in said if text]
+def _earlier(conn: Connection, values: Row, first: Row) -> list[Piece]:
+    if first["start"]:
+        return [_piece(first, clip(_text(first)[: first["start"]], CONTEXT_BYTES), is_new=False)]
+    rows = conn.execute(_EARLIER_IN_SESSION if first["session_key"] else _EARLIER_IN_EVENT, first | values).fetchall()
+    shown = [_shortened(_text(row), "" if place else _text(first)) for place, row in enumerate(rows)]
+    return [_piece(first | row, text, is_new=False) for row, text in zip(rows, shown, strict=True) if text][::-1]
 
 
-def _piece(message: dict[str, Any], text: str, is_new: bool) -> Piece:
+def _text(message: Row) -> str:
+    return quotable_text(message["body"])
+
+
+def _piece(message: Row, text: str, is_new: bool = True) -> Piece:
     zone = timezone(timedelta(minutes=message["utc_offset"] or 0))
-    said, arrived = message["occurred_at"].astimezone(zone), message["created_at"]
-    return Piece(message["id"], message["role"], _speaker(message), text, said, arrived, is_new)
+    return Piece(
+        message_id=message["id"],
+        event_id=message["event_id"],
+        session_id=message["session_id"],
+        agent_id=message["agent_id"],
+        role=message["role"] or "tool",
+        speaker=speaker_of(message["body"])[:_SPEAKER_CHARS] or None,
+        text=text,
+        occurred_at=message["occurred_at"].astimezone(zone),
+        arrived_at=message["created_at"],
+        is_new=is_new,
+    )
 
 
-def _speaker(message: dict[str, Any]) -> str | None:
-    return (message["body"].get("name") or "")[:_SPEAKER_CHARS] or None
+def _cost(piece: Piece) -> int:
+    return PIECE_OVERHEAD_BYTES + _size(piece.speaker or "") + _size(piece.text)
 
 
 def _size(text: str) -> int:

@@ -4,17 +4,24 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC
+from itertools import count
 from pathlib import Path
 
+from backstory.db.batches import leading
 from backstory.facts.portions import Piece, Portion, clip
 from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
 
 RULES = Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8")
-MAX_KNOWN_FACTS = 20
+_ASSISTANTS_RULES = """
+Also write down what the assistant did or learnt that will help it later, citing its message or a tool's. Call it "the
+assistant".
+"""
+MAX_KNOWN_FACTS = 100
 _KNOWN_FACT_BYTES = 300
-_ALL_KNOWN_BYTES = 2000
+# A contradiction can hide in any fact, so all are shown while they fit. After that, only the nearest.
+_ALL_KNOWN_BYTES, _NEAREST_KNOWN_BYTES = 4000, 1600
+_LABEL_BYTES = 9
 # Servers read marks such as <|im_end|> and [INST] as the end of a message, even inside a JSON string.
 _TEMPLATE_MARK = re.compile(r"<(?=[^\s\d])|\[(?=/?[A-Z_]{4,}\])")
 
@@ -22,45 +29,53 @@ _TEMPLATE_MARK = re.compile(r"<(?=[^\s\d])|\[(?=/?[A-Z_]{4,}\])")
 @dataclass(frozen=True)
 class Shown:
     messages: dict[str, Piece]
+    """In the order said."""
     facts: dict[str, Memory]
 
 
 def choose(portion: Portion, nearest_facts: Sequence[Memory]) -> Shown:
-    new = [piece for piece in portion.pieces if piece.is_new]
-    earlier = [piece for piece in portion.pieces if not piece.is_new]
-    messages = {f"e{n}": piece for n, piece in enumerate(earlier, 1)} | {f"m{n}": p for n, p in enumerate(new, 1)}
-    facts, room = {}, _ALL_KNOWN_BYTES
-    for number, fact in enumerate(nearest_facts, 1):
-        room -= len(json.dumps(_known(f"f{number}", fact), ensure_ascii=False).encode(errors="replace"))
-        if room < 0:
-            break
-        facts[f"f{number}"] = fact
-    return Shown(messages, facts)
+    labels = {True: (f"m{n}" for n in count(1)), False: (f"e{n}" for n in count(1))}
+    messages = {next(labels[piece.is_new]): piece for piece in portion.pieces}
+    sizes = [len(_wording(fact).encode(errors="replace")) + _LABEL_BYTES for fact in nearest_facts]
+    if sum(sizes) > _ALL_KNOWN_BYTES:
+        nearest_facts = nearest_facts[: leading(sizes, _NEAREST_KNOWN_BYTES)]
+    # Oldest first, so that one call starts as the last did, and a provider's cache can serve that much.
+    in_order = sorted(nearest_facts, key=lambda fact: (fact.created_at, fact.content))
+    return Shown(messages, {f"f{n}": fact for n, fact in enumerate(in_order, 1)})
 
 
 def system_message(config: Config) -> str:
-    if config.extraction and config.extraction.instructions:
-        return f"{RULES}\nThis application's own rules on what to keep come first:\n{config.extraction.instructions}"
-    return RULES
+    extraction, text = config.extraction, RULES
+    if extraction and "assistant" in extraction.roles:
+        text += _ASSISTANTS_RULES
+    if extraction and extraction.instructions:
+        text += f"\nThis application's own rules on what to keep come first:\n{extraction.instructions}"
+    return text
 
 
 def user_message(shown: Shown) -> str:
     """JSON, so that no text can pose as another message or as a part of the prompt."""
-    document = {
-        "known": [_known(label, fact) for label, fact in shown.facts.items()],
-        "earlier": [_message(label, piece) for label, piece in shown.messages.items() if not piece.is_new],
-        "new": [_message(label, piece) for label, piece in shown.messages.items() if piece.is_new],
-    }
+    chats = list(dict.fromkeys(piece.chat for piece in shown.messages.values()))
+    messages: dict[bool, list[dict[str, object]]] = {True: [], False: []}
+    for label, piece in shown.messages.items():
+        fields = {
+            "id": label,
+            "chat": chats.index(piece.chat) + 1 if chats[1:] else None,
+            "role": piece.role,
+            "speaker": piece.speaker,
+            "date": _day(piece) if piece.is_new and piece.role != "assistant" else None,
+            "text": piece.text,
+        }
+        messages[piece.is_new].append({name: value for name, value in fields.items() if value})
+    known = {label: _wording(fact) for label, fact in shown.facts.items()}
+    document = {"known": known, "earlier": messages[False], "new": messages[True]}
     text = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
     return _TEMPLATE_MARK.sub(lambda mark: f"\\u{ord(mark[0]):04x}", text)
 
 
-def _known(label: str, fact: Memory) -> dict[str, str]:
-    date = fact.occurred_at.astimezone(UTC).date().isoformat()
-    return {"id": label, "date": date, "text": clip(fact.content, _KNOWN_FACT_BYTES)}
+def _wording(fact: Memory) -> str:
+    return clip(fact.content, _KNOWN_FACT_BYTES)
 
 
-def _message(label: str, piece: Piece) -> dict[str, str]:
-    speaker = {"speaker": piece.speaker} if piece.speaker else {}
-    date = f"{piece.occurred_at.date().isoformat()} {piece.occurred_at:%A}"
-    return {"id": label, "role": piece.role, **speaker, "date": date, "text": piece.text}
+def _day(piece: Piece) -> str:
+    return f"{piece.occurred_at.date().isoformat()} {piece.occurred_at:%A}"

@@ -2,23 +2,28 @@
 
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal, Self
+from uuid import UUID
 
 from pydantic import AfterValidator, Field, model_validator
 
-from backstory.base.fields import Id, Time, not_blank, text_within
+from backstory.base.fields import Id, Identifier, Time, not_blank, text_within
 from backstory.base.paging import BigInt
 from backstory.db.lookups import ACTOR, lookup
+from backstory.facts.portions import quotable_text
+from backstory.history import reading
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.records import PastTime, Record
 from backstory.kinds.restoring import Numbered, Restorer, missing, refusal
 from backstory.memories import store
+from backstory.memories.models import DatePrecision
+from backstory.memories.reading import quotes_of
 from backstory.turns import written
 
 MessageIds = Annotated[list[Id], Field(max_length=10_000)]
 
 # A message that arrived after the horizon is not in this export, so nothing may cite it.
 _NEXT = f"""
-SELECT f.*, e.number <= %(horizon)s AS is_in_time,
+SELECT f.*, e.number <= %(horizon)s AS is_in_time, {quotes_of("f.id")} AS quotes,
        ARRAY(SELECT m.id
              FROM {lookup("memory_sources", "memory_id = f.id")} AS s, {lookup("messages", "id = s.message_id")} AS m,
                   {lookup("events", "id = m.event_id AND number <= %(horizon)s")} AS cited
@@ -30,6 +35,10 @@ ORDER BY f.number
 
 _SUCCESSIONS = "SELECT id, superseded_by FROM backstory.memories WHERE actor_key = %s AND superseded_by IS NOT NULL"
 _CITABLE = f"id, (SELECT NOT erased FROM {lookup('events', 'id = t.event_id')} AS e) AS is_citable"
+
+
+def _if_any(default: object, description: str) -> Any:
+    return Field(default, description=f"{description} Left out for none.", exclude_if=lambda value: not value)
 
 
 class FactRecord(Record):
@@ -47,6 +56,14 @@ class FactRecord(Record):
     version_of: Id | None = Field(None, description="The corrected fact, of which this is an earlier wording.")
     retracted_at: PastTime | None = None
     created_at: PastTime
+    quotes: dict[str, list[str]] = _if_any({}, "For each source, its clauses that state the fact.")
+    role: Annotated[str, Field(pattern="^assistant$")] | None = _if_any(
+        None, "Set if it is about what the assistant did or learnt."
+    )
+    category: Identifier | None = _if_any(None, "What it is about.")
+    date_precision: DatePrecision | None = _if_any(None, "Set if only so much of its date is known.")
+    lapses_at: Time | None = _if_any(None, "When a plan stops being current.")
+    utc_offset: Annotated[int, Field(gt=-1440, lt=1440)] | None = _if_any(None, "Minutes east of UTC.")
 
     @model_validator(mode="after")
     def _check_history(self) -> Self:
@@ -60,7 +77,8 @@ class FactRecord(Record):
 def _export(exporter: Exporter, after: int | None) -> Entries:
     for row in exporter.walk(_NEXT, "number", after or 0):
         if row["is_in_time"] and row["source_message_ids"]:
-            yield row["number"], exporter.record(FactRecord, row)
+            quotes = {key: quote for key, quote in row["quotes"].items() if UUID(key) in row["source_message_ids"]}
+            yield row["number"], exporter.record(FactRecord, row | {"quotes": quotes})
 
 
 def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
@@ -100,6 +118,7 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         fields: dict[str, Any] = record.model_dump(exclude={"type", "version", "actor_id"}) | {
             "source_message_ids": source_ids,
             "confirmed_by": [each for each in record.confirmed_by if each in source_ids],
+            "quotes": _still_said(restorer, record.quotes, source_ids),
             "superseded_by": None if record.superseded_by in erased else record.superseded_by,
         }
         new.append(store.NewMemory(kind="fact", session_id=event["session_id"], agent_id=event["agent_id"], **fields))
@@ -108,6 +127,15 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         _refuse_circles(restorer, records)
     restorer.grown_events.update(fact.event_id for fact in new)
     return len(new)
+
+
+def _still_said(restorer: Restorer, quotes: dict[str, list[str]], source_ids: list[UUID]) -> dict[UUID, list[str]]:
+    """A quotation is erased with its message, so it may hold nothing that the message does not."""
+    quoted = [source for source in source_ids if str(source) in quotes]
+    said = {row["id"]: quotable_text(row["body"]) for row in reading.bodies(restorer.conn, restorer.actor.key, quoted)}
+    return {
+        source: quotes[str(source)] for source in quoted if all(part in said[source] for part in quotes[str(source)])
+    }
 
 
 def _refuse_circles(restorer: Restorer, records: Numbered[FactRecord]) -> None:

@@ -2,11 +2,9 @@
 
 import json
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from backstory.providers.errors import UnusableReplyError
 
@@ -14,56 +12,47 @@ MAX_ITEMS = 100
 _OBJECT_START = re.compile(r'\{\s*"')
 _MAX_STARTS = 200
 
+CATEGORIES = (
+    *("health", "diet", "home", "work", "people", "identity", "preference", "instruction"),
+    *("plan", "event", "past", "other"),
+)
+
 
 class Proposal(BaseModel):
-    id: str | None = None
-    sources: list[str]
+    source: str = Field("", alias="from")
+    quote: str = ""
     text: str
-    date: str | None = None
-    still_true: bool = False
-    supersedes: list[str] | None = None
-
-
-class Confirmation(BaseModel):
-    fact: str
-    sources: list[str]
-
-
-@dataclass(frozen=True)
-class Answer:
-    facts: list[Proposal]
-    confirmed: list[Confirmation]
-    malformed: int
+    category: str | None = None
+    date: str | int | None = None
+    ends: list[str] | None = None
 
 
 def schema() -> dict[str, Any]:
     """Within the subset of JSON Schema that OpenAI's strict mode takes."""
     text = {"type": "string"}
-    labels = {"type": "array", "items": text}
-    fact = _object(
-        id=text,
-        sources=labels,
-        text=text,
-        date={"type": ["string", "null"]},
-        still_true={"type": "boolean"},
-        supersedes=labels,
-    )
-    confirmation = _object(fact=text, sources=labels)
-    return _object(facts={"type": "array", "items": fact}, confirmed={"type": "array", "items": confirmation})
+    fact = {
+        "from": text,
+        "quote": text,
+        "text": text,
+        "category": {"type": "string", "enum": list(CATEGORIES)},
+        "date": {"type": ["string", "null"]},
+        "ends": {"type": "array", "items": text},
+    }
+    return _object({"facts": {"type": "array", "items": _object(fact)}})
 
 
-def read(text: str) -> Answer:
-    found = _last_answer(text)
-    proposed, confirmed = found["facts"], found.get("confirmed") or []
-    if not isinstance(proposed, list) or not isinstance(confirmed, list):
-        raise UnusableReplyError("the model's reply did not hold lists of facts")
-    facts, confirmations = _well_formed(Proposal, proposed), _well_formed(Confirmation, confirmed)
-    if proposed and not facts:
+def read(text: str) -> list[Proposal | None]:
+    """None stands for an item in the wrong shape."""
+    items = _last_answer(text)["facts"]
+    if not isinstance(items, list):
+        raise UnusableReplyError("the model's reply did not hold a list of facts")
+    proposals = list(map(_proposal, items[:MAX_ITEMS]))
+    if items and not any(proposals):
         raise UnusableReplyError("none of the model's facts had the shape that it was asked for")
-    return Answer(facts, confirmations, len(proposed) + len(confirmed) - len(facts) - len(confirmations))
+    return proposals + [None] * len(items[MAX_ITEMS:])
 
 
-def _object(**properties: object) -> dict[str, Any]:
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
@@ -87,12 +76,8 @@ def _last_answer(text: str) -> dict[str, Any]:
     return dict(answer)
 
 
-_Item = TypeVar("_Item", bound=BaseModel)
-
-
-def _well_formed(model: type[_Item], items: list[object]) -> list[_Item]:
-    valid = []
-    for item in items[:MAX_ITEMS]:
-        with suppress(ValidationError):
-            valid.append(model.model_validate(item))
-    return valid
+def _proposal(item: object) -> Proposal | None:
+    try:
+        return Proposal.model_validate(item)
+    except ValidationError:
+        return None

@@ -8,45 +8,44 @@ from uuid import UUID
 from psycopg.types.json import Json
 
 from backstory.base.fields import utc_offset_of
-from backstory.db.connection import Connection, one
+from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import by_ids, lookup
 from backstory.facts import timeline
-from backstory.facts.grounding import Fact, Findings, PastFact
-from backstory.facts.portions import Portion
+from backstory.facts.evidence import Quotation
+from backstory.facts.grounding import Fact, Findings
 from backstory.facts.prompt import Shown
+from backstory.history import events
 from backstory.memories import fact_rows, reading
 from backstory.memories import store as memories
 from backstory.namespaces.actors import Actor
+from backstory.text.telling import telling_terms
 
 _SURVIVING_MESSAGES = "SELECT count(*) FROM backstory.messages WHERE actor_key = %s AND id = ANY(%s) AND NOT erased"
 
-_PAST = """
-SELECT content, superseded_by, retracted_at,
+_RETRACTED = """
+SELECT content, retracted_at,
        ARRAY(SELECT message_id FROM backstory.memory_sources
-             WHERE actor_key = %(actor)s AND memory_id = past.id) AS source_message_ids
-FROM ((SELECT id, content, superseded_by, retracted_at FROM backstory.memories
-       WHERE actor_key = %(actor)s AND retracted_at IS NOT NULL)
-      UNION ALL
-      (SELECT id, content, superseded_by, retracted_at FROM backstory.memories
-       WHERE actor_key = %(actor)s AND superseded_by = ANY(%(shown)s) AND retracted_at IS NULL)) AS past
+             WHERE actor_key = f.actor_key AND memory_id = f.id) AS source_message_ids
+FROM backstory.memories f WHERE actor_key = %s AND retracted_at IS NOT NULL
 """
 
 # The same sentence, either as a current fact or as one that this very message has yielded before.
 _TWIN = """
 SELECT id, seen FROM (
-    SELECT id, valid_to, EXISTS (SELECT FROM backstory.memory_sources s
-                                 WHERE s.actor_key = f.actor_key AND s.memory_id = f.id
-                                   AND s.message_id = %(message)s AND s.message_id <> ALL(f.confirmed_by)) AS seen
+    SELECT id, valid_to IS NULL AND coalesce(lapses_at > %(said_at)s, true) AS holds,
+           EXISTS (SELECT FROM backstory.memory_sources s
+                   WHERE s.actor_key = f.actor_key AND s.memory_id = f.id
+                     AND s.message_id = %(message)s AND s.message_id <> ALL(f.confirmed_by)) AS seen
     FROM backstory.memories f
     WHERE actor_key = %(actor)s AND kind = 'fact'
       AND rtrim(lower(content::text), '."') = rtrim(lower(%(text)s::text), '."')
 ) AS twins
-WHERE valid_to IS NULL OR seen
+WHERE holds OR seen
 ORDER BY seen DESC
 LIMIT 1
 """
 
-# For each name, the first message to hold it among those that were shown, or that stand behind a shown fact.
+# For each term, the first message to hold it among those that were shown, or that stand behind a shown fact.
 _LENDERS = f"""
 WITH seen (message_id) AS (
     SELECT unnest(%(messages)s::uuid[]) UNION SELECT unnest(context_ids) FROM {by_ids("memories")} AS f
@@ -70,67 +69,87 @@ def still_stands(conn: Connection, actor: Actor, shown: Shown) -> bool:
     return surviving == len(message_ids) and is_unchanged
 
 
-def past_facts(conn: Connection, actor: Actor, shown: Shown) -> list[PastFact]:
-    """What must not come back: everything retracted, and what the shown facts superseded."""
-    values = {"actor": actor.key, "shown": [fact.id for fact in shown.facts.values()]}
-    return [PastFact(**row) for row in conn.execute(_PAST, values)]
-
-
-def save(conn: Connection, actor: Actor, portion: Portion, shown: Shown, findings: Findings) -> None:
-    new, repeats = _without_repeats(conn, actor, findings.facts)
-    memories.add(conn, actor, [_memory(portion, fact, _lenders(conn, actor, shown, fact)) for fact in new])
-    for fact_id, message_id in (*findings.confirmations, *repeats):
-        fact_rows.confirm(conn, actor, fact_id, message_id)
+def save(conn: Connection, actor: Actor, shown: Shown, findings: Findings) -> None:
+    retracted = conn.execute(_RETRACTED, [actor.key]).fetchall() if findings.facts else []
+    welcome = []
+    for fact in findings.facts:
+        if any(_brings_back(fact, wrong, actor.namespace.config.language) for wrong in retracted):
+            findings.dropped[fact.said_in.event_id]["retracted"] += 1
+        else:
+            welcome.append(fact)
+    new, repeats, merged = _without_repeats(conn, actor, welcome)
+    memories.add(conn, actor, [_memory(fact, _lenders(conn, actor, shown, fact)) for fact in new])
+    refused = {fact.id for fact in findings.facts} - {fact.id for fact in welcome}
+    for fact_id, said in (*findings.confirmations, *repeats):
+        if fact_id not in refused:
+            fact_rows.confirm(conn, actor, merged.get(fact_id, fact_id), said.piece.message_id, said.clauses)
     for fact in new:
         if fact.supersedes:
             timeline.place(conn, actor, fact)
+    for event_id, reasons in findings.dropped.items():
+        events.count_dropped(conn, actor, event_id, reasons)
+
+
+def _brings_back(fact: Fact, wrong: Row, language: str) -> bool:
+    """Only someone who says it again after the retraction can."""
+    if fact.said_in.arrived_at > wrong["retracted_at"]:
+        return False
+    new, old = telling_terms(fact.content, language), telling_terms(wrong["content"], language)
+    likeness = len(new & old) / max(len(new | old), 1)
+    return likeness >= 0.5 or (likeness > 0 and fact.said_in.message_id in wrong["source_message_ids"])
 
 
 def _without_repeats(
     conn: Connection, actor: Actor, facts: Sequence[Fact]
-) -> tuple[list[Fact], list[tuple[UUID, UUID]]]:
-    """The facts that need a row, and pairs of a fact and a message that only says it again."""
+) -> tuple[list[Fact], list[tuple[UUID, Quotation]], dict[UUID, UUID]]:
+    """The facts that need a row, those that are only said again, and the twin that stands for each of the latter."""
     new, repeats = [], []
     twins_in_reply: dict[str, dict[str, Any]] = {}
     merged: dict[UUID, UUID] = {}
     for fact in facts:
         rivals = {merged.get(rival, rival) for rival in fact.supersedes}
-        values = {"actor": actor.key, "text": Json(fact.text), "message": fact.said_in.message_id}
-        twin = twins_in_reply.get(fact.text) or conn.execute(_TWIN, values).fetchone()
+        said = {"message": fact.said_in.message_id, "said_at": fact.said_in.occurred_at}
+        values = said | {"actor": actor.key, "text": Json(fact.content)}
+        twin = twins_in_reply.get(fact.content) or conn.execute(_TWIN, values).fetchone()
         if twin and (twin["seen"] or rivals <= {twin["id"]}):
-            repeats.append((twin["id"], fact.said_in.message_id))
+            repeats.append((twin["id"], fact.quotation))
             merged[fact.id] = twin["id"]
         else:
             # A repeat that ends other facts takes its twin's place, so that an undo can take it back.
             new.append(replace(fact, supersedes=list(rivals | {twin["id"]} if twin else rivals)))
-            twins_in_reply[fact.text] = {"id": fact.id, "seen": False}
-    return new, repeats
+            twins_in_reply[fact.content] = {"id": fact.id, "seen": False}
+    return new, repeats, merged
 
 
-def _memory(portion: Portion, fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
+def _memory(fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
+    said_in, dates = fact.said_in, fact.dates
     return memories.NewMemory(
         id=fact.id,
-        event_id=portion.event_id,
+        event_id=said_in.event_id,
         kind="fact",
-        content=fact.text,
-        source_message_ids=list(fact.source_ids),
-        confirmed_by=list(fact.echo_ids),
-        context_ids=list((fact.context_ids | lenders) - fact.source_ids),
-        session_id=portion.session_id,
-        agent_id=portion.agent_id,
-        occurred_at=fact.valid_from,
-        valid_from=fact.valid_from,
-        utc_offset=utc_offset_of(fact.valid_from),
+        role=fact.role,
+        content=fact.content,
+        category=fact.category,
+        source_message_ids=[said_in.message_id],
+        quotes={said_in.message_id: fact.quotation.clauses},
+        context_ids=list((fact.context_ids | lenders) - {said_in.message_id}),
+        session_id=said_in.session_id,
+        agent_id=said_in.agent_id,
+        occurred_at=dates.valid_from,
+        valid_from=dates.valid_from,
+        utc_offset=utc_offset_of(dates.valid_from),
+        date_precision=dates.precision,
+        lapses_at=dates.lapses_at,
     )
 
 
 def _lenders(conn: Connection, actor: Actor, shown: Shown, fact: Fact) -> set[UUID]:
-    if not fact.borrowed_names:
+    if not fact.borrowed_terms:
         return set()
     behind_facts = (message_id for known in shown.facts.values() for message_id in known.source_message_ids)
     values = {
         "actor": actor.key,
-        "names": list(fact.borrowed_names),
+        "names": list(fact.borrowed_terms),
         "messages": [*(piece.message_id for piece in shown.messages.values()), *behind_facts],
         "ids": [known.id for known in shown.facts.values()],
     }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from backstory.facts import credentials
 from backstory.facts.grounding import MAX_FACT_CHARS
 from backstory.text import sentences, terms
-from backstory.turns.shape import Turn, memorable_text
+from backstory.turns.shape import Turn, memorable_text, speaker_of
 
 _MAX_SPEAKER_CHARS = 64
 
@@ -48,5 +48,4 @@ def surviving_wording(
 
 
 def _speaker(turn: Turn) -> str:
-    name = turn.get("name")
-    return name[:_MAX_SPEAKER_CHARS] if isinstance(name, str) else ""
+    return speaker_of(turn)[:_MAX_SPEAKER_CHARS]

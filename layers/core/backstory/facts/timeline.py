@@ -33,7 +33,7 @@ def place(conn: Connection, actor: Actor, fact: Fact) -> None:
     later = []
     for rival in conn.execute(_CURRENT_RIVALS, values).fetchall():
         if _follows(fact, rival):
-            fact_rows.end(conn, actor, rival["id"], fact.valid_from, fact.id)
+            fact_rows.end(conn, actor, rival["id"], fact.dates.valid_from, fact.id)
         else:
             later.append(rival)
     if later:
@@ -43,16 +43,16 @@ def place(conn: Connection, actor: Actor, fact: Fact) -> None:
 def _follows(fact: Fact, rival: dict[str, Any]) -> bool:
     # "I moved last month" follows what was said last week, although it is dated before. "I once lived in" does not.
     said_later = fact.said_in.occurred_at >= rival["last_said_at"] and not rival["corrected_since"]
-    return said_later and (fact.still_true or fact.valid_from >= rival["valid_from"])
+    return said_later and (fact.category != "past" or fact.dates.valid_from >= rival["valid_from"])
 
 
 def _insert_before(conn: Connection, actor: Actor, fact: Fact, successor: dict[str, Any]) -> None:
     """Walk back to the fact's place. Where the history branches, which branch it belongs to is unknown."""
     while len(before := conn.execute(_PREDECESSORS, [actor.key, successor["id"]]).fetchall()) == 1:
-        if before[0]["valid_from"] <= fact.valid_from:
-            if fact.valid_from < successor["valid_from"]:
-                fact_rows.end(conn, actor, before[0]["id"], fact.valid_from, fact.id)
+        if before[0]["valid_from"] <= fact.dates.valid_from:
+            if fact.dates.valid_from < successor["valid_from"]:
+                fact_rows.end(conn, actor, before[0]["id"], fact.dates.valid_from, fact.id)
             break
         successor = before[0]
-    until = successor["valid_from"] if successor["valid_from"] > fact.valid_from else successor["last_said_at"]
+    until = successor["valid_from"] if successor["valid_from"] > fact.dates.valid_from else successor["last_said_at"]
     fact_rows.end(conn, actor, fact.id, until, successor["id"])

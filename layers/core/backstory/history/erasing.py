@@ -18,7 +18,8 @@ from backstory.turns.placeholder import placeholder
 _EMPTY_EVENT = """
 erased = true, session_id = NULL, agent_id = NULL, idempotency_key = NULL, body_digest = NULL, metadata = NULL,
 size_bytes = 0, input_tokens = 0, output_tokens = 0, dropped_facts = 0, extract_offset = 0, error = NULL,
-stage = NULL, updated_at = now(), status = CASE status WHEN 'READY' THEN 'READY' ELSE 'SKIPPED' END
+stage = NULL, dropped_reasons = NULL, updated_at = now(),
+status = CASE status WHEN 'READY' THEN 'READY' ELSE 'SKIPPED' END
 """
 
 # Children before their parents. Pops and events stay, emptied, so that a late replay is still recognised.

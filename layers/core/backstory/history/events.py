@@ -1,10 +1,14 @@
 """Changes to where events stand in their processing. The caller holds the actor's lock."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from psycopg.types.json import Json
+
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, has_id
+from backstory.history.models import DropReason
 from backstory.jobs import queue
 from backstory.namespaces.actors import Actor
 
@@ -27,17 +31,25 @@ RETURNING stage
 """
 _FAIL = f"UPDATE backstory.events SET status = 'FAILED', stage = %(stage)s, error = %(error)s WHERE {_THESE}"
 
-_READ_AGAIN = f"UPDATE backstory.events SET wants_facts = true, extract_number = 0, extract_offset = 0 WHERE {_THESE}"
+_READ_AGAIN = f"""
+UPDATE backstory.events
+SET wants_facts = true, extract_number = 0, extract_offset = 0, dropped_facts = 0, dropped_reasons = NULL
+WHERE {_THESE}
+"""
 _READ_NO_MORE = f"UPDATE backstory.events SET wants_facts = false WHERE {_THESE} AND stage IS NULL"
 
 # Progress forgives earlier failures, or a long event would add them up until it failed.
 _SAVE_READING = """
 UPDATE backstory.events
-SET extract_number = %s, extract_offset = %s, dropped_facts = dropped_facts + %s,
+SET extract_number = %s, extract_offset = %s, extract_part_bytes = %s,
     outages = 0, strikes = 0, error = NULL, updated_at = now()
 WHERE actor_key = %s AND id = %s AND NOT erased
 """
-_SET_PORTION_BYTES = "UPDATE backstory.events SET extract_part_bytes = %s WHERE actor_key = %s AND id = %s"
+_SET_PORTION_BYTES = f"UPDATE backstory.events SET extract_part_bytes = %(size)s WHERE {_THESE}"
+_DROPPED = f"SELECT dropped_reasons AS reasons FROM backstory.events WHERE {_THESE} AND NOT erased"
+_COUNT_DROPPED = f"""
+UPDATE backstory.events SET dropped_facts = dropped_facts + %(facts)s, dropped_reasons = %(reasons)s WHERE {_THESE}
+"""
 _COUNT_TOKENS = """
 UPDATE backstory.events SET input_tokens = input_tokens + %s, output_tokens = output_tokens + %s
 WHERE actor_key = %s AND id = %s AND NOT erased
@@ -70,12 +82,20 @@ def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wante
     conn.execute(_READ_AGAIN if wanted else _READ_NO_MORE, {"actor": actor.key, "ids": list(ids)})
 
 
-def save_reading(conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], dropped_facts: int) -> None:
-    conn.execute(_SAVE_READING, [*place, dropped_facts, actor.key, event_id])
+def save_reading(conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], portion_bytes: int) -> None:
+    conn.execute(_SAVE_READING, [*place, portion_bytes, actor.key, event_id])
 
 
-def set_portion_bytes(conn: Connection, actor: Actor, event_id: UUID, size: int) -> None:
-    conn.execute(_SET_PORTION_BYTES, [size, actor.key, event_id])
+def set_portion_bytes(conn: Connection, actor: Actor, ids: Collection[UUID], size: int) -> None:
+    conn.execute(_SET_PORTION_BYTES, {"actor": actor.key, "ids": list(ids), "size": size})
+
+
+def count_dropped(conn: Connection, actor: Actor, event_id: UUID, reasons: Counter[DropReason]) -> None:
+    values = {"actor": actor.key, "ids": [event_id]}
+    for event in conn.execute(_DROPPED, values).fetchall():
+        # A fact whose claim to end another is refused is still kept.
+        facts = reasons.total() - reasons["supersession"]
+        conn.execute(_COUNT_DROPPED, values | {"facts": facts, "reasons": Json(reasons + Counter(event["reasons"]))})
 
 
 def count_tokens(conn: Connection, actor: Actor, event_id: UUID, input_tokens: int, output_tokens: int) -> None:

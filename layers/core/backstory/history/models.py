@@ -16,6 +16,9 @@ from backstory.turns.reading import read
 MAX_TURNS_IN_EVENT = 1000
 
 Status = Literal["ACCEPTED", "PROCESSING", "READY", "SKIPPED", "FAILED"]
+DropReason = Literal[
+    "malformed", "no_quotation", "not_a_fact", "unsupported", "read_back", "secret", "retracted", "supersession"
+]
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,11 @@ class Event(BaseModel):
     attempts: int
     memory_count: int
     dropped_facts: int = Field(description="Facts that the model proposed and the grounding checks refused.")
+    dropped_reasons: dict[str, int] = Field(
+        description="How many for each reason: `malformed`; `no_quotation` of the user's words; `not_a_fact`; "
+        "`unsupported` by its quotation; `read_back` from the assistant or the record; a `secret`; `retracted` before. "
+        "`supersession` counts refused claims that one fact ends another. Both facts are kept."
+    )
     usage: Usage
     error: str | None = Field(description="Why it failed, or why it is waiting for another attempt.")
     created_at: datetime

@@ -35,6 +35,7 @@ AND EXISTS (SELECT FROM backstory.jobs j WHERE j.task = e.stage AND j.subject = 
 _EVENTS = f"""
 SELECT e.id AS event_id, e.number, e.status, e.stage, a.actor_id, e.session_id, e.agent_id, e.idempotency_key,
        e.attempts, e.dropped_facts, e.input_tokens, e.output_tokens, e.error, e.created_at, e.updated_at,
+       coalesce(e.dropped_reasons, '{{{{}}}}') AS dropped_reasons,
        {WAITS_FOR_TOKENS} AS waits_for_tokens,
        (SELECT count(*) FROM backstory.memories m WHERE m.actor_key = e.actor_key AND m.event_id = e.id) AS memory_count
 FROM backstory.events e

@@ -8,7 +8,7 @@ from backstory.namespaces.actors import Actor
 
 # Raise it with any change to how passages are cut, or to what is stored of them. Older indexes are then rebuilt.
 # Vectors and verdicts on statements are copied where the text is the same; see `vectors.reuse`.
-VERSION = 1
+VERSION = 2
 
 ALWAYS = datetime(1, 1, 2, tzinfo=UTC)
 

@@ -14,7 +14,9 @@ def passage_bits(version: int) -> int:
     return PASSAGE_BITS if version else 0
 
 
-# A posting's entry: address, speaker, the term's frequency and the passage's length. Search reads tens of thousands
+# A posting's entry: address, speaker, the term's frequency and the passage's length. Search reads thousands
 # for one query, and they arrive as one string from the primary key alone. benchmarks/postings.py measures the gain.
 ENTRY_FIELDS = {"address": "q", "speaker": "i", "frequency": "H", "length": "H"}
+# The speaker in the entries of facts, which are ranked apart from what was said.
+FACT_SPEAKER = -1
 pack_entry = struct.Struct(f">{''.join(ENTRY_FIELDS.values())}").pack

@@ -30,7 +30,8 @@ WITH gone AS (
 ), totals AS (
     UPDATE backstory.indexes i
     SET passages = i.passages - lost.passages, fact_passages = i.fact_passages - facts, length = i.length - lost.length
-    FROM (SELECT generation, count(*) AS passages, sum(length) AS length,
+    FROM (SELECT generation, count(*) AS passages,
+                 coalesce(sum(length) FILTER (WHERE traits & {Trait.FACT} = 0), 0) AS length,
                  count(*) FILTER (WHERE traits & {Trait.FACT} > 0) AS facts
           FROM gone GROUP BY generation) AS lost
     WHERE i.actor_key = %(actor)s AND i.generation = lost.generation

@@ -17,6 +17,7 @@ class Trait(IntEnum):
     HAS_NUMBER = 16
     FIRST_PERSON = 32
     LASTING = 64
+    DOCUMENT = 128
 
 
 _ENGLISH_MARKS = {

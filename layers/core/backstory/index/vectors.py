@@ -36,7 +36,10 @@ UNRELATED_TEXTS = [
     "Glaciers carve valleys over thousands of years.",
 ]
 
-_TO_EMBED = "p.address, p.memory_id, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text"
+_TO_EMBED = """
+p.address, p.memory_id, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text,
+CASE m.kind WHEN 'document' THEN m.name END AS title
+"""
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 
 _MISSING_IN_EVENTS = f"""
@@ -65,7 +68,7 @@ WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(addr
 _SAME_TEXT = f"""
 memory_id = fresh.memory_id AND generation = %(serving)s AND embedding IS NOT NULL
 AND excerpt::text IS NOT DISTINCT FROM fresh.excerpt::text
-AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT} > 0)
+AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)
 """
 _REUSE = f"""
 UPDATE backstory.passages fresh
@@ -100,13 +103,17 @@ def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds
     """One call to the index's model, for as many of the passages as make a slice. Call it outside any transaction."""
     if index.model == BUILTIN:
         passages = passages[: leading((len(passage["text"]) for passage in passages), _BUILTIN_CHARS_PER_CALL)]
-    texts = [passage["text"] for passage in passages] + ([] if index.dimensions else UNRELATED_TEXTS)
+    texts = list(map(_titled, passages)) + ([] if index.dimensions else UNRELATED_TEXTS)
     with lease.calling(index.model) if lease and index.model != BUILTIN else nullcontext():
         made = embedding.embed(index.model, texts, seconds, index.dimensions)
     unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
     made = made[: len(passages)]
     verdicts = [_judge(index, passage, vector) for passage, vector in zip(passages, made, strict=True)]
     return Embedded(index, passages, list(map(HalfVector, made)), verdicts, unrelated)
+
+
+def _titled(passage: Row) -> str:
+    return f"{passage['title']}: {passage['text']}" if passage.get("title") else str(passage["text"])
 
 
 def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:

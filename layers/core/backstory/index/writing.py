@@ -14,10 +14,10 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.index import catalog, removal, traits
 from backstory.index.catalog import Index
-from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
+from backstory.index.layout import FACT_SPEAKER, PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
-from backstory.text import passages, statements, terms
+from backstory.text import paragraphs, passages, statements, terms
 
 # What one slice may write, counted in postings. A passage costs as much as some of those.
 SLICE_POSTINGS = 20_000
@@ -80,6 +80,14 @@ class _Passage:
     resume_at: tuple[int, int]
     """The memory's number and the offset where indexing goes on after it."""
 
+    @property
+    def is_fact(self) -> bool:
+        return bool(self.memory["kind"] == "fact")
+
+    @property
+    def posted_speaker(self) -> int:
+        return FACT_SPEAKER if self.is_fact else self.speaker
+
 
 def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
     """Index a slice of the memories that the index lacks. Returns their ids, and whether it now has them all."""
@@ -93,7 +101,7 @@ def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
         new.append(passage)
         cost += len(passage.terms) + _POSTINGS_PER_PASSAGE
         # A fact is never left half indexed, since it can be reworded.
-        if cost >= SLICE_POSTINGS and (passage.memory["kind"] == "turn" or not passage.resume_at[1]):
+        if cost >= SLICE_POSTINGS and not (passage.is_fact and passage.resume_at[1]):
             resume_at = passage.resume_at
             break
     _write(conn, index, new, resume_at)
@@ -122,10 +130,13 @@ def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passa
     term_of: dict[str, int] = {}
     seen: set[str] = set()
     for memory in memories:
-        content, number, speaker = memory["content"], memory["number"], _speaker(memory["name"])
+        content, number, is_document = memory["content"], memory["number"], memory["kind"] == "document"
+        speaker = 0 if is_document else _speaker(memory["name"])
+        title = terms.words(memory["name"] or "") if is_document else []
+        cutter = paragraphs if is_document else statements if memory["role"] == "user" else passages
         is_first = offset == 0
-        for start, stop in (statements if memory["role"] == "user" else passages).spans(content, offset):
-            words = terms.words(content[start:stop])
+        for start, stop in cutter.spans(content, offset):
+            words = title + terms.words(content[start:stop])
             term_of |= terms.vocabulary(set(words) - seen, language)
             seen.update(words)
             found = Counter([term_of[word] for word in words if word in term_of])
@@ -140,14 +151,14 @@ def _write(conn: Connection, index: Index, new: list[_Passage], resume_at: tuple
     copy_rows(conn, _COPY_PASSAGES, (_row(index, address, passage) for address, passage in placed))
     # In the primary key's order, which makes them quicker to insert and keeps a term's postings on few pages.
     postings = sorted(
-        (index.actor_key, index.generation, term, pack_entry(address, passage.speaker, frequency, length))
+        (index.actor_key, index.generation, term, pack_entry(address, passage.posted_speaker, frequency, length))
         for address, passage in placed
         if (length := passage.terms.total())
         for term, frequency in passage.terms.items()
     )
     copy_rows(conn, _COPY_POSTINGS, postings, types=("int8", "int2", "int4", "bytea"))
     conn.cursor().executemany(_COUNT_SPEAKER, _speaker_rows(index, new))
-    facts, length = sum(p.memory["kind"] == "fact" for p in new), sum(p.terms.total() for p in new)
+    facts, length = sum(p.is_fact for p in new), sum(p.terms.total() for p in new if not p.is_fact)
     totals = {"passages": len(new), "facts": facts, "length": length, "number": resume_at[0], "offset": resume_at[1]}
     conn.execute(_ADVANCE, index.parameters | totals)
 
@@ -163,7 +174,10 @@ def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]
         address, last_voice = last.get(start, (start - 1, None))
         # Outside a session, turns that came together are an exchange, unless they are one speaker's list of notes.
         is_another_note = passage.memory["session_id"] is None and voice == last_voice
-        if passage.opens_memory:
+        if passage.memory["kind"] == "document":
+            # Its paragraphs are neighbours, as the turns of a conversation are.
+            addresses.append((address >> bits) + 1 << bits)
+        elif passage.opens_memory:
             turn = (address >> bits) + (_OUT_OF_REACH if is_another_note else 1)
             addresses.append(turn << bits)
         else:
@@ -189,8 +203,10 @@ def _speaker(name: str | None) -> int:
 def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     memory, text = passage.memory, passage.text
     flags = traits.of_text(text, index.language)
-    if memory["kind"] == "fact":
+    if passage.is_fact:
         flags |= Trait.FACT
+    if memory["kind"] == "document":
+        flags |= Trait.DOCUMENT
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.

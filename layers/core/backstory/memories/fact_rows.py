@@ -30,7 +30,7 @@ SET (event_id, session_id, agent_id, utc_offset, occurred_at, valid_from) = (
         SELECT e.id, e.session_id, e.agent_id, m.utc_offset,
                least(m.occurred_at, f.valid_to), least(m.occurred_at, f.valid_to)
         FROM {lookup("messages", "id = %(message)s")} AS m, {lookup("events", "id = m.event_id")} AS e),
-    confirmed_by = array_remove(confirmed_by, %(message)s)
+    date_precision = NULL, confirmed_by = array_remove(confirmed_by, %(message)s)
 WHERE {_THIS}
 """
 
@@ -57,10 +57,12 @@ RETURNING id
 """
 
 
-def confirm(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID) -> None:
+def confirm(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID, quote: list[str] | None = None) -> None:
     """Cite a message that only says the fact again."""
     if store.cite(conn, actor, [(fact_id, message_id)]):
         conn.execute(_CONFIRM, {"actor": actor.key, "id": fact_id, "message": message_id})
+        if quote:
+            store.quote(conn, actor, fact_id, message_id, quote)
 
 
 def end(conn: Connection, actor: Actor, fact_id: UUID, at: datetime, successor_id: UUID) -> None:

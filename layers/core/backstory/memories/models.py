@@ -10,7 +10,8 @@ from backstory.base.fields import ActorRequest, Id, Identifier, Request, Time
 from backstory.base.filters import MetadataFilter
 from backstory.base.paging import Page, PageRequest
 
-MemoryKind = Literal["turn", "fact"]
+MemoryKind = Literal["turn", "fact", "document"]
+DatePrecision = Literal["year", "month"]
 
 MAX_NAME_CHARS = 256
 SpeakerName = Annotated[str, AfterValidator(lambda name: name[:MAX_NAME_CHARS])]
@@ -20,19 +21,34 @@ def turn_memory_id(message_id: UUID) -> UUID:
     return uuid5(message_id, "turn")
 
 
+class EndedStatement(BaseModel):
+    content: str = Field(description="The words of the turn that it is about.")
+    fact_id: UUID
+    valid_to: datetime
+    retracted: bool = Field(description="True if `update_memory` declared it wrong.")
+
+
 class Memory(BaseModel):
     id: UUID
     kind: MemoryKind
-    content: str = Field(description="In a search result, a long turn's best passage.")
+    content: str = Field(description="In a search result, a passage of a long turn or of a document.")
     source_message_ids: list[UUID]
     session_id: str | None
     agent_id: str | None
     metadata: dict[str, Any]
     occurred_at: datetime
     created_at: datetime
-    role: str | None = Field(description="Turns only.")
+    role: str | None = Field(description="Who said a turn. `assistant` on a fact about what it did or learnt.")
     name: SpeakerName | None = Field(description="A turn's speaker, up to 256 characters.")
-    outdated: bool = Field(description="True for a turn that backed a fact which is no longer current.")
+    outdated: bool = Field(
+        description="Whether a statement of a turn is no longer current. In a search result, the one that matched."
+    )
+    ended_statements: list[EndedStatement] = Field(description="The statements in `content` that are not current.")
+    document_id: str | None
+    title: str | None = Field(description="Documents only.")
+    category: str | None = Field(description="What a fact is about, such as `health`, `work` or `plan`.")
+    date_precision: DatePrecision | None = Field(description="Set if only so much of a fact's date is known.")
+    lapses_at: datetime | None = Field(description="When a plan stops being current.")
     valid_from: datetime | None = Field(description="Facts only.")
     valid_to: datetime | None = Field(description="When a fact stopped being current.")
     superseded_by: UUID | None = Field(description="The fact that took this one's place.")

@@ -1,11 +1,15 @@
-"""The one rule for the mark `outdated`: a turn has it while one of its messages backs a fact that has ended."""
+"""A statement is outdated while it backs a fact that has ended. The mark on its turn only says that there is one."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
-from backstory.db.connection import Connection
+from backstory.db.connection import Connection, Row
 from backstory.db.lookups import has_id, lookup
 from backstory.namespaces.actors import Actor
+from backstory.text import clauses
+from backstory.text.clauses import Span
 
 
 def facts_behind(memory_id: str) -> str:
@@ -17,6 +21,14 @@ def facts_behind(memory_id: str) -> str:
     """
 
 
+# For `endings`, from the memory `m`.
+ENDED_FACTS = f"""
+CASE WHEN m.outdated THEN ARRAY(
+    SELECT json_build_object('id', f.id, 'content', f.content, 'quote', citing.quote, 'at', f.valid_to,
+                             'is_wrong', f.retracted_at IS NOT NULL)
+    FROM {facts_behind("m.id")} WHERE f.valid_to IS NOT NULL) END AS ended_facts
+"""
+
 _TURNS_BESIDE = f"""
 SELECT DISTINCT f.id FROM unnest(%(ids)b::uuid[]) AS changed (id), {facts_behind("changed.id")} WHERE f.kind = 'turn'
 """
@@ -27,14 +39,45 @@ WHERE {has_id("memories")}
 _MARK = f"UPDATE backstory.memories SET outdated = true WHERE {has_id('memories')}"
 
 
+@dataclass(frozen=True)
+class Ending:
+    fact_id: UUID
+    fact: str
+    at: datetime
+    is_wrong: bool
+    """A person retracted or corrected it."""
+    spans: list[Span]
+
+
+def endings(text: str, ended_facts: list[Row] | None, *, is_whole: bool) -> list[Ending]:
+    """Those of a turn's ended facts that are stated in this stretch of it."""
+    if not ended_facts:
+        return []
+    places = {span: text[span[0] : span[1]] for span in clauses.spans(text)}
+    spellings = {span: clauses.spelling(clause) for span, clause in places.items()}
+    found = {}
+    for fact in ended_facts:
+        # A fact with no quotation is found by its words.
+        stated = fact["quote"] or clauses.stating(fact["content"], list(places.values()), "english")
+        wanted = set(map(clauses.spelling, stated))
+        spans = [span for span in places if spellings[span] in wanted or (is_whole and not stated)]
+        if spans:
+            at = datetime.fromisoformat(fact["at"])
+            found[fact["id"]] = Ending(UUID(fact["id"]), fact["content"], at, fact["is_wrong"], spans)
+    return sorted(found.values(), key=lambda ending: (ending.at, ending.spans))
+
+
+def turns_of(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[UUID]:
+    return [turn["id"] for turn in conn.execute(_TURNS_BESIDE, {"actor": actor.key, "ids": list(memory_ids)})]
+
+
 def refresh(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> None:
     """Call it for facts that have just ended or become current again, and for turns that are made after their facts."""
     if memory_ids:
-        turns = conn.execute(_TURNS_BESIDE, {"actor": actor.key, "ids": list(memory_ids)})
-        conn.execute(_REFRESH, {"actor": actor.key, "ids": [turn["id"] for turn in turns]})
+        conn.execute(_REFRESH, {"actor": actor.key, "ids": turns_of(conn, actor, memory_ids)})
 
 
 def restore(conn: Connection, actor: Actor, turn_ids: Collection[UUID]) -> None:
-    """An export carries the mark, because the fact behind it may have been erased since."""
+    """An export carries the mark, because a retracted fact behind it may have been erased since."""
     if turn_ids:
         conn.execute(_MARK, {"actor": actor.key, "ids": list(turn_ids)})

@@ -8,24 +8,29 @@ from backstory.base.fields import Time
 from backstory.base.paging import MAX_PAGE_BYTES, BigInt, decode_cursor, take_page
 from backstory.base.scope import Scope
 from backstory.db.batches import up_to_size
-from backstory.db.connection import Connection, connection, one
+from backstory.db.connection import Connection, Row, connection, one
 from backstory.db.lookups import ACTOR, among, by_ids, lookup
 from backstory.history import metadata
-from backstory.memories.models import ListMemoriesRequest, Memory, MemoryPage, Narrowing
+from backstory.memories import outdated
+from backstory.memories.models import EndedStatement, ListMemoriesRequest, Memory, MemoryPage, Narrowing
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 
-# All of a `Memory` but its content, from the memory `m` and `ITS_EVENT`.
+VALID_TO = "least(m.valid_to, CASE WHEN m.lapses_at <= now() THEN m.lapses_at END)"
+CURRENT = "m.valid_to IS NULL AND coalesce(m.lapses_at > now(), true)"
+
+# All that `fields_of` needs but the content, from the memory `m` and `ITS_EVENT`.
 COLUMNS = f"""
 m.id, m.kind, m.session_id, m.agent_id, coalesce(e.metadata, '{{}}') AS metadata, m.occurred_at, m.created_at,
-m.role, m.name, m.outdated, m.valid_from, m.valid_to, m.superseded_by, m.retracted_at,
+m.role, m.name, m.outdated, m.valid_from, m.superseded_by, m.retracted_at, m.document_id, m.category,
+m.date_precision, m.lapses_at, {VALID_TO} AS valid_to, {outdated.ENDED_FACTS},
 ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids
 """
 ITS_EVENT = f"{lookup('events', 'id = m.event_id')} AS e"
-CURRENT = "m.valid_to IS NULL"
-AS_OF = """
-coalesce(m.valid_from, m.occurred_at) <= %(as_of)s AND coalesce(m.valid_to > %(as_of)s, true) AND m.retracted_at IS NULL
-"""
+HAD_BEGUN = "coalesce(m.valid_from, m.occurred_at) <= %(as_of)s"
+AS_OF = f"{HAD_BEGUN} AND coalesce(least(m.valid_to, m.lapses_at) > %(as_of)s, true) AND m.retracted_at IS NULL"
+
+_MAX_ENDED_STATEMENTS = 20
 
 _CONDITIONS = {
     "session_id": "m.session_id = %(session_id)s",
@@ -40,6 +45,12 @@ _LOAD = f"SELECT m.content, {COLUMNS} FROM {by_ids('memories')} AS m, {ITS_EVENT
 
 def _total(condition: str) -> str:
     return f"SELECT count(*) FROM backstory.memories m WHERE actor_key = {ACTOR} AND {condition}"
+
+
+def quotes_of(fact_id: str) -> str:
+    """SQL for a fact's quotations, as an object whose keys are its messages' ids."""
+    cited = lookup("memory_sources", f"memory_id = {fact_id} AND quote IS NOT NULL")
+    return f"(SELECT coalesce(json_object_agg(message_id, quote), '{{}}') FROM {cited} AS s)"
 
 
 def _page(condition: str) -> str:
@@ -64,9 +75,28 @@ def conditions(narrowing: Narrowing) -> tuple[list[str], dict[str, Any]]:
     return found, values
 
 
+def fields_of(row: Row, *, is_whole: bool = True) -> Row:
+    """Those of a `Memory`."""
+    content = row["content"]
+    ended = [
+        EndedStatement(
+            content=" ".join(content[start:stop] for start, stop in ending.spans),
+            fact_id=ending.fact_id,
+            valid_to=ending.at,
+            retracted=ending.is_wrong,
+        )
+        for ending in outdated.endings(content, row["ended_facts"], is_whole=is_whole)[:_MAX_ENDED_STATEMENTS]
+    ]
+    names = {"name": None, "title": row["name"]} if row["kind"] == "document" else {"title": None}
+    return row | names | {"ended_statements": ended}
+
+
 def load(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> list[Memory]:
     """In the order asked for, without those that do not exist."""
-    found = {row["id"]: Memory(**row) for row in conn.execute(_LOAD, {"actor": actor.key, "ids": list(memory_ids)})}
+    found = {
+        row["id"]: Memory(**fields_of(row))
+        for row in conn.execute(_LOAD, {"actor": actor.key, "ids": list(memory_ids)})
+    }
     return [found[memory_id] for memory_id in memory_ids if memory_id in found]
 
 
@@ -92,4 +122,4 @@ def list_memories(scope: Scope, request: ListMemoriesRequest) -> MemoryPage:
         values |= {"after_time": after[0], "after_number": after[1]}
     found = conn.execute(_page(" AND ".join(wanted) or "true"), values)
     rows, cursor = take_page(found, request.limit, lambda row: (row["occurred_at"], row["number"]))
-    return MemoryPage(memories=[Memory(**row) for row in rows], next_cursor=cursor, total_count=total)
+    return MemoryPage(memories=[Memory(**fields_of(row)) for row in rows], next_cursor=cursor, total_count=total)

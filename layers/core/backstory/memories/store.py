@@ -1,6 +1,6 @@
 """Adding and deleting memories and their citations. The caller holds the actor's lock."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from uuid import UUID
@@ -13,7 +13,7 @@ from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.index import removal
 from backstory.kinds.erasing import Erasure
 from backstory.memories import outdated
-from backstory.memories.models import MemoryKind
+from backstory.memories.models import DatePrecision, MemoryKind
 from backstory.namespaces.actors import Actor
 
 
@@ -38,9 +38,15 @@ class NewMemory:
     version_of: UUID | None = None
     confirmed_by: list[UUID] = field(default_factory=list)
     context_ids: list[UUID] = field(default_factory=list)
+    quotes: Mapping[UUID, list[str]] = field(default_factory=dict)
+    """The clauses of its sources that state a fact."""
+    category: str | None = None
+    date_precision: DatePrecision | None = None
+    lapses_at: datetime | None = None
+    document_id: str | None = None
 
 
-_COLUMNS = [each.name for each in fields(NewMemory) if each.name != "source_message_ids"]
+_COLUMNS = [each.name for each in fields(NewMemory) if each.name not in ("source_message_ids", "quotes")]
 _COPY = f"COPY backstory.memories (actor_key, {', '.join(_COLUMNS)}) FROM STDIN"
 
 _CITE = """
@@ -48,6 +54,10 @@ INSERT INTO backstory.memory_sources (actor_key, memory_id, message_id)
 SELECT %s, * FROM unnest(%b::uuid[], %b::uuid[])
 ON CONFLICT DO NOTHING
 """
+_QUOTE = """
+UPDATE backstory.memory_sources SET quote = %s WHERE actor_key = %s AND memory_id = %s AND message_id = %s
+"""
+_UNQUOTE = f"UPDATE backstory.memory_sources SET quote = NULL WHERE {has_id('memory_sources', 'message_id')}"
 _UNCITE = (
     f"DELETE FROM backstory.memory_sources WHERE {has_id('memory_sources', 'message_id')} AND memory_id = ANY(%(by)b)"
 )
@@ -69,12 +79,24 @@ def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
     now = one(conn.execute("SELECT now()"))["now"]
     copy_rows(conn, _COPY, (_row(actor, memory, now) for memory in memories))
     cite(conn, actor, [(memory.id, source) for memory in memories for source in memory.source_message_ids])
+    for memory in memories:
+        for message_id, clauses in memory.quotes.items():
+            quote(conn, actor, memory.id, message_id, clauses)
     outdated.refresh(conn, actor, [memory.id for memory in memories if memory.valid_to])
 
 
 def cite(conn: Connection, actor: Actor, citations: Sequence[tuple[UUID, UUID]]) -> int:
     """Record pairs of a memory's id and the id of a message that it came from. Returns how many were new."""
     return conn.execute(_CITE, [actor.key, *map(list, zip(*citations, strict=True))]).rowcount if citations else 0
+
+
+def quote(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID, clauses: list[str]) -> None:
+    conn.execute(_QUOTE, [Json(clauses), actor.key, fact_id, message_id])
+
+
+def unquote(erasure: Erasure, message_ids: Collection[UUID]) -> None:
+    """For erased messages that facts go on citing."""
+    erasure.rows(_UNQUOTE, message_ids)
 
 
 def uncite(conn: Connection, actor: Actor, memory_ids: Collection[UUID], message_ids: Collection[UUID]) -> None:

@@ -17,7 +17,7 @@ from backstory.kinds.restoring import Restorer
 from backstory.memories import merging, outdated, store
 from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
 from backstory.namespaces.actors import Actor
-from backstory.turns.shape import memorable_text
+from backstory.turns.shape import memorable_text, speaker_of
 
 _COPIED = ("event_id", "session_id", "agent_id", "occurred_at", "utc_offset", "created_at", "role")
 
@@ -63,13 +63,12 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> Non
             repeats.append((memory_id, message["id"]))
         elif text := memorable_text(message["body"]):
             memory_of[original] = turn_memory_id(message["id"])
-            name = message["body"].get("name")
             memory = store.NewMemory(
                 id=memory_of[original],
                 kind="turn",
                 content=text,
                 source_message_ids=[message["id"]],
-                name=name and name[:MAX_NAME_CHARS],
+                name=speaker_of(message["body"])[:MAX_NAME_CHARS] or None,
                 **{column: message[column] for column in _COPIED},
             )
             new.append(memory)

@@ -1,5 +1,6 @@
 """A namespace's configuration, and how a request changes it."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import Stemmer
@@ -13,6 +14,7 @@ from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN, provider_of
 
 _UNSTEMMED_LANGUAGES = ["none", "chinese", "japanese", "korean", "thai", "vietnamese"]
+_OF_THE_ASSISTANT = re.compile(r"\b(?:assistant|(?:the|your|our) agent|tool)", re.IGNORECASE)
 _HOSTED_MODEL = r"[A-Za-z0-9_.-]{1,64}/[!-~]{1,256}"
 
 
@@ -33,6 +35,19 @@ class ModelSpec(Request):
 
 class Extraction(Request):
     instructions: Annotated[str, text_within(4000)] | None = Field(None, description="Steers which facts are kept.")
+    assistant: bool | None = Field(
+        None,
+        description="Also keep what the assistant did and learnt. True shows the model tools' results too. "
+        "Left out, it is on without them if `instructions` speak of the assistant, the agent or a tool.",
+    )
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """Those whose messages can state a fact."""
+        if self.assistant:
+            return "user", "assistant", "tool"
+        is_asked_for = self.assistant is None and _OF_THE_ASSISTANT.search(self.instructions or "")
+        return ("user", "assistant") if is_asked_for else ("user",)
 
 
 class Retention(Request):

@@ -1,6 +1,6 @@
 """Requests and responses about the profile."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, Self
 from uuid import UUID
 
@@ -94,9 +94,13 @@ class StandingRequest(ActorRequest):
 
 
 class StandingStatement(BaseModel):
-    memory_id: UUID = Field(description="The turn that it is from. Deleting that removes it.")
-    subject: str = Field(description="`health`, `diet`, `instruction`, `home`, `identity` or `preference`.")
+    memory_id: UUID = Field(description="The turn or fact that it is from. Deleting that removes it.")
+    kind: str = Field(description="`turn` for the user's own words, or `fact`.")
+    subject: str = Field(
+        description="`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`."
+    )
     content: str
+    ended_on: date | None = Field(description="When a fact that it backed stopped holding.")
     name: SpeakerName | None
     session_id: str | None
     occurred_at: datetime

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from uuid import UUID
 
 from backstory.base.scope import Scope
@@ -10,43 +11,47 @@ from backstory.db.lookups import ACTOR, lookup
 from backstory.index import lasting
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
-from backstory.memories.outdated import facts_behind
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
 from backstory.search import excerpts
 from backstory.search.excerpts import Excerpt
 from backstory.search.lead_ins import with_lead_ins
+from backstory.text.telling import repeats
 
 # What does most harm when it is forgotten comes first.
-_RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2}
+_RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
 _SURE = 0.85
 _OF_EACH_SUBJECT = 50
 _IS_LIKELY = f"generation = i.generation AND subject IS NOT NULL AND lasting >= {lasting.LIKELY}"
 # Most of what the classifier gets wrong is a question.
 _IS_LIKELY += f" AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
-# One sentence of an outdated turn may be what changed, and another an allergy. Shared words tell which.
-_IS_OUTDATED = f"""
-m.outdated AND (p.excerpt IS NULL OR EXISTS (
-    SELECT FROM {facts_behind("m.id")}, {lookup("passages", "generation = p.generation AND memory_id = f.id")} AS ended
-    WHERE f.valid_to IS NOT NULL AND ended.terms && p.terms))
-"""
-
 _STATEMENTS = f"""
-SELECT said.*, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-FROM (SELECT i.version, p.generation, p.address, p.subject, p.lasting, p.traits, {excerpts.COLUMNS},
+SELECT said.version, p.generation, p.address, p.subject, p.lasting, p.traits, {excerpts.COLUMNS},
+       coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+FROM (SELECT i.version, p.generation, p.address, m.id,
              row_number() OVER (PARTITION BY p.subject
                                 ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
       FROM backstory.indexes i,
            {lookup("passages", _IS_LIKELY)} AS p,
            {lookup("memories", "id = p.memory_id")} AS m
-      WHERE i.actor_key = {ACTOR} AND i.state = 'serving' AND NOT ({_IS_OUTDATED})
+      WHERE i.actor_key = {ACTOR} AND i.state = 'serving'
         AND m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}) AS said,
      {lookup("passages", "generation = said.generation AND address = said.address")} AS p,
      {lookup("memories", "id = said.id")} AS m
 WHERE place <= {_OF_EACH_SUBJECT}
-ORDER BY said.occurred_at DESC, said.number DESC, said.address DESC
+ORDER BY m.occurred_at DESC, m.number DESC, p.address DESC
+"""
+
+_FACTS = f"""
+SELECT {excerpts.COLUMNS}, m.content, m.category
+FROM (SELECT *, row_number() OVER (PARTITION BY category ORDER BY occurred_at DESC, number DESC) AS place
+      FROM backstory.memories m
+      WHERE actor_key = {ACTOR} AND kind = 'fact' AND role IS NULL AND category = ANY(%(lasting)s)
+        AND {reading.CURRENT} AND {{conditions}}) AS m
+WHERE place <= {_OF_EACH_SUBJECT}
+ORDER BY m.occurred_at DESC, m.number DESC
 """
 
 
@@ -56,45 +61,67 @@ class Statement:
     subject: str
     session_id: str | None
 
+    @property
+    def is_minor(self) -> bool:
+        """A likely allergy comes before a sure taste in music."""
+        return _RANKS[self.subject] > 1
+
 
 def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
     actor = actors.find(connection(), scope)
-    found = statements(actor, Narrowing.model_validate({"agent_id": request.agent_id})) if actor else []
-    return StandingResponse(statements=list(map(_shown, found)))
+    if actor is None:
+        return StandingResponse(statements=[])
+    narrowing = Narrowing.model_validate({"agent_id": request.agent_id})
+    said = statements(actor, narrowing)
+    news = [fact for fact in facts(actor, narrowing) if not _repeats(fact.excerpt, said, actor)]
+    return StandingResponse(statements=list(map(_shown, sorted([*said, *news], key=attrgetter("is_minor")))))
 
 
 def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> list[Statement]:
-    """Most important first."""
+    """In the user's own words, most important first."""
     conditions, values = reading.conditions(narrowing)
     values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
     rows = connection().execute(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
-    ranked = sorted(_still_holding(rows.fetchall()), key=lambda row: (row["lasting"] < _SURE, _RANKS[row["subject"]]))
-    if not ranked:
+    chosen = list(_still_holding([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))
+    if not chosen:
         return []
-    ranked.sort(key=_is_minor)
-    index = {"actor": actor.key, "generation": ranked[0]["generation"], "version": ranked[0]["version"]}
-    chosen = [(Excerpt.of_passage(row), row) for row in ranked]
+    chosen.sort(key=lambda pair: (pair[1]["lasting"] < _SURE, _RANKS[pair[1]["subject"]]))
+    index = {"actor": actor.key, "generation": chosen[0][1]["generation"], "version": chosen[0][1]["version"]}
     led = with_lead_ins(index, narrowing, chosen, lambda excerpt: excerpt.points_back)
-    return [Statement(excerpt, row["subject"], row["session_id"]) for excerpt, row in zip(led, ranked, strict=True)]
+    found = [Statement(one, row["subject"], row["session_id"]) for one, (_, row) in zip(led, chosen, strict=True)]
+    return sorted(found, key=attrgetter("is_minor"))
 
 
-def _is_minor(row: Row) -> bool:
-    """A likely allergy comes before a sure taste in music."""
-    return _RANKS[row["subject"]] > 1
+def facts(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> list[Statement]:
+    """The current facts of lasting categories, most important first."""
+    conditions, values = reading.conditions(narrowing)
+    values |= {"actor": actor.key, "lasting": list(_RANKS)}
+    rows = connection().execute(_FACTS.format(conditions=" AND ".join(conditions) or "true"), values)
+    shown = set(without_message_ids)
+    return [
+        Statement(Excerpt.of(row, row["content"], None, "lasting"), row["category"], row["session_id"])
+        for row in sorted(rows, key=lambda row: _RANKS[row["category"]])
+        if not shown.issuperset(row["source_message_ids"])
+    ]
 
 
-def _still_holding(newest_first: list[Row]) -> Iterator[Row]:
+def _repeats(fact: Excerpt, said: list[Statement], actor: Actor) -> bool:
+    sources = " ".join(one.excerpt.text for one in said if one.excerpt.memory_id in fact.turn_ids)
+    return bool(sources) and repeats(fact.text, sources, actor.namespace.config.language)
+
+
+def _still_holding(newest_first: list[tuple[Excerpt, Row]]) -> Iterator[tuple[Excerpt, Row]]:
     """Without what was said again later, and without former homes. Other changes of mind show by their dates."""
     sayings = set()
     homes: dict[str | None, UUID] = {}
-    for row in newest_first:
-        saying = Excerpt.of_passage(row).saying
+    for excerpt, row in (pair for pair in newest_first if pair[0].text):
+        saying = excerpt.saying
         is_home = lasting.names_home(row["subject"], row["lasting"], row["traits"])
         # "We moved to Leeds. We used to live in York." is one piece of news.
         has_moved = is_home and homes.setdefault(row["name"], row["id"]) != row["id"]
         if not has_moved and saying not in sayings:
             sayings.add(saying)
-            yield row
+            yield excerpt, row
 
 
 def _shown(statement: Statement) -> StandingStatement:
@@ -102,7 +129,9 @@ def _shown(statement: Statement) -> StandingStatement:
     return StandingStatement(
         memory_id=excerpt.memory_id,
         subject=statement.subject,
+        kind=excerpt.kind,
         content=excerpt.text,
+        ended_on=min((ended.on for ended in excerpt.ended), default=None),
         name=excerpt.name,
         session_id=statement.session_id,
         occurred_at=excerpt.said[0],

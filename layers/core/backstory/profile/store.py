@@ -83,7 +83,7 @@ def get_entries(scope: Scope, request: ProfileGetRequest) -> ProfilePage:
     return page
 
 
-def entries_for_prompt(scope: Scope, session_id: str) -> ProfilePage:
+def entries_for_prompt(scope: Scope, session_id: str | None) -> ProfilePage:
     return _page(scope, session_id, _PROMPT_ENTRIES, key=None, after="")
 
 

@@ -9,7 +9,7 @@ from backstory.base.fields import ActorRequest, Time
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import connection, one, transaction
 from backstory.facts import prompt
-from backstory.facts.portions import MAX_PORTION_BYTES
+from backstory.facts.portions import CONTEXT_BYTES, MAX_PORTION_BYTES, PIECE_OVERHEAD_BYTES
 from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import Namespace
@@ -25,13 +25,15 @@ WHERE a.namespace_key = %(namespace)s AND a.actor_id = coalesce(%(actor_id)s, a.
 """
 _COUNT = f"SELECT count(*) AS events {_OF_ACTORS}"
 
-# A model gets users' turns whole and the assistant's shortened, and no call without a user's.
+# A model gets users' turns whole and the assistant's shortened, and reads an actor's events together.
 _TO_READ = f"""
 SELECT coalesce(sum(ceil(size::float / {MAX_PORTION_BYTES})), 0) AS calls, coalesce(sum(size), 0) AS size
-FROM (SELECT (SELECT sum(CASE role WHEN 'user' THEN chars ELSE least(chars, 600) END + 70) FROM backstory.messages
-              WHERE actor_key = e.actor_key AND event_id = e.id AND role IN ('user', 'assistant') AND NOT erased
-              HAVING bool_or(role = 'user')) AS size
-      {_OF_ACTORS}) AS events
+FROM (SELECT sum((SELECT sum(CASE role WHEN 'user' THEN chars ELSE least(chars, {CONTEXT_BYTES}) END
+                             + {PIECE_OVERHEAD_BYTES})
+                  FROM backstory.messages
+                  WHERE actor_key = e.actor_key AND event_id = e.id AND role IN ('user', 'assistant')
+                    AND NOT erased)) AS size
+      {_OF_ACTORS} GROUP BY a.key) AS actors
 """
 
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from backstory.db.lookups import ACTOR, among, lookup
 from backstory.index.traits import Trait
-from backstory.memories.outdated import facts_behind
 
 _FIRST_PASS_FACTOR = 8
 
@@ -43,20 +42,20 @@ _FIRST_PASS = f"""
  LIMIT {{count}}) AS first_pass, {_passage_at("likely")}
 """
 
-_BY_KEYWORD = "SELECT unnest((SELECT %(promising)s::bigint[]))"
+_BY_KEYWORD = "SELECT unnest((SELECT %({promising})s::bigint[]))"
 _IS_ALLOWED = among("p.memory_id", "SELECT id FROM allowed")
 _ALLOWED_BY_KEYWORD = f"""
-SELECT address FROM unnest(%(promising)s::bigint[]) AS promising, {_passage_at("promising")}
+SELECT address FROM unnest(%({{promising}})s::bigint[]) AS promising, {_passage_at("promising")}
 WHERE {_IS_ALLOWED} LIMIT {{count}}
 """
 
-# From each outdated turn and old fact among the candidates to the facts that stand in their place.
+# From each old fact among the candidates to the fact that stands in its place.
 _SUCCESSION = f""",
 lineage (id, successor) AS (
-    SELECT m.id, f.superseded_by
-    FROM matched, {_passage_at("matched.address")},
-         {lookup("memories", "id = p.memory_id AND (outdated OR valid_to IS NOT NULL)")} AS m, {facts_behind("m.id")}
-    WHERE (m.outdated OR f.id = m.id) AND f.superseded_by IS NOT NULL AND {{has_ended}}
+    SELECT f.id, f.superseded_by
+    FROM matched, {_passage_at(f"matched.address AND traits & {Trait.FACT} > 0")},
+         {lookup("memories", "id = p.memory_id")} AS f
+    WHERE f.superseded_by IS NOT NULL AND {{has_ended}}
     UNION
     SELECT successor, f.superseded_by FROM lineage, {lookup("memories", "id = successor")} AS f
     WHERE f.superseded_by IS NOT NULL AND {{has_ended}}
@@ -75,16 +74,16 @@ with_successors AS (
 
 # The first columns are the fields of `candidates.PASSAGE`. Text is read afterwards, for the few that are chosen.
 _CANDIDATES = f"""
-WITH RECURSIVE {{allowed}} matched (address) AS (({{by_keyword}}) UNION ({{by_vector}})) {{succession}}
+WITH RECURSIVE {{allowed}} matched (address) AS ({{matched}}) {{succession}}
 SELECT p.address, p.speaker, p.traits, p.length, p.question_share, coalesce({{similarity}}, 'NaN') AS similarity,
-       date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id, {{outdated}} AS outdated,
+       date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id,
        hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, p.subject {{of_facts}}
 FROM {{chosen}} AS chosen, {_passage_at("chosen.address")} {{memory}}
 WHERE p.memory_id <> ALL(%(shown_turns)b::uuid[]) AND {{conditions}}
 """
-_OF_FACTS = f""",
-ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids,
-ARRAY(SELECT fact_id FROM latest WHERE m.outdated AND id = m.id) AS replaced_by
+_OF_FACTS = """,
+m.retracted_at IS NOT NULL AS is_wrong, coalesce(least(m.valid_to, m.lapses_at) <= {moment}, false) AS has_ended,
+CASE WHEN m.superseded_by IS NOT NULL THEN (SELECT uuid_send(fact_id) FROM latest WHERE id = m.id LIMIT 1) END AS heir
 """
 
 # The passages `p` at the parameter `addresses`, and their memories `m`.
@@ -97,17 +96,27 @@ def is_at_most(column: str, chars: int) -> str:
 
 
 @dataclass(frozen=True)
-class Shape:
-    limit: int
+class Lane:
+    """Passages that are chosen among themselves: those that were said, or facts."""
+
+    promising: str
+    """The parameter that has its keyword matches."""
+    condition: str
     count: int
     """How many passages to take by vector."""
+    two_passes: bool
+
+
+@dataclass(frozen=True)
+class Shape:
+    limit: int
+    lanes: tuple[Lane, ...]
     narrowing: str
     """Conditions on the memory `m` to apply before choosing, if any."""
     conditions: str
     """Those to apply after. Without any, no memory is read."""
     dimensions: int
     """Zero without a query vector."""
-    two_passes: bool
     favours_users: bool
     favours_lasting: bool
     names_speakers: bool
@@ -118,47 +127,45 @@ class Shape:
 
 @lru_cache(maxsize=64)
 def statement(shape: Shape) -> str:
+    by_keyword = _ALLOWED_BY_KEYWORD if shape.narrowing else _BY_KEYWORD
+    sources = [by_keyword.format(promising=lane.promising, count=3 * lane.count) for lane in shape.lanes]
+    sources += [_nearest(shape, lane) for lane in shape.lanes] if shape.dimensions else []
     parts = {
         "allowed": "",
-        "by_keyword": _BY_KEYWORD,
-        "by_vector": "SELECT NULL::bigint WHERE false",
-        "similarity": "NULL::float8",
-        "outdated": "m.outdated" if shape.conditions else "false",
+        "matched": " UNION ".join(f"({source})" for source in sources),
+        "similarity": f"-{_DISTANCE}" if shape.dimensions else "NULL::float8",
         "memory": f", {_ITS_MEMORY}" if shape.conditions else "",
         "succession": "",
         "chosen": "matched",
         "of_facts": "",
     }
-    has_ended = "f.valid_to IS NOT NULL"
     if shape.narrowing:
         allowed = f"SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {shape.narrowing}"
         parts["allowed"] = f"allowed AS MATERIALIZED ({allowed}),"
-        parts["by_keyword"] = _ALLOWED_BY_KEYWORD.format(count=3 * shape.count)
-    if shape.dimensions:
-        parts |= {"by_vector": _nearest(shape), "similarity": f"-{_DISTANCE}"}
-    if shape.in_the_past:
-        has_ended = "(f.valid_to <= %(as_of)s OR f.retracted_at IS NOT NULL)"
-        parts["outdated"] = f"m.outdated AND EXISTS (SELECT FROM {facts_behind('m.id')} WHERE {has_ended})"
     if shape.follows_facts:
+        # A fact that ends at a later date has ended all the same, unless the search is about the past.
+        moment = "%(as_of)s" if shape.in_the_past else "coalesce(m.valid_to, now())"
+        has_ended = "(f.valid_to <= %(as_of)s OR f.retracted_at IS NOT NULL)" if shape.in_the_past else "true"
         parts["succession"] = _SUCCESSION.format(has_ended=has_ended)
         parts["chosen"] = "with_successors"
-        parts["of_facts"] = _OF_FACTS
+        parts["of_facts"] = _OF_FACTS.format(moment=moment)
     return _CANDIDATES.format(**parts, conditions=shape.conditions or "true")
 
 
-def _nearest(shape: Shape) -> str:
+def _nearest(shape: Shape, lane: Lane) -> str:
     all_vectors = f"backstory.passages p WHERE actor_key = {ACTOR} AND {_IN_INDEX} AND signs IS NOT NULL"
+    all_vectors += f" AND {lane.condition}"
     if shape.narrowing:
         all_vectors += f" AND {_IS_ALLOWED}"
     source = all_vectors
-    if shape.two_passes:
+    if lane.two_passes:
         # Two vectors' signs differ in about a third of their bits for each unit of cosine between them.
         head_start = _head_start(shape, shape.dimensions / 3)
         source = _FIRST_PASS.format(
-            all_vectors=all_vectors, head_start=head_start, count=_FIRST_PASS_FACTOR * shape.count
+            all_vectors=all_vectors, head_start=head_start, count=_FIRST_PASS_FACTOR * lane.count
         )
     return _NEAREST.format(
-        source=source, all_vectors=all_vectors, head_start=_head_start(shape, 1), count=shape.count, limit=shape.limit
+        source=source, all_vectors=all_vectors, head_start=_head_start(shape, 1), count=lane.count, limit=shape.limit
     )
 
 

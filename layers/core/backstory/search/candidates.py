@@ -15,10 +15,12 @@ from backstory.db.batches import array_text
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import lookup
 from backstory.index import vectors
+from backstory.index.traits import Trait
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.providers.embedding import Vector
 from backstory.search import candidate_sql, dates
+from backstory.search.candidate_sql import Lane
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
@@ -37,17 +39,14 @@ PASSAGE = np.dtype(
         ("similarity", "f8"),
         ("occurred_at", "f8"),
         ("memory_id", "V16"),
-        ("outdated", "?"),
         ("text_hash", "i4"),
         ("lasting", "f4"),
     ]
 )
 
-_AS_OF = """
-coalesce(m.valid_from, m.occurred_at) <= %(as_of)s AND coalesce(m.valid_to > %(as_of)s, true) AND m.retracted_at IS NULL
-"""
 _HAS_OTHER_SOURCE = f"""
-EXISTS (SELECT FROM {lookup("memory_sources", "memory_id = m.id")} AS s WHERE s.message_id <> ALL(%(excluded)b::uuid[]))
+(m.kind <> 'fact' OR EXISTS (SELECT FROM {lookup("memory_sources", "memory_id = m.id")} AS s
+                             WHERE s.message_id <> ALL(%(excluded)b::uuid[])))
 """
 _MAX_ROOM_FOR_EXCLUDED = 200
 
@@ -84,36 +83,40 @@ def fetch(
     index: IndexTotals,
     query: Query,
     intent: Intent,
-    matches: Matches,
+    matches: tuple[Matches, Matches | None],
     vector: "Vector | None",
     wanted: Wanted,
-) -> Candidates:
+) -> tuple[Candidates, Candidates]:
+    """What was said, and facts. `matches` has the keywords of each."""
+    said_matches, fact_matches = matches
     # In steps, so that few statements need preparing.
     room_for_excluded = math.ceil(len(wanted.without_message_ids) / 25) * 25
     count = 30 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
     conditions, values = reading.conditions(wanted.narrowing)
-    narrowed = bool(conditions or wanted.as_of or index.has_orphans)
-    if narrowed or index.has_facts:
-        conditions.append(_AS_OF if wanted.as_of else reading.CURRENT)
-    narrowing = " AND ".join(conditions) if narrowed else ""
-    if wanted.without_message_ids and index.has_facts:
-        conditions.append(_HAS_OTHER_SOURCE)
+    if wanted.as_of:
+        conditions.append(reading.HAD_BEGUN)
+    narrowing = " AND ".join(conditions) or ("true" if index.has_orphans else "")
+    lanes = [Lane("promising", f"traits & {Trait.FACT} = 0", count, index.passages > EXACT_SCAN_LIMIT)]
+    values["promising"] = array_text(said_matches.promising(query.speakers, index.passages if narrowing else count))
+    if fact_matches:
+        count = 20 + wanted.limit
+        lanes.append(Lane("facts", f"traits & {Trait.FACT} > 0", count, index.fact_passages > EXACT_SCAN_LIMIT))
+        values["facts"] = array_text(fact_matches.promising((), index.fact_passages if narrowing else count))
+        conditions.append(_HAS_OTHER_SOURCE if wanted.without_message_ids else "true")
     shape = candidate_sql.Shape(
         limit=wanted.limit,
-        count=count,
+        lanes=tuple(lanes),
         narrowing=narrowing,
-        conditions=" AND ".join(conditions),
+        conditions=" AND ".join(conditions) or narrowing,
         dimensions=0 if vector is None else len(vector),
-        two_passes=index.passages > EXACT_SCAN_LIMIT,
         favours_users=intent.assistant < 0.5,
         favours_lasting=intent.wants_help + intent.about_me > 0.3,
         names_speakers=bool(query.speakers),
         names_periods=bool(query.periods),
-        follows_facts=index.has_facts,
+        follows_facts=fact_matches is not None,
         in_the_past=wanted.as_of is not None,
     )
     values |= index.parameters | {
-        "promising": array_text(matches.promising(query.speakers, index.passages if narrowed else count)),
         "vector": None if vector is None else HalfVector(vector),
         "speakers": array_text(query.speakers),
         "periods": array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods),
@@ -121,4 +124,7 @@ def fetch(
         "excluded": list(wanted.without_message_ids),
         "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    return Candidates(index, vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall())
+    rows = vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall()
+    said = [row for row in rows if not row["traits"] & Trait.FACT]
+    facts = [row for row in rows if row["traits"] & Trait.FACT] if fact_matches else []
+    return Candidates(index, said), Candidates(index, facts)

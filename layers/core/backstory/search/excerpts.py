@@ -2,13 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from backstory.base.fields import local_time
 from backstory.db.connection import Row
+from backstory.db.lookups import lookup
+from backstory.memories import outdated, reading
+from backstory.memories.models import turn_memory_id
 from backstory.text import sentences
 from backstory.text.clipping import clip_middle
+from backstory.text.telling import telling_terms
 
 _LEAD_IN_CHARS = 200
 _WORDS_THAT_STAND_ALONE = 4
@@ -18,8 +23,24 @@ _POINTS_BACK = re.compile(
     r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I
 )
 
-COLUMNS = "m.id, m.number, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset"
+COLUMNS = f"""
+m.id, m.number, m.kind, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset, m.document_id, m.date_precision,
+{reading.VALID_TO} AS valid_to, {outdated.ENDED_FACTS},
+CASE m.kind WHEN 'fact' THEN ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) END
+    AS source_message_ids
+"""
 """What an `Excerpt` needs of its memory `m`."""
+
+_DATE_CHARS = {"year": 4, "month": 7}
+
+Reason = Literal["lasting", "matches", "replaced", "leads_in", "last_session"]
+
+
+class Ended(NamedTuple):
+    on: date
+    fact: str
+    is_partial: bool
+    """True if the excerpt says more than the fact that ended."""
 
 
 @dataclass(frozen=True)
@@ -27,27 +48,47 @@ class Excerpt:
     memory_id: UUID
     said: tuple[datetime, int]
     """Sorts memories into the order that they were said in."""
-    said_on: date
+    said_on: str
     role: str | None
     name: str | None
     text: str
+    """Without what a person retracted, which may leave nothing."""
     place: int | None
     """Its passage's address. None if it is the whole memory."""
-    lead_in: "Excerpt | None" = None
-    """What came just before, if this cannot be understood without it."""
+    kind: str = "turn"
+    document_id: str | None = None
+    ended: tuple[Ended, ...] = ()
     turn_ids: tuple[UUID, ...] = ()
     """For a fact, the turn memories that it was drawn from."""
+    lead_in: "Excerpt | None" = None
+    """What came just before, if this cannot be understood without it."""
+    owner: str | None = None
+    """The included actor whose memory it is."""
+    reason: Reason = "matches"
+    score: float | None = None
 
     @classmethod
-    def of(cls, row: Row, text: str, place: int | None) -> "Excerpt":
-        said_on = local_time(row["occurred_at"], row["utc_offset"]).date()
+    def of(cls, row: Row, text: str, place: int | None, reason: Reason = "matches") -> "Excerpt":
+        text, ended = _as_it_stands(row, text.strip(), is_whole=place is None)
+        said_on = local_time(row["occurred_at"], row["utc_offset"]).date().isoformat()
         return cls(
-            row["id"], (row["occurred_at"], row["number"]), said_on, row["role"], row["name"], text.strip(), place
+            memory_id=row["id"],
+            said=(row["occurred_at"], row["number"]),
+            said_on=said_on[: _DATE_CHARS.get(row["date_precision"])],
+            role=row["role"],
+            name=row["name"],
+            text=text,
+            place=place,
+            kind=row["kind"],
+            document_id=row["document_id"],
+            ended=ended,
+            turn_ids=tuple(map(turn_memory_id, row["source_message_ids"] or ())),
+            reason=reason,
         )
 
     @classmethod
-    def of_passage(cls, row: Row) -> "Excerpt":
-        return cls.of(row, row["text"], None if row["is_whole"] else row["address"])
+    def of_passage(cls, row: Row, reason: Reason = "matches") -> "Excerpt":
+        return cls.of(row, row["text"], None if row["is_whole"] else row["address"], reason)
 
     @property
     def saying(self) -> tuple[str | None, ...]:
@@ -57,12 +98,12 @@ class Excerpt:
     @property
     def is_curt(self) -> bool:
         is_short = len(self.text) < _CHARS_THAT_STAND_ALONE and len(self.text.split()) < _WORDS_THAT_STAND_ALONE
-        return self.role is not None and is_short
+        return self.kind == "turn" and is_short
 
     @property
     def points_back(self) -> bool:
         opening = " ".join(self.text.split()[:_WORDS_OF_AN_OPENING])
-        return self.role is not None and len(self.text) < _LEAD_IN_CHARS and _POINTS_BACK.search(opening) is not None
+        return self.kind == "turn" and len(self.text) < _LEAD_IN_CHARS and _POINTS_BACK.search(opening) is not None
 
     def ending(self) -> "Excerpt":
         """Its last sentence or two."""
@@ -71,3 +112,26 @@ class Excerpt:
         last = sentences.split(self.text)[-2:]
         text = " ".join(last if len(" ".join(last)) <= _LEAD_IN_CHARS else last[-1:])
         return replace(self, text=f"… {clip_middle(text, _LEAD_IN_CHARS)}", place=self.place or 0)
+
+
+def _as_it_stands(row: Row, text: str, *, is_whole: bool) -> tuple[str, tuple[Ended, ...]]:
+    """The text without its wrong statements, and when its others ended."""
+    if row["valid_to"]:
+        return text, (Ended(row["valid_to"].astimezone(UTC).date(), text, is_partial=False),)
+    # The mark has outlived a retracted fact, so any of the turn may be what was wrong.
+    if row["ended_facts"] == []:
+        return "", ()
+    endings = outdated.endings(text, row["ended_facts"], is_whole=is_whole)
+    wrong = {span for ending in endings if ending.is_wrong for span in ending.spans}
+    for start, stop in sorted(wrong, reverse=True):
+        text = f"{text[:start]}…{text[stop:]}"
+    ended = (
+        Ended(ending.at.astimezone(UTC).date(), ending.fact, is_partial=_says_more(text, ending.fact))
+        for ending in endings
+        if not wrong.issuperset(ending.spans)
+    )
+    return text if text.strip("… \n") or not wrong else "", tuple(ended)
+
+
+def _says_more(text: str, fact: str) -> bool:
+    return not telling_terms(text, "english") <= telling_terms(fact, "english")

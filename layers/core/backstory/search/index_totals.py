@@ -15,7 +15,7 @@ _MAX_SPEAKERS = 16
 
 _READ = f"""
 SELECT n.*, {actors.COLUMNS}, i.generation, i.version, i.language, i.model, i.dimensions, i.unrelated_similarity,
-       i.passages, i.length AS total_length, i.fact_passages > 0 AS has_facts, named.*, found.*,
+       i.passages - i.fact_passages AS passages, i.fact_passages, i.length AS total_length, named.*, found.*,
        EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
 FROM backstory.namespaces n
 LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
@@ -52,7 +52,8 @@ class IndexTotals:
     unrelated_similarity: float
     passages: int
     total_length: int
-    has_facts: bool
+    """Both leave facts out, so that facts change nothing about how turns are ranked."""
+    fact_passages: int
     has_orphans: bool
     """True while a large deletion has yet to clear its memories out of the index."""
     speaker_names: dict[int, str]
@@ -81,7 +82,7 @@ def _read(conn: Connection, scope: Scope, words: list[str], language: str | None
         raise unknown_namespace(scope.namespace)
     scope.caller.require_own(row["key"])
     actor = actors.from_row(row, Namespace(**row))
-    if (row["passages"] or 0) <= 0:
+    if (row["passages"] or 0) + (row["fact_passages"] or 0) <= 0:
         return None
     if len(_last_seen_language) >= _MAX_NAMESPACES_SEEN:
         _last_seen_language.clear()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from backstory.index.layout import ENTRY_FIELDS, PLACE_BITS, THREAD_BITS
+from backstory.index.layout import ENTRY_FIELDS, FACT_SPEAKER, PLACE_BITS, THREAD_BITS
 
 _ADDRESS_BITS = THREAD_BITS + PLACE_BITS
 _MAX_TERMS = 64
@@ -24,6 +24,19 @@ _WORTH_AFTER = np.array([1, 0.5, 0.4, 0])
 _WORTH_IN_STRETCH = np.append(0.9 ** np.arange(9), 0)
 _HITS_WITH_NEIGHBOURS = 12
 _PASSAGES_OF_A_NEIGHBOUR = 3
+
+
+def apart(postings: Mapping[int, bytes]) -> tuple[dict[int, bytes], dict[int, bytes]]:
+    """The postings of what was said, and those of facts."""
+    said, facts = {}, {}
+    for term, packed in postings.items():
+        entries = np.frombuffer(packed, _ENTRY)
+        of_facts = entries["speaker"] == FACT_SPEAKER
+        if not of_facts.all():
+            said[term] = entries[~of_facts].tobytes()
+        if of_facts.any():
+            facts[term] = entries[of_facts].tobytes()
+    return said, facts
 
 
 class _Weights:

@@ -19,7 +19,7 @@ FROM unnest(%(addresses)s::bigint[]) AS later, LATERAL (
     WHERE actor_key = {ACTOR} AND generation = %(generation)s
       AND address < later AND address >= (later >> %(bits)s) - 1 << %(bits)s
     ORDER BY address DESC LIMIT 1) AS p, {lookup("memories", "id = p.memory_id")} AS m
-WHERE NOT m.outdated AND {{conditions}}
+WHERE {{conditions}}
 """
 
 
@@ -39,5 +39,5 @@ def with_lead_ins(
     before = {row["later"]: row for row in rows}
     for n, start in starts.items():
         if (earlier := before.get(start)) and earlier["session_id"] == chosen[n][1]["session_id"]:
-            led[n] = replace(led[n], lead_in=Excerpt.of_passage(earlier).ending())
+            led[n] = replace(led[n], lead_in=Excerpt.of_passage(earlier, "leads_in").ending())
     return led

@@ -1,9 +1,8 @@
-"""Who gets a place when memories overlap: passages of one turn, copies, a fact and its turn, old news and new."""
+"""Who gets a place when memories overlap: passages of one turn, copies, old news and new."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import permutations
-from uuid import UUID
 
 import numpy as np
 
@@ -13,12 +12,8 @@ from backstory.search.candidates import Candidates
 from backstory.search.features import Passages
 from backstory.search.keywords import Floats
 
-# A fact answers as well as its turn unless the turn is this much nearer, or has this much more of the query's words.
-_MEANING_MARGIN = 0.3
-_KEYWORD_RATIO = 1.4
-# Below this meaning, a turn has nothing to add for the query at hand.
-_NEAR = 0.6
-_OUTDATED_PENALTY = 1.0
+# A fact is this far ahead of the ones whose place it took.
+_HEIRS_LEAD = 0.1
 # For each better copy of the same text. A user who says a thing again may be telling of another time.
 _RESTATEMENT_PENALTY, _COPY_PENALTY = 2.0, 8.0
 
@@ -30,51 +25,32 @@ class Standing:
     totals: Floats
     matches: Floats
 
-    def lift(self, heir: int, other: int) -> None:
-        """What stands in for a passage, or has taken its place, does at least as well as that passage."""
-        self.totals[heir] = max(self.totals[heir], self.totals[other])
+    def lift(self, heir: int, other: int, lead: float = 0) -> None:
+        """What has taken a passage's place does at least as well as that passage."""
+        self.totals[heir] = max(self.totals[heir], self.totals[other] + lead)
         self.matches[heir] = max(self.matches[heir], self.matches[other])
 
 
-def order(candidates: Candidates, features: dict[str, Floats], standing: Standing) -> list[int]:
+def order(candidates: Candidates, standing: Standing) -> list[int]:
     """Positions of the candidates that keep a place, best first. Changes `standing` to agree with that order."""
-    passages, totals = candidates.passages, standing.totals
-    _demote_copies(passages, totals)
+    passages = candidates.passages
+    _demote_copies(passages, standing.totals)
     _lift_updates(candidates, standing)
-    by_total = _by_total(passages, totals)
+    _lift_heirs(candidates, standing)
+    by_total = _by_total(passages, standing.totals)
     memory_ids = passages["memory_id"].tolist()
     best_passage = {memory_ids[position]: position for position in reversed(by_total)}
-    kept = [position for position in by_total if best_passage[memory_ids[position]] == position]
-    is_fact = (passages["traits"] & Trait.FACT).astype(bool).tolist()
-    outdated = passages["outdated"].tolist()
-    if not any(is_fact) and not any(outdated):
-        return kept
+    in_document = (passages["traits"] & Trait.DOCUMENT).tolist()
+    return [
+        position for position in by_total if best_passage[memory_ids[position]] == position or in_document[position]
+    ]
 
-    rows = candidates.rows
-    facts_citing: defaultdict[UUID, list[int]] = defaultdict(list)
-    for fact in filter(is_fact.__getitem__, kept):
-        for message_id in rows[fact]["source_message_ids"]:
-            facts_citing[message_id].append(fact)
-    dropped: set[int] = set()
-    needed = set()
-    for turn in (position for position in kept if not is_fact[position]):
-        facts = [fact for message_id in rows[turn]["source_message_ids"] for fact in facts_citing[message_id]]
-        if same := [fact for fact in facts if _says_as_much(candidates, features, fact, turn)]:
-            heir = min(same, key=kept.index)
-            standing.lift(heir, turn)
-            needed.add(heir)
-            dropped.add(turn)
-        elif outdated[turn]:
-            for fact_id in rows[turn]["replaced_by"] or ():
-                if (successor := best_passage.get(fact_id.bytes)) is not None:
-                    standing.lift(successor, turn)
-                    needed.add(successor)
-            totals[turn] -= _OUTDATED_PENALTY
-        else:
-            # The turn says more than its facts, which would only repeat parts of it.
-            dropped.update(facts)
-    dropped -= needed
-    return sorted((position for position in kept if position not in dropped), key=lambda position: -totals[position])
+
+def _lift_heirs(candidates: Candidates, standing: Standing) -> None:
+    position_of = {row["memory_id"]: position for position, row in enumerate(candidates.rows)}
+    for position, row in enumerate(candidates.rows):
+        if row.get("heir") in position_of:
+            standing.lift(position_of[row["heir"]], position, _HEIRS_LEAD)
 
 
 def _lift_updates(candidates: Candidates, standing: Standing) -> None:
@@ -94,7 +70,7 @@ def _by_total(passages: Passages, totals: Floats) -> list[int]:
 
 def _demote_copies(passages: Passages, totals: Floats) -> None:
     """A question that is asked every day must not bury its answer."""
-    # A fact may have the very words of its turn, which is settled apart. Texts without a term all have one hash.
+    # Texts without a term all have one hash.
     texts = list(zip(*(passages[name].tolist() for name in ("text_hash", "speaker", "traits")), strict=True))
     if len(set(texts)) == len(texts):
         return
@@ -104,16 +80,3 @@ def _demote_copies(passages: Passages, totals: Floats) -> None:
     for position in _by_total(passages, totals):
         totals[position] -= penalty[position] * min(better_copies[texts[position]], 3)
         better_copies[texts[position]] += 1
-
-
-def _says_as_much(candidates: Candidates, features: dict[str, Floats], fact: int, turn: int) -> bool:
-    meaning, keywords, passages = features["meaning"], features["keywords"], candidates.passages
-    if keywords[fact] and _KEYWORD_RATIO * keywords[fact] >= keywords[turn]:
-        return True
-    # An outdated turn also said something that none of its current facts does.
-    if passages["outdated"][turn]:
-        return bool(not keywords[turn] and meaning[fact] > meaning[turn])
-    if not keywords[turn] and (meaning[turn] < _NEAR or passages["length"][turn] <= passages["length"][fact]):
-        return True
-    # Without vectors every meaning is 0, and keywords have to decide.
-    return bool(meaning[fact] > max(meaning[turn] - _MEANING_MARGIN, 0))

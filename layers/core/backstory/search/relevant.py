@@ -8,7 +8,7 @@ import numpy as np
 from backstory.db.connection import Row, connection
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
-from backstory.memories.models import Narrowing, turn_memory_id
+from backstory.memories.models import Narrowing
 from backstory.search import excerpts
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.excerpts import Excerpt
@@ -39,21 +39,22 @@ FROM {CHOSEN_PASSAGES}
 def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> list[Excerpt]:
     """Best first. Nothing, unless something matches better than chance would in a history of this size."""
     wants_help = found.intent.wants_help > 0.5
-    margin = found.matches.max() - max(_LEAST_BEST_MATCH if wants_help else _match_by_chance(found), least_match)
+    by_chance = _LEAST_BEST_MATCH if wants_help else match_by_chance(found.index.passages)
+    margin = found.matches.max() - max(by_chance, least_match)
     if margin < 0:
         return []
     positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
     loaded = found.candidates.load(connection(), _TEXTS, positions)
     by_worth = sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position])
-    rows = [found.candidates.rows[position] | loaded[position] for position in by_worth]
+    rows = [loaded[position] | {"score": found.scores[position]} for position in by_worth]
     chosen = [(_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL), row) for row in rows]
     index = found.index.parameters | {"version": found.index.version}
     return _without_repeats(with_lead_ins(index, narrowing, chosen, lambda one: one.points_back or one.is_curt))
 
 
-def _match_by_chance(found: Shortlist) -> float:
+def match_by_chance(passages: int) -> float:
     """The more that has been said, the nearer the nearest passage is to any question. Fitted to unanswerable ones."""
-    return min(max(0.09 * math.log(found.index.passages / 30), _LEAST_BEST_MATCH), 0.5)
+    return min(max(0.09 * math.log(max(passages, 1) / 30), _LEAST_BEST_MATCH), 0.5)
 
 
 def _bulk(text: str) -> float:
@@ -70,16 +71,16 @@ def _positions(found: Shortlist, wants_help: bool) -> list[int]:
     bears_on_help = (passages["traits"] & Trait.LASTING > 0) & wants_help
     worthy = (found.matches >= _LEAST_OWN_MATCH) | beside_a_match | bears_on_help
     worthy |= totals >= totals.max() - _TRUSTED_LAG
-    worthy &= np.isin(passages["memory_id"], passages["memory_id"][found.best_passages]) & ~passages["outdated"]
+    worthy &= np.isin(passages["memory_id"], passages["memory_id"][found.best_passages])
     worthy &= totals >= totals.max() - (_MOST_LAG_FOR_HELP if wants_help else _MOST_LAG_FOR_RECALL)
     return [position for position in np.argsort(-totals, kind="stable").tolist() if worthy[position]]
 
 
 def _excerpt(row: Row, whole_chars: int) -> Excerpt:
-    turn_ids = tuple(map(turn_memory_id, row.get("source_message_ids", ()) if row["role"] is None else ()))
-    if row["short_turn"] and len(row["short_turn"]) <= whole_chars:
-        return replace(Excerpt.of(row, row["short_turn"], None), turn_ids=turn_ids)
-    return Excerpt.of_passage(row)
+    is_short = row["short_turn"] and len(row["short_turn"]) <= whole_chars
+    return replace(
+        Excerpt.of(row, row["short_turn"], None) if is_short else Excerpt.of_passage(row), score=row["score"]
+    )
 
 
 def _without_repeats(best_first: list[Excerpt]) -> list[Excerpt]:

@@ -1,32 +1,45 @@
 """The operation `search`."""
 
+from collections.abc import Iterable
+from datetime import datetime
+from operator import attrgetter
+
 from backstory.base.fields import Notice
 from backstory.base.paging import MAX_PAGE_BYTES, take_page
 from backstory.base.scope import Scope
-from backstory.db.connection import connection
-from backstory.memories import reading
-from backstory.search import scoring
+from backstory.db.connection import Row, connection
+from backstory.memories import outdated, reading
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.candidates import Wanted
 from backstory.search.models import SearchRequest, SearchResponse, SearchResult
-from backstory.search.shortlist import Shortlist, shortlist
+from backstory.search.query_vectors import QueryVectors
+from backstory.search.shortlist import Shortlist, find
 from backstory.text import passages
+from backstory.text.telling import repeats
 
 # A result with its longest passage and metadata, escaped at worst, is below this many bytes.
-_MAX_RESULT_BYTES = 120_000
+_MAX_RESULT_BYTES = 240_000
+# An actor's own results of this score keep half of the places, however well an included actor's match.
+_WORTH_A_PLACE = 0.2
 
 # A turn that is no longer than a passage is given whole.
+_IS_SHORT = f"m.kind = 'turn' AND {is_at_most('m.content', passages.MAX_CHARS)}"
 _RESULTS = f"""
-SELECT p.address, {reading.COLUMNS},
-       CASE WHEN {is_at_most("m.content", passages.MAX_CHARS)} THEN m.content
-            ELSE coalesce(p.excerpt, m.content) END AS content
+SELECT p.address, {reading.COLUMNS}, CASE WHEN m.outdated THEN p.excerpt END AS matched,
+       CASE WHEN {_IS_SHORT} THEN m.content ELSE coalesce(p.excerpt, m.content) END AS content
 FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
 """
 
 
 def search(scope: Scope, request: SearchRequest) -> SearchResponse:
-    found, warnings = shortlist(scope, request.query, Wanted(request.limit, request, request.as_of))
-    results = _results(found, request) if found else []
+    vectors, others = QueryVectors(), scope.including(request.include or ())
+    results = _of_actor(scope, request, vectors)
+    if others:
+        kept = [result for result in results if result.score >= _WORTH_A_PLACE][: (request.limit + 1) // 2]
+        shared = (result for other in others for result in _of_actor(other, request, vectors))
+        results = _best_first([*kept, *_best_first([*results[len(kept) :], *shared])][: request.limit])
+    results = [result for result in results if result.score >= (request.min_score or 0)]
+    warnings = vectors.warnings
     if len(results) * _MAX_RESULT_BYTES > MAX_PAGE_BYTES:
         results, cut = take_page(results, request.limit, lambda _: None)
         if cut:
@@ -34,17 +47,68 @@ def search(scope: Scope, request: SearchRequest) -> SearchResponse:
     return SearchResponse(results=results, warnings=warnings)
 
 
-def _results(found: Shortlist, request: SearchRequest) -> list[SearchResult]:
-    scores = scoring.scores(found.matches, found.totals).tolist()
-    chosen = [
-        position for position in found.best_passages[: request.limit] if scores[position] >= (request.min_score or 0)
-    ]
-    rows = found.candidates.load(connection(), _RESULTS, chosen)
+def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> list[SearchResult]:
+    found = find(scope, request.query, Wanted(request.limit, request, request.as_of), vectors)
+    if found is None:
+        return []
+    said = _results(found.said, found.said.best_passages, request) if found.said else []
+    if found.facts is None:
+        return said
+    rows = found.facts.candidates.rows
+    holding = [n for n in found.facts.best_passages if not (rows[n]["has_ended"] or rows[n]["is_wrong"])]
+    facts = _results(found.facts, holding, request)
+    heirs = _lift_heirs(facts, said, {row["memory_id"]: row["heir"] for row in rows})
+    # A fact that only repeats a result gets a place that nothing else wants. The others compete for a third.
+    news = [fact for fact in _best_first(facts) if fact in heirs or not _repeats(fact, said, found.index.language)]
+    chosen = _best_first([*news[: max(request.limit // 3, 1)], *said])[: request.limit]
+    return _best_first([*chosen, *(fact for fact in facts if fact not in chosen)][: request.limit])
+
+
+def _results(found: Shortlist, positions: list[int], request: SearchRequest) -> list[SearchResult]:
     results = []
-    for position, row in rows.items():
-        shares = None
+    for position, row in found.candidates.load(connection(), _RESULTS, positions[: request.limit]).items():
+        score, shares = found.scores[position], None
         if request.explain:
             own = found.contributions[:, position]
-            shares = dict(zip(found.features, (own * scores[position] / (own.sum() or 1)).tolist(), strict=True))
-        results.append(SearchResult(**row, score=scores[position], explain=shares))
+            shares = dict(zip(found.features, (own * score / (own.sum() or 1)).tolist(), strict=True))
+        fields = _memory_fields(row, request.as_of)
+        results.append(SearchResult(**fields, actor_id=found.index.actor.actor_id, score=score, explain=shares))
     return results
+
+
+def _memory_fields(row: Row, as_of: datetime | None) -> Row:
+    if row["ended_facts"]:
+        row["ended_facts"] = [
+            fact
+            for fact in row["ended_facts"]
+            if as_of is None or fact["is_wrong"] or datetime.fromisoformat(fact["at"]) <= as_of
+        ]
+        is_whole = row["matched"] is None
+        row["outdated"] = bool(
+            outdated.endings(row["matched"] or row["content"], row["ended_facts"], is_whole=is_whole)
+        )
+    return reading.fields_of(row, is_whole=row["matched"] is None)
+
+
+def _lift_heirs(facts: list[SearchResult], said: list[SearchResult], heir_of: dict[bytes, bytes]) -> list[SearchResult]:
+    """What holds now scores as well as the outdated statement that it replaced. Returns those facts."""
+    by_id, heirs = {fact.id.bytes: fact for fact in facts}, []
+    for turn in filter(attrgetter("outdated"), said):
+        for ended in turn.ended_statements:
+            if heir := by_id.get(heir_of.get(ended.fact_id.bytes, b"")):
+                score = max(heir.score, turn.score)
+                heir.explain = heir.explain and {
+                    name: share * score / heir.score for name, share in heir.explain.items()
+                }
+                heir.score = score
+                heirs.append(heir)
+    return heirs
+
+
+def _repeats(fact: SearchResult, said: list[SearchResult], language: str) -> bool:
+    sources = set(fact.source_message_ids)
+    return any(repeats(fact.content, turn.content, language) for turn in said if sources & set(turn.source_message_ids))
+
+
+def _best_first(results: Iterable[SearchResult]) -> list[SearchResult]:
+    return sorted(results, key=lambda result: (-result.score, result.outdated))

@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 
-from backstory.base.fields import Notice
 from backstory.base.scope import Scope
 from backstory.db.connection import connection
 from backstory.index.layout import passage_bits
-from backstory.providers import embedding
-from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN
-from backstory.search import candidates, features, index_totals, intent, overlaps, scoring
+from backstory.search import candidates, features, index_totals, keywords, overlaps, scoring
 from backstory.search.candidates import Candidates, Wanted
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats, Matches
-from backstory.search.query import understand, words_of
+from backstory.search.query import Query, understand, words_of
+from backstory.search.query_vectors import QueryVectors
 
-_EMBEDDING_SECONDS = 4
+_TERMS_OF_A_FACT = 6
 
 
 @dataclass(frozen=True)
@@ -33,36 +32,54 @@ class Shortlist:
     matches: Floats
     """How well the passage itself fits the query, from 0 to 1."""
     best_passages: list[int]
-    """The position of the best passage of each memory that keeps a place, best first."""
+    """The positions that keep a place, best first. A turn or fact has one, and a document may have several."""
+
+    @cached_property
+    def scores(self) -> list[float]:
+        return list(scoring.scores(self.matches, self.totals).tolist())
 
 
-def shortlist(scope: Scope, text: str, wanted: Wanted) -> tuple[Shortlist | None, list[Notice]]:
+@dataclass(frozen=True)
+class Found:
+    """Turns and documents are ranked as if there were no facts, so that no model's reply can hide one."""
+
+    index: IndexTotals
+    intent: Intent
+    said: Shortlist | None
+    facts: Shortlist | None
+
+
+def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Found | None:
     """None if the actor has nothing to search."""
     index = index_totals.read(connection(), scope, words_of(text))
     if index is None:
-        return None, []
+        return None
     query = understand(text, index.language, index.speaker_names, wanted.as_of or datetime.now(UTC))
-    (own_vector,) = embedding.embed(BUILTIN, [query.text_to_embed], 0, None)
-    asked = intent.of_query(query.text_to_embed, own_vector)
-    vector: embedding.Vector | None = own_vector
-    warnings = []
-    if index.model != BUILTIN:
-        try:
-            (vector,) = embedding.embed(
-                index.model, [query.text_to_embed], _EMBEDDING_SECONDS, index.dimensions, are_queries=True
-            )
-        except ProviderError as error:
-            vector = None
-            warnings.append(Notice(code="embedding_unavailable", message=f"These are keyword matches only: {error}"))
-    terms = query.foreign_terms if asked.is_foreign else query.terms
-    matches = Matches(terms, index.postings, index.passages, index.total_length, passage_bits(index.version))
-    found = candidates.fetch(connection(), index, query, asked, matches, vector, wanted)
-    if not found.rows:
-        return None, warnings
-    is_unreadable = index.model == BUILTIN and (asked.is_foreign or index.language != "english")
-    measured = features.measure(found.passages, query, asked, matches, index.unrelated_similarity)
-    contributions = scoring.contributions(measured, asked, is_unreadable=is_unreadable)
+    intent, vector = vectors.intent(query.text_to_embed), vectors.for_index(index, query.text_to_embed)
+    in_said, in_facts = _matches(index, query.foreign_terms if intent.is_foreign else query.terms)
+    said, facts = candidates.fetch(connection(), index, query, intent, (in_said, in_facts), vector, wanted)
+    return Found(
+        index,
+        intent,
+        _ranked(index, query, intent, in_said, said) if said.rows else None,
+        _ranked(index, query, intent, in_facts, facts) if in_facts and facts.rows else None,
+    )
+
+
+def _matches(index: IndexTotals, terms: list[int]) -> tuple[Matches, Matches | None]:
+    bits, count = passage_bits(index.version), index.fact_passages
+    said, facts = keywords.apart(index.postings) if count else (index.postings, {})
+    in_facts = Matches(terms, facts, count, _TERMS_OF_A_FACT * count, bits) if count else None
+    # An index of an earlier version has facts' postings among the others.
+    passages = index.passages + (0 if index.version >= 2 else count)
+    return Matches(terms, said, passages, index.total_length, bits), in_facts
+
+
+def _ranked(index: IndexTotals, query: Query, intent: Intent, matches: Matches, found: Candidates) -> Shortlist:
+    is_unreadable = index.model == BUILTIN and (intent.is_foreign or index.language != "english")
+    measured = features.measure(found.passages, query, intent, matches, index.unrelated_similarity)
+    contributions = scoring.contributions(measured, intent, is_unreadable=is_unreadable)
     fits = scoring.match(measured, found.passages, index.unrelated_similarity, is_unreadable=is_unreadable)
     totals = contributions.sum(axis=0)
-    order = overlaps.order(found, measured, overlaps.Standing(totals, fits))
-    return Shortlist(index, asked, found, measured, contributions, totals, fits, order), warnings
+    order = overlaps.order(found, overlaps.Standing(totals, fits))
+    return Shortlist(index, intent, found, measured, contributions, totals, fits, order)

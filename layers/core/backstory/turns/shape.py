@@ -15,6 +15,10 @@ def role_of(turn: Turn) -> str | None:
     return read(turn).role
 
 
+def speaker_of(turn: Turn) -> str:
+    return read(turn).name
+
+
 def text_of(turn: Turn) -> str:
     return read(turn).spoken
 

@@ -1,0 +1,1 @@
+"""Documents and notes, which are replaced by id."""

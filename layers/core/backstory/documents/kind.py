@@ -1,0 +1,55 @@
+"""Documents as a kind of data. Their text is in their messages, so an export needs no other record of them."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import ValidationError
+
+from backstory.db.lookups import by_ids, lookup
+from backstory.documents import store
+from backstory.documents.models import DocumentItem
+from backstory.history import erasing as history
+from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.kinds.restoring import Restorer
+
+_NAMED = f"""
+SELECT s.message_id
+FROM {by_ids("memories")} AS m, {lookup("events", "id = m.event_id")} AS e,
+     {lookup("memory_sources", "memory_id = m.id")} AS s
+WHERE m.kind = 'document' AND {EVENT_IN_SCOPE}
+"""
+_LOOSE_ITEMS = f"""
+SELECT id, event_id, body, occurred_at FROM {by_ids("messages", "event_id")} AS m
+WHERE role IS NULL AND session_key IS NULL AND NOT erased
+ORDER BY number
+"""
+
+
+class DocumentKind(Kind):
+    name = "documents"
+
+    def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
+        """A document holds only what its message holds."""
+        return Selection(), None
+
+    def find_ids(self, scan: Scan, ids: Sequence[UUID]) -> Selection:
+        return Selection(messages={row["message_id"] for row in scan.rows(_NAMED, ids=ids)})
+
+    def erase(self, erasure: Erasure) -> None:
+        """Its memory goes with its message, as a turn's does."""
+
+    def after_restoring(self, restorer: Restorer) -> None:
+        conn, actor = restorer.conn, restorer.actor
+        for message in conn.execute(_LOOSE_ITEMS, {"actor": actor.key, "ids": list(restorer.grown_events)}).fetchall():
+            try:
+                item = DocumentItem.model_validate(message["body"])
+            except ValidationError:
+                continue
+            here = store.find(conn, actor, item.document_id)
+            if here is None:
+                store.remember(conn, actor, message["event_id"], message["id"], item, message["occurred_at"])
+            elif here["message_id"] != message["id"]:
+                # A restore never overwrites. Left behind, this text would outlive the deletion of its document.
+                history.erase_messages(conn, actor, {message["id"]}, {message["event_id"]}, leave_placeholders=False)

@@ -1,0 +1,64 @@
+"""Requests and responses about documents."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from backstory.base.fields import MIB, ActorRequest, Identifier, Metadata, json_within, not_blank, text_within
+from backstory.base.paging import Page, PageRequest
+from backstory.history.models import Status
+from backstory.memories.models import MAX_NAME_CHARS
+
+# Its message also holds the id and the title, and has to stay within a turn's limit.
+_MAX_TEXT_BYTES = MIB - 8192
+
+Title = Annotated[str, text_within(MAX_NAME_CHARS)]
+Text = Annotated[str, json_within(_MAX_TEXT_BYTES), AfterValidator(not_blank)]
+
+
+class DocumentItem(BaseModel):
+    """The message that holds a document."""
+
+    type: Literal["backstory_document"]
+    document_id: Identifier
+    title: Title | None
+    text: Text
+
+
+class DocumentRequest(ActorRequest):
+    document_id: Identifier = Field(examples=["refunds"])
+
+
+class PutDocumentRequest(DocumentRequest):
+    text: Text = Field(description="Plain text or Markdown. Each paragraph is found by itself.")
+    title: Title | None = None
+    metadata: Metadata | None = None
+
+
+class PutDocumentResponse(BaseModel):
+    event_id: UUID
+    changed: bool = Field(description="False if the document was already just like this.")
+
+
+class ListDocumentsRequest(PageRequest, ActorRequest):
+    pass
+
+
+class DocumentOverview(BaseModel):
+    document_id: str
+    title: str | None
+    metadata: dict[str, Any]
+    size_bytes: int
+    event_id: UUID
+    status: Status = Field(description="Its event's. It is `READY` once it is found by meaning too.")
+    updated_at: datetime
+
+
+class Document(DocumentOverview):
+    text: str
+
+
+class DocumentPage(Page):
+    documents: list[DocumentOverview] = Field(description="In order of id.")

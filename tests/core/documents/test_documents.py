@@ -1,0 +1,96 @@
+import pytest
+
+from tests.support import leftovers
+from tests.support.api import process, sweep
+from tests.support.erasing import erase, exported, marker
+from tests.support.prompts import ask, lines_in
+
+POLICY = """# Refunds
+
+We refund any order within thirty days of delivery, to the card that paid for it.
+
+# Shipping
+
+Parcels leave the warehouse on the next working day, and reach the islands in a week.
+
+# Refunds for gifts
+
+A gift is refunded as a voucher, which the person who received it can spend for a year.
+"""
+
+
+def put(api, text=POLICY, document_id="policy", **fields):
+    added = api.put_document(actor_id="u", document_id=document_id, text=text, **fields)
+    process()
+    return added
+
+
+def texts(api):
+    listed = api.list_documents(actor_id="u")["documents"]
+    return [api.get_document(actor_id="u", document_id=one["document_id"])["text"] for one in listed]
+
+
+def test_several_passages_of_one_document_are_found_and_quoted(api):
+    added = put(api, title="Shop rules", metadata={"team": "care"})
+    first, second, _ = api.search(actor_id="u", query="How do refunds work?", filter={"team": "care"})["results"]
+    assert {(found["kind"], found["document_id"], found["title"]) for found in (first, second)} == {
+        ("document", "policy", "Shop rules")
+    }
+    assert "thirty days" in first["content"] + second["content"] and "voucher" in first["content"] + second["content"]
+    (line,) = lines_in(ask(api, "When do parcels reach the islands?"), "memories")
+    assert ' document "Shop rules": ' in line and "in a week" in line
+    document = api.get_document(actor_id="u", document_id="policy")
+    assert (document["text"], document["status"], document["event_id"]) == (POLICY, "READY", added["event_id"])
+    assert api.get_standing(actor_id="u")["statements"] == api.list_sessions(actor_id="u")["sessions"] == []
+
+
+def test_a_new_version_erases_the_old_for_good_and_the_same_one_changes_nothing(api):
+    old = marker()
+    first, before = put(api, f"Ask {old}", title=old), exported(api)
+    assert put(api, f"Ask {old}", title=old) == first | {"changed": False}
+    assert put(api, "Ask the desk")["changed"]
+    api.restore(records=before)
+    assert (texts(api), leftovers.holders(old)) == (["Ask the desk"], set())
+
+
+@pytest.mark.parametrize("how", ["document_ids", "ids", "text", "title", "id", "filter", "all", "retention"])
+def test_every_way_of_erasing_takes_it(api, sql, how):
+    words = {part: marker() for part in ("text", "title", "id")}
+    added = put(api, f"Ask {words['text']}", words["id"], title=words["title"], metadata={"team": "care"})
+    before = exported(api)
+    if how == "retention":
+        api.update_namespace(name=api.namespace, config={"retention": {"days": 30}})
+        sql("UPDATE backstory.events SET created_at = now() - interval '1 year' WHERE id = %s", added["event_id"])
+        sweep()
+    else:
+        (memory,) = api.list_memories(actor_id="u", kinds=["document"])["memories"]
+        values = {"document_ids": [words["id"]], "ids": [memory["id"]], "filter": {"team": "care"}, "all": True}
+        erase(api, {"contains": words[how]} if how in words else {how: values[how]})
+    api.restore(records=before)
+    assert (texts(api), leftovers.holders(*words.values())) == ([], set())
+
+
+def test_a_restore_brings_documents_back_and_overwrites_none(api):
+    loser = marker()
+    put(api, title="Shop rules")
+    put(api, f"Ask {loser}", "taken")
+    copy, records = api.new_namespace(), exported(api)
+    erase(api, {"all": True})
+    put(copy, "Ask the desk", "taken")
+    for record in records * 2:
+        copy.restore(records=[record])
+    process()
+    assert (texts(copy), leftovers.holders(loser)) == ([POLICY, "Ask the desk"], set())
+    assert "islands" in copy.search(actor_id="u", query="How fast is postage?")["results"][0]["content"]
+
+
+def test_documents_are_listed_in_pages_and_bad_requests_name_their_cause(api):
+    for name in ("b", "a", "C"):
+        put(api, "tea\x00pot \ud83c", name)
+    page = api.list_documents(actor_id="u", limit=2)
+    rest = api.list_documents(actor_id="u", cursor=page["next_cursor"])
+    assert [one["document_id"] for one in page["documents"] + rest["documents"]] == ["C", "a", "b"]
+    assert set(texts(api)) == {"tea\x00pot \ud83c"}
+    assert "no such document" in api.refused(404, "get_document", actor_id="other", document_id="a")
+    assert "text" in api.refused(400, "put_document", actor_id="u", document_id="a", text=" ")
+    assert "limit" in api.refused(413, "put_document", actor_id="u", document_id="a", text="x" * 2**20)

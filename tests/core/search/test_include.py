@@ -1,0 +1,53 @@
+"""Drawing on other actors' memories."""
+
+import pytest
+
+from tests.support.api import process, user
+from tests.support.prompts import ask, lines_in, text_of
+
+OWN = "My router kept dropping its connection last week."
+
+
+@pytest.fixture
+def teams(api):
+    api.remember("u", OWN, session_id="earlier")
+    notes = (f"If the router of model {n} keeps dropping its connection, restart it twice." for n in range(40))
+    api.put_document(actor_id="acme", document_id="routers", text="\n\n".join(notes))
+    api.put_document(actor_id="acme", document_id="refunds", text="Refunds take five working days.")
+    api.profile_set(actor_id="acme", key="plan", value="gold")
+    api.remember("rival", "Our refunds take ninety days.")
+    process()
+
+
+def test_results_share_one_scale_and_a_large_actor_does_not_drown_the_users_own(api, teams):
+    def search(query, **fields):
+        return api.search(actor_id="u", query=query, include=["acme", "nobody"], **fields)["results"]
+
+    refunds = search("How long do refunds take?")
+    assert (refunds[0]["actor_id"], refunds[0]["document_id"]) == ("acme", "refunds")
+    routers = search("the router keeps dropping its connection, restart it", limit=4)
+    assert [found["content"] for found in routers if found["actor_id"] == "u"][0] == OWN
+    assert [found["score"] for found in routers] == sorted((found["score"] for found in routers), reverse=True)
+    assert "ninety" not in str(refunds)
+
+
+def test_a_prompt_says_whose_each_memory_is_within_one_budget(api, teams):
+    prompt = ask(api, "My router keeps dropping its connection", include=["acme"], max_tokens=400, explain=True)
+    shared = [line for line in lines_in(prompt, "memories") if 'shared by "acme"' in line]
+    assert OWN in text_of(prompt) and "restart it twice" in shared[0] and OWN not in shared[0]
+    assert lines_in(prompt, "shared_profile") == ['"plan": "gold"'] and prompt["usage"]["total"] <= 400
+    assert {reason["memory_id"] for reason in prompt["reasons"]} == {*prompt["memory_ids"], *prompt["standing_ids"]}
+    assert {reason["actor_id"] for reason in prompt["reasons"] if reason["reason"] == "matches"} == {"u", "acme"}
+
+
+def test_a_user_with_no_memory_of_their_own_still_gets_the_shared(api, teams):
+    assert "five working days" in text_of(ask(api, "How long do refunds take?", actor_id="new", include=["acme"]))
+
+
+def test_a_bound_key_includes_only_what_it_was_granted_and_a_refused_call_stores_nothing(api, teams):
+    bound = api.with_key("write", actor_id="u", may_include=["acme"])
+    assert bound.search(query="refunds", include=["acme"])["results"][0]["actor_id"] == "acme"
+    bound.refused(403, "search", query="refunds", include=["acme", "rival"])
+    bound.refused(403, "context", session_id="s", max_tokens=500, turns=[user("hi")], include=["rival"])
+    assert api.get_messages(actor_id="u", session_id="s")["messages"] == []
+    assert "include" in api.refused(400, "search", actor_id="u", query="refunds", include=list("abcdefghi"))
