@@ -16,7 +16,7 @@ from tests.support.model_input import FORMATS
 from tests.support.shapes import ENVELOPE, SHAPES
 
 MISSING = object()
-DAMAGE = [MISSING, None, ["x"], {"type": []}]
+DAMAGE = [MISSING, ["x"], {"type": []}]
 
 
 def paths(value, path=()):

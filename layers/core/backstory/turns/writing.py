@@ -71,11 +71,11 @@ def prompt(steps: Sequence[Step], recalled: str, to: Format) -> tuple[str | list
 
 def sendable(value: Any) -> Any:
     """A copy without half emoji, which cannot be encoded as UTF-8, so that a client would fail on them."""
+    if isinstance(value, str):
+        return value if value.isascii() else _HALF_CHARACTER.sub("\ufffd", value)
     if isinstance(value, dict):
         return {sendable(name): sendable(field) for name, field in value.items()}
-    if isinstance(value, list):
-        return list(map(sendable, value))
-    return _HALF_CHARACTER.sub("\ufffd", value) if isinstance(value, str) else value
+    return list(map(sendable, value)) if isinstance(value, list) else value
 
 
 def _messages(writer: Writer, step: Step) -> list[Turn]:
@@ -112,4 +112,4 @@ def _with_ids(step: Step, change: Callable[[str], str]) -> Step:
         call_id = change(part.call_id or "")
         return replace(part, call_id=call_id, result=replace(part.result, call_id=call_id))
 
-    return replace(step, parts=list(map(changed, step.parts)))
+    return replace(step, parts=list(map(changed, step.parts))) if step.answered else step
