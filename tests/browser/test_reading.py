@@ -3,9 +3,12 @@
 import re
 import threading
 import uuid
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.support.facts import fact, says
 
 MAYA = "maya-example"
 
@@ -82,7 +85,9 @@ def test_facts_stand_with_those_they_superseded(console, story):
     console.open(story, "facts", actor=MAYA)
     chain = console.main.get_by_role("listitem").filter(has_text="Porto")
     expect(chain.locator(".stored")).to_have_text([f"Maya lives in {city}." for city in ("Ghent", "Porto", "Lisbon")])
-    expect(chain.locator(".badge")).to_have_text(["Current", "Superseded", "Superseded"])
+    expect(chain.locator(".badge")).to_have_text(["Current", "Home", "Superseded", "Home", "Superseded", "Home"])
+    expect(console.main.locator(".fact", has_text="an interview").locator(".badge")).to_have_text(["Lapsed", "Plan"])
+    expect(console.main.locator(".fact", has_text="GH-48213")).to_contain_text("About the assistant")
     ghent, porto, lisbon = (span.bounding_box() for span in chain.locator("rect").all())
     assert lisbon["x"] + lisbon["width"] == pytest.approx(porto["x"], abs=1)
     assert porto["x"] + porto["width"] == pytest.approx(ghent["x"], abs=1)
@@ -90,12 +95,12 @@ def test_facts_stand_with_those_they_superseded(console, story):
 
 def test_the_totals_of_facts_count_those_that_are_not_loaded(console, live):
     added = live.remember("u", "I have much to tell", occurred_at="2025-01-01")
-    fact = {"version": 1, "type": "fact", "actor_id": "u", "event_id": added["event_id"]}
-    fact |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), "2025-01-01")
-    fact["source_message_ids"] = added["message_ids"]
+    record = {"version": 1, "type": "fact", "actor_id": "u", "event_id": added["event_id"]}
+    record |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), "2025-01-01")
+    record["source_message_ids"] = added["message_ids"]
     ended = {"valid_to": "2025-02-01"}
     live.restore(
-        records=[fact | {"id": str(uuid.uuid4()), "content": str(n)} | (ended if n < 3 else {}) for n in range(205)]
+        records=[record | {"id": str(uuid.uuid4()), "content": str(n)} | (ended if n < 3 else {}) for n in range(205)]
     )
     console.open(live, "facts", actor="u")
     expect(console.main).to_contain_text("202 current facts, 3 past. The newest 200 are shown.")
@@ -126,3 +131,32 @@ def test_the_context_preview_shows_where_the_tokens_go(console, story):
     expect(console.main.get_by_role("article")).to_have_count(len(expected["messages"]))
     drawn = usage.locator("rect.blue").bounding_box()["width"] / usage.locator("svg").bounding_box()["width"]
     assert drawn == pytest.approx(expected["usage"]["recent"] / 700, abs=0.01)
+
+
+def test_the_context_preview_says_why_each_memory_is_there_in_any_format(console, story):
+    asked = {"session": "birthday-dinner", "query": "What should Compass not eat?", "budget": 3000}
+    console.open(story, "context", actor=MAYA, format="anthropic", **asked)
+    expect(console.main.get_by_role("article").first).to_contain_text("Maya Example")
+    rows = console.main.get_by_role("region", name="Reasons").get_by_role("row")
+    expect(rows.filter(has_text="injector").first).to_contain_text("something lasting")
+    expect(rows.filter(has_text="no chicken")).to_contain_text(re.compile(r"It matches the request\.Score \d"))
+
+
+def test_dropped_facts_are_explained_and_their_tokens_are_charted(console, live, model):
+    model.default = says(fact("The user lives in Porto"), fact("The user owns a yacht", quote="my yacht"))
+    api = live.new_namespace(model_spec={"llm": model.name}, limits={"tokens_per_day": 5000})
+    api.remember("u", "I live in Porto")
+    console.open(api, "events")
+    expect(console.main).to_contain_text("Dropped 1 fact: the model quoted no words of the user")
+
+    def with_yesterday(route):
+        (today,) = route.fetch().json()["usage"]
+        day = date.fromisoformat(today["day"]) - timedelta(days=1)
+        route.fulfill(json={"usage": [today | {"day": str(day), "input_tokens": 460}, today]})
+
+    console.page.route("**/v1/usage", with_yesterday)
+    console.visit("usage", days=7)
+    chart = console.main.get_by_role("region", name="Tokens by day")
+    expect(chart).to_contain_text("600 tokens, and 120 today, of a daily limit of 5,000")
+    heights = chart.locator("rect.teal").evaluate_all("bars => bars.map(bar => bar.getAttribute('height'))")
+    assert heights == ["0.00%"] * 5 + ["100.00%", "25.00%"]

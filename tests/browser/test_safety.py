@@ -10,7 +10,7 @@ from tests.support.facts import restate
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 ODD_ID = f"{MARKUP}?#&/é"
-CHANGES = re.compile("Erase|Correct|Retract|Edit|Delete|Add an entry|Retry")
+CHANGES = re.compile("Erase|Correct|Retract|Edit|Delete|Add a|Retry")
 
 
 def test_markup_is_shown_as_text_in_every_view(console, live, model):
@@ -27,14 +27,16 @@ def test_markup_is_shown_as_text_in_every_view(console, live, model):
         agent_id=MARKUP,
     )
     api.profile_set(actor_id=ODD_ID, key=MARKUP, value=MARKUP)
+    api.put_document(actor_id=ODD_ID, document_id=MARKUP, title=MARKUP, text=MARKUP)
     api.session_end(actor_id=ODD_ID, session_id=ODD_ID, notes=MARKUP)
     api.delete(actor_id=ODD_ID, selector={"contains": "nothing like it"}, reason=MARKUP)
 
     console.open(api, "actors")
     console.main.get_by_role("link", name=ODD_ID).click()
     expect(console.page.get_by_label("Actor", exact=True)).to_have_value(ODD_ID)
-    for view in ("sessions", "search", "conversation", "facts", "profile", "context", "events", "deletions"):
-        console.visit(view, actor=ODD_ID, session=ODD_ID, query=MARKUP, budget=2000)
+    of_the_actor = ("sessions", "search", "conversation", "facts", "profile", "documents", "document", "context")
+    for view in (*of_the_actor, "events", "deletions"):
+        console.visit(view, actor=ODD_ID, session=ODD_ID, query=MARKUP, id=MARKUP, budget=2000)
         expect(console.main.locator(".card", has_text=MARKUP).first).to_be_visible()
         expect(console.main.locator("script, img, [style]")).to_have_count(0)
 
@@ -68,9 +70,9 @@ def test_a_read_only_key_sees_no_control_that_it_cannot_use(console, story):
     console.main.get_by_label("Actor id").fill("maya-example")
     console.press("Open")
     links = console.page.get_by_role("navigation", name="Views").get_by_role("link")
-    expect(links).to_have_text(["Search", "Sessions", "Facts", "Profile", "Context", "Events"])
-    for view in ("conversation", "search", "facts", "profile", "events"):
-        console.visit(view, actor="maya-example", session="trip-to-ghent")
+    expect(links).to_have_text(["Search", "Sessions", "Facts", "Profile", "Documents", "Context", "Events"])
+    for view in ("conversation", "search", "facts", "profile", "documents", "document", "events"):
+        console.visit(view, actor="maya-example", session="trip-to-ghent", id="compass-care")
         expect(console.main.locator(".card").first).to_be_visible()
         expect(console.main.locator("a, button").filter(has_text=CHANGES)).to_have_count(0)
         expect(console.main.get_by_role("alert")).to_have_count(0)

@@ -12,6 +12,9 @@ EMPTY = {
     "conversation": "Not found",
     "facts": "No facts",
     "profile": "The profile is empty",
+    "documents": "No documents",
+    "document": "Not found",
+    "usage": "No usage",
     "context": "The context is empty",
     "events": "No events",
     "deletions": "No deletions",
@@ -55,10 +58,11 @@ def test_no_view_is_wider_than_a_phone(console, live):
     result = {"role": "tool", "tool_call_id": "c", "content": long}
     live.remember(long, user(long * 8, name=long[:60]), result, session_id=long)
     live.profile_set(actor_id=long, key=long, value={long: long})
+    live.put_document(actor_id=long, document_id=long, title=long, text=long)
     console.page.set_viewport_size({"width": 360, "height": 700})
     console.open(live, "erase", actor=long)
     for view in [*EMPTY, "erase"]:
-        console.visit(view, actor=long, session=long, query=long, budget=9000)
+        console.visit(view, actor=long, session=long, query=long, id=long, budget=9000)
         assert console.page.evaluate("document.documentElement.scrollWidth") <= 360, view
 
 

@@ -9,6 +9,7 @@ import { actors } from "./views/actors.js";
 import { context } from "./views/context.js";
 import { conversation } from "./views/conversation.js";
 import { deletions } from "./views/deletions.js";
+import { documents, oneDocument } from "./views/documents.js";
 import { erase } from "./views/erase.js";
 import { events } from "./views/events.js";
 import { facts } from "./views/facts.js";
@@ -17,6 +18,7 @@ import { profile } from "./views/profile.js";
 import { search } from "./views/search.js";
 import { sessions } from "./views/sessions.js";
 import { signIn } from "./views/sign-in.js";
+import { usage } from "./views/usage.js";
 
 const ROLES = ["read", "write", "admin"];
 const VIEWS = {
@@ -25,10 +27,13 @@ const VIEWS = {
   conversation: { title: "Conversation", render: conversation, group: "Actor", under: "sessions" },
   facts: { title: "Facts", render: facts, group: "Actor" },
   profile: { title: "Profile", render: profile, group: "Actor" },
+  documents: { title: "Documents", render: documents, group: "Actor" },
+  document: { title: "Document", render: oneDocument, group: "Actor", under: "documents" },
   context: { title: "Context", render: context, group: "Actor" },
   erase: { title: "Erase", render: erase, group: "Actor", needs: "write" },
   actors: { title: "Actors", render: actors, group: "Namespace", needs: "admin" },
   events: { title: "Events", render: events, group: "Namespace" },
+  usage: { title: "Usage", render: usage, group: "Namespace", needs: "admin" },
   deletions: { title: "Deletions", render: deletions, group: "Namespace", needs: "admin" },
 };
 
@@ -61,9 +66,14 @@ async function open(key) {
       can,
       isActorFixed: identity.actor_id !== null,
       left: leaving.signal,
-      namespaces: api.namespaces,
+      settings: async () => (await api.namespaces()).find((each) => each.name === namespace),
       call: (operation, body) => api.call(operation, { namespace, actor_id: actor, ...body }),
       href: (view, more) => href(view, { namespace, actor, ...more }),
+      // The page with links to another actor's data, or null if the key cannot reach it.
+      about: (other) =>
+        other === actor || !identity.actor_id
+          ? { ...page, href: (view, more) => page.href(view, { actor: other, ...more }) }
+          : null,
       // Records a move within the view, which draws the new place itself.
       moveTo: (place) => history.pushState(null, "", page.href(name, place)),
     };

@@ -15,6 +15,10 @@ def test_the_demo_is_ready_for_every_view_and_a_second_load_changes_nothing(tmp_
         assert api.init(name=demo.NAMESPACE)["config"]["model_spec"]["llm"] is None
         found = api.search(actor_id="maya-example", query="Which pet does she have?", limit=3)["results"]
         assert any("greyhound" in memory["content"] for memory in found)
+        assert api.get_document(actor_id="maya-example", document_id="compass-care")["status"] == "READY"
+        for actor_id, session_id in [("maya-example", "moving-north"), ("theo-sample", "double-charge")]:
+            prompt = api.context(actor_id=actor_id, session_id=session_id, max_tokens=4000)
+            assert "tool" in [message["role"] for message in prompt["messages"]]
 
         assert api.profile_delete(actor_id="maya-example", key="tone")["deleted"] == 1
         before = api.export(limit=1000), api.list_deletions()

@@ -10,6 +10,7 @@ const FIELD_NAMES = {
   as_of: "The day",
   contains: "The text",
   expires_at: "The expiry",
+  include: "Also draw on",
   limit: "The number of results",
   max_tokens: "The number of tokens",
   query: "The question",

@@ -13,6 +13,9 @@ const result = (id, output, failed) => ({ kind: failed ? "Error" : "Result", id,
 
 /** `{ role, name, parts }`. A part is `{ kind, text }`. A call also has a `name`, and an `id` that its result shares. */
 export function readTurn(turn) {
+  if (turn.type === "backstory_document") {
+    return { role: "document", name: asText(turn.title || turn.document_id), parts: [said(turn.text)] };
+  }
   const isMessage = turn.role && (turn.type ?? "message") === "message";
   const parts = joinTexts(isMessage ? readMessage(turn) : readItem(turn));
   const isResult = parts.length > 0 && parts.every(({ kind }) => kind === "Result" || kind === "Error");

@@ -13,6 +13,12 @@ export function readIds(text) {
   return ids;
 }
 
+export const readActors = (text) =>
+  text
+    .split(",")
+    .map((id) => id.trim())
+    .filter(Boolean);
+
 export function readJson(text, advice) {
   try {
     return parseJson(text);
@@ -21,8 +27,8 @@ export function readJson(text, advice) {
   }
 }
 
-export function readFilter(text) {
-  const advice = `Write the filter as a JSON object with double quotes, such as ${FILTER_EXAMPLE}.`;
+export function readObject(text, what = "filter") {
+  const advice = `Write the ${what} as a JSON object with double quotes, such as ${FILTER_EXAMPLE}.`;
   if (!text.trim().startsWith("{")) throw new Error(advice);
   return readJson(text, advice);
 }

@@ -1,18 +1,20 @@
 // Small pieces that most views use.
 
 import { fill, h } from "../lib/dom.js";
-import { count, minute } from "../lib/format.js";
+import { count, label, minute } from "../lib/format.js";
 import { fingerprint } from "../lib/passages.js";
 
 const SHOWN_CHARACTERS = 1200;
 const CHARACTERS_AROUND_MARK = 300;
 const UNFOLDED_SOURCES = 3;
+export const STATUS_TONES = { ACCEPTED: "blue", PROCESSING: "blue", READY: "good", SKIPPED: "plain", FAILED: "bad" };
 
 export function heading(title, about, ...actions) {
   return h("header.heading", {}, h("div", {}, h("h1", {}, title), h("p", {}, about)), actions);
 }
 
 export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, {}, text);
+export const statusBadge = (status) => badge(label(status), STATUS_TONES[status]);
 export const time = (value, format = minute) => h("time", { datetime: value, title: value }, format(value));
 export const name = (value) => h("bdi.name", {}, value);
 export const link = (text, href) => h("a", { href }, text);
@@ -78,11 +80,22 @@ export function passageLink(page, place, passage, text = "Source turn") {
 }
 
 export function sourceLinks(page, memory) {
+  if (memory.kind === "document") {
+    return link(
+      "Open the document",
+      page.href("document", { id: memory.document_id, passage: fingerprint(memory.content) }),
+    );
+  }
   const ids = memory.source_message_ids;
   const text = (index) => (ids.length > 1 ? `Source ${index + 1}` : "Source turn");
   const links = ids.map((message, index) => passageLink(page, { message }, memory.content, text(index)));
   if (ids.length <= UNFOLDED_SOURCES) return links;
   return h("details", {}, h("summary", {}, count(ids.length, "source turn")), h("div.meta", {}, links));
+}
+
+/** What a fact is about, and whose it is. */
+export function factBadges({ category, role }) {
+  return [category && badge(label(category)), role === "assistant" && badge("About the assistant", "violet")];
 }
 
 export function eraseLink(page, selector, value) {

@@ -21,6 +21,14 @@ export function select(name, value, choices, attributes) {
 export const button = (text, onclick, look = "quiet") => h(`button.${look}`, { type: "button", onclick }, text);
 export const submit = (text, look = "primary") => h(`button.${look}`, {}, text);
 
+/** Fields that are folded away until one of them is in use. */
+export function moreOptions(isUsed, ...fields) {
+  return h("details", { open: Boolean(isUsed) }, h("summary", {}, "More options"), h("div.toolbar", {}, fields));
+}
+
+export const includeField = (value) =>
+  field("Also draw on", input("include", value, { placeholder: "Actor ids, with commas" }));
+
 /** Calls `handle` with the fields that are not empty, by name. */
 export function form(selector, handle, ...children) {
   function onsubmit(event) {

@@ -8,7 +8,7 @@ import { region } from "./states.js";
 
 export function rebuildProgress(page) {
   const progress = region();
-  const read = async () => (await page.namespaces()).find(({ name }) => name === page.namespace)?.rebuilding ?? null;
+  const read = async () => (await page.settings())?.rebuilding ?? null;
   progress.show(h("div", { hidden: true }));
   progress.load(read, (rebuilding) => rebuilding && card(rebuilding));
   progress.watch(page.left);

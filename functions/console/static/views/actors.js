@@ -7,7 +7,7 @@ import { paged } from "../parts/pager.js";
 import { empty } from "../parts/states.js";
 
 export function actors(page) {
-  const destination = { actors: "search", conversation: "sessions" }[page.name] ?? page.name;
+  const destination = { actors: "search", conversation: "sessions", document: "documents" }[page.name] ?? page.name;
   const address = (actor) => page.href(destination, { actor });
   const byId = form(
     "form.toolbar",

@@ -3,13 +3,22 @@
 import { h } from "../lib/dom.js";
 import { count, label, number } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { bar } from "../parts/bars.js";
+import { readActors } from "../lib/typed.js";
+import { bar, legend } from "../parts/bars.js";
 import { bubbles } from "../parts/chat.js";
 import { heading } from "../parts/content.js";
-import { field, form, input, select, submit } from "../parts/forms.js";
+import { field, form, includeField, input, moreOptions, select, submit } from "../parts/forms.js";
+import { reasons } from "../parts/reasons.js";
 import { empty, loaded, warnings } from "../parts/states.js";
 
 const STRATEGIES = ["retrieval", "hierarchical", "summarize", "truncate"].map((name) => [name, label(name)]);
+const FORMATS = [
+  ["", "OpenAI chat"],
+  ["responses", "OpenAI Responses"],
+  ["anthropic", "Anthropic"],
+  ["bedrock", "Bedrock Converse"],
+  ["ai-sdk", "AI SDK"],
+];
 const TONES = { profile: "amber", summary: "violet", memories: "teal", recent: "blue" };
 const SUGGESTED_SESSIONS = 200;
 
@@ -30,7 +39,7 @@ export function context(page) {
 }
 
 function controls(page, sessionIds) {
-  const { session = sessionIds[0], strategy, budget = 2000, query } = page.params;
+  const { session = sessionIds[0], strategy, budget = 2000, query, format, include } = page.params;
   return form(
     "form.toolbar",
     (values) => go(page.href("context", values)),
@@ -39,6 +48,7 @@ function controls(page, sessionIds) {
     field("Strategy", select("strategy", strategy, STRATEGIES)),
     field("Tokens", input("budget", budget, { type: "number", min: 1, required: true })),
     submit("Preview"),
+    moreOptions(format || include, field("Format", select("format", format, FORMATS)), includeField(include)),
     h(
       "datalist",
       { id: "sessions" },
@@ -48,7 +58,7 @@ function controls(page, sessionIds) {
 }
 
 function preview(page) {
-  const { session, strategy, budget, query } = page.params;
+  const { session, strategy, budget, query, format, include } = page.params;
   if (!session || !budget) {
     return empty(
       "Choose a budget",
@@ -56,19 +66,23 @@ function preview(page) {
     );
   }
   const max_tokens = Number(budget);
+  const request = { session_id: session, strategy, max_tokens, query, format, include: include && readActors(include) };
   return loaded(
-    () => page.call("context", { session_id: session, strategy, max_tokens, query }),
+    () => page.call("context", { ...request, explain: true }),
     (answer) => [
       usage(answer.usage, max_tokens),
       warnings(answer.warnings),
-      answer.messages.length
-        ? [
-            h("h2.caption", {}, count(answer.messages.length, "message")),
-            h("div.card.chat", {}, bubbles(answer.messages)),
-          ]
-        : empty("The context is empty", "There is no history, profile or matching memory that fits."),
+      prompt(answer),
+      reasons(page, answer.reasons),
     ],
   );
+}
+
+function prompt({ system, messages }) {
+  // Some formats keep the system prompt apart from the messages.
+  const turns = system?.length ? [{ role: "system", content: system }, ...messages] : messages;
+  if (!turns.length) return empty("The context is empty", "There is no history, profile or matching memory that fits.");
+  return [h("h2.caption", {}, count(turns.length, "message")), h("div.card.chat", {}, bubbles(turns))];
 }
 
 function usage({ total, ...tiers }, budget) {
@@ -76,15 +90,13 @@ function usage({ total, ...tiers }, budget) {
   const parts = Object.entries(tiers).map(([tier, tokens]) => {
     const from = used / budget;
     used += tokens;
-    return { tier, tokens, from, to: used / budget, tone: TONES[tier] ?? "slate" };
+    return { title: label(tier), value: tokens, from, to: used / budget, tone: TONES[tier] ?? "slate" };
   });
-  const key = ({ tier, tokens, tone }) =>
-    h("li", {}, h(`span.swatch.${tone}`, {}), label(tier), " ", h("strong", {}, number(tokens)));
   return h(
     "section.card.usage.stack",
     { "aria-label": "Token usage" },
     h("p", {}, h("strong", {}, number(total)), ` of ${count(budget, "token")}`),
     bar(parts, "thick"),
-    h("ul.legend", {}, [...parts, { tier: "free", tokens: budget - total, tone: "track" }].map(key)),
+    legend([...parts, { title: "Free", value: budget - total, tone: "track" }]),
   );
 }

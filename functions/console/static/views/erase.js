@@ -1,13 +1,13 @@
 // Erasing takes two steps. This is the first: choosing what goes.
 
 import { fill, h } from "../lib/dom.js";
-import { FILTER_EXAMPLE, readFilter, readIds } from "../lib/typed.js";
+import { DAY_MILLISECONDS } from "../lib/format.js";
+import { FILTER_EXAMPLE, readObject, readIds } from "../lib/typed.js";
 import { heading, name } from "../parts/content.js";
 import { dryRun } from "../parts/dry-run.js";
 import { field, form, input, select, submit } from "../parts/forms.js";
 import { region } from "../parts/states.js";
 
-const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
 const IDS_HINT = "Separate several with spaces or commas.";
 
 /** A selector that takes one value, which `read` makes from what was typed. */
@@ -22,7 +22,8 @@ const SELECTORS = {
   ids: oneValue("ids", "Memories", "Memory ids", `A fact takes its source turns with it. ${IDS_HINT}`, readIds),
   message_ids: oneValue("message_ids", "Messages", "Message ids", IDS_HINT, readIds),
   event_ids: oneValue("event_ids", "Events", "Event ids", IDS_HINT, readIds),
-  filter: oneValue("filter", "By metadata", "Filter", `JSON, such as ${FILTER_EXAMPLE}.`, readFilter),
+  document_ids: oneValue("document_ids", "A document", "Document id", null, (id) => [id]),
+  filter: oneValue("filter", "By metadata", "Filter", `JSON, such as ${FILTER_EXAMPLE}.`, readObject),
   all: { title: "Everything", fields: () => null, read: () => ({ all: true }) },
 };
 const CHOICES = Object.entries(SELECTORS).map(([kind, { title }]) => [kind, title]);

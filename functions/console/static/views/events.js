@@ -1,14 +1,22 @@
 import { h } from "../lib/dom.js";
 import { count, label, number } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { badge, heading, link, name, stored, table, time, whose } from "../parts/content.js";
+import { STATUS_TONES, heading, link, name, statusBadge, stored, table, time, whose } from "../parts/content.js";
 import { actionForm, ask, button, field, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { rebuildProgress } from "../parts/rebuild.js";
 import { empty, toast } from "../parts/states.js";
 
-const TONES = { ACCEPTED: "blue", PROCESSING: "blue", READY: "good", SKIPPED: "plain", FAILED: "bad" };
-const STATUSES = [["", "Any"], ...Object.keys(TONES).map((status) => [status, label(status)])];
+const STATUSES = [["", "Any"], ...Object.keys(STATUS_TONES).map((status) => [status, label(status)])];
+const DROPPED = {
+  malformed: "the model's answer for it could not be read",
+  no_quotation: "the model quoted no words of the user for it",
+  not_a_fact: "it was a question, a label or otherwise no fact",
+  unsupported: "the quoted words do not say it",
+  read_back: "it came from the assistant or the record, not from the user",
+  secret: "it held a password or another secret",
+  retracted: "it had been retracted before",
+};
 
 export function events(page) {
   const { status } = page.params;
@@ -29,13 +37,14 @@ export function events(page) {
     );
 
   const columns = {
-    Status: (event) => badge(label(event.status), TONES[event.status]),
+    Status: (event) => statusBadge(event.status),
     Event: (event) =>
       h(
         "div.lines",
         {},
         origin(page, event),
         h("p.meta", {}, name(event.event_id)),
+        Object.entries(event.dropped_reasons).map(dropped),
         event.error && stored(`${label(event.stage ?? "error")}: ${event.error}`, "p.error"),
         event.status === "FAILED" && page.can("admin") && retryOne(event),
       ),
@@ -63,6 +72,14 @@ export function events(page) {
     h("div.toolbar", {}, field("Status", select("status", status, STATUSES, { onchange }))),
     list.element,
   ];
+}
+
+function dropped([reason, times]) {
+  const text =
+    reason === "supersession"
+      ? `Refused ${count(times, "claim")} that one fact ends another, and kept both.`
+      : `Dropped ${count(times, "fact")}: ${DROPPED[reason] ?? label(reason)}.`;
+  return h("p.dropped", {}, text);
 }
 
 function origin(page, { actor_id: actor, session_id: session }) {

@@ -1,9 +1,9 @@
 // Facts on one time axis. Those that replaced each other stand together, newest first.
 
 import { h } from "../lib/dom.js";
-import { count, day, number } from "../lib/format.js";
+import { count, day, month, number, year } from "../lib/format.js";
 import { bar } from "../parts/bars.js";
-import { badge, eraseLink, heading, sourceLinks, stored, time } from "../parts/content.js";
+import { badge, eraseLink, factBadges, heading, sourceLinks, stored, time } from "../parts/content.js";
 import { ask, button, field } from "../parts/forms.js";
 import { empty, region, toast } from "../parts/states.js";
 
@@ -68,9 +68,17 @@ function timeline(page, all, caption, reload) {
     const { state, tone, paint } = stateOf(fact);
     const from = Math.min(place(Date.parse(fact.valid_from)), 1 - SHORTEST_SPAN);
     const to = Math.max(fact.valid_to ? place(Date.parse(fact.valid_to)) : 1, from + SHORTEST_SPAN);
-    const about = h("div.meta", {}, badge(state, tone), sourceLinks(page, fact), actions(page, fact, reload));
-    const start = time(fact.valid_from, day);
-    const held = h("small", {}, fact.valid_to ? [start, " to ", time(fact.valid_to, day)] : ["Since ", start]);
+    const about = h(
+      "div.meta",
+      {},
+      badge(state, tone),
+      factBadges(fact),
+      sourceLinks(page, fact),
+      actions(page, fact, reload),
+    );
+    const start = time(fact.valid_from, { month, year }[fact.date_precision] ?? day);
+    const lapses = fact.lapses_at && [", lapses ", time(fact.lapses_at, day)];
+    const held = h("small", {}, fact.valid_to ? [start, " to ", time(fact.valid_to, day)] : ["Since ", start, lapses]);
     return h(
       fact.valid_to ? "div.fact.ended" : "div.fact",
       {},
@@ -100,7 +108,8 @@ function chains(all) {
 
 function stateOf(fact) {
   if (fact.retracted_at) return { state: "Retracted", tone: "bad", paint: "negative" };
-  if (fact.valid_to) return { state: fact.superseded_by ? "Superseded" : "Ended", tone: "plain", paint: "slate" };
+  const ending = fact.valid_to === fact.lapses_at ? "Lapsed" : "Ended";
+  if (fact.valid_to) return { state: fact.superseded_by ? "Superseded" : ending, tone: "plain", paint: "slate" };
   return { state: "Current", tone: "good", paint: "teal" };
 }
 

@@ -3,17 +3,18 @@
 import { h } from "../lib/dom.js";
 import { count, day, label } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { FILTER_EXAMPLE, readFilter } from "../lib/typed.js";
-import { badge, eraseLink, heading, name, sourceLinks, stored, time } from "../parts/content.js";
-import { field, form, input, select, submit } from "../parts/forms.js";
+import { FILTER_EXAMPLE, readActors, readObject } from "../lib/typed.js";
+import { badge, eraseLink, factBadges, heading, name, sourceLinks, stored, time } from "../parts/content.js";
+import { field, form, includeField, input, moreOptions, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { score } from "../parts/score.js";
 import { empty, loaded, warnings } from "../parts/states.js";
 
 const KINDS = [
-  ["", "Turns and facts"],
+  ["", "All kinds"],
   ["turn", "Turns"],
   ["fact", "Facts"],
+  ["document", "Documents"],
 ];
 const LIMITS = [
   ["", "10"],
@@ -28,15 +29,15 @@ export function search(page) {
 }
 
 function controls(page) {
-  const { query, kind, session, agent, filter, day: asOf, limit } = page.params;
-  const more = h(
-    "div.toolbar",
-    {},
+  const { query, kind, session, agent, filter, day: asOf, limit, include } = page.params;
+  const more = moreOptions(
+    session || agent || filter || asOf || limit || include,
     field("Session", input("session", session, { placeholder: "Any" })),
     field("Agent", input("agent", agent, { placeholder: "Any" })),
     field("Metadata filter", input("filter", filter, { placeholder: FILTER_EXAMPLE })),
     field("As of", input("day", asOf, { type: "date" })),
     field("Results", select("limit", limit, LIMITS)),
+    includeField(include),
   );
   return form(
     "form.toolbar",
@@ -44,17 +45,12 @@ function controls(page) {
     field("Question", input("query", query, { type: "search", placeholder: "Ask what the agent would ask" })),
     field("Kind", select("kind", kind, KINDS)),
     submit("Search"),
-    h(
-      "details",
-      { open: Boolean(session || agent || filter || asOf || limit) },
-      h("summary", {}, "More options"),
-      more,
-    ),
+    more,
   );
 }
 
 function narrowing({ kind, session, agent, filter }) {
-  return { kinds: kind && [kind], session_id: session, agent_id: agent, filter: filter && readFilter(filter) };
+  return { kinds: kind && [kind], session_id: session, agent_id: agent, filter: filter && readObject(filter) };
 }
 
 const endOf = (date) => date && `${date}T23:59:59.999999Z`;
@@ -62,8 +58,9 @@ const endOf = (date) => date && `${date}T23:59:59.999999Z`;
 function found(page) {
   const { call, params } = page;
   const asked = { query: params.query, as_of: endOf(params.day), limit: params.limit && Number(params.limit) };
+  const include = params.include && readActors(params.include);
   return loaded(
-    () => call("search", { ...narrowing(params), ...asked, explain: true }),
+    () => call("search", { ...narrowing(params), ...asked, include, explain: true }),
     (answer) => [
       warnings(answer.warnings),
       answer.results.length
@@ -95,18 +92,22 @@ function list(page, caption, memories) {
 }
 
 function row(page, memory) {
-  const isFact = memory.kind === "fact";
+  const isOwn = (memory.actor_id ?? page.actor) === page.actor;
+  const theirs = isOwn ? page : page.about(memory.actor_id);
+  const byline = memory.title || memory.name;
   const about = h(
     "div.meta",
     {},
-    isFact ? badge("Fact", "accent") : badge(label(memory.role)),
+    memory.kind === "turn" ? badge(label(memory.role)) : badge(label(memory.kind), "accent"),
+    memory.kind === "fact" && factBadges(memory),
+    !isOwn && h("span", {}, "of ", name(memory.actor_id)),
     memory.outdated && badge("Outdated", "warn"),
     memory.valid_to && badge(memory.retracted_at ? "Retracted" : `Until ${day(memory.valid_to)}`, "warn"),
-    memory.name && h("bdi", {}, memory.name),
+    byline && h("bdi", {}, byline),
     time(memory.occurred_at, day),
     memory.session_id && name(memory.session_id),
   );
-  const actions = h("div.meta", {}, sourceLinks(page, memory), eraseLink(page, "ids", memory.id));
+  const actions = theirs && h("div.meta", {}, sourceLinks(theirs, memory), eraseLink(theirs, "ids", memory.id));
   return h(
     "li.memory",
     {},

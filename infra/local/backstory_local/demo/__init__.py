@@ -22,6 +22,9 @@ def load(url: str, admin_key: str) -> None:
         records: list[Any] = [each for name, actor in story["actors"].items() for each in records_of(name, actor, now)]
         client.init(name=NAMESPACE, config={"model_spec": {"embedding": "builtin", "llm": None}})
         client.restore(records=records)
+        for actor_id, actor in story["actors"].items():
+            for document_id, document in actor.get("documents", {}).items():
+                client.put_document(actor_id=actor_id, document_id=document_id, **document)
         for event in client.status(limit=1000).events:
             client.wait(event.event_id)
         client.delete(**story["deletion"])

@@ -1,12 +1,13 @@
 """Turns the story into the records that `restore` takes. Ids follow from names, so a second load adds nothing."""
 
 import hashlib
-import json
 import struct
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
+
+from backstory_local.demo.shapes import turns_of
 
 Entry = dict[str, Any]
 
@@ -32,7 +33,8 @@ def _id(name: str) -> str:
 
 def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry]:
     scope = {"session_id": session_id, "agent_id": session["agent"]}
-    turns = [turn for number, line in enumerate(session["lines"]) for turn in _turns(line, f"call_{number}")]
+    format_ = session.get("format", "chat")
+    turns = [turn for number, line in enumerate(session["lines"]) for turn in turns_of(line, f"call_{number}", format_)]
     end = start + len(turns) * _BETWEEN_TURNS
     closed_at = end if "handoff" in session else None
     yield {"type": "session", **scope, "started_at": start, "updated_at": end, "closed_at": closed_at}
@@ -40,7 +42,7 @@ def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry
     messages: list[Entry] = []
     for seq, turn in enumerate(turns, 1):
         said_at = start + (seq - 1) * _BETWEEN_TURNS
-        # One event for each thing that the user says, with the agent's answer.
+        # One event for each of the user's turns, with the agent's answer.
         if seq == 1 or turn["role"] == "user":
             event_id = _id(f"{session_id} event {seq}")
             metadata = {"topic": session["topic"]}
@@ -61,20 +63,6 @@ def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry
         yield {"type": "handoff", **_made_from(messages), **handoff, "last_turns": last_turns}
 
 
-def _turns(line: Entry, call_id: str) -> list[Entry]:
-    if "call" not in line:
-        return [{"role": role, "content": text} for role, text in line.items()]
-    function = {"name": line["call"], "arguments": json.dumps(line["with"])}
-    return [
-        {
-            "role": "assistant",
-            "content": None,
-            "tool_calls": [{"id": call_id, "type": "function", "function": function}],
-        },
-        {"role": "tool", "tool_call_id": call_id, "content": json.dumps(line["gives"])},
-    ]
-
-
 def _made_from(messages: list[Entry]) -> Entry:
     sources = b"".join(struct.pack(">i16s?", message["seq"], UUID(message["id"]).bytes, False) for message in messages)
     return {
@@ -93,6 +81,9 @@ def _facts(facts: dict[str, Entry], messages: dict[str, Entry]) -> Iterator[Entr
         source, successor = sources[name], fact.get("superseded_by")
         record = {"type": "fact", "id": _id(name), "event_id": source["event_id"], "content": fact["text"]}
         record |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), source["occurred_at"])
+        record |= {"category": fact["category"], "role": fact.get("role")}
+        if days := fact.get("lapses_after_days"):
+            record["lapses_at"] = source["occurred_at"] + timedelta(days=days)
         if successor:
             record |= {"superseded_by": _id(successor), "valid_to": sources[successor]["occurred_at"]}
         if days := fact.get("retracted_after_days"):

@@ -1,5 +1,6 @@
 # Everyone and everything here is invented, the summaries and facts included: no model took part.
 # A fact's source is a session and a message number. A call counts as two messages, itself and its result.
+# A session's `format` says in which vendor's shape its turns are stored.
 
 actors:
   maya-example:
@@ -30,6 +31,7 @@ actors:
           summary: Maya lives in Lisbon and restores old maps. She is vegetarian, and allergic to peanuts.
       moving-north:
         agent: concierge
+        format: anthropic
         topic: personal
         days_ago: 180
         hour: 18
@@ -80,6 +82,7 @@ actors:
           summary: Train, hotel and a first dinner in Ghent are booked for Maya's interview. She now eats fish.
       birthday-dinner:
         agent: concierge
+        format: ai-sdk
         topic: food
         days_ago: 12
         hour: 11
@@ -96,16 +99,31 @@ actors:
           - assistant: The Paper Herring has oysters and a table at 20:00. Salt and Fable cooks with peanut oil.
           - user: Go ahead. Is there anything on their menu that I should avoid eating?
     facts:
-      lisbon: {text: Maya lives in Lisbon., source: getting-started 2, superseded_by: porto}
-      porto: {text: Maya lives in Porto., source: moving-north 1, superseded_by: ghent}
-      ghent: {text: Maya lives in Ghent., source: birthday-dinner 2}
-      peanuts: {text: Maya has a severe peanut allergy and carries an injector., source: getting-started 4}
-      vegetarian: {text: Maya is vegetarian., source: getting-started 8, superseded_by: fish}
-      fish: {text: 'Maya eats fish, but no meat.', source: trip-to-ghent 10}
-      oysters: {text: Maya loves oysters., source: getting-started 8, retracted_after_days: 30}
-      dog: {text: Maya has a greyhound called Compass., source: moving-north 3}
-      cello: {text: Maya takes cello lessons on Saturday afternoons., source: moving-north 7}
-      flying: {text: Maya is afraid of flying and travels by train., source: trip-to-ghent 2}
+      lisbon: {text: Maya lives in Lisbon., category: home, source: getting-started 2, superseded_by: porto}
+      porto: {text: Maya lives in Porto., category: home, source: moving-north 1, superseded_by: ghent}
+      ghent: {text: Maya lives in Ghent., category: home, source: birthday-dinner 2}
+      peanuts: {text: Maya has a severe peanut allergy and carries an injector., category: health, source: getting-started 4}
+      vegetarian: {text: Maya is vegetarian., category: diet, source: getting-started 8, superseded_by: fish}
+      fish: {text: 'Maya eats fish, but no meat.', category: diet, source: trip-to-ghent 10}
+      oysters: {text: Maya loves oysters., category: preference, source: getting-started 8, retracted_after_days: 30}
+      dog: {text: Maya has a greyhound called Compass., category: other, source: moving-north 3}
+      cello: {text: Maya takes cello lessons on Saturday afternoons., category: other, source: moving-north 7}
+      flying: {text: Maya is afraid of flying and travels by train., category: preference, source: trip-to-ghent 2}
+      interview: {text: Maya has an interview in Ghent., category: plan, source: trip-to-ghent 2, lapses_after_days: 45}
+      hotel:
+        text: The assistant booked The Sleeping Cartographer for Maya, with the reference GH-48213.
+        category: event
+        role: assistant
+        source: trip-to-ghent 9
+    documents:
+      compass-care:
+        title: Looking after Compass
+        text: |
+          Compass eats twice a day, at seven and at six. He gets no chicken, which upsets his stomach.
+
+          He needs a coat below ten degrees, and stays on the lead near the canals.
+
+          His booster is due each spring. His records are with Paper Moon Vets in Porto.
 
   theo-sample:
     profile:
@@ -114,6 +132,7 @@ actors:
     sessions:
       double-charge:
         agent: support
+        format: bedrock
         topic: billing
         days_ago: 6
         hour: 16

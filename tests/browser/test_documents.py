@@ -1,0 +1,39 @@
+from playwright.sync_api import expect
+
+POLICY = "Refunds take three days. " * 60 + "\n\nGift cards cannot be exchanged for cash."
+
+
+def test_a_document_is_added_found_edited_and_erased(console, live):
+    def add(text):
+        console.press("Add a document")
+        console.dialog.get_by_label("Id", exact=True).fill("refunds, 2026")
+        console.dialog.get_by_label("Title").fill("Refund policy")
+        console.dialog.get_by_label("Text").fill(text)
+        console.dialog.get_by_label("Metadata").fill('{"team": "billing"}')
+        console.press("Save", console.dialog)
+
+    console.open(live, "documents", actor="team")
+    add(POLICY)
+    console.main.get_by_role("link", name="← Documents").click()
+    add("Something else")
+    expect(console.dialog.get_by_role("alert")).to_contain_text("has this id already")
+    live.settle(live.get_document(actor_id="team", document_id="refunds, 2026"))
+
+    console.visit("search", actor="u", query="Can gift cards be exchanged?", include="team", kind="document")
+    expect(console.main.get_by_role("listitem").first).to_contain_text("of teamRefund policy")
+    console.main.get_by_role("link", name="Open the document").first.click()
+    expect(console.main.locator("mark")).to_contain_text("Gift cards cannot be exchanged for cash.")
+
+    console.press("Edit")
+    console.dialog.get_by_label("Text").fill("Refunds take a week.")
+    console.press("Save", console.dialog)
+    expect(console.main).to_contain_text("Refunds take a week.")
+    assert live.get_document(actor_id="team", document_id="refunds, 2026")["metadata"] == {"team": "billing"}
+
+    console.main.get_by_role("link", name="Erase").click()
+    console.main.get_by_label("Reason").fill("Out of date")
+    console.press("Dry run")
+    expect(console.main.get_by_role("article")).to_contain_text("Refunds take a week.")
+    console.press("Erase for good")
+    expect(console.main).to_contain_text("Erased 1 message")
+    assert live.list_documents(actor_id="team")["documents"] == []
