@@ -11,7 +11,7 @@ const thought = (value) => ({ kind: "Reasoning", text: textOf(value) || "[not re
 const call = (id, name, input) => ({ kind: "Call", id, name: asText(name), text: asText(input) });
 const result = (id, output, failed) => ({ kind: failed ? "Error" : "Result", id, text: textOf(output) });
 
-/** `{ role, name, parts }`. A part is `{ kind, text }`. A call also has a `name`, and an `id` that its result shares. */
+/** `{ role, name, parts }`. A part is `{ kind, text }`. A call also has a `name`, and its result's `id`. */
 export function readTurn(turn) {
   if (turn.type === "backstory_document") {
     return { role: "document", name: asText(turn.title || turn.document_id), parts: [said(turn.text)] };

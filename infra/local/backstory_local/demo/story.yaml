@@ -102,7 +102,10 @@ actors:
       lisbon: {text: Maya lives in Lisbon., category: home, source: getting-started 2, superseded_by: porto}
       porto: {text: Maya lives in Porto., category: home, source: moving-north 1, superseded_by: ghent}
       ghent: {text: Maya lives in Ghent., category: home, source: birthday-dinner 2}
-      peanuts: {text: Maya has a severe peanut allergy and carries an injector., category: health, source: getting-started 4}
+      peanuts:
+        text: Maya has a severe peanut allergy and carries an injector.
+        category: health
+        source: getting-started 4
       vegetarian: {text: Maya is vegetarian., category: diet, source: getting-started 8, superseded_by: fish}
       fish: {text: 'Maya eats fish, but no meat.', category: diet, source: trip-to-ghent 10}
       oysters: {text: Maya loves oysters., category: preference, source: getting-started 8, retracted_after_days: 30}
