@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from backstory_client.cli import admin, erasure, events, memory, reprocess, stack, transfer
+from backstory_client.cli import admin, documents, erasure, events, memory, prompt, reprocess, stack, transfer
 
 # Typer's own tracebacks would print local variables, keys among them.
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for commands in (stack.app, memory.app, events.app, reprocess.app, erasure.app, transfer.app, admin.app):
-    app.add_typer(commands)
+for commands in (stack, memory, prompt, documents, events, reprocess, erasure, transfer, admin):
+    app.add_typer(commands.app)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,12 +1,13 @@
-"""Commands about namespaces, keys and actors."""
+"""Commands about namespaces, keys, actors and usage."""
 
+import time
 from typing import Annotated, Any, Literal
 
 import typer
 
 from backstory_client.cli import erasure, waiting
 from backstory_client.cli.command import Limit, command, given, json_object
-from backstory_client.cli.output import Output, remark
+from backstory_client.cli.output import Output, progress, remark
 from backstory_client.client import Client
 from backstory_client.generated.models import Namespace
 
@@ -109,6 +110,7 @@ def list_keys(client: Client, out: Output) -> None:
         "keys",
         client.iter_keys(),
         Actor=lambda key: key.actor_id,
+        Includes=lambda key: ", ".join(key.may_include),
         Expires=lambda key: key.expires_at,
         Revoked=lambda key: key.revoked_at,
         Role=lambda key: key.role,
@@ -122,10 +124,13 @@ def create_key(
     out: Output,
     role: Annotated[Literal["read", "write"], typer.Option(help="What the key may do.")],
     actor: Annotated[str | None, typer.Option("--actor", "-a", help="Bind the key to this actor alone.")] = None,
+    may_include: Annotated[
+        list[str] | None, typer.Option(help="An actor that a bound key may name in --include. May be repeated.")
+    ] = None,
     expires: Annotated[str | None, typer.Option(help="An ISO 8601 time.")] = None,
 ) -> None:
     """Create a key. Standard output gets the key alone."""
-    created = client.create_key(role=role, actor_id=actor, expires_at=expires)
+    created = client.create_key(role=role, actor_id=actor, may_include=may_include or None, expires_at=expires)
     remark(f"Created the key {created.key_id}. Its secret is shown this once.")
     out.result(created, created.key)
 
@@ -146,3 +151,51 @@ def actors(client: Client, out: Output, limit: Limit = 50) -> None:
         Actor=lambda actor: actor.actor_id,
         Active=lambda actor: actor.last_activity_at,
     )
+
+
+@command(app)
+def merge(
+    client: Client,
+    out: Output,
+    source: Annotated[str, typer.Argument(help="The actor that ends empty.")],
+    into: Annotated[str, typer.Option(help="The actor that gets its data.")],
+    yes: erasure.Yes = False,
+    wait: Annotated[bool, typer.Option(help="Return only once a large merge has ended.")] = True,
+) -> None:
+    """Move all of one actor's data to another."""
+    if not yes:
+        remark(f"This would move everything of {source} to {into}, in {client.default_namespace()} at {client.url}.")
+        erasure.confirm("Nothing was merged")
+    with progress("Merging"):
+        merged = client.merge_actors(source=source, into=into)
+        renamed = merged.renamed
+        while wait and merged.state == "PENDING":
+            time.sleep(1)
+            merged = client.merge_actors(source=source, into=into)
+    ending = f"{into} now has whatever {source} had." if merged.state == "DONE" else "The merge goes on in the background."
+    changes = [f"The {each.kind.replace('_', ' ')} {each.old} of {source} is now {each.new}." for each in renamed]
+    out.result({"state": merged.state, "renamed": renamed}, "\n".join([ending, *changes]))
+
+
+@command(app)
+def usage(
+    client: Client,
+    out: Output,
+    since: Annotated[str | None, typer.Option(help="The first day, such as 2026-03-01.")] = None,
+    until: Annotated[str | None, typer.Option(help="The last day, which is included.")] = None,
+) -> None:
+    """Show the namespace's calls to hosted models and their tokens, by UTC day."""
+    rows = client.usage(since=since, until=until).usage
+    out.table(
+        "usage",
+        rows,
+        Day=lambda row: str(row.day),
+        Model=lambda row: row.model,
+        Purpose=lambda row: row.purpose,
+        Calls=lambda row: f"{row.calls:,}",
+        Input=lambda row: f"{row.input_tokens:,}",
+        Output=lambda row: f"{row.output_tokens:,}",
+    )
+    if rows and not out.as_json:
+        read, written = sum(row.input_tokens for row in rows), sum(row.output_tokens for row in rows)
+        remark(f"In all: {sum(row.calls for row in rows):,} calls, {read:,} input tokens and {written:,} output tokens.")

@@ -21,6 +21,7 @@ Actor = Annotated[
 ]
 Session = Annotated[str | None, typer.Option("--session", "-s", help="The session's id.")]
 Agent = Annotated[str | None, typer.Option("--agent", help="The agent's id.")]
+Include = Annotated[list[str] | None, typer.Option(help="Another actor to draw on, such as a team. May be repeated.")]
 Limit = Annotated[int, typer.Option(min=0, help="At most this many; 0 for all.")]
 
 

@@ -24,6 +24,12 @@ def _counts(deleted: Model) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in deleted)
 
 
+def confirm(if_declined: str) -> None:
+    print("It cannot be undone. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        fail(f"{if_declined}. In a script, pass --yes.")
+
+
 def _erase(out: Output, call: Callable[..., Any], where: str, yes: bool, dry_run: bool) -> None:
     if dry_run or not yes:
         preview = call(dry_run=True)
@@ -33,9 +39,7 @@ def _erase(out: Output, call: Callable[..., Any], where: str, yes: bool, dry_run
         if dry_run:
             return out.result(preview, sentence)
         remark(sentence)
-        print("It cannot be undone. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            fail("Nothing was erased. In a script, pass --yes.")
+        confirm("Nothing was erased")
     with progress("Erasing"):
         erased = call()
     rest = " It is hidden already, and the erasure goes on in the background." if erased.state == "PENDING" else ""
@@ -78,6 +82,21 @@ def delete(
     scope = given(actor_id=actor, session_id=session, agent_id=agent)
     where = f"from {actor or 'this actor'} in {client.default_namespace()} at {client.url}"
     _erase(out, partial(client.delete, selector=selector, reason=reason, **scope), where, yes, dry_run)
+
+
+def delete_documents(
+    client: Client,
+    out: Output,
+    document_ids: list[str],
+    actor: Actor = None,
+    reason: Reason = _REASON,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+) -> None:
+    """Erase documents by their ids."""
+    where = f"from {actor or 'this actor'} in {client.default_namespace()} at {client.url}"
+    call = partial(client.delete, selector={"document_ids": document_ids}, reason=reason, actor_id=actor)
+    _erase(out, call, where, yes, dry_run)
 
 
 def delete_namespace(

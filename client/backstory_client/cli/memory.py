@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from backstory_client.cli.command import Actor, Agent, Limit, Session, command, fail, json_object
+from backstory_client.cli.command import Actor, Agent, Include, Limit, Session, command, fail, json_object
 from backstory_client.cli.output import Output, progress, remark
 from backstory_client.client import Client
 
 app = typer.Typer()
 
-Kind = Annotated[Literal["turn", "fact"] | None, typer.Option(help="Only this kind of memory.")]
+Kind = Annotated[Literal["turn", "fact", "document"] | None, typer.Option(help="Only this kind of memory.")]
 Filter = Annotated[str | None, typer.Option("--filter", help='Match metadata, as JSON: {"topic": "billing"}')]
 Since = Annotated[str | None, typer.Option(help="Only from this ISO 8601 time on.")]
 Until = Annotated[str | None, typer.Option(help="Only before this time.")]
@@ -20,7 +20,7 @@ Until = Annotated[str | None, typer.Option(help="Only before this time.")]
 
 def _source(memory: Any) -> str:
     past = " (outdated)" if memory.outdated or memory.valid_to else ""
-    return f"{memory.name or memory.role or memory.kind}{past}"
+    return f"{memory.document_id or memory.name or memory.role or memory.kind}{past}"
 
 
 _MEMORY_COLUMNS: dict[str, Callable[[Any], Any]] = {
@@ -71,6 +71,7 @@ def search(
     out: Output,
     query: str,
     actor: Actor = None,
+    include: Include = None,
     limit: Annotated[int, typer.Option(help="At most this many.")] = 10,
     session: Session = None,
     agent: Agent = None,
@@ -85,6 +86,7 @@ def search(
     found = client.search(
         actor_id=actor,
         query=query,
+        include=include or None,
         limit=limit,
         session_id=session,
         agent_id=agent,
@@ -98,7 +100,8 @@ def search(
     if out.as_json:
         out.result(found, "")
     else:
-        out.table("results", found.results, Score=lambda result: f"{result.score:.2f}", **_MEMORY_COLUMNS)
+        whose = {"Actor": lambda result: result.actor_id} if include else {}
+        out.table("results", found.results, Score=lambda result: f"{result.score:.2f}", **whose, **_MEMORY_COLUMNS)
     for warning in found.warnings:
         remark(f"Warning: {warning.message}")
 
