@@ -93,9 +93,10 @@ export function sourceLinks(page, memory) {
   return h("details", {}, h("summary", {}, count(ids.length, "source turn")), h("div.meta", {}, links));
 }
 
-/** What a fact is about, and whose it is. */
+/** What a fact is about, and whose it is. The category `other` says nothing. */
 export function factBadges({ category, role }) {
-  return [category && badge(label(category)), role === "assistant" && badge("About the assistant", "violet")];
+  const subject = category && category !== "other" && badge(label(category));
+  return [subject, role === "assistant" && badge("About the assistant", "violet")];
 }
 
 export function eraseLink(page, selector, value) {

@@ -1,18 +1,35 @@
-// How far a namespace's new search index has come. It shows only while one is being built.
+// Starting a new search index for a namespace, and how far it has come.
 
 import { h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { bar } from "./bars.js";
-import { stored } from "./content.js";
-import { region } from "./states.js";
+import { name, stored } from "./content.js";
+import { ask, button } from "./forms.js";
+import { region, toast } from "./states.js";
 
-export function rebuildProgress(page) {
+/** The button that starts one, and its `progress`, which shows only while an index is being built. */
+export function rebuild(page) {
   const progress = region();
   const read = async () => (await page.settings())?.rebuilding ?? null;
+  const reload = () => progress.load(read, (rebuilding) => rebuilding && card(rebuilding));
+
+  async function act() {
+    const { events } = await page.call("reprocess", { stages: ["index", "embed"], actor_id: undefined });
+    toast(`Queued ${count(events, "event")} to be indexed again.`);
+  }
+
+  const confirm = () =>
+    ask(
+      page,
+      { title: "Rebuild the search index?", confirm: "Rebuild", act, done: reload },
+      h("p", {}, "This covers all actors of ", name(page.namespace), ". Search uses the old index meanwhile."),
+      h("p", {}, "Every passage is embedded again, which costs tokens if the embedding model is a hosted one."),
+    );
+
   progress.show(h("div", { hidden: true }));
-  progress.load(read, (rebuilding) => rebuilding && card(rebuilding));
+  reload();
   progress.watch(page.left);
-  return progress.element;
+  return { start: button("Rebuild the index", confirm, "plain"), progress: progress.element };
 }
 
 function card({ done, total, error }) {

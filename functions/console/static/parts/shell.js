@@ -7,8 +7,12 @@ import { button, field, form, input, select } from "./forms.js";
 
 const ROLE_NAMES = { read: "Read-only key", write: "Write key", admin: "Admin key" };
 const SUGGESTED_ACTORS = 200;
+const DEMO_NAMESPACE = "backstory-demo";
+const DEMO_NOTE = "The demo's people are invented, and so is everything that a chat model would have produced for them.";
 
 export const brand = () => h("div.brand", {}, h("img", { src: "/console/icon.svg", alt: "" }), "Backstory");
+
+const sampleNote = () => h("aside.sample", {}, h("strong", {}, "Sample data. "), DEMO_NOTE);
 
 export function shell({ api, identity, namespaces, views, can }) {
   let page;
@@ -88,7 +92,7 @@ export function shell({ api, identity, namespaces, views, can }) {
     for (const [name, link] of links) link.ariaCurrent = name === section() ? "page" : null;
 
     const focused = document.activeElement;
-    fill(main, content);
+    fill(main, page.namespace === DEMO_NAMESPACE && sampleNote(), content);
     scrollTo(0, 0);
     if (scope.contains(focused)) return;
     const sameField = focused.name && page.name === previous?.name && main.querySelector(`[name="${focused.name}"]`);

@@ -75,8 +75,8 @@ function put(page, old) {
     // Putting erases what has that id, so it must be what the person saw.
     const now = await find(page, document_id);
     if (now && !old) throw new Error("A document has this id already. Choose another, or open that one to edit it.");
-    if (now && now.event_id !== old.event_id) {
-      throw new Error("The document changed after you loaded it. Copy your text, and reload to see the new one.");
+    if (now?.event_id !== old?.event_id) {
+      throw new Error("The document was changed or erased after you loaded it. Copy your text, and reload.");
     }
     await page.call("put_document", request);
     toast("The document was saved.");

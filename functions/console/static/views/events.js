@@ -4,7 +4,7 @@ import { go } from "../lib/route.js";
 import { STATUS_TONES, heading, link, name, statusBadge, stored, table, time, whose } from "../parts/content.js";
 import { actionForm, ask, button, field, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
-import { rebuildProgress } from "../parts/rebuild.js";
+import { rebuild } from "../parts/rebuild.js";
 import { empty, toast } from "../parts/states.js";
 
 const STATUSES = [["", "Any"], ...Object.keys(STATUS_TONES).map((status) => [status, label(status)])];
@@ -62,13 +62,14 @@ export function events(page) {
         : empty(status ? "No events have that status" : "No events", "Each call of add is one event."),
   );
   list.watch(page.left);
+  const index = page.can("admin") ? rebuild(page) : null;
   return [
     heading(
       "Events",
       ["What became of each call of add, as it happens. ", whose(page)],
-      page.can("admin") && button("Retry all failed", retryAll, "plain"),
+      index && h("div.buttons", {}, index.start, button("Retry all failed", retryAll, "plain")),
     ),
-    page.can("admin") && rebuildProgress(page),
+    index?.progress,
     h("div.toolbar", {}, field("Status", select("status", status, STATUSES, { onchange }))),
     list.element,
   ];

@@ -43,7 +43,7 @@ def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry
     for seq, turn in enumerate(turns, 1):
         said_at = start + (seq - 1) * _BETWEEN_TURNS
         # One event for each of the user's turns, with the agent's answer.
-        if seq == 1 or turn["role"] == "user":
+        if seq == 1 or turn.get("role") == "user":
             event_id = _id(f"{session_id} event {seq}")
             metadata = {"topic": session["topic"]}
             yield {"type": "event", "id": event_id, **scope, "metadata": metadata, "created_at": said_at}

@@ -27,6 +27,11 @@ def _exchange(call_id: str, name: str, arguments: object, answer: object, format
             tool = {"toolCallId": call_id, "toolName": name}
             call = {"type": "tool-call", **tool, "input": arguments}
             result = {"type": "tool-result", **tool, "output": {"type": "json", "value": answer}}
+        case "responses":
+            return [
+                {"type": "function_call", "call_id": call_id, "name": name, "arguments": json.dumps(arguments)},
+                {"type": "function_call_output", "call_id": call_id, "output": json.dumps(answer)},
+            ]
         case _:
             call = {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
             return [

@@ -12,6 +12,7 @@ actors:
     sessions:
       getting-started:
         agent: concierge
+        format: responses
         topic: personal
         days_ago: 290
         hour: 9
