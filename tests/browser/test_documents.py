@@ -37,3 +37,13 @@ def test_a_document_is_added_found_edited_and_erased(console, live):
     console.press("Erase for good")
     expect(console.main).to_contain_text("Erased 1 message")
     assert live.list_documents(actor_id="team")["documents"] == []
+
+
+def test_saving_does_not_bring_back_a_document_that_was_erased_meanwhile(console, live):
+    live.put_document(actor_id="u", document_id="note", text="My code is 4815")
+    console.open(live, "document", actor="u", id="note")
+    console.press("Edit")
+    live.delete(actor_id="u", selector={"document_ids": ["note"]}, reason="Asked by mail")
+    console.press("Save", console.dialog)
+    expect(console.dialog.get_by_role("alert")).to_contain_text("changed or erased")
+    assert live.list_documents(actor_id="u")["documents"] == []

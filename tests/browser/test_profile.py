@@ -96,5 +96,17 @@ def test_the_profile_page_shows_the_standing_picture(console, live):
     console.open(live, "profile", actor="u")
     expect(console.main.get_by_role("table")).to_contain_text("I'm severely allergic to cashews.")
     expect(console.main).not_to_contain_text("The bus was slow")
+    expect(console.main).not_to_contain_text("Sample data.")
     console.main.get_by_role("link", name="Source turn").click()
     expect(console.main.locator("mark")).to_have_text("I'm severely allergic to cashews.")
+
+
+def test_the_standing_picture_marks_facts_and_what_no_longer_holds(console, story):
+    console.open(story, "profile", actor="maya-example")
+    rows = console.main.get_by_role("row")
+    expect(rows.filter(has_text="vegetarian for years")).to_contain_text("Outdated since")
+    fact = rows.filter(has_text="Maya has a severe peanut allergy")
+    expect(fact.locator(".badge")).to_have_text(["Health", "Fact"])
+    fact.get_by_role("link", name="Source turn").click()
+    expect(console.main.locator("[aria-current]")).to_contain_text("I'm allergic to peanuts")
+    expect(console.main).to_contain_text("Sample data.")

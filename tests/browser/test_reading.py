@@ -93,25 +93,29 @@ def test_facts_stand_with_those_they_superseded(console, story):
     assert porto["x"] + porto["width"] == pytest.approx(ghent["x"], abs=1)
 
 
-def test_the_totals_of_facts_count_those_that_are_not_loaded(console, live):
+def test_the_totals_count_facts_that_are_not_loaded_and_a_vague_date_stays_vague(console, live):
     added = live.remember("u", "I have much to tell", occurred_at="2025-01-01")
     record = {"version": 1, "type": "fact", "actor_id": "u", "event_id": added["event_id"]}
     record |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), "2025-01-01")
     record["source_message_ids"] = added["message_ids"]
     ended = {"valid_to": "2025-02-01"}
-    live.restore(
-        records=[record | {"id": str(uuid.uuid4()), "content": str(n)} | (ended if n < 3 else {}) for n in range(205)]
-    )
+    # The first of March, at midnight two hours east of UTC.
+    in_march = dict.fromkeys(("occurred_at", "valid_from"), "2025-02-28T22:00:00Z") | {"date_precision": "month"}
+    kinds = [ended] * 3 + [{}] * 201 + [in_march]
+    live.restore(records=[record | {"id": str(uuid.uuid4()), "content": str(n)} | kind for n, kind in enumerate(kinds)])
     console.open(live, "facts", actor="u")
     expect(console.main).to_contain_text("202 current facts, 3 past. The newest 200 are shown.")
+    expect(console.main).to_contain_text("Since Mar 2025")
 
 
-def test_a_rebuild_shows_its_progress_until_it_ends(console, live, model):
-    live.remember("u", "I live in Porto")
+def test_a_rebuild_is_started_and_shows_its_progress_until_it_ends(console, live, model):
+    api = live.new_namespace(model_spec={"embedding": model.name})
+    api.remember("u", "I live in Porto")
     may_answer = threading.Event()
     model.default = lambda request: may_answer.wait(30)
-    live.update_namespace(name=live.namespace, config={"model_spec": {"embedding": model.name}})
-    console.open(live, "events")
+    console.open(api, "events")
+    console.press("Rebuild the index")
+    console.press("Rebuild", console.dialog)
     rebuild = console.main.get_by_role("region", name="Rebuild")
     expect(rebuild).to_contain_text("0 of 1 passage")
     may_answer.set()
@@ -134,11 +138,14 @@ def test_the_context_preview_shows_where_the_tokens_go(console, story):
 
 
 def test_the_context_preview_says_why_each_memory_is_there_in_any_format(console, story):
-    asked = {"session": "birthday-dinner", "query": "What should Compass not eat?", "budget": 3000}
-    console.open(story, "context", actor=MAYA, format="anthropic", **asked)
+    session, query = "birthday-dinner", "Can Compass have chicken?"
+    console.open(story, "context", actor=MAYA, format="anthropic", session=session, query=query, budget=3000)
     expect(console.main.get_by_role("article").first).to_contain_text("Maya Example")
-    rows = console.main.get_by_role("region", name="Reasons").get_by_role("row")
-    expect(rows.filter(has_text="injector").first).to_contain_text("something lasting")
+    expected = story.context(actor_id=MAYA, session_id=session, query=query, max_tokens=3000, explain=True)["reasons"]
+    console.main.get_by_text(f"{len(expected)} memories, and why each is there").click()
+    rows = console.main.locator("tbody tr")
+    words = {"lasting": "something lasting", "matches": "It matches", "replaced": "replaced it", "leads_in": "leads in"}
+    expect(rows).to_contain_text([words[each["reason"]] for each in expected])
     expect(rows.filter(has_text="no chicken")).to_contain_text(re.compile(r"It matches the request\.Score \d"))
 
 
@@ -157,6 +164,6 @@ def test_dropped_facts_are_explained_and_their_tokens_are_charted(console, live,
     console.page.route("**/v1/usage", with_yesterday)
     console.visit("usage", days=7)
     chart = console.main.get_by_role("region", name="Tokens by day")
-    expect(chart).to_contain_text("600 tokens, and 120 today, of a daily limit of 5,000")
+    expect(chart).to_contain_text("600 tokens in 7 days. 120 today, of a daily limit of 5,000")
     heights = chart.locator("rect.teal").evaluate_all("bars => bars.map(bar => bar.getAttribute('height'))")
     assert heights == ["0.00%"] * 5 + ["100.00%", "25.00%"]

@@ -10,7 +10,7 @@ from tests.support.facts import restate
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 ODD_ID = f"{MARKUP}?#&/é"
-CHANGES = re.compile("Erase|Correct|Retract|Edit|Delete|Add a|Retry")
+CHANGES = re.compile("Erase|Correct|Retract|Edit|Delete|Add a|Retry|Rebuild")
 
 
 def test_markup_is_shown_as_text_in_every_view(console, live, model):
@@ -37,7 +37,7 @@ def test_markup_is_shown_as_text_in_every_view(console, live, model):
     of_the_actor = ("sessions", "search", "conversation", "facts", "profile", "documents", "document", "context")
     for view in (*of_the_actor, "events", "deletions"):
         console.visit(view, actor=ODD_ID, session=ODD_ID, query=MARKUP, id=MARKUP, budget=2000)
-        expect(console.main.locator(".card", has_text=MARKUP).first).to_be_visible()
+        expect(console.main.locator(".card:visible", has_text=MARKUP).first).to_be_visible()
         expect(console.main.locator("script, img, [style]")).to_have_count(0)
 
 

@@ -6,7 +6,9 @@ const DAY = { timeZone: "UTC", year: "numeric", month: "short", day: "numeric" }
 const days = new Intl.DateTimeFormat("en-GB", DAY);
 const months = new Intl.DateTimeFormat("en-GB", { ...DAY, day: undefined });
 const minutes = new Intl.DateTimeFormat("en-GB", { ...DAY, hour: "2-digit", minute: "2-digit" });
+const clocks = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", timeStyle: "short" });
 
+export const clock = (time) => clocks.format(new Date(time));
 export const day = (time) => days.format(new Date(time));
 export const minute = (time) => minutes.format(new Date(time));
 // A month starts at the speaker's own midnight, which may be the day before in UTC.

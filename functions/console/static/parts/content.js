@@ -1,7 +1,7 @@
 // Small pieces that most views use.
 
 import { fill, h } from "../lib/dom.js";
-import { count, label, minute } from "../lib/format.js";
+import { count, day, label, minute, number } from "../lib/format.js";
 import { fingerprint } from "../lib/passages.js";
 
 const SHOWN_CHARACTERS = 1200;
@@ -42,28 +42,17 @@ export function stored(text, selector = "p", find) {
   return draw(Math.max(0, start - CHARACTERS_AROUND_MARK), end + CHARACTERS_AROUND_MARK);
 }
 
+/** A table's column of numbers, which line up on their last digit. */
+export const figures = (read) => Object.assign((row) => number(read(row)), { look: "figure" });
+
 /** `columns` maps each title to the function that fills its cells. On a phone, each row becomes a card. */
 export function table(rows, columns) {
   const entries = Object.entries(columns).filter(([, cell]) => cell);
-  const cells = (row) => entries.map(([title, cell]) => h("td", { "data-title": title }, h("div", {}, cell(row))));
-  return h(
-    "table.card",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        entries.map(([title]) => h("th", { scope: "col" }, title)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      rows.map((row) => h("tr", {}, cells(row))),
-    ),
-  );
+  const titles = entries.map(([title, cell]) => h("th", { scope: "col", class: cell.look }, title));
+  const cells = (row) =>
+    entries.map(([title, cell]) => h("td", { "data-title": title, class: cell.look }, h("div", {}, cell(row))));
+  const body = rows.map((row) => h("tr", {}, cells(row)));
+  return h("table.card", {}, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, body));
 }
 
 /** For the views that cover a whole namespace until an actor is chosen. */
@@ -97,6 +86,16 @@ export function sourceLinks(page, memory) {
 export function factBadges({ category, role }) {
   const subject = category && category !== "other" && badge(label(category));
   return [subject, role === "assistant" && badge("About the assistant", "violet")];
+}
+
+/** What a memory is, and whether it still holds. */
+export function memoryBadges(memory) {
+  return [
+    memory.kind === "turn" ? badge(label(memory.role)) : badge(label(memory.kind), "accent"),
+    memory.kind === "fact" && factBadges(memory),
+    memory.outdated && badge("Outdated", "warn"),
+    memory.valid_to && badge(memory.retracted_at ? "Retracted" : `Until ${day(memory.valid_to)}`, "warn"),
+  ];
 }
 
 export function eraseLink(page, selector, value) {

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { count, label, number } from "../lib/format.js";
-import { name, sourceLinks, stored, table } from "./content.js";
+import { memoryBadges, name, sourceLinks, stored, table } from "./content.js";
 import { loaded } from "./states.js";
 
 const SHOWN_REASONS = 200;
@@ -18,12 +18,11 @@ const REASONS = {
 export function reasons(page, all) {
   if (!all.length) return null;
   const shown = all.slice(0, SHOWN_REASONS);
-  const some =
-    shown.length < all.length && ` The first ${number(shown.length)} of ${count(all.length, "memory", "memories")}.`;
+  const some = shown.length < all.length && ` (the first ${number(shown.length)})`;
   return h(
-    "section.stack",
-    { "aria-label": "Reasons" },
-    h("h2.caption", {}, "Why each memory is there.", some),
+    "details.reasons",
+    {},
+    h("summary", {}, `${count(all.length, "memory", "memories")}, and why each is there`, some),
     loaded(
       () => memoriesOf(page, shown),
       (memories) => table(shown, columns(page, memories)),
@@ -48,11 +47,9 @@ async function memoriesOf(page, shown) {
 function columns(page, memories) {
   function described({ memory_id, actor_id }) {
     const memory = memories.get(memory_id);
-    const about = [
-      actor_id !== page.actor && name(actor_id),
-      memory && [label(memory.kind), sourceLinks(page.about(actor_id), memory)],
-    ];
-    return h("div.lines", {}, memory ? stored(memory.content) : name(memory_id), h("div.meta", {}, about));
+    const owner = actor_id !== page.actor && h("span", {}, "of ", name(actor_id));
+    const about = memory ? [memoryBadges(memory), owner, sourceLinks(page.about(actor_id), memory)] : owner;
+    return h("div.lines", {}, memory ? stored(memory.content.trim()) : name(memory_id), h("div.meta", {}, about));
   }
   return {
     Memory: described,

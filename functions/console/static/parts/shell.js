@@ -8,7 +8,7 @@ import { button, field, form, input, select } from "./forms.js";
 const ROLE_NAMES = { read: "Read-only key", write: "Write key", admin: "Admin key" };
 const SUGGESTED_ACTORS = 200;
 const DEMO_NAMESPACE = "backstory-demo";
-const DEMO_NOTE = "The demo's people are invented, and so is everything that a chat model would have produced for them.";
+const DEMO_NOTE = "These people are invented, as is all that a chat model would have produced.";
 
 export const brand = () => h("div.brand", {}, h("img", { src: "/console/icon.svg", alt: "" }), "Backstory");
 

@@ -72,8 +72,8 @@ function preview(page) {
     (answer) => [
       usage(answer.usage, max_tokens),
       warnings(answer.warnings),
-      prompt(answer),
       reasons(page, answer.reasons),
+      prompt(answer),
     ],
   );
 }

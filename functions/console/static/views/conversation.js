@@ -2,7 +2,7 @@
 // In a session, `seq` goes to a message's number, and `from` or `before` to a page.
 
 import { h } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { clock, count, day, minute, number } from "../lib/format.js";
 import { byFingerprint } from "../lib/passages.js";
 import { isId } from "../lib/typed.js";
 import { bubbles } from "../parts/chat.js";
@@ -167,7 +167,7 @@ function chat(page, items, marked, session) {
   const { passage } = page.params;
   const turns = bubbles(
     items.map((item) => item.message),
-    (index) => notes(page, items[index]),
+    (index) => notes(page, items[index], items[index - 1]),
     (index) => (passage && index === markedAt ? byFingerprint(passage) : undefined),
   );
   turns[markedAt]?.setAttribute("aria-current", "true");
@@ -190,11 +190,12 @@ function chat(page, items, marked, session) {
   );
 }
 
-function notes(page, item) {
+function notes(page, item, previous) {
+  const isSameDay = previous && day(previous.occurred_at) === day(item.occurred_at);
   const href = page.href("conversation", { message: item.message_id });
   return [
     h("a.permalink", { href, title: "Link to this turn" }, item.seq === null ? "Link" : `#${number(item.seq)}`),
-    time(item.occurred_at),
+    time(item.occurred_at, isSameDay ? clock : minute),
     item.erased ? badge("Erased", "bad") : eraseLink(page, "message_ids", item.message_id),
   ];
 }

@@ -1,7 +1,18 @@
 import { h } from "../lib/dom.js";
-import { count, label, number } from "../lib/format.js";
+import { count, label } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { STATUS_TONES, heading, link, name, statusBadge, stored, table, time, whose } from "../parts/content.js";
+import {
+  STATUS_TONES,
+  figures,
+  heading,
+  link,
+  name,
+  statusBadge,
+  stored,
+  table,
+  time,
+  whose,
+} from "../parts/content.js";
 import { actionForm, ask, button, field, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { rebuild } from "../parts/rebuild.js";
@@ -48,9 +59,9 @@ export function events(page) {
         event.error && stored(`${label(event.stage ?? "error")}: ${event.error}`, "p.error"),
         event.status === "FAILED" && page.can("admin") && retryOne(event),
       ),
-    Memories: (event) => number(event.memory_count),
-    Attempts: (event) => number(event.attempts),
-    "Model tokens": ({ usage }) => number(usage.input_tokens + usage.output_tokens),
+    Memories: figures((event) => event.memory_count),
+    Attempts: figures((event) => event.attempts),
+    "Model tokens": figures(({ usage }) => usage.input_tokens + usage.output_tokens),
     "Added (UTC)": (event) => time(event.created_at),
   };
   const list = paged(

@@ -73,8 +73,7 @@ function timeline(page, all, caption, reload) {
       {},
       badge(state, tone),
       factBadges(fact),
-      sourceLinks(page, fact),
-      actions(page, fact, reload),
+      h("div.meta", {}, sourceLinks(page, fact), actions(page, fact, reload)),
     );
     const start = time(fact.valid_from, { month, year }[fact.date_precision] ?? day);
     const lapses = fact.lapses_at && [", lapses ", time(fact.lapses_at, day)];

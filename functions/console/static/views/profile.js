@@ -1,6 +1,7 @@
 // The entries that were saved on purpose, and the standing picture.
 
 import { h } from "../lib/dom.js";
+import { day, label } from "../lib/format.js";
 import { go } from "../lib/route.js";
 import { badge, eraseLink, heading, name, passageLink, stored, table, time } from "../parts/content.js";
 import { addEntry, deleteEntry, editEntry, entryValue } from "../parts/entry-dialogs.js";
@@ -49,7 +50,7 @@ export function profile(page) {
     ),
     list.element,
     h(
-      "div",
+      "div.subheading",
       {},
       h("h2", {}, "Standing picture"),
       h("p.meta", {}, "Lasting things that the user has said. The most important go into every context."),
@@ -74,10 +75,19 @@ function sessionChoice(page, sessionIds) {
   );
 }
 
+function statement({ content, kind, name: speaker, ended_on }) {
+  const about = [
+    kind === "fact" && badge("Fact", "accent"),
+    ended_on && badge(`Outdated since ${day(ended_on)}`, "warn"),
+    speaker && name(speaker),
+  ];
+  return [stored(content), h("div.meta", {}, about)];
+}
+
 function standing(page) {
   const columns = {
-    Subject: ({ subject }) => badge(subject),
-    Statement: ({ content, name: speaker }) => [speaker && name(speaker), stored(content)],
+    Subject: ({ subject }) => badge(label(subject)),
+    Statement: statement,
     "Said (UTC)": ({ occurred_at, session_id }) => [time(occurred_at), session_id && h("p.meta", {}, name(session_id))],
     Source: ({ memory_id, content }) =>
       h("div.meta", {}, passageLink(page, { memory: memory_id }, content), eraseLink(page, "ids", memory_id)),

@@ -1,10 +1,10 @@
 // Search, and without a query every memory, newest first.
 
 import { h } from "../lib/dom.js";
-import { count, day, label } from "../lib/format.js";
+import { count, day } from "../lib/format.js";
 import { go } from "../lib/route.js";
 import { FILTER_EXAMPLE, readActors, readObject } from "../lib/typed.js";
-import { badge, eraseLink, factBadges, heading, name, sourceLinks, stored, time } from "../parts/content.js";
+import { eraseLink, heading, memoryBadges, name, sourceLinks, stored, time } from "../parts/content.js";
 import { field, form, includeField, input, moreOptions, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { score } from "../parts/score.js";
@@ -98,11 +98,8 @@ function row(page, memory) {
   const about = h(
     "div.meta",
     {},
-    memory.kind === "turn" ? badge(label(memory.role)) : badge(label(memory.kind), "accent"),
-    memory.kind === "fact" && factBadges(memory),
+    memoryBadges(memory),
     !isOwn && h("span", {}, "of ", name(memory.actor_id)),
-    memory.outdated && badge("Outdated", "warn"),
-    memory.valid_to && badge(memory.retracted_at ? "Retracted" : `Until ${day(memory.valid_to)}`, "warn"),
     byline && h("bdi", {}, byline),
     time(memory.occurred_at, day),
     memory.session_id && name(memory.session_id),
@@ -111,7 +108,7 @@ function row(page, memory) {
   return h(
     "li.memory",
     {},
-    h("div.lines", {}, about, stored(memory.content), actions),
+    h("div.lines", {}, about, stored(memory.content.trim()), actions),
     memory.explain && score(memory),
   );
 }

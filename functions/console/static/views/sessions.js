@@ -1,6 +1,5 @@
 import { h } from "../lib/dom.js";
-import { number } from "../lib/format.js";
-import { badge, heading, link, name, table, time } from "../parts/content.js";
+import { badge, figures, heading, link, name, table, time } from "../parts/content.js";
 import { paged } from "../parts/pager.js";
 import { empty } from "../parts/states.js";
 
@@ -8,7 +7,7 @@ export function sessions(page) {
   const columns = {
     Session: (session) => link(name(session.session_id), page.href("conversation", { session: session.session_id })),
     Agent: (session) => session.agent_id && name(session.agent_id),
-    Messages: (session) => number(session.message_count),
+    Messages: figures((session) => session.message_count),
     State: (session) => h("div.meta", {}, sessionBadges(session)),
     "Last active (UTC)": (session) => time(session.updated_at),
   };

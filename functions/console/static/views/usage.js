@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { DAY_MILLISECONDS, count, day, number } from "../lib/format.js";
 import { go } from "../lib/route.js";
 import { columns, legend } from "../parts/bars.js";
-import { heading, name, table } from "../parts/content.js";
+import { figures, heading, name, table } from "../parts/content.js";
 import { field, select } from "../parts/forms.js";
 import { empty, loaded } from "../parts/states.js";
 
@@ -39,13 +39,13 @@ export function usage(page) {
 function report(rows, days, settings) {
   const byModel = Map.groupBy(rows, ({ model, purpose }) => `${purpose} ${model}`);
   const byDay = Map.groupBy(rows, (row) => row.day);
-  const figures = {
-    Calls: (group) => number(sum(group, "calls")),
-    "Input tokens": (group) => number(sum(group, "input_tokens")),
-    "Output tokens": (group) => number(sum(group, "output_tokens")),
+  const totals = {
+    Calls: figures((group) => sum(group, "calls")),
+    "Input tokens": figures((group) => sum(group, "input_tokens")),
+    "Output tokens": figures((group) => sum(group, "output_tokens")),
   };
-  const models = { Model: ([row]) => name(row.model), For: ([row]) => PURPOSES[row.purpose].title, ...figures };
-  const daily = table([...byDay.values()].reverse(), { "Day (UTC)": ([row]) => day(row.day), ...figures });
+  const models = { Model: ([row]) => name(row.model), For: ([row]) => PURPOSES[row.purpose].title, ...totals };
+  const daily = table([...byDay.values()].reverse(), { "Day (UTC)": ([row]) => day(row.day), ...totals });
   return [
     chart(rows, days, byDay, settings?.config.limits?.tokens_per_day),
     table([...byModel.values()], models),
@@ -69,11 +69,11 @@ function chart(rows, days, byDay, limit) {
   return h(
     "section.card.usage.stack",
     { "aria-label": "Tokens by day" },
-    h("p", {}, h("strong", {}, number(tokensOf(rows))), ` tokens, and ${today}`),
+    h("p", {}, h("strong", {}, number(tokensOf(rows))), ` tokens in ${days.length} days. ${today}.`),
     h(
       "div",
       {},
-      h("div.axis", {}, `${number(most)} a day`),
+      h("div.axis", {}, `Busiest day: ${number(most)}`),
       columns(stacks, most || 1),
       h("div.axis", {}, h("span", {}, day(days[0])), h("span", {}, "Today")),
     ),
