@@ -1,40 +1,86 @@
-"""Accounts for every acknowledged turn, through the API where it can."""
+"""Compares what the service holds with the ledger, through the API where it can."""
 
-from collections import Counter, defaultdict
-from itertools import pairwise
+from tests.fault_run import tables
+from tests.fault_run.ledger import FACT
 
-from tests.support.erasing import everything
+_SEARCHES_FOR_EACH_ACTOR = 5
 
-_UNFINISHED = """
-SELECT (SELECT count(*) FROM backstory.events WHERE status <> 'READY'),
-       (SELECT count(*) FROM backstory.passages WHERE embedding IS NULL)
-"""
+_OURS = "namespace_key IN (SELECT key FROM backstory.namespaces WHERE name = ANY(%s))"
+# An event that was erased before it was processed is SKIPPED.
+_UNFINISHED = {
+    "events stuck": f"""
+        SELECT id, status, stage, error FROM backstory.events
+        WHERE {_OURS} AND status <> 'READY' AND NOT (status = 'SKIPPED' AND erased)""",
+    "jobs stuck": f"SELECT task, subject, error FROM backstory.jobs WHERE {_OURS} AND task <> 'unindex'",
+    "vectors missing": f"""
+        SELECT actor_key, address FROM backstory.passages
+        JOIN backstory.indexes USING (actor_key, generation) JOIN backstory.actors ON key = actor_key
+        WHERE {_OURS} AND state = 'serving' AND embedding IS NULL""",
+    "indexes out of date": """
+        SELECT actor_key, generation FROM backstory.indexes i
+        JOIN backstory.actors a ON a.key = actor_key JOIN backstory.namespaces n ON n.key = namespace_key
+        WHERE n.name = ANY(%s) AND actor_id IS NOT NULL AND i.state <> 'retired'
+          AND (i.state, language, model)
+              <> ('serving', config ->> 'language', config #>> '{model_spec,embedding}')""",
+}
 
 
-def compare(expected, found):
-    """How many are lost, doubled (or never sent), and out of order."""
-    place = {text: index for index, text in enumerate(expected)}
-    places = [place[text] for text in found if text in place]
-    wanted, got = Counter(expected), Counter(found)
-    return (wanted - got).total(), (got - wanted).total(), sum(first > second for first, second in pairwise(places))
+def audit(caller, conn):
+    """For when the writing has stopped and the backlog is done."""
+    ledger, findings = caller.ledger, caller.findings
+    for actor in ledger.actors:
+        listed = [session["session_id"] for session in caller.everything(actor, "list_sessions", "sessions")]
+        for session_id in {*listed, *actor.sessions}:
+            check_history(caller, actor, session_id, has_all_arrived=True)
+        check_documents(caller, actor)
+        _check_memories(caller, actor)
+        _check_searches(caller, actor)
+    _check_tables(ledger, findings, conn)
+    namespaces = list({actor.namespace for actor in ledger.actors})
+    for check, query in _UNFINISHED.items():
+        findings.add(check, conn.execute(query, [namespaces]))
 
 
-def audit(api, conn, ledger, namespace_with_facts):
-    totals = Counter()
-    by_actor = defaultdict(list)
-    for (namespace, actor_id, session_id), turns in ledger.acknowledged.items():
-        items = everything(
-            api, "get_messages", "messages", namespace=namespace, actor_id=actor_id, session_id=session_id
-        )
-        counts = compare([turn["content"] for turn in turns], [item["message"]["content"] for item in items])
-        totals.update(dict(zip(("turns lost", "turns doubled", "turns out of order"), counts, strict=True)))
-        by_actor[namespace, actor_id] += turns
-    for (namespace, actor_id), turns in by_actor.items():
-        expected = [turn["content"] for turn in turns]
-        if namespace == namespace_with_facts:
-            expected += [f"Noted: {turn['content']}" for turn in turns if turn["role"] == "user"]
-        memories = everything(api, "list_memories", "memories", namespace=namespace, actor_id=actor_id)
-        lost, doubled, _ = compare(expected, [memory["content"] for memory in memories])
-        totals.update({"memories lost": lost, "memories doubled": doubled})
-    totals["events stuck"], totals["vectors missing"] = conn.execute(_UNFINISHED).fetchone()
-    return dict(totals)
+def check_history(caller, actor, session_id, has_all_arrived=False):
+    session, found = actor.sessions.get(session_id), caller.history(actor, session_id)
+    expected = [turn.text for turn in session.turns] if session else []
+    if session and session.is_queued and not has_all_arrived:
+        expected = expected[: len(found)]
+    caller.findings.compare_history(expected, found)
+
+
+def check_documents(caller, actor):
+    listed = [item["document_id"] for item in caller.everything(actor, "list_documents", "documents")]
+    stored = [caller.about(actor, "get_document", document_id=document_id) for document_id in listed]
+    found = {(item["document_id"], item["title"], item["text"]) for item in stored}
+    expected = {(document_id, document.title, document.text) for document_id, document in actor.documents.items()}
+    caller.findings.add("documents wrong", found ^ expected)
+
+
+def _check_memories(caller, actor):
+    expected = [turn.text for turn in actor.turns] + [document.text for document in actor.documents.values()]
+    if actor.has_facts:
+        expected += [FACT.format(turn.word) for turn in actor.turns if turn.role == "user"]
+    memories = caller.everything(actor, "list_memories", "memories", include_history=True)
+    caller.findings.compare("memories", expected, [memory["content"] for memory in memories])
+
+
+def _check_searches(caller, actor):
+    turns = actor.turns
+    for turn in turns[:: len(turns) // _SEARCHES_FOR_EACH_ACTOR + 1]:
+        results = caller.about(actor, "search", query=str(turn.word))["results"]
+        if turn.text not in [result["content"] for result in results]:
+            caller.findings.add("searches that miss", [turn.word])
+
+
+def _check_tables(ledger, findings, conn):
+    erased = [word for word in ledger.words.values() if word.is_erased]
+    keywords = set()
+    for table, (spellings, numbers) in tables.contents(conn):
+        left = [word for word in erased if str(word) in spellings or word.term in numbers]
+        findings.add("erased words in tables", [f"{word} in {table}" for word in left])
+        if table == "backstory.postings":
+            keywords = numbers
+    # This also fails if the index comes to store its terms in a way that the search for erased ones cannot read.
+    live = [turn.word for actor in ledger.actors for turn in actor.turns]
+    findings.add("keywords missing", [word for word in live if word.term not in keywords])

@@ -9,7 +9,9 @@ import psycopg
 
 from tests.support.provider import Http, completion
 
+KINDS = 10
 PATIENCE_SECONDS = 8
+_RECOVERY_SECONDS = 60
 
 NONSENSE = [
     Http(200, b"<html>Bad gateway</html>"),
@@ -19,65 +21,67 @@ NONSENSE = [
 ]
 
 
-def happens(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def happens(condition, seconds=PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.01)
+        time.sleep(0.02)
     return True
 
 
 class Faults:
-    def __init__(self, stack, postgres, postgres_dir, models, ledger, random, hang_seconds):
+    def __init__(self, stack, postgres, postgres_dir, models, caller, hang_seconds):
         self.stack, self.postgres, self.postgres_dir, self.models = stack, postgres, postgres_dir, models
-        self.ledger, self.random, self.hang_seconds = ledger, random, hang_seconds
-        self.api, self.sqs = stack.api(), stack.sqs()
-        self._asked = {}
+        self.caller, self.hang_seconds, self.sqs = caller, hang_seconds, stack.sqs()
+        # The supervisor needs every queue when it restarts the processor.
+        self._whole_queues = threading.Lock()
 
-    def kinds(self):
+    def lanes(self):
+        """The faults of one lane come one after another, and overlap with those of the others."""
         return [
-            *(self.kill_processor_mid_event, self.kill_api, self.restart_postgres, self.crash_postgres),
-            *(self.drop_nudges, self.duplicate_nudges, self.fail_sends_after_commit),
-            *(self.provider_hangs, self.provider_throttles, self.provider_answers_nonsense),
+            [self.kill_processor_mid_event, self.kill_api, self.restart_postgres, self.crash_postgres],
+            [self.drop_nudges, self.duplicate_nudges, self.fail_sends_after_commit],
+            [self.provider_hangs, self.provider_throttles, self.provider_answers_nonsense],
         ]
 
-    def kill_processor_mid_event(self):
+    def kill_processor_mid_event(self, random):
         fresh_lease = "SELECT FROM backstory.jobs WHERE lease_expires_at - interval '30 seconds' > %s"
-        with psycopg.connect(self.postgres.url, autocommit=True) as conn:
+        with self._whole_queues, psycopg.connect(self.postgres.url, autocommit=True) as conn:
             (since,) = conn.execute("SELECT now()").fetchone()
-            happens(lambda: conn.execute(fresh_lease, [since]).rowcount)
+            if not happens(lambda: conn.execute(fresh_lease, [since]).rowcount):
+                return False
             pid = self._kill("worker")
             time.sleep(0.1)
             struck = conn.execute(fresh_lease, [since]).rowcount > 0
-        return happens(lambda: self._pid("worker") not in (pid, None)) and struck
+            return happens(lambda: self._pid("worker") not in (pid, None)) and struck
 
-    def kill_api(self):
+    def kill_api(self, random):
         pid = self._kill("api")
         # A call waits on the listening socket until the new process takes it.
-        return happens(lambda: self._pid("api") not in (pid, None)) and happens(lambda: self._probe() == 200)
+        return happens(lambda: self._pid("api") not in (pid, None)) and self._recovers()
 
-    def restart_postgres(self):
+    def restart_postgres(self, random):
         self.postgres.stop()
-        return self._outage()
+        return self._outage(random)
 
-    def crash_postgres(self):
+    def crash_postgres(self, random):
         os.kill(int((self.postgres_dir / "postmaster.pid").read_text().split()[0]), signal.SIGKILL)
         self.postgres.stop()
-        return self._outage()
+        return self._outage(random)
 
-    def drop_nudges(self):
+    def drop_nudges(self, random):
         return self._intercept(copies=0)
 
-    def duplicate_nudges(self):
+    def duplicate_nudges(self, random):
         return self._intercept(copies=3)
 
-    def fail_sends_after_commit(self):
+    def fail_sends_after_commit(self, random):
         """Takes the event queue away, with all that waits in it."""
         url = self.stack.settings["queue_urls"]["EventQueue"]
         names = ["VisibilityTimeout", "RedrivePolicy"]
         attributes = self.sqs.get_queue_attributes(QueueUrl=url, AttributeNames=names)["Attributes"]
-        with (self.stack.data_dir / "backstory.log").open("rb") as log:
+        with self._whole_queues, (self.stack.data_dir / "backstory.log").open("rb") as log:
             log.seek(0, os.SEEK_END)
             self.sqs.delete_queue(QueueUrl=url)
             time.sleep(0.5)
@@ -85,14 +89,14 @@ class Faults:
             self.sqs.create_queue(QueueName=url.rpartition("/")[2], Attributes=attributes)
         return struck
 
-    def provider_hangs(self):
-        return self._provider("hang", lambda: time.sleep(self.hang_seconds) or Http(504))
+    def provider_hangs(self, random):
+        return self._provider(random, lambda: time.sleep(self.hang_seconds) or Http(504))
 
-    def provider_throttles(self):
-        return self._provider("throttle", lambda: Http(429, headers={"retry-after": "1"}))
+    def provider_throttles(self, random):
+        return self._provider(random, lambda: Http(429, headers={"retry-after": "1"}))
 
-    def provider_answers_nonsense(self):
-        return self._provider("nonsense", lambda: self.random.choice(NONSENSE))
+    def provider_answers_nonsense(self, random):
+        return self._provider(random, lambda: random.choice(NONSENSE))
 
     def _pid(self, child):
         try:
@@ -106,15 +110,19 @@ class Faults:
         return pid
 
     def _probe(self):
-        return self.ledger.call(self.api, "list_namespaces")
+        answer = self.caller.once("list_namespaces")
+        return answer and answer.status
 
-    def _outage(self):
+    def _recovers(self):
+        return happens(lambda: self._probe() == 200, _RECOVERY_SECONDS)
+
+    def _outage(self, random):
         answers = {self._probe() for _ in range(3)}
         if answers != {503}:
-            self.ledger.problems.append(f"while the database was away, calls answered {answers}")
-        time.sleep(self.random.uniform(0.2, 1))
+            self.caller.findings.add("wrong answers", [f"while the database was away, calls answered {answers}"])
+        time.sleep(random.uniform(0.2, 1))
         self.postgres.start()
-        return happens(lambda: self._probe() == 200)
+        return self._recovers()
 
     def _intercept(self, copies):
         """Takes messages before the processor does, and puts this many copies back, in another order."""
@@ -133,9 +141,18 @@ class Faults:
             self.sqs.send_message(QueueUrl=url, MessageBody=body)
         return struck
 
-    def _provider(self, name, reply):
-        """Spoils a model's next answer. If no call comes soon, it stays set for the next try."""
-        if name not in self._asked:
-            asked = self._asked[name] = threading.Event()
-            self.random.choice(self.models).replies.append(lambda request: asked.set() or reply())
-        return self._asked[name].wait(1) and bool(self._asked.pop(name))
+    def _provider(self, random, reply):
+        """Spoils the next answer of one of the models. It does not wait for a hang to end."""
+        asked, model = threading.Event(), random.choice(self.models)
+
+        def spoil(request):
+            asked.set()
+            return reply()
+
+        model.replies.append(spoil)
+        asked.wait(2)
+        try:
+            model.replies.remove(spoil)
+        except ValueError:
+            return True
+        return False

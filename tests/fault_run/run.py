@@ -1,119 +1,161 @@
-"""Keeps eight clients and a producer writing to a real stack while faults strike, and then accounts for every turn."""
+"""Keeps eight clients at work on a real stack while faults strike, and then accounts for every word."""
 
 import math
-import random
 import statistics
+import threading
 import time
 from collections import Counter
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
+from itertools import cycle, islice
+from random import Random
 
 import psycopg
 
 from backstory_local.postgres import embedded_postgres
+from tests.fault_run import backlog
+from tests.fault_run.actions import WEIGHTS, Actions
 from tests.fault_run.audit import audit
-from tests.fault_run.faults import Faults
-from tests.fault_run.writers import CLIENTS, Client, Ledger, Producer
-from tests.support.api import wait_until
-from tests.support.facts import restate
+from tests.fault_run.caller import Caller
+from tests.fault_run.faults import KINDS, Faults
+from tests.fault_run.findings import Findings
+from tests.fault_run.ledger import Ledger
+from tests.fault_run.namespaces import Namespaces
 from tests.support.provider import scripted_provider
 from tests.support.stack import running_stack
 
-# Longer than the longest backoff that these faults can lead to.
-_STUCK_AFTER_SECONDS = 240
-
-_WAITING = "SELECT count(*) FROM backstory.events WHERE status IN ('ACCEPTED', 'PROCESSING')"
-_SKIP_WAITS = """
-UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
-WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
-                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true)
-                          FOR UPDATE SKIP LOCKED);
-UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
-"""
+CLIENTS = 8
+_PAUSE_SECONDS, _SLOW_PAUSE_SECONDS = 0.15, 3
+_MOST_EVENTS_WAITING = 800
+_ROUNDS_FOR_EACH_REBUILD = 3
 
 
 def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
-    """`hurry` shortens the provider's hangs and, once the writing has stopped, ends leases and backoffs early."""
-    started, ledger = time.monotonic(), Ledger()
+    """`hurry` shortens calls and hangs and, once the writing has stopped, ends leases and backoffs early."""
+    started, ledger, findings = time.monotonic(), Ledger(), Findings()
     with (
         scripted_provider() as provider,
         embedded_postgres(folder / "postgres") as postgres,
         running_stack(folder / "stack", "--database-url", postgres.url, environment=provider.environment) as stack,
     ):
-        chat, embedder = provider.new_model(), provider.new_model()
-        chat.default = restate
-        hosted = stack.api().new_namespace(model_spec={"llm": chat.name, "embedding": embedder.name})
-        namespaces = [hosted.namespace, *(stack.api().new_namespace().namespace for _ in range(2))]
-        writers = [Client(f"client{number}", stack, namespaces, ledger, pause=0.8) for number in range(CLIENTS)]
-        writers.append(Producer("producer", stack, namespaces, ledger, pause=0.4))
-        for writer in writers:
-            writer.start()
-        hang_seconds = 2 if hurry else 25
-        injector = Faults(
-            stack, postgres, folder / "postgres", [chat, embedder], ledger, random.Random(seed), hang_seconds
-        )
-        try:
-            struck = _inject(injector, ledger, turns, faults, progress)
-        finally:
-            for writer in writers:
-                writer.stopping.set()
-        for writer in writers:
-            writer.join(60)
-            assert writer.finished, f"{writer.name} did not finish"
+        caller, namespaces = Caller(stack.api(), ledger, findings), Namespaces(stack.api(), provider, ledger)
+        injector = Faults(stack, postgres, folder / "postgres", namespaces.models, caller, 2 if hurry else 25)
+        load = _Load(stack, caller, namespaces, turns, rounds=math.ceil(faults / KINDS), seed=seed)
+        load.run(injector, postgres.url, most_turns=4 if hurry else 30, progress=progress)
+        seconds = {"under faults": round(time.monotonic() - started)}
         with psycopg.connect(postgres.url, autocommit=True) as conn:
-            retried = _drain(stack, conn, namespaces, hurry, progress)
-            faults_found = audit(hosted, conn, ledger, hosted.namespace)
-        faults_found |= {"dead letters": _depth(stack, "IngestDeadLetterQueue"), "wrong answers": len(ledger.problems)}
+            retried = backlog.drain(stack, conn, namespaces.names.values(), hurry, progress)
+            seconds["for the backlog"] = round(time.monotonic() - started) - sum(seconds.values())
+            audit(caller, conn)
+            seconds["for the audit"] = round(time.monotonic() - started) - sum(seconds.values())
+        findings.add("dead letters", range(backlog.depth(stack, "IngestDeadLetterQueue")))
+
+    def counted(group):
+        return {key[1]: number for key, number in sorted(ledger.counts.items(), key=str) if key[0] == group}
+
     return {
-        "turns acknowledged": ledger.turns,
-        "of them through SQS": sum(len(sent) for key, sent in ledger.acknowledged.items() if key[2] == "producer"),
-        "faults": dict(struck),
-        "answers": dict(ledger.answers),
+        "turns acknowledged": ledger.counts["turns"],
+        "of them through SQS": ledger.counts["turns through SQS"],
+        "of them erased": ledger.counts["turns"] - sum(len(actor.turns) for actor in ledger.actors),
+        "erased words looked for": sum(word.is_erased for word in ledger.words.values()),
+        "faults": dict(sorted(load.struck.items())),
+        "actions": counted("actions"),
+        "rebuilds": counted("rebuilds"),
+        "answers checked": sum(counted("answers").values()) - counted("answers").get("broken connection", 0),
+        "answers": counted("answers"),
+        "calls repeated": counted("repeats"),
         "seconds to a 503": {
-            "median": round(statistics.median(ledger.refusal_seconds), 3),
-            "longest": round(max(ledger.refusal_seconds), 3),
+            "median": round(statistics.median(caller.refusal_seconds), 3),
+            "longest": round(max(caller.refusal_seconds), 3),
         },
         "failed events retried": retried,
-        "must be zero": faults_found,
-        "problems": ledger.problems[:10],
-        "seconds": round(time.monotonic() - started),
+        "seconds": seconds,
+        "must be zero": findings.counts,
+        "examples": findings.examples,
     }
 
 
-def _inject(injector, ledger, turns, faults, progress):
-    """Rounds of every kind in random order, spread over the turns. One that misses is not counted, and comes again."""
-    struck, due, struck_at = Counter(), [], time.monotonic()
-    each = math.ceil(faults / len(injector.kinds()))
-    while due or (due := [kind for kind in injector.kinds() if struck[kind.__name__] < each]):
-        ledger.enough_for_now = turns * (struck.total() + 3) / faults
-        wait_until(lambda: ledger.turns >= turns * (struck.total() + 1) / faults, seconds=_STUCK_AFTER_SECONDS)
-        fault = due.pop(injector.random.randrange(len(due)))
-        if fault():
-            struck[fault.__name__] += 1
-            struck_at = time.monotonic()
-        assert time.monotonic() - struck_at < _STUCK_AFTER_SECONDS, f"{fault.__name__} keeps missing"
-        progress(f"{ledger.turns} turns, {struck.total()} faults, last: {fault.__name__}")
-    return struck
+class _Load:
+    """Keeps the turns, the faults and the rebuilds in step, so that each is spread over the whole run."""
 
+    def __init__(self, stack, caller, namespaces, turns, rounds, seed):
+        self.caller, self.ledger, self.namespaces = caller, caller.ledger, namespaces
+        self.turns, self.rounds, self.seed = turns, rounds, seed
+        self.send = partial(stack.sqs().send_message, QueueUrl=stack.settings["ingest_queue_url"])
+        self.struck, self.waiting, self.stopping = Counter(), 0, threading.Event()
 
-def _drain(stack, conn, namespaces, hurry, progress):
-    """Wait while the backlog moves. An event that was struck too often is FAILED by design, and gets one `retry`."""
-    retried = None
-    waiting, moved_at = None, time.monotonic()
-    while time.monotonic() - moved_at < (30 if hurry else _STUCK_AFTER_SECONDS):
-        left = _depth(stack, "IngestQueue") + conn.execute(_WAITING).fetchone()[0]
-        if left != waiting:
-            waiting, moved_at = left, time.monotonic()
-            progress(f"{left} events to go")
-        if not left and retried is not None:
-            break
-        if not left:
-            retried = sum(stack.api().retry(namespace=namespace)["retried"] for namespace in namespaces)
-        if hurry:
-            conn.execute(_SKIP_WAITS)
-        time.sleep(0.5)
-    return retried
+    def run(self, injector, database_url, most_turns, progress):
+        started = told_at = time.monotonic()
+        with ThreadPoolExecutor(CLIENTS + len(injector.lanes()) + 1) as pool:
+            clients = [pool.submit(self._act, Random(f"{self.seed} {n}"), most_turns) for n in range(CLIENTS)]
+            planned = [pool.submit(self._inject, lane) for lane in injector.lanes()] + [pool.submit(self._rebuild)]
+            try:
+                while not all(part.done() for part in planned) or self._share_written < 1 or self._untried:
+                    for ended in wait(clients + planned, 0.5, FIRST_EXCEPTION).done:
+                        ended.result()
+                    with suppress(psycopg.OperationalError), psycopg.connect(database_url) as conn:
+                        self.waiting = backlog.events_waiting(conn)
+                    if time.monotonic() - told_at > 10:
+                        told_at = time.monotonic()
+                        progress(
+                            f"{told_at - started:.0f} s: {self.ledger.counts['turns']} turns, "
+                            f"{sum(self.struck.values())} faults, {self.waiting} events waiting, "
+                            f"{sum(self.caller.findings.counts.values())} findings"
+                        )
+            finally:
+                self.stopping.set()
+        for client in clients:
+            client.result()
 
+    @property
+    def _share_written(self):
+        return self.ledger.counts["turns"] / self.turns
 
-def _depth(stack, queue):
-    names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
-    counts = stack.sqs().get_queue_attributes(QueueUrl=stack.settings["queue_urls"][queue], AttributeNames=names)
-    return sum(map(int, counts["Attributes"].values()))
+    @property
+    def _untried(self):
+        return [name for name in WEIGHTS if not self.ledger.counts["actions", name]]
+
+    def _reaches(self, share):
+        """Waits until that share of the turns is written. False if the run has ended instead."""
+        while self._share_written < share and not self.stopping.wait(0.05):
+            pass
+        return not self.stopping.is_set()
+
+    def _act(self, random, most_turns):
+        actions = Actions(self.caller, random, self.send, most_turns)
+        while not self.stopping.is_set():
+            untried = self._untried
+            # Even the shortest run does everything once.
+            if untried and random.random() < 0.6:
+                name, actor = random.choice(untried), self._busy_actor(random)
+            else:
+                name, actor = random.choices([*WEIGHTS], WEIGHTS.values())[0], self.namespaces.any_actor(random)
+            if getattr(actions, name)(actor):
+                self.ledger.count(("actions", name))
+            is_ahead = self._share_written > (sum(self.struck.values()) / KINDS + 1) / self.rounds
+            is_slow = (is_ahead and not untried) or self.waiting > _MOST_EVENTS_WAITING
+            self.stopping.wait(random.uniform(0, 2) * (_SLOW_PAUSE_SECONDS if is_slow else _PAUSE_SECONDS))
+
+    def _busy_actor(self, random):
+        return random.choice([actor for actor in self.ledger.actors if actor.sessions] or self.ledger.actors)
+
+    def _inject(self, kinds):
+        """Rounds of every kind in random order. One that misses is not counted, and comes again."""
+        random, total = Random(f"{self.seed} {kinds[0].__name__}"), self.rounds * len(kinds)
+        planned = [kind for _ in range(self.rounds) for kind in random.sample(kinds, len(kinds))]
+        for number, fault in enumerate(planned):
+            if not self._reaches((number + 0.5) / total):
+                return
+            give_up_at = time.monotonic() + backlog.STUCK_AFTER_SECONDS
+            while not fault(random) and not self.stopping.is_set():
+                assert time.monotonic() < give_up_at, f"{fault.__name__} keeps missing"
+            self.struck[fault.__name__] += 1
+
+    def _rebuild(self):
+        kinds = self.namespaces.rebuilds()
+        total = max(len(kinds), self.rounds // _ROUNDS_FOR_EACH_REBUILD)
+        for number, rebuild in enumerate(islice(cycle(kinds), total)):
+            if self._reaches((number + 0.5) / total):
+                rebuild(self.caller)
+                self.ledger.count(("rebuilds", rebuild.__name__))

@@ -1,0 +1,50 @@
+"""Waits for the work that is left when the writing stops."""
+
+import time
+
+# Longer than the longest backoff that these faults can lead to.
+STUCK_AFTER_SECONDS = 240
+
+_EVENTS = "SELECT count(*) FROM backstory.events WHERE status IN ('ACCEPTED', 'PROCESSING')"
+# Not the clearing of old indexes: erased text has to be gone from those too.
+_OTHER_WORK = """
+SELECT (SELECT count(*) FROM backstory.jobs WHERE task <> 'unindex') + (SELECT count(*) FROM backstory.deletion_jobs)
+       + (SELECT count(*) FROM backstory.unindexing_backlog) + (SELECT count(*) FROM backstory.reprocessings)
+"""
+_SKIP_WAITS = """
+UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
+WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
+                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true)
+                          FOR UPDATE SKIP LOCKED);
+UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
+"""
+
+
+def events_waiting(conn):
+    return conn.execute(_EVENTS).fetchone()[0]
+
+
+def depth(stack, queue):
+    names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
+    counts = stack.sqs().get_queue_attributes(QueueUrl=stack.settings["queue_urls"][queue], AttributeNames=names)
+    return sum(map(int, counts["Attributes"].values()))
+
+
+def drain(stack, conn, namespaces, hurry, progress):
+    """Wait while the backlog moves. An event that was struck too often is FAILED by design, and gets one `retry`."""
+    retried = None
+    waiting, moved_at = None, time.monotonic()
+    while time.monotonic() - moved_at < (30 if hurry else STUCK_AFTER_SECONDS):
+        left = depth(stack, "IngestQueue") + events_waiting(conn) + conn.execute(_OTHER_WORK).fetchone()[0]
+        if left != waiting:
+            waiting, moved_at = left, time.monotonic()
+            progress(f"{left} events and jobs to go")
+        if not left and retried is not None:
+            break
+        if not left:
+            retried = sum(stack.api().retry(namespace=namespace)["retried"] for namespace in namespaces)
+            continue
+        if hurry:
+            conn.execute(_SKIP_WAITS)
+        time.sleep(0.5 if hurry else 3)
+    return retried

@@ -1,0 +1,57 @@
+"""Repeats each call until it is acknowledged, so that no outcome stays unknown, and checks every answer."""
+
+import time
+
+import httpx2
+
+_GIVE_UP_SECONDS = 240
+
+
+class Caller:
+    def __init__(self, api, ledger, findings):
+        self.api, self.ledger, self.findings = api, ledger, findings
+        self.refusal_seconds = []
+
+    def once(self, operation, owners=(), **body):
+        """The answer, or None if the connection broke. `owners` are the actors whose words it may hold."""
+        asked_at = time.monotonic()
+        try:
+            answer = self.api.call(operation, **body)
+        except httpx2.TransportError as error:
+            self.ledger.count(("answers", "broken connection"))
+            if isinstance(error, httpx2.TimeoutException):
+                # It could still run after its repeat, and the ledger could then be wrong.
+                self.findings.add("wrong answers", [f"{operation} did not answer"])
+            return None
+        self.ledger.count(("answers", "replayed" if b'"replayed":true' in answer.body else str(answer.status)))
+        self.findings.check_answer(operation, answer.body.decode(), self.ledger.words, owners, asked_at)
+        if answer.status == 503 and "retry-after" in answer.headers:
+            self.refusal_seconds.append(time.monotonic() - asked_at)
+        elif answer.status not in (200, 202):
+            self.findings.add("wrong answers", [f"{operation} answered {answer.status}: {answer.body[:200]}"])
+        return answer
+
+    def call(self, operation, owners=(), **body):
+        give_up_at = time.monotonic() + _GIVE_UP_SECONDS
+        while (answer := self.once(operation, owners, **body)) is None or answer.status >= 500:
+            assert time.monotonic() < give_up_at, f"{operation} is never acknowledged: {self.findings.examples}"
+            self.ledger.count(("repeats", operation))
+            time.sleep(0.3)
+        assert answer.status in (200, 202), (operation, answer.status, answer.body[:500])
+        return answer.json()
+
+    def about(self, actor, operation, others=(), **body):
+        return self.call(operation, [actor, *others], **actor.scope, **body)
+
+    def everything(self, actor, operation, field, others=(), **body):
+        items, cursor = [], None
+        while True:
+            page = self.about(actor, operation, others, limit=1000, cursor=cursor, **body)
+            items += page[field]
+            if (cursor := page["next_cursor"]) is None:
+                return items
+
+    def history(self, actor, session_id, others=()):
+        """Without placeholders: whether a queued turn leaves one depends on when it arrived."""
+        items = self.everything(actor, "get_messages", "messages", others, session_id=session_id)
+        return [item["message"]["content"] for item in items if not item["erased"]]

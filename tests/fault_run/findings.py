@@ -1,0 +1,50 @@
+"""All that must not happen. A thing that is seen wrong several times counts once."""
+
+from collections import Counter
+from itertools import pairwise
+
+from tests.fault_run.ledger import WORD
+
+CHECKS = [
+    *("turns lost", "turns doubled", "turns out of order", "memories lost", "memories doubled", "documents wrong"),
+    *("erased words in tables", "erased words in answers", "others' words in answers"),
+    *("keywords missing", "vectors missing", "searches that miss", "events stuck", "jobs stuck", "indexes out of date"),
+    *("dead letters", "wrong answers"),
+]
+
+
+class Findings:
+    def __init__(self):
+        self.of = {check: set() for check in CHECKS}
+
+    def add(self, check, things):
+        self.of[check].update(things)
+
+    @property
+    def counts(self):
+        return {check: len(things) for check, things in self.of.items()}
+
+    @property
+    def examples(self):
+        return {check: sorted(map(str, things))[:5] for check, things in self.of.items() if things}
+
+    def compare(self, what, expected, found):
+        """What was never sent, or was erased, counts as doubled."""
+        wanted, got = Counter(expected), Counter(found)
+        self.add(f"{what} lost", wanted - got)
+        self.add(f"{what} doubled", got - wanted)
+
+    def compare_history(self, expected, found):
+        self.compare("turns", expected, found)
+        place = {text: index for index, text in enumerate(expected)}
+        known = [text for text in found if text in place]
+        self.add("turns out of order", [first for first, second in pairwise(known) if place[first] > place[second]])
+
+    def check_answer(self, operation, text, words, owners, asked_at):
+        """It may hold only the words of `owners`, and none whose erasure was acknowledged before it was asked for."""
+        for spelling in set(WORD.findall(text)):
+            word = words.get(spelling)
+            if word is None or word.owner not in owners:
+                self.add("others' words in answers", [f"{spelling} in {operation}"])
+            elif word.erased_at < asked_at:
+                self.add("erased words in answers", [f"{spelling} in {operation}"])
