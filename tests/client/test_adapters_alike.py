@@ -7,8 +7,8 @@ import pytest
 
 from backstory_client import AsyncClient, Client, UnavailableError
 from tests.support.api import user
-from tests.support.client import contents, faulty_network, history
-from tests.support.frameworks import CHATS, SYSTEM, VET, without_memory
+from tests.support.client import calls_tool, contents, faulty_network, history
+from tests.support.frameworks import CHATS, SYSTEM, VET, AgentsChat, without_memory
 from tests.support.provider import Http
 
 pytestmark = pytest.mark.parametrize("Chat", CHATS)
@@ -57,6 +57,20 @@ def test_through_edit_regenerate_branch_redaction_and_a_failed_call(Chat, kind, 
     assert not any(gone in str(ours[-1]) for gone in ("4111", "embarrassing", "Rome"))
 
 
+def test_include_brings_another_actors_documents_and_profile(Chat, client, talker, loop):
+    client.profile_set(actor_id="team", key="tone", value="formal")
+    client.wait(client.put_document(actor_id="team", document_id="pets", text=VET).event_id)
+    Chat(client, loop, include=["team"]).say("What did the vet say about the tortoise?")
+    system, question = talker.requests[-1]["messages"]
+    assert "formal" in str(system) and "dandelions" in str(question)
+
+
+def test_a_call_to_forget_a_phrase_does_not_store_it_again(Chat, client, talker, loop):
+    talker.replies.append(calls_tool("memory_forget", phrase="Elm Street"))
+    Chat(client, loop, offer=["memory_forget"]).say("Forget that I live on Elm Street")
+    assert len(history(client, "u", "s")) == 4 and "Elm Street" not in str(list(client.iter_records()))
+
+
 def test_a_long_history_is_cut_to_the_budget_behind_a_summary(Chat, client, talker, loop):
     chat = Chat(client, loop, max_tokens=600)
     for number in range(5):
@@ -103,5 +117,8 @@ def test_the_frameworks_copy_does_not_bring_back_what_was_erased(Chat, client, t
     chat.say("Go on")
     chat.redact(0, "Hi")
     chat.say("Bye")
-    new = {"Hi", "Go on", "Reply 3", "Bye", "Reply 4", "[erased]"}
+    new = {"Hi", "Go on", "Reply 3", "Bye", "Reply 4"}
+    if Chat is AgentsChat:
+        # Its program pops the placeholders, and adds them again.
+        new.add("[erased]")
     assert [text for text in contents(client, "u") if text not in new] == left and "Bye" in said(client)

@@ -37,10 +37,14 @@ def without_memory(request):
 class Chat:
     """`client` is None for the framework alone. With an AsyncClient, it is run by its asynchronous entry point."""
 
-    def __init__(self, client, loop, **options):
+    def __init__(self, client, loop, offer=(), **options):
         self.client, self.wait, self.options = client, loop.run, options
+        self.offer = offer
         self.is_async = isinstance(client, AsyncClient)
         self.start()
+
+    def tools(self, memory_tools):
+        return memory_tools(self.client, actor_id="u", offer=self.offer) if self.offer else []
 
 
 class LangGraphChat(Chat):
@@ -48,13 +52,13 @@ class LangGraphChat(Chat):
         from langchain.agents import create_agent
         from langgraph.checkpoint.memory import InMemorySaver
 
-        from backstory_client.adapters.langgraph import BackstoryMiddleware
+        from backstory_client.adapters.langgraph import BackstoryMiddleware, memory_tools
 
         ours = [BackstoryMiddleware(self.client, **self.options)] if self.client else []
         self.config = self.thread = {"configurable": {"actor_id": "u", "thread_id": "s"}}
         self.agent = create_agent(
             f"openai:{os.environ['MODEL']}",
-            [weather],
+            [weather, *self.tools(memory_tools)],
             system_prompt=SYSTEM,
             middleware=[*middleware, *ours],
             checkpointer=InMemorySaver() if checkpoints else None,
@@ -96,12 +100,12 @@ class StrandsChat(Chat):
         from strands import Agent, tool
         from strands.models.openai import OpenAIModel
 
-        from backstory_client.adapters.strands import BackstoryPlugin
+        from backstory_client.adapters.strands import BackstoryPlugin, memory_tools
 
         self.agent = Agent(
             model=OpenAIModel(model_id=os.environ["MODEL"], stream=False),
             system_prompt=SYSTEM,
-            tools=[tool(weather)],
+            tools=[tool(weather), *self.tools(memory_tools)],
             plugins=[BackstoryPlugin(self.client, **SCOPE, **self.options)] if self.client else [],
             callback_handler=None,
             **options,
@@ -137,10 +141,11 @@ class AgentsChat(Chat):
         from agents import Agent, OpenAIChatCompletionsModel, RunConfig, SQLiteSession, function_tool
         from openai import AsyncOpenAI
 
-        from backstory_client.adapters.openai_agents import BackstorySession
+        from backstory_client.adapters.openai_agents import BackstorySession, memory_tools
 
         model = OpenAIChatCompletionsModel(os.environ["MODEL"], AsyncOpenAI())
-        self.agent = Agent(name="a", instructions=SYSTEM, model=model, tools=[function_tool(weather)])
+        tools = [function_tool(weather), *self.tools(memory_tools)]
+        self.agent = Agent(name="a", instructions=SYSTEM, model=model, tools=tools)
         session = BackstorySession(self.client, **SCOPE, **self.options) if self.client else SQLiteSession("s")
         self.config = RunConfig(call_model_input_filter=session.add_memory if self.client else None)
         self.session = wrap(session)

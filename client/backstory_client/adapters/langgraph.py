@@ -15,8 +15,9 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
+from backstory_client.adapters.holding import Held, Removal, taken_back, with_trimmed
 from backstory_client.adapters.memory import Memory, Options, Settings, led_by, recall, text_in
-from backstory_client.adapters.mirror import Held, Mirror, Outlines, Removal, with_trimmed
+from backstory_client.adapters.mirror import Mirror, Outlines
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun, run
 from backstory_client.errors import ConfigurationError
@@ -61,7 +62,7 @@ class _State(AgentState[Any]):
     backstory_held: NotRequired[Annotated[list[str], PrivateStateAttr]]
     """The ids of the messages when the last run ended."""
     backstory_start: NotRequired[Annotated[dict[str, list[str]], PrivateStateAttr]]
-    """Those of them that this run began with, and those that it began without."""
+    """The same when this run began, and those of them that had been taken back."""
 
 
 class BackstoryMiddleware(AgentMiddleware[Any, Any]):
@@ -86,7 +87,8 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         if not (held := state.get("backstory_held")):
             return None
         present = {message.id for message in state["messages"]}
-        removed = [] if self._keep_removed else [name for name in held if name not in present]
+        replies = {message.id for message in state["messages"] if message.type == "ai"}
+        removed = taken_back(held, present, replies, self._keep_removed)
         # The list is emptied, so that what a failed run trimmed is not later taken for removed.
         return {"backstory_start": {"held": held, "removed": removed}, "backstory_held": []}
 
@@ -110,18 +112,18 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         if (session_id := _setting(self._session_id, "thread_id")) is None:
             raise ConfigurationError("Give BackstoryMiddleware a session_id, or the run a thread_id in `configurable`.")
         scope = {"actor_id": _setting(self._actor_id, "actor_id"), "session_id": session_id}
-        return Mirror(Flows(self._client), scope, self._settings.agent_id, self._outlines)
+        has_checkpoints = bool(get_config().get("configurable", {}).get(CONFIG_KEY_CHECKPOINTER))
+        return Mirror(Flows(self._client), scope, self._settings.agent_id, self._outlines, can_fork=has_checkpoints)
 
     def _with_memory(self, request: ModelRequest[Any]) -> Flow[ModelRequest[Any]]:
         mirror, state = self._mirror(), dict[str, Any](request.state)
-        is_whole = bool(get_config().get("configurable", {}).get(CONFIG_KEY_CHECKPOINTER))
         start = Removal(**state.get("backstory_start", {}))
         held = _held(state["messages"], _as_sent(state["messages"], request.messages))
-        yield from mirror.before_call(with_trimmed(held, start), start, is_whole)
+        yield from mirror.before_call(with_trimmed(held, start), start)
 
         messages: list[BaseMessage] = list(request.messages)
         questions = [place for place, one in enumerate(messages) if one.type == "human" and not _is_summary(one)]
-        has_history = is_whole or _brings_history(messages, questions)
+        has_history = mirror.can_fork or _brings_history(messages, questions)
         asked = [text_in(messages[place].content) for place in questions] if has_history else None
         memory = yield from recall(mirror.api, mirror.scope, self._settings, asked)
         messages = memory.fit(messages, questions, _reminded)
@@ -135,7 +137,7 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         replies = [place for place, message in enumerate(messages) if message.type == "ai"]
         held = _held(messages, {message.id: message for message in messages[replies[-1] :]} if replies else {})
         yield from self._settings.unless_away(self._mirror().after_run(held), False)
-        return {"backstory_held": [message.id for message in messages if not _is_summary(message)]}
+        return {"backstory_held": [one.id for one in messages if one.type != "system" and not _is_summary(one)]}
 
 
 def _is_summary(message: BaseMessage) -> bool:
@@ -147,7 +149,8 @@ def _as_sent(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> dict[st
     places = {message.id: place for place, message in enumerate(own)}
     found = {message.id: message for message in sent if message.id in places}
     place = len(own)
-    for message in reversed(sent):
+    # What leads a shortened list may be a summary, and not the message whose place it has.
+    for message in reversed(sent[1:] if 1 < len(sent) < len(own) else sent):
         if message.id in places:
             place = places[message.id]
         elif place and own[place - 1].id not in found and own[place - 1].type == message.type:
@@ -158,7 +161,8 @@ def _as_sent(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> dict[st
 
 def _held(own: Sequence[BaseMessage], shown: dict[str | None, BaseMessage]) -> list[Held]:
     def turns(message: BaseMessage) -> Iterator[Held]:
-        if message.id not in shown:
+        # ContextEditingMiddleware clears old tool calls to make room, which is no redaction.
+        if message.id not in shown or "context_editing" in shown[message.id].response_metadata:
             yield Held(str(message.id))
             return
         # A message of Anthropic's with tool results becomes several turns.

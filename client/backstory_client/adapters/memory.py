@@ -8,7 +8,7 @@ from uuid import uuid4
 from backstory_client.adapters import log_warnings, logger
 from backstory_client.adapters.slimming import Turn
 from backstory_client.base import Flows
-from backstory_client.errors import BackstoryError, is_outage
+from backstory_client.errors import BackstoryError, ConfigurationError, is_outage
 from backstory_client.exchange import Flow
 from backstory_client.generated.models import ContextResponse
 
@@ -38,6 +38,10 @@ class Settings:
     include: Sequence[str] = ()
     fail_open: bool = False
     """Go on without memory while the service is away."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.include, str):
+            raise ConfigurationError("include must be a list of actors' ids.")
 
     def unless_away(self, flow: Flow[T], otherwise: T) -> Flow[T]:
         try:

@@ -1,63 +1,29 @@
 """Keeps a session equal to the messages that a framework holds.
 
-A stored turn carries its message's id as `tracking_id`, which pairs the two. Of the stored turns that have no pair,
-those after the last pair are an abandoned branch, and are undone. Earlier ones were trimmed or summarised, and stay,
-unless the application removed them. Turns with no tracking id are erased or another writer's, and always stay.
+A stored turn carries its message's id as `tracking_id`, which pairs the two. One that has no pair may have been
+trimmed, or be another conversation's, so it stays. It is undone only if the application took it back, or if it went on
+from one of the framework's messages, which now has another sequel.
 """
 
 import hashlib
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import dropwhile
 from threading import Lock
 from typing import Any
+from uuid import uuid4
 
 from backstory_client import wire
-from backstory_client.adapters.slimming import Turn, slimmed
+from backstory_client.adapters.holding import FOLLOWS, TRACKING_ID, Held, Removal, digest_of, is_question
+from backstory_client.adapters.slimming import Turn
 from backstory_client.base import Flows
 from backstory_client.errors import ConflictError
 from backstory_client.exchange import Flow
 from backstory_client.generated.models import MessageItem
 
-TRACKING_ID = "tracking_id"
 _SESSIONS_KEPT = 256
-
-
-@dataclass(frozen=True)
-class Held:
-    """One of the framework's messages."""
-
-    id: str
-    turn: Turn | None = None
-    """As the model sees it. None leaves whatever is stored for it."""
-
-    @cached_property
-    def storable(self) -> Turn:
-        return slimmed(self.turn or {}) | {TRACKING_ID: self.id}
-
-    @cached_property
-    def digest(self) -> bytes:
-        return _digest(self.storable)
-
-
-@dataclass(frozen=True)
-class Removal:
-    """The ids that the framework held when its last run ended, and those of them that went before this one began."""
-
-    held: Sequence[str] = ()
-    removed: Sequence[str] = ()
-
-    @property
-    def kept(self) -> list[str]:
-        removed = set(self.removed)
-        return [name for name in self.held if name not in removed]
-
-
-def with_trimmed(held: list[Held], start: Removal) -> list[Held]:
-    """What this run has trimmed is still part of its branch."""
-    present = {one.id for one in held}
-    return [*(Held(name) for name in start.kept if name not in present), *held]
+_REASON = "The application changed or removed the message"
 
 
 @dataclass(frozen=True)
@@ -68,12 +34,14 @@ class _Stored:
     seq: int
     role: object
     digest: bytes
+    follows: str | None
 
     @classmethod
     def of(cls, item: MessageItem) -> "_Stored":
         turn = item.message
+        name, seq = tracking_id_of(item), item.seq or 0
         return cls(
-            tracking_id_of(item), TRACKING_ID in turn, item.message_id, item.seq or 0, turn.get("role"), _digest(turn)
+            name, TRACKING_ID in turn, item.message_id, seq, turn.get("role"), digest_of(turn), turn.get(FOLLOWS)
         )
 
 
@@ -81,17 +49,22 @@ def tracking_id_of(item: MessageItem) -> str:
     return str(item.message.get(TRACKING_ID, item.message_id))
 
 
-def _digest(turn: Turn) -> bytes:
-    content = {name: value for name, value in turn.items() if name != TRACKING_ID}
-    return hashlib.sha256(wire.encode(content, sort_keys=True)).digest()
+@dataclass(frozen=True)
+class _Owed:
+    """Turns to put back after a rewind. They are kept until that has succeeded."""
+
+    batches: dict[str, list[Turn]]
+    """By idempotency key."""
+    first_undone: str
 
 
 class Outlines:
-    """The ids and hashes of recent sessions, so that a call reads only what is new. It holds no text."""
+    """The ids and hashes of recent sessions, so that a call reads only what is new."""
 
     def __init__(self) -> None:
         self._sessions: OrderedDict[object, list[_Stored]] = OrderedDict()
         self._lock = Lock()
+        self.owed: dict[object, _Owed] = {}
 
     def take(self, key: object) -> list[_Stored]:
         with self._lock:
@@ -111,24 +84,26 @@ class Mirror:
     """The actor and the session."""
     agent_id: str | None
     outlines: Outlines
+    can_fork: bool = False
+    """Whether the framework may go back to an earlier state, which knows nothing of the messages that followed it."""
 
-    def before_call(self, held: Sequence[Held], start: Removal, is_whole: bool) -> Flow[None]:
-        """`is_whole` is false if the framework keeps no history of its own, and so cannot have branched."""
+    def before_call(self, held: Sequence[Held], start: Removal) -> Flow[None]:
         stored, gone = (yield from self._outline()), set(start.removed)
         if not start.kept and not _replies(held) and any(one.id in gone for one in stored):
             # To empty the list is to start a new conversation, and not to take the last one back.
             yield from self.api.session_clear(**self.scope)
             stored = []
         if last := _last_pair(held, stored):
-            new, later = held[last[0] + 1 :], stored[last[1] + 1 :]
-            gone.update(one.id for one in later if one.is_tracked and is_whole)
+            first_new, later = last[0] + 1, stored[last[1] + 1 :]
+            first_new += _repeated(held[first_new:], stored) if held[last[0]].is_trimmed else 0
+            gone.update(_abandoned(held, later) if self.can_fork else ())
             may_return = stored[last[1]].is_tracked and all(one.is_tracked for one in later)
         else:
-            new, failed = _unseen(held, [one for one in stored if one.id not in gone]), _failed_attempt(held, stored)
+            first_new, failed = _first_unseen(held, stored), _failed_attempt(held, stored)
             gone.update(failed)
             may_return = bool(failed)
         yield from self._rewrite(held, stored, gone)
-        yield from self._add(new, may_return)
+        yield from self._add(held, first_new, may_return)
 
     def after_run(self, held: Sequence[Held]) -> Flow[bool]:
         """False if the reply's question is not stored. Both wait for the next call, which may mask them."""
@@ -136,9 +111,8 @@ class Mirror:
         if (last := _last_pair(held, stored)) is None:
             return False
         yield from self._rewrite(held, stored, set())
-        new = held[last[0] + 1 :]
-        if is_complete := all(one.turn for one in new):
-            yield from self._add(new, may_return=False)
+        if is_complete := all(one.turn for one in held[last[0] + 1 :]):
+            yield from self._add(held, last[0] + 1, may_return=False)
         return is_complete
 
     def read(self, after_seq: int = 0) -> Flow[list[MessageItem]]:
@@ -154,47 +128,75 @@ class Mirror:
             if (cursor := page.next_cursor) is None:
                 return items, page.total_count
 
+    @property
+    def _key(self) -> object:
+        return tuple(self.scope.values())
+
     def _outline(self) -> Flow[list[_Stored]]:
-        key = tuple(self.scope.values())
-        known = self.outlines.take(key)
+        yield from self._finish_rewrite()
+        known = self.outlines.take(self._key)
         items, total = yield from self._read(known[-1].seq - 1 if known else 0)
         outline = known[:-1] + list(map(_Stored.of, items))
-        # Whoever changes a session's past also undoes its last message.
+        # A rewind also undoes the last message. An erasure goes unseen here, so `_rewrite` reads afresh.
         if known and (len(outline) != total or not items or items[0].message_id != known[-1].message_id):
             outline = list(map(_Stored.of, (yield from self.read())))
-        self.outlines.keep(key, outline)
+        self.outlines.keep(self._key, outline)
         return outline
 
     def _rewrite(self, held: Sequence[Held], stored: list[_Stored], gone: Collection[str]) -> Flow[None]:
-        """Rewinds to the first turn that has changed, and puts back what stands after it, with its dates."""
-        shown = {one.id: one for one in held if one.turn}
-        changed = {
-            one.id for one in stored if one.is_tracked and one.id in shown and shown[one.id].digest != one.digest
-        }
-        first = next((one for one in stored if one.id in changed or one.id in gone), None)
-        if first is None:
-            return
-        # They are read afresh. One that has been erased since has lost its tracking id, and so stays erased.
-        later = yield from self.read(first.seq - 1)
-        turns = [
-            (shown[tracking_id_of(item)].storable if tracking_id_of(item) in changed else item.message)
-            | {"occurred_at": item.occurred_at}
-            for item in later
-            if tracking_id_of(item) not in gone
-        ]
-        yield from self.api.session_rewind(to_seq=first.seq - 1, **self.scope)
-        for batch in wire.batches(turns):
-            yield from self.api.add(turns=batch, agent_id=self.agent_id, **self.scope)
+        """Rewinds to the first turn that is gone or has changed, and puts back what stands after it, with its dates.
 
-    def _add(self, new: Sequence[Held], may_return: bool) -> Flow[None]:
+        It never rewinds past a turn of which the framework has no copy. Earlier ones are erased where they stand.
+        """
+        shown = {one.id: one for one in held if one.turn}
+        has_copy = {one.id for one in held if not one.is_trimmed}
+
+        def is_stale(one: _Stored) -> bool:
+            return one.id in gone or (one.is_tracked and one.id in shown and shown[one.id].digest != one.digest)
+
+        if (first := next(filter(is_stale, stored), None)) is None:
+            return
+        self.outlines.take(self._key)
+        items = yield from self.read(first.seq - 1)
+        later = list(map(_Stored.of, items))
+        fixed = [one.seq for one in later if one.id not in gone and not (one.is_tracked and one.id in has_copy)]
+        floor = max(fixed, default=0)
+        rewound = list(dropwhile(lambda one: one.seq <= floor or not is_stale(one), later))
+        erased = [one.message_id for one in later[: len(later) - len(rewound)] if is_stale(one)]
+        turns = []
+        for item, one in zip(items, later, strict=True):
+            if one.id not in gone and (is_stale(one) or (rewound and one.seq >= rewound[0].seq)):
+                turn = _following(one.follows, shown[one.id].storable) if is_stale(one) else item.message
+                turns.append(turn | {"occurred_at": item.occurred_at})
+        for ids in wire.batches(erased):
+            yield from self.api.delete(selector={"message_ids": ids}, reason=_REASON, **self.scope)
+        batches = {str(uuid4()): batch for batch in wire.batches(turns)}
+        if rewound:
+            self.outlines.owed[self._key] = _Owed(batches, rewound[0].message_id)
+            yield from self.api.session_rewind(to_seq=rewound[0].seq - 1, **self.scope)
+        yield from self._put_back(batches)
+
+    def _finish_rewrite(self) -> Flow[None]:
+        """One that an outage cut short. If its rewind did not happen, the next comparison starts it again."""
+        if owed := self.outlines.owed.get(self._key):
+            found = yield from self.api.get_messages(actor_id=self.scope["actor_id"], message_ids=[owed.first_undone])
+            yield from self._put_back({} if found.messages else owed.batches)
+
+    def _put_back(self, batches: dict[str, list[Turn]]) -> Flow[None]:
+        for key, turns in batches.items():
+            yield from self.api.add(turns=turns, agent_id=self.agent_id, idempotency_key=key, **self.scope)
+        self.outlines.owed.pop(self._key, None)
+
+    def _add(self, held: Sequence[Held], first_new: int, may_return: bool) -> Flow[None]:
         """A message's key outlives it, which keeps an erased one from coming back with the framework's copy.
 
         It `may_return` where the session goes on from a live turn. Then it was only undone, with its branch.
         """
-        for one in new:
+        for place, one in enumerate(held[first_new:], first_new):
             if one.turn is None:
                 continue
-            request: dict[str, Any] = {"turns": [one.storable], "agent_id": self.agent_id, **self.scope}
+            turn = _following(held[place - 1].id if place and self.can_fork else None, one.storable)
+            request: dict[str, Any] = {"turns": [turn], "agent_id": self.agent_id, **self.scope}
             key = hashlib.sha256(wire.encode([self.scope["session_id"], one.id, [one.turn]])).hexdigest()
             try:
                 added = yield from self.api.add(idempotency_key=key, **request)
@@ -212,14 +214,38 @@ def _last_pair(held: Sequence[Held], stored: list[_Stored]) -> tuple[int, int] |
     return (pairs[-1][0], max(place for _, place in pairs)) if pairs else None
 
 
+def _following(previous: str | None, turn: Turn) -> Turn:
+    return turn | {FOLLOWS: previous} if previous else turn
+
+
+def _abandoned(held: Sequence[Held], later: list[_Stored]) -> set[str]:
+    """Those that descend from one of the framework's messages."""
+    own = {one.id for one in held}
+    line = set(own)
+    for one in later:
+        if one.follows in line:
+            line.add(one.id)
+    return line - own
+
+
 def _replies(held: Sequence[Held]) -> list[int]:
     return [place for place, one in enumerate(held) if one.turn and one.turn.get("role") == "assistant"]
 
 
-def _unseen(held: Sequence[Held], stored: list[_Stored]) -> Sequence[Held]:
+def _first_unseen(held: Sequence[Held], stored: list[_Stored]) -> int:
     """Messages that share no id with a session continue it. Any replies among them are the session's, sent again."""
     replies = _replies(held)
-    return held[replies[-1] + 1 :] if stored and replies else held
+    if not (stored and replies):
+        return 0
+    asked = max((place for place, one in enumerate(held) if one.turn and is_question(one.turn)), default=len(held))
+    # A question that was erased while it was being answered has lost its id, but its replies are new.
+    return (min(asked, replies[-1]) if stored[-1].role == "user" else replies[-1]) + 1
+
+
+def _repeated(new: Sequence[Held], stored: list[_Stored]) -> int:
+    """How many of the first messages are the end of the session, rebuilt under new ids."""
+    digests, known = [one.digest for one in new], [one.digest for one in stored]
+    return max((end + 1 for end in _replies(new) if digests[: end + 1] == known[-end - 1 :]), default=0)
 
 
 def _failed_attempt(held: Sequence[Held], stored: list[_Stored]) -> list[str]:

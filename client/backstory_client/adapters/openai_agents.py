@@ -12,7 +12,7 @@ from agents.run import CallModelData, ModelInputData
 
 from backstory_client import wire
 from backstory_client.adapters.memory import Memory, Options, Settings, led_by, recall, text_in
-from backstory_client.adapters.slimming import Turn, slimmed
+from backstory_client.adapters.slimming import Turn, storable
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
 from backstory_client.exchange import Flow
@@ -37,7 +37,7 @@ class BackstorySession(SessionABC):
         self.session_id, self.session_settings = session_id, session_settings
         self._client, self._api, self._settings = client, Flows(client), Settings(**options)
         self._scope: dict[str, Any] = {"actor_id": actor_id, "session_id": session_id}
-        self._too_large: dict[str, Turn] = {}
+        self._originals: dict[str, Turn] = {}
         """The items that are stored only in part, by message id."""
         self._unsent: dict[str, list[Turn]] = {}
         """What an outage has held up, by idempotency key."""
@@ -67,7 +67,7 @@ class BackstorySession(SessionABC):
 
     async def add_items(self, items: list[TResponseInputItem]) -> None:
         turns: list[Any] = items
-        keys = {str(uuid4()): batch for batch in wire.batches(turns, slimmed)}
+        keys = {str(uuid4()): batch for batch in wire.batches(turns, storable)}
         self._unsent |= keys
         self._awaits_input = False
         try:
@@ -89,7 +89,7 @@ class BackstorySession(SessionABC):
         """History starts afresh. What was said stays searchable; `session_delete` erases it."""
         await self._change(self._send())
         await self._change(self._api.session_clear(**self._scope))
-        self._last_seen, self._too_large = [], {}
+        self._last_seen, self._originals = [], {}
 
     async def _change(self, flow: Flow[T]) -> T:
         # A cancelled run must not go on to its next step while a write is still in flight.
@@ -101,12 +101,12 @@ class BackstorySession(SessionABC):
 
     def _send(self) -> Flow[None]:
         for key, items in list(self._unsent.items()):
-            turns = list(map(slimmed, items))
+            turns = list(map(storable, items))
             agent_id = self._settings.agent_id
             added = yield from self._api.add(turns=turns, agent_id=agent_id, idempotency_key=key, **self._scope)
             for message_id, turn, item in zip(added.message_ids, turns, items, strict=True):
                 if turn is not item:
-                    self._too_large[message_id] = item
+                    self._originals[message_id] = item
             self._unsent.pop(key, None)
 
     def _latest(self, limit: int | None) -> Flow[list[Any]]:
@@ -129,7 +129,7 @@ class BackstorySession(SessionABC):
         return turns
 
     def _whole(self, item: MessageItem) -> Turn:
-        return item.message if item.erased else self._too_large.get(item.message_id, item.message)
+        return item.message if item.erased else self._originals.get(item.message_id, item.message)
 
     def _as_input(self, exchange: list[MessageItem]) -> list[Turn]:
         """Items go back as they came, unless one was erased.

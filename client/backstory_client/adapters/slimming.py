@@ -1,4 +1,4 @@
-"""Makes a turn small enough to store. The model is still sent the framework's own copy."""
+"""Makes a turn fit to store. The model is still sent the framework's own copy."""
 
 import copy
 import re
@@ -10,7 +10,7 @@ from backstory_client import wire
 Turn = dict[str, Any]
 Path = tuple[Any, ...]
 
-# The service's limit, less room for a tracking id.
+# The service's limit, less room for tracking ids.
 _MAX_BYTES = 1023 * 1024
 _LONG = 1000
 _BASE64 = re.compile(r"(data:[^,]{0,200},)?[A-Za-z0-9+/=_-]{900}")
@@ -20,6 +20,24 @@ _NOT_MEDIA = {"text", "json", "input", "reasoningContent"}
 _ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
 # OpenAI refuses a screenshot or a generated image that holds no picture.
 _PICTURES = {("output", "image_url"): f"data:image/png;base64,{_ONE_PIXEL}", ("result",): _ONE_PIXEL}
+
+
+def storable(turn: Turn) -> Turn:
+    """The turn itself, unless something had to go."""
+    return slimmed(_without_forgotten(turn))
+
+
+def _without_forgotten(value: Any) -> Any:
+    """A call of memory_forget is stored after it has run, so its arguments would bring the phrase back."""
+    if isinstance(value, list):
+        items = list(map(_without_forgotten, value))
+        return value if items == value else items
+    if not isinstance(value, dict):
+        return value
+    if value.get("name") == "memory_forget":
+        return value | {name: empty for name, empty in (("arguments", "{}"), ("input", {})) if name in value}
+    fields = {name: _without_forgotten(inner) for name, inner in value.items()}
+    return value if fields == value else fields
 
 
 def slimmed(turn: Turn) -> Turn:

@@ -172,7 +172,9 @@ def merge(
         while wait and merged.state == "PENDING":
             time.sleep(1)
             merged = client.merge_actors(source=source, into=into)
-    ending = f"{into} now has whatever {source} had." if merged.state == "DONE" else "The merge goes on in the background."
+    ending = (
+        f"{into} now has whatever {source} had." if merged.state == "DONE" else "The merge goes on in the background."
+    )
     changes = [f"The {each.kind.replace('_', ' ')} {each.old} of {source} is now {each.new}." for each in renamed]
     out.result({"state": merged.state, "renamed": renamed}, "\n".join([ending, *changes]))
 
@@ -198,4 +200,6 @@ def usage(
     )
     if rows and not out.as_json:
         read, written = sum(row.input_tokens for row in rows), sum(row.output_tokens for row in rows)
-        remark(f"In all: {sum(row.calls for row in rows):,} calls, {read:,} input tokens and {written:,} output tokens.")
+        remark(
+            f"In all: {sum(row.calls for row in rows):,} calls, {read:,} input tokens and {written:,} output tokens."
+        )

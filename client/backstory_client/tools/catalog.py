@@ -96,10 +96,12 @@ def _shown(memory: SearchResult, bound: Binding) -> Answer:
     shown: Answer = {"content": memory.content, "date": memory.occurred_at.date(), "from": memory.role or memory.kind}
     if memory.name:
         shown["speaker"] = memory.name
+    if memory.title:
+        shown["title"] = memory.title
     if memory.outdated:
         shown["outdated"] = True
-    if (owner := getattr(memory, "actor_id", None)) in bound.include:
-        shown["shared_by"] = owner
+    if memory.actor_id in bound.include:
+        shown["shared_by"] = memory.actor_id
     elif bound.shows_ids:
         shown["id"] = memory.id
     return shown

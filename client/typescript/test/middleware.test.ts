@@ -10,8 +10,8 @@ import {
   tool,
   type UIMessage,
 } from "ai";
-import { ForbiddenError, UnavailableError } from "backstory-client";
-import { type BackstoryOptions, withBackstory } from "backstory-client/ai-sdk";
+import { type Client, ForbiddenError, UnavailableError } from "backstory-client";
+import { type BackstoryOptions, memoryTools, withBackstory } from "backstory-client/ai-sdk";
 import { z } from "zod";
 import {
   all,
@@ -149,7 +149,7 @@ test("the profile joins the app's system message, and memories go with the quest
 });
 
 test("the session follows regeneration, edits and redaction", async () => {
-  const { client, send, seen } = await setUp(["a", "b", "b2", "c", "d", "e"], { memoryTokens: 0 });
+  const { client, send, seen } = await setUp(["a", "b", "b2", "c", "d", "e"], { history: "app", memoryTokens: 0 });
   const follows = async (texts: string[], reply: string) => {
     await send(texts.map((text, index) => (index % 2 ? assistant : user)(text)));
     assert.deepEqual([seen(), await stored(client)], [texts, [...texts, reply]]);
@@ -191,11 +191,35 @@ test("an app that trims or summarises its history loses nothing, and its summary
   assert.deepEqual(seen(), ["Summary", "A", "a", "B", "b", "C", "c", "D"]);
 });
 
+const chat = (...texts: string[]) => texts.map((text, index) => (index % 2 ? assistant : user)(text));
+
+/** Of every message that has a memory of its own, in the history or cleared from it. */
+async function remembered(client: Client): Promise<string[]> {
+  for (const event of await all(client.iterEvents())) await client.wait(event.event_id);
+  return (await all(client.iterMemories({ actor_id: "u" }))).map((memory) => memory.content).sort();
+}
+
+for (const [name, history, first, next] of [
+  ["examples before each new turn", undefined, chat("Ex", "ex", "A"), chat("Ex", "ex", "B")],
+  ["a second tab", undefined, chat("A", "a", "B", "b", "C"), chat("A", "a", "D")],
+  ["a reloaded page", "app", chat("A", "a", "B"), chat("C")],
+  ["a reloaded page that opens alike", "app", [assistant("Hi"), ...chat("A", "a", "B")], [assistant("Hi"), user("C")]],
+  ["a window that pins the first turn", "app", chat("A", "a", "B", "b", "C"), [user("A"), ...chat("C", "one", "D")]],
+] as const) {
+  test(`nothing is lost or doubled with ${name}`, async () => {
+    const { client, send, seen } = await setUp(["one", "two"], { history, memoryTokens: 0 });
+    await send([...first]);
+    await send([...next]);
+    assert.deepEqual([seen(), await stored(client)], [lines([...next]), [...lines([...next]), "two"]]);
+    assert.deepEqual(await remembered(client), [...new Set([...lines([...first, ...next]), "one", "two"])].sort());
+  });
+}
+
 test("another writer's turn stays, and is not shown among the app's history", async () => {
-  const { client, send, seen } = await setUp(["a", "b", "c"], { memoryTokens: 0 });
+  const { client, send, seen } = await setUp(["a", "b", "c"], { history: "app", memoryTokens: 0 });
   await send([user("A")]);
-  await client.add({ ...S, turns: [user("A note")] });
-  await send([user("A"), assistant("a"), user("B")]);
+  const note = await client.add({ ...S, turns: [user("A note")] });
+  await send(chat("A", "a", "B"));
   assert.deepEqual(
     [seen(), await stored(client)],
     [
@@ -203,22 +227,36 @@ test("another writer's turn stays, and is not shown among the app's history", as
       ["A", "a", "A note", "B", "b"],
     ],
   );
-  await send([user("A"), assistant("a"), user("C")]);
-  assert.deepEqual(
-    [seen(), await stored(client)],
-    [
-      ["A", "a", "C"],
-      ["A", "a", "A note", "C", "c"],
-    ],
-  );
+  await send(chat("Z", "a", "B", "b", "C"));
+  assert.deepEqual(await remembered(client), ["A note", "B", "C", "Z", "a", "b", "c"]);
+  const { messages } = await client.getMessages({ actor_id: "u", message_ids: note.message_ids });
+  assert.equal(messages.length, 1);
 });
 
-test("a turn that was erased is not stored again from the app's history", async () => {
-  const { client, send } = await setUp();
-  await send([user("My PIN is 9876")]);
+test("a turn that was erased is not stored again from the app's history, and the others keep their dates", async () => {
+  const { client, send } = await setUp(["b", "c", "d"], { history: "app" });
+  await send(chat("A", "a", "My PIN is 9876"));
   await client.delete({ actor_id: "u", selector: { contains: "9876" }, reason: "test" });
-  await send([user("My PIN is 9876"), assistant("OK"), user("Next")]);
-  assert.deepEqual(await stored(client), ["[erased]", "OK", "Next", "OK"]);
+  await send(chat("A", "a", "My PIN is 9876", "b", "Next"));
+  const dates = async () => (await all(client.iterMessages(S))).slice(3, 6).map((item) => item.occurred_at);
+  const before = await dates();
+  await send(chat("A", "edited", "My PIN is 9876", "b", "Next", "c", "Bye"));
+  assert.deepEqual(await stored(client), ["A", "edited", "[erased]", "b", "Next", "c", "Bye", "d"]);
+  assert.deepEqual(await remembered(client), ["A", "Bye", "Next", "b", "c", "d", "edited"]);
+  assert.deepEqual(await dates(), before);
+});
+
+test("include reaches the prompt and the tools", async () => {
+  const { client, send, seen } = await setUp([], { include: ["team"] });
+  const text = "Refunds are paid within 14 days.";
+  await client.wait(
+    (await client.putDocument({ actor_id: "team", document_id: "d", title: "Refunds", text })).event_id,
+  );
+  await send([user("When are refunds paid?")]);
+  assert.match(seen().join(), /14 days/);
+  const search: Loose = memoryTools({ client, actorId: "u", sessionId: "s", include: ["team"] }).memory_search;
+  const [found] = (await search.execute({ query: "When are refunds paid?" }, {})).memories;
+  assert.deepEqual([found.content, found.title, found.shared_by], [text, "Refunds", "team"]);
 });
 
 test("a chat that comes back as UI messages is recognised", async () => {

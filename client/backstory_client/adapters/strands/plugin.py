@@ -9,8 +9,9 @@ from strands.middleware import InvokeModelContext, InvokeModelStage
 from strands.plugins import Plugin
 from strands.types.content import Message, SystemPrompt
 
+from backstory_client.adapters.holding import Removal, is_question
 from backstory_client.adapters.memory import Memory, Options, Settings, recall, text_in
-from backstory_client.adapters.mirror import Mirror, Outlines, Removal, tracking_id_of
+from backstory_client.adapters.mirror import Mirror, Outlines, tracking_id_of
 from backstory_client.adapters.slimming import Turn
 from backstory_client.adapters.strands.tracking import Tracker, id_of
 from backstory_client.base import Flows
@@ -83,11 +84,11 @@ class BackstoryPlugin(Plugin):
         if trailing := call.dynamic_trailing_blocks:
             sent[-1] = sent[-1] | {"content": sent[-1]["content"][:-trailing]}
         held = tracker.model_is_called(call.agent, sent)
-        yield from self._mirror.before_call(held, tracker.start, is_whole=True)
+        yield from self._mirror.before_call(held, tracker.start)
         tracker.were_stored(call.agent, held)
         tracker.start = Removal(tracker.start.kept)
 
-        questions = [at for at, one in enumerate(sent) if _is_question(one) and id_of(one) not in tracker.summaries]
+        questions = [at for at, one in enumerate(sent) if is_question(one) and id_of(one) not in tracker.summaries]
         asked = [text_in(sent[place]["content"]) for place in questions]
         memory = yield from recall(self._mirror.api, self._mirror.scope, self._settings, asked)
         # Strands keeps the trailing blocks of the last message out of the provider's cache.
@@ -104,10 +105,6 @@ class BackstoryPlugin(Plugin):
             return [item.message | {"tracking_id": tracking_id_of(item)} for item in items]
         request: dict[str, Any] = {**self._mirror.scope, "max_tokens": self._settings.max_tokens}
         return (yield from self._mirror.api.context(strategy="truncate", format="bedrock", **request)).messages
-
-
-def _is_question(message: Message) -> bool:
-    return message["role"] == "user" and not any("toolResult" in block for block in message["content"])
 
 
 def _is_converse(turn: Turn) -> bool:

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from strands.types.content import Message
 
-from backstory_client.adapters.mirror import Held, Removal, with_trimmed
+from backstory_client.adapters.holding import Held, Removal, taken_back, with_trimmed
 
 
 def id_of(message: Message) -> str:
@@ -37,10 +37,11 @@ class Tracker:
         self._settled = {
             name for name in self._settled if name in present and present[name] == self._at_last_end.get(name)
         }
+        replies = {id_of(message) for message in agent.messages if message["role"] == "assistant"}
+        removed = taken_back(list(self._at_last_end), present, replies, self._keep_removed or was_trimmed)
         # A removal that the last run could not pass on is still to be made.
-        held = [*self.start.removed, *self._at_last_end]
-        removed = [] if self._keep_removed or was_trimmed else [name for name in held if name not in present]
-        self.start, self._at_last_call = Removal(held, removed), {}
+        pending = [name for name in self.start.removed if name not in present]
+        self.start, self._at_last_call = Removal([*pending, *self._at_last_end], [*pending, *removed]), {}
 
     def model_is_called(self, agent: Any, sent: list[Message]) -> list[Held]:
         self._at_last_call = self._contents(agent)

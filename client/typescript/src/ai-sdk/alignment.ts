@@ -8,10 +8,21 @@ export interface Alignment {
   outside: number;
   /** How many of the first turns need no storing. */
   known: number;
-  /** If the session holds turns that the app has edited or taken back: the last one to keep. */
+  /** If the session goes on otherwise than the turns do: the last message that they share. */
   rewindTo?: number;
   /** Whether the turns are all of the conversation, so that no stored one comes before them. */
   isComplete?: boolean;
+}
+
+export interface Divergence {
+  /** The adapter's own messages that the app no longer has. */
+  dropped: MessageItem[];
+  /** Whether one of the user's turns would go. A regeneration drops none. */
+  dropsQuestion: boolean;
+  /** Whether the two share an exchange, or meet again. A greeting or a pinned first turn proves nothing. */
+  isSameChat: boolean;
+  /** Whether another writer's messages are among them. */
+  hasOthers: boolean;
 }
 
 /** Turn `turn` is the stored message `item`, and so are the next ones, for `length` in all. */
@@ -21,7 +32,7 @@ interface Run {
   length: number;
 }
 
-const ALL_NEW: Alignment = { outside: 0, known: 0 };
+export const ALL_NEW: Alignment = { outside: 0, known: 0 };
 export const STARTED_OVER: Alignment = { ...ALL_NEW, rewindTo: 0, isComplete: true };
 
 export class Comparison {
@@ -77,6 +88,39 @@ export class Comparison {
     if (!run) return ALL_NEW;
     // Everything is still in its place, so the first turns were edited where they stand.
     return run.turn === run.item ? STARTED_OVER : this.#after(run);
+  }
+
+  /** What the session holds past the point where the turns part from it. */
+  divergence({ known, rewindTo = 0 }: Alignment): Divergence {
+    const first = this.items.findIndex((item) => (item.seq ?? 0) > rewindTo);
+    const [shared, later] = [this.items.slice(0, first), this.items.slice(first)];
+    const dropped = later.filter((item, n) => !item.erased && this.#items[first + n] === undefined);
+    const asked = (messages: Part[]) => messages.filter((message) => message.role === "user").length;
+    const askedIn = (items: MessageItem[]) => asked(items.map((item) => item.message));
+    const answered = shared.findLastIndex((item) => item.message.role === "assistant");
+    return {
+      dropped,
+      dropsQuestion: askedIn(dropped) > 0 || askedIn(later) > asked(this.turns.slice(known)),
+      isSameChat:
+        askedIn(shared.slice(0, Math.max(answered, 0))) > 0 ||
+        later.some((item, n) => !item.erased && this.#isSame(known + n, first + n)),
+      hasOthers: this.others.some((item) => (item.seq ?? 0) > rewindTo),
+    };
+  }
+
+  /**
+   * For each of the turns from `from` to `to`, its stored message after `seq`. One that has none is "erased" if it may
+   * be the app's copy of an erased message.
+   */
+  storedAs(from: number, to: number, seq: number): (MessageItem | "erased" | undefined)[] {
+    const free = new Set([...this.items.keys()].filter((item) => (this.items[item]?.seq ?? 0) > seq));
+    return this.turns.slice(from, to).map((_, n) => {
+      const fitting = [...free].filter((item) => this.#isSame(from + n, item));
+      const found = fitting.find((item) => !this.items[item]?.erased);
+      if (found === undefined) return fitting.length ? "erased" : undefined;
+      free.delete(found);
+      return this.items[found];
+    });
   }
 
   /** An erased message stands for whatever the app still has in its place, which must not be stored again. */

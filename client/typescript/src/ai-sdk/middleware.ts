@@ -24,7 +24,7 @@ export interface BackstoryOptions {
   /**
    * Who keeps the conversation. With `app`, the messages are its history, and the session follows their edits.
    * With `stored`, only the last user turn is new, and any messages before it are examples.
-   * By default, messages that hold an earlier reply are a history, and others are new.
+   * By default, messages that hold an earlier reply are a history and others are new, and no question is ever undone.
    */
   history?: HistoryMode;
   /** Go on without memory when the service is away, instead of failing. */

@@ -4,7 +4,7 @@ import type { Client } from "../client.js";
 import type { CallOptions } from "../exchange.js";
 import type { MessageItem } from "../generated/types.js";
 import { batches, randomId } from "../wire.js";
-import { Comparison, STARTED_OVER } from "./alignment.js";
+import { ALL_NEW, type Alignment, Comparison, STARTED_OVER } from "./alignment.js";
 import { type Message, type Part, storable } from "./messages.js";
 
 export type HistoryMode = "app" | "stored";
@@ -19,6 +19,7 @@ export interface Followed {
 // Enough for nearly every edit to be found in one page.
 const MORE_THAN_SENT = 100;
 const LARGEST_PAGE = 1000;
+const STAND_IN = [{ type: "text", text: "[erased]" }];
 
 export class Session {
   constructor(
@@ -46,31 +47,68 @@ export class Session {
       alignment =
         compared.asHistory() ?? (start === 0 && compared.items.length ? STARTED_OVER : compared.asRewrittenHistory());
     }
-    if (alignment.rewindTo !== undefined) await this.#rewind(alignment.rewindTo, compared.others, options);
-    await this.add(turns.slice(alignment.known), options);
+    // The session is all the history that there is, so it is never cleared. At worst a failed attempt stays in it.
+    if (!isHistory && alignment.rewindTo !== undefined && compared.divergence(alignment).hasOthers) alignment = ALL_NEW;
+    if (alignment.rewindTo === undefined) {
+      await this.add(turns.slice(alignment.known), options);
+    } else {
+      options.signal?.throwIfAborted();
+      alignment = await this.#changeCourse(compared, alignment, isHistory ? start : 0, mode);
+    }
     return { inSession: messages.slice(alignment.outside), isComplete: isHistory && !!alignment.isComplete };
   }
 
-  /** The id marks a turn as the adapter's own. */
-  add(turns: Part[], options?: CallOptions): Promise<void> {
-    return this.#store(
-      turns.map((turn) => ({ ...turn, tracking_id: randomId() })),
-      options,
-    );
+  async add(turns: Part[], options?: CallOptions): Promise<void> {
+    await this.#store(turns.map(tracked), options);
   }
 
-  /** Other writers' turns are put back, with their dates. A signal must not end the work halfway. */
-  async #rewind(seq: number, others: MessageItem[], options: CallOptions): Promise<void> {
-    options.signal?.throwIfAborted();
-    await this.client.sessionRewind({ ...this.scope, to_seq: seq });
-    const undone = others.filter((item) => (item.seq ?? 0) > seq);
-    await this.#store(undone.map(({ message, occurred_at }) => ({ ...message, occurred_at })));
-  }
-
-  async #store(turns: Part[], options?: CallOptions): Promise<void> {
-    for (const batch of batches(turns)) {
-      await this.client.add({ ...this.scope, agent_id: this.agentId, turns: batch }, options);
+  /**
+   * Messages have no ids, so an edit looks like a second tab, a reloaded page or a prompt with examples. A question
+   * is therefore undone only for an app that says it keeps the history. Otherwise the session is cleared, which
+   * leaves it searchable. The turns before `start` may have been stored before. No signal ends the work halfway.
+   */
+  async #changeCourse(
+    compared: Comparison,
+    alignment: Alignment,
+    start: number,
+    mode: HistoryMode | undefined,
+  ): Promise<Alignment> {
+    const { dropped, dropsQuestion, isSameChat, hasOthers } = compared.divergence(alignment);
+    const isTakenBack = !dropsQuestion || (mode === "app" && isSameChat);
+    const rewinds = isTakenBack && !hasOthers;
+    const [from, seq] = rewinds ? [alignment.known, alignment.rewindTo ?? 0] : [alignment.outside, 0];
+    if (rewinds) {
+      await this.client.sessionRewind({ ...this.scope, to_seq: seq });
+    } else {
+      if (isTakenBack) await this.#erase(dropped.map((item) => item.message_id));
+      await this.client.sessionClear(this.scope);
     }
+    // A turn that goes back as it was stored keeps its date, and after a clear its memory too.
+    const earlier = compared.storedAs(from, start, seq);
+    const turns = compared.turns.slice(from).map((turn, n) => {
+      const item = earlier[n];
+      if (item === "erased") return { role: turn.role, content: STAND_IN };
+      return item ? { ...item.message, occurred_at: item.occurred_at } : tracked(turn);
+    });
+    const ids = await this.#store(turns);
+    await this.#erase(ids.filter((_, n) => earlier[n] === "erased"));
+    return rewinds ? alignment : { ...alignment, isComplete: true };
+  }
+
+  async #erase(ids: string[]): Promise<void> {
+    const reason = "The application changed or removed the message";
+    for (const message_ids of batches(ids))
+      await this.client.delete({ ...this.scope, selector: { message_ids }, reason });
+  }
+
+  /** Gives the messages' ids. */
+  async #store(turns: Part[], options?: CallOptions): Promise<string[]> {
+    const ids = [];
+    for (const batch of batches(turns)) {
+      const added = await this.client.add({ ...this.scope, agent_id: this.agentId, turns: batch }, options);
+      ids.push(...added.message_ids);
+    }
+    return ids;
   }
 
   /** Oldest first. */
@@ -82,4 +120,9 @@ export class Session {
     }
     return items.reverse();
   }
+}
+
+/** The id marks a turn as the adapter's own. */
+function tracked(turn: Part): Part {
+  return { ...turn, tracking_id: randomId() };
 }

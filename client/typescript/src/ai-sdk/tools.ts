@@ -163,15 +163,16 @@ class Work {
     return sessionId || isOpen ? turn.id : undefined;
   }
 
-  #shown(memory: SearchResult & { actor_id?: string }): Answer {
+  #shown(memory: SearchResult): Answer {
     const shown: Answer = {
       content: memory.content,
       date: memory.occurred_at.slice(0, 10),
       from: memory.role ?? memory.kind,
     };
     if (memory.name) shown.speaker = memory.name;
+    if (memory.title) shown.title = memory.title;
     if (memory.outdated) shown.outdated = true;
-    if (this.bound.include?.some((owner) => owner === memory.actor_id)) shown.shared_by = memory.actor_id;
+    if (this.bound.include?.includes(memory.actor_id)) shown.shared_by = memory.actor_id;
     else if (this.bound.offer?.some((name) => name === "memory_correct" || name === "memory_forget"))
       shown.id = memory.id;
     return shown;
