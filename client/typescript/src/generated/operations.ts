@@ -67,6 +67,13 @@ export abstract class Operations {
   }
 
   /**
+   * Read one document.
+   */
+  getDocument(fields: types.DocumentRequest, options?: CallOptions): Promise<types.Document> {
+    return this.call("get_document", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
+  }
+
+  /**
    * Read messages as they were sent, by session or by id.
    */
   getMessages(fields: types.GetMessagesRequest = {}, options?: CallOptions): Promise<types.MessagePage> {
@@ -114,6 +121,18 @@ export abstract class Operations {
   /** The items of every page of `listDeletions`. `limit` is the size of a page. */
   iterDeletions(fields: types.ListDeletionsRequest = {}, options?: CallOptions): AsyncGenerator<types.DeletionPage["deletions"][number]> {
     return itemsOf(fields, (next) => this.listDeletions(next, options), (page) => page.deletions);
+  }
+
+  /**
+   * List an actor's documents, without their text.
+   */
+  listDocuments(fields: types.ListDocumentsRequest = {}, options?: CallOptions): Promise<types.DocumentPage> {
+    return this.call("list_documents", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
+  }
+
+  /** The items of every page of `listDocuments`. `limit` is the size of a page. */
+  iterDocuments(fields: types.ListDocumentsRequest = {}, options?: CallOptions): AsyncGenerator<types.DocumentPage["documents"][number]> {
+    return itemsOf(fields, (next) => this.listDocuments(next, options), (page) => page.documents);
   }
 
   /**
@@ -198,6 +217,15 @@ export abstract class Operations {
    */
   profileSet(fields: types.ProfileSetRequest, options?: CallOptions): Promise<types.ProfileSetResponse> {
     return this.call("profile_set", { repeatable: false, keyed: false, inNamespace: true }, fields, options);
+  }
+
+  /**
+   * Store a document or note.
+   *
+   * It replaces the one with the same id, whose text is erased.
+   */
+  putDocument(fields: types.PutDocumentRequest, options?: CallOptions): Promise<types.PutDocumentResponse> {
+    return this.call("put_document", { repeatable: false, keyed: false, inNamespace: true }, fields, options);
   }
 
   /**

@@ -91,6 +91,21 @@ export interface components {
             /** @description What bears on this request. Put it at the start of the last user turn. */
             recalled: string;
         };
+        ContextReason: {
+            /** Format: uuid */
+            memory_id: string;
+            /** @description Whose memory it is. */
+            actor_id: string;
+            /** @description `standing`, `memories` or `last_session`. */
+            block: string;
+            /**
+             * @description It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact that matches, `leads_in` to another memory, or is from the `last_session`.
+             * @enum {string}
+             */
+            reason: "lasting" | "matches" | "replaced" | "leads_in" | "last_session";
+            /** @description As in `search`, if it matches. */
+            score: number | null;
+        };
         ContextRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -114,14 +129,20 @@ export interface components {
             query?: string | null;
             /** @description Use only this agent's memories, and add `turns` as this agent. */
             agent_id?: string | null;
+            include?: string[] | null;
             /** @description Use only memories of these kinds. */
-            kinds?: ("turn" | "fact")[] | null;
+            kinds?: ("turn" | "fact" | "document")[] | null;
             /** @description Use only memories whose metadata matches. */
             filter?: {
                 [key: string]: any;
             } | null;
             /** @description The most that memories may take, the standing picture included. */
             memory_tokens?: number | null;
+            /**
+             * @description Say why each memory is in the prompt.
+             * @default false
+             */
+            explain?: boolean;
             /**
              * @description Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
              * @default chat
@@ -154,6 +175,8 @@ export interface components {
             memory_ids: string[];
             /** @description The memories that the standing picture quotes. */
             standing_ids: string[];
+            /** @description With `explain`: one for each memory. */
+            reasons: components["schemas"]["ContextReason"][] | null;
             /** @description The event that holds `turns`, if any were sent. */
             event_id: string | null;
             warnings: components["schemas"]["Notice"][];
@@ -271,7 +294,7 @@ export interface components {
             key_id: string | null;
             reason: string | null;
             /** @enum {string} */
-            selector: "ids" | "message_ids" | "event_ids" | "filter" | "before" | "since" | "contains" | "all" | "namespace" | "retention";
+            selector: "ids" | "message_ids" | "event_ids" | "document_ids" | "filter" | "before" | "since" | "contains" | "all" | "namespace" | "retention";
             /** @description Null for a namespace, retention and older releases' entries. */
             scope: components["schemas"]["DeletionScope"] | null;
             /** @description A keyed hash of the actor's id. */
@@ -293,6 +316,65 @@ export interface components {
             since: string | null;
             before: string | null;
         };
+        Document: {
+            document_id: string;
+            title: string | null;
+            metadata: {
+                [key: string]: any;
+            };
+            size_bytes: number;
+            /** Format: uuid */
+            event_id: string;
+            /**
+             * @description Its event's. It is `READY` once it is found by meaning too.
+             * @enum {string}
+             */
+            status: "ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED";
+            /** Format: date-time */
+            updated_at: string;
+            text: string;
+        };
+        DocumentOverview: {
+            document_id: string;
+            title: string | null;
+            metadata: {
+                [key: string]: any;
+            };
+            size_bytes: number;
+            /** Format: uuid */
+            event_id: string;
+            /**
+             * @description Its event's. It is `READY` once it is found by meaning too.
+             * @enum {string}
+             */
+            status: "ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED";
+            /** Format: date-time */
+            updated_at: string;
+        };
+        DocumentPage: {
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** @description In order of id. */
+            documents: components["schemas"]["DocumentOverview"][];
+        };
+        DocumentRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @example refunds */
+            document_id: string;
+        };
+        EndedStatement: {
+            /** @description The words of the turn that it is about. */
+            content: string;
+            /** Format: uuid */
+            fact_id: string;
+            /** Format: date-time */
+            valid_to: string;
+            /** @description True if `update_memory` declared it wrong. */
+            retracted: boolean;
+        };
         Event: {
             /** Format: uuid */
             event_id: string;
@@ -308,6 +390,10 @@ export interface components {
             memory_count: number;
             /** @description Facts that the model proposed and the grounding checks refused. */
             dropped_facts: number;
+            /** @description How many for each reason: `malformed`; `no_quotation` of the user's words; `not_a_fact`; `unsupported` by its quotation; `read_back` from the assistant or the record; a `secret`; `retracted` before. `supersession` counts refused claims that one fact ends another. Both facts are kept. */
+            dropped_reasons: {
+                [key: string]: number;
+            };
             usage: components["schemas"]["Usage"];
             /** @description Why it failed, or why it is waiting for another attempt. */
             error: string | null;
@@ -373,6 +459,8 @@ export interface components {
         Extraction: {
             /** @description Steers which facts are kept. */
             instructions?: string | null;
+            /** @description Also keep what the assistant did and learnt. True shows the model tools' results too. Left out, it is on without them if `instructions` speak of the assistant, the agent or a tool. */
+            assistant?: boolean | null;
         };
         FactRecord: {
             /**
@@ -416,6 +504,23 @@ export interface components {
             retracted_at?: string | null;
             /** Format: date-time */
             created_at: string;
+            /**
+             * @description For each source, its clauses that state the fact. Left out for none.
+             * @default {}
+             */
+            quotes?: {
+                [key: string]: string[];
+            };
+            /** @description Set if it is about what the assistant did or learnt. Left out for none. */
+            role?: string | null;
+            /** @description What it is about. Left out for none. */
+            category?: string | null;
+            /** @description Set if only so much of its date is known. Left out for none. */
+            date_precision?: ("year" | "month") | null;
+            /** @description When a plan stops being current. Left out for none. */
+            lapses_at?: string | null;
+            /** @description Minutes east of UTC. Left out for none. */
+            utc_offset?: number | null;
         };
         GetMessagesRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -543,6 +648,16 @@ export interface components {
             /** @description One deletion. */
             id?: string | null;
         };
+        ListDocumentsRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+        };
         ListKeysRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -558,7 +673,7 @@ export interface components {
             actor_id?: string | null;
             session_id?: string | null;
             agent_id?: string | null;
-            kinds?: ("turn" | "fact")[] | null;
+            kinds?: ("turn" | "fact" | "document")[] | null;
             filter?: {
                 [key: string]: any;
             } | null;
@@ -601,8 +716,8 @@ export interface components {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: "turn" | "fact";
-            /** @description In a search result, a long turn's best passage. */
+            kind: "turn" | "fact" | "document";
+            /** @description In a search result, a passage of a long turn or of a document. */
             content: string;
             source_message_ids: string[];
             session_id: string | null;
@@ -614,12 +729,23 @@ export interface components {
             occurred_at: string;
             /** Format: date-time */
             created_at: string;
-            /** @description Turns only. */
+            /** @description Who said a turn. `assistant` on a fact about what it did or learnt. */
             role: string | null;
             /** @description A turn's speaker, up to 256 characters. */
             name: string | null;
-            /** @description True for a turn that backed a fact which is no longer current. */
+            /** @description Whether a statement of a turn is no longer current. In a search result, the one that matched. */
             outdated: boolean;
+            /** @description The statements in `content` that are not current. */
+            ended_statements: components["schemas"]["EndedStatement"][];
+            document_id: string | null;
+            /** @description Documents only. */
+            title: string | null;
+            /** @description What a fact is about, such as `health`, `work` or `plan`. */
+            category: string | null;
+            /** @description Set if only so much of a fact's date is known. */
+            date_precision: ("year" | "month") | null;
+            /** @description When a plan stops being current. */
+            lapses_at: string | null;
             /** @description Facts only. */
             valid_from: string | null;
             /** @description When a fact stopped being current. */
@@ -860,6 +986,26 @@ export interface components {
             value: unknown;
             version: number;
         };
+        PutDocumentRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            /** @example refunds */
+            document_id: string;
+            /** @description Plain text or Markdown. Each paragraph is found by itself. */
+            text: string;
+            title?: string | null;
+            metadata?: {
+                [key: string]: any;
+            } | null;
+        };
+        PutDocumentResponse: {
+            /** Format: uuid */
+            event_id: string;
+            /** @description False if the document was already just like this. */
+            changed: boolean;
+        };
         /** @description How far the search index has been rebuilt, in passages. */
         Rebuilding: {
             done: number;
@@ -943,7 +1089,7 @@ export interface components {
             actor_id?: string | null;
             session_id?: string | null;
             agent_id?: string | null;
-            kinds?: ("turn" | "fact")[] | null;
+            kinds?: ("turn" | "fact" | "document")[] | null;
             filter?: {
                 [key: string]: any;
             } | null;
@@ -952,6 +1098,7 @@ export interface components {
             /** @description Only what occurred before this time. */
             until?: string | null;
             query: string;
+            include?: string[] | null;
             /** @default 10 */
             limit?: number;
             /** @description The facts that held at this time, and the turns up to it. */
@@ -969,8 +1116,8 @@ export interface components {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
-            kind: "turn" | "fact";
-            /** @description In a search result, a long turn's best passage. */
+            kind: "turn" | "fact" | "document";
+            /** @description In a search result, a passage of a long turn or of a document. */
             content: string;
             source_message_ids: string[];
             session_id: string | null;
@@ -982,12 +1129,23 @@ export interface components {
             occurred_at: string;
             /** Format: date-time */
             created_at: string;
-            /** @description Turns only. */
+            /** @description Who said a turn. `assistant` on a fact about what it did or learnt. */
             role: string | null;
             /** @description A turn's speaker, up to 256 characters. */
             name: string | null;
-            /** @description True for a turn that backed a fact which is no longer current. */
+            /** @description Whether a statement of a turn is no longer current. In a search result, the one that matched. */
             outdated: boolean;
+            /** @description The statements in `content` that are not current. */
+            ended_statements: components["schemas"]["EndedStatement"][];
+            document_id: string | null;
+            /** @description Documents only. */
+            title: string | null;
+            /** @description What a fact is about, such as `health`, `work` or `plan`. */
+            category: string | null;
+            /** @description Set if only so much of a fact's date is known. */
+            date_precision: ("year" | "month") | null;
+            /** @description When a plan stops being current. */
+            lapses_at: string | null;
             /** @description Facts only. */
             valid_from: string | null;
             /** @description When a fact stopped being current. */
@@ -996,6 +1154,8 @@ export interface components {
             superseded_by: string | null;
             /** @description When `update_memory` declared this wording wrong. */
             retracted_at: string | null;
+            /** @description Whose memory it is. */
+            actor_id: string;
             /** @description From 0 to 1, and comparable between queries. */
             score: number;
             /** @description Each feature's share of the score, if asked for. */
@@ -1005,12 +1165,14 @@ export interface components {
         };
         /** @description Exactly one of these, except that `since` and `before` can go together. */
         Selector: {
-            /** @description Memories: turns or facts. */
+            /** @description Memories: turns, facts or documents. */
             ids?: string[];
             /** @description Messages. */
             message_ids?: string[];
             /** @description Everything that these calls of `add` stored. */
             event_ids?: string[];
+            /** @description Documents. */
+            document_ids?: string[];
             /** @description Metadata keys, each with a value or with operators: eq, ne, in, gt, gte, lt, lte. */
             filter?: {
                 [key: string]: any;
@@ -1190,12 +1352,16 @@ export interface components {
         StandingStatement: {
             /**
              * Format: uuid
-             * @description The turn that it is from. Deleting that removes it.
+             * @description The turn or fact that it is from. Deleting that removes it.
              */
             memory_id: string;
-            /** @description `health`, `diet`, `instruction`, `home`, `identity` or `preference`. */
+            /** @description `turn` for the user's own words, or `fact`. */
+            kind: string;
+            /** @description `health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`. */
             subject: string;
             content: string;
+            /** @description When a fact that it backed stopped holding. */
+            ended_on: string | null;
             name: string | null;
             session_id: string | null;
             /** Format: date-time */
@@ -1309,6 +1475,7 @@ export type AddResponse = components['schemas']['AddResponse'];
 export type Auth = components['schemas']['Auth'];
 export type Config = components['schemas']['Config'];
 export type ContextMemory = components['schemas']['ContextMemory'];
+export type ContextReason = components['schemas']['ContextReason'];
 export type ContextRequest = components['schemas']['ContextRequest'];
 export type ContextResponse = components['schemas']['ContextResponse'];
 export type ContextUsage = components['schemas']['ContextUsage'];
@@ -1322,6 +1489,11 @@ export type DeletedCounts = components['schemas']['DeletedCounts'];
 export type Deletion = components['schemas']['Deletion'];
 export type DeletionPage = components['schemas']['DeletionPage'];
 export type DeletionScope = components['schemas']['DeletionScope'];
+export type Document = components['schemas']['Document'];
+export type DocumentOverview = components['schemas']['DocumentOverview'];
+export type DocumentPage = components['schemas']['DocumentPage'];
+export type DocumentRequest = components['schemas']['DocumentRequest'];
+export type EndedStatement = components['schemas']['EndedStatement'];
 export type Event = components['schemas']['Event'];
 export type EventPage = components['schemas']['EventPage'];
 export type EventRecord = components['schemas']['EventRecord'];
@@ -1340,6 +1512,7 @@ export type KeyPage = components['schemas']['KeyPage'];
 export type Limits = components['schemas']['Limits'];
 export type ListActorsRequest = components['schemas']['ListActorsRequest'];
 export type ListDeletionsRequest = components['schemas']['ListDeletionsRequest'];
+export type ListDocumentsRequest = components['schemas']['ListDocumentsRequest'];
 export type ListKeysRequest = components['schemas']['ListKeysRequest'];
 export type ListMemoriesRequest = components['schemas']['ListMemoriesRequest'];
 export type ListSessionsRequest = components['schemas']['ListSessionsRequest'];
@@ -1364,6 +1537,8 @@ export type ProfileGetRequest = components['schemas']['ProfileGetRequest'];
 export type ProfilePage = components['schemas']['ProfilePage'];
 export type ProfileSetRequest = components['schemas']['ProfileSetRequest'];
 export type ProfileSetResponse = components['schemas']['ProfileSetResponse'];
+export type PutDocumentRequest = components['schemas']['PutDocumentRequest'];
+export type PutDocumentResponse = components['schemas']['PutDocumentResponse'];
 export type Rebuilding = components['schemas']['Rebuilding'];
 export type Renamed = components['schemas']['Renamed'];
 export type ReprocessRequest = components['schemas']['ReprocessRequest'];
