@@ -1,6 +1,7 @@
 """How speed and recall change as an actor grows, and as the tables around it do. Embedding is left out."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -13,35 +14,58 @@ from psycopg.conninfo import make_conninfo
 
 from backstory.db import connection as database
 from backstory.namespaces import actors
+from backstory.search import candidates
 from benchmarks import crowd
-from benchmarks.large_actors import Exhaustive
-from benchmarks.loading import progress_bar
 from benchmarks.quality import recall
 from benchmarks.timing import interleaved, timed
-from benchmarks.workbench import search_body, search_event, search_handler, vacuum
+from benchmarks.workbench import bare_handler, body_for, event_for, vacuum
 from tests.support.api import process, user
 
 
+def _thrice(questions, sides):
+    texts = [question.text for question in questions]
+    interleaved(texts, **sides)
+    return interleaved(texts * 3, **sides)
+
+
 def search_times(admin, by_size):
-    """The smallest actor's questions, which the larger ones can answer too, asked three times of each."""
-    search = timed(search_handler(admin))
-    questions = [question.text for question in by_size[min(by_size)].conversation.questions]
-    sides = {str(size): partial(search, loaded) for size, loaded in by_size.items()}
-    interleaved(questions, **sides)
-    return {int(size): times for size, times in interleaved(questions * 3, **sides).items()}
+    """The smallest actor's questions, which the larger ones can answer too."""
+    search = timed(bare_handler(admin, "search"))
+    sides = {str(size): lambda text, one=loaded: search(one, query=text) for size, loaded in by_size.items()}
+    return {int(size): times for size, times in _thrice(by_size[min(by_size)].conversation.questions, sides).items()}
 
 
-def recall_beside_exhaustive(loaded):
-    exhaustive = Exhaustive(loaded)
-    with progress_bar() as progress:
-        rows = [
-            (
-                recall(question, loaded.labels(loaded.search(question.text))),
-                recall(question, exhaustive.labels(question.text)),
-            )
-            for question in progress.track(loaded.conversation.questions, description="Scored exhaustively")
-        ]
-    return tuple(map(mean, zip(*rows, strict=True)))
+def filtered_times(admin, loaded, percents):
+    """By the percentage of the actor's sessions that a filter on metadata lets through. None is for no filter."""
+    search = timed(bare_handler(admin, "search"))
+    filters = {None: None} | {percent: {"percentile": {"lt": percent}} for percent in percents}
+    sides = {
+        str(key): lambda text, wanted=wanted: search(loaded, query=text, filter=wanted)
+        for key, wanted in filters.items()
+    }
+    return dict(zip(filters, _thrice(loaded.conversation.questions[:50], sides).values(), strict=True))
+
+
+def context_times(admin, asked):
+    """`asked` has an actor and the ids to include, by name. Each gets the first one's questions, in a new session."""
+    context = timed(partial(bare_handler(admin, "context"), session_id="a new one", max_tokens=4000))
+    sides = {
+        name: lambda text, one=loaded, others=others: context(one, query=text, include=others)
+        for name, (loaded, others) in asked.items()
+    }
+    (first, _), *_ = asked.values()
+    return _thrice(first.conversation.questions, sides)
+
+
+def recall_beside_exact_scan(loaded):
+    """Recall@10 of a search, and of one that compares the query with every vector in full."""
+
+    def found():
+        return mean(recall(q, loaded.labels(loaded.search(q.text))) for q in loaded.conversation.questions[::4])
+
+    with mock.patch.object(candidates, "EXACT_SCAN_LIMIT", math.inf):
+        exact = found()
+    return found(), exact
 
 
 def add_times(by_size, texts):
@@ -56,8 +80,8 @@ def add_times(by_size, texts):
 
 
 def search_function_mib(admin, loaded):
-    event = search_event(admin)
-    events = [event | {"body": search_body(loaded, question.text)} for question in loaded.conversation.questions]
+    event = event_for(admin, "search")
+    events = [event | {"body": body_for(loaded, query=question.text)} for question in loaded.conversation.questions]
     command = [sys.executable, "-m", "benchmarks.search_process"]
     served = subprocess.run(command, input=json.dumps(events), stdout=subprocess.PIPE, text=True, check=True)
     return float(served.stdout.splitlines()[-1])
@@ -70,15 +94,13 @@ def search_in_a_crowd(admin, loaded, memories):
     crowd.grow([actors.find(database.connection(), one.scope).key for one in loaded], memories)
     vacuum()
     database.connection().execute("CHECKPOINT")
-    search = timed(search_handler(admin))
-    asked = [(loaded[-1], question.text) for question in loaded[-1].conversation.questions]
+    search = partial(timed(bare_handler(admin, "search")), loaded[-1])
     # Each thread keeps a connection of its own.
     with ThreadPoolExecutor(1) as before, ThreadPoolExecutor(1) as after:
         with mock.patch.dict(os.environ, BACKSTORY_DATABASE_URL=make_conninfo(url, dbname="before_growing")):
             before.submit(database.connection).result()
         sides = {
-            "before": lambda pair: before.submit(search, *pair).result(),
-            "after": lambda pair: after.submit(search, *pair).result(),
+            "before": lambda text: before.submit(search, query=text).result(),
+            "after": lambda text: after.submit(search, query=text).result(),
         }
-        interleaved(asked, **sides)
-        return interleaved(asked * 3, **sides)
+        return _thrice(loaded[-1].conversation.questions, sides)

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.loading import progress_bar
 from benchmarks.quality import recall
 from benchmarks.timing import interleaved, timed
-from benchmarks.workbench import search_handler, vacuum
+from benchmarks.workbench import bare_handler, vacuum
 from tests.support.api import process
 
 
@@ -39,8 +39,8 @@ def ingest_rates(admin, mem0, conversations, turns_per_add):
     return {name: turns / taken for name, taken in seconds.items()}
 
 
-def search_points(admin, mem0, loaded):
-    """mem0 must hold the same conversations, and nothing else."""
+def search_points(admin, mem0, loaded, rounds=1):
+    """mem0 must hold the same conversations, each once."""
     vacuum()
     asked = [(one, question) for one in loaded for question in one.conversation.questions]
     with progress_bar() as progress:
@@ -49,10 +49,10 @@ def search_points(admin, mem0, loaded):
             (recall(q, one.labels(one.search(q.text))), recall(q, mem0.search(one.conversation.id, q.text)[1]))
             for one, q in progress.track(asked, description="Asked")
         ]
-    search = timed(search_handler(admin))
+    search = timed(bare_handler(admin, "search"))
     times = interleaved(
-        [(one, question.text) for one, question in asked],
-        Backstory=lambda pair: search(*pair),
+        [(one, question.text) for one, question in asked] * rounds,
+        Backstory=lambda pair: search(pair[0], query=pair[1]),
         mem0=lambda pair: mem0.search(pair[0].conversation.id, pair[1])[0],
     )
     return {name: Point(mean(row[side] for row in recalls), times[name]) for side, name in enumerate(times)}

@@ -18,6 +18,7 @@ class Session:
     id: str
     occurred_at: datetime
     turns: dict[str, dict]  # chat messages, by the label that questions cite
+    metadata: dict | None = None
 
 
 @dataclass(frozen=True)

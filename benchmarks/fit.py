@@ -6,7 +6,7 @@ from uuid import UUID
 
 import numpy as np
 
-from backstory.db.connection import connection
+from backstory.db.trips import run
 from backstory.memories.models import turn_memory_id
 from backstory.search import scoring
 from backstory.search.candidate_sql import CHOSEN_PASSAGES
@@ -36,8 +36,8 @@ def examples(loaded):
     label_of = {turn_memory_id(UUID(id_)): label for one in loaded for id_, label in one.label_of.items()}
     with progress_bar() as progress:
         for one, question in progress.track(asked, description="Asked"):
-            found = find(one.scope, question.text, Wanted(DEPTH), QueryVectors()).said
-            rows = found.candidates.load(connection(), TEXTS, range(len(found.totals))).values()
+            found = run(find(one.scope, question.text, Wanted(DEPTH), QueryVectors())).said
+            rows = run(found.candidates.load(TEXTS, range(len(found.totals)))).values()
             passages = [(label_of[row["id"]], letters(row["text"])) for row in rows]
             marks = [
                 [label == cited and (text in quote or quote[:QUOTE_OPENING] in text) for label, text in passages]

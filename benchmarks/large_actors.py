@@ -1,30 +1,13 @@
-"""Actors of a chosen size, and what scoring every one of their passages would find."""
+"""Actors of a chosen size."""
 
 import random
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
-from uuid import UUID
 
-import numpy as np
-
-from backstory.db.connection import connection
-from backstory.memories.models import turn_memory_id
-from backstory.providers import embedding
-from backstory.search import candidates, features, index_totals, scoring
-from backstory.search.keywords import Matches
-from backstory.search.query import understand, words_of
 from benchmarks.conversations import Conversation, Session
 
 SENTENCES_PER_TURN = 3
 TURNS_PER_SESSION = 22
-
-_EVERY_PASSAGE = """
-SELECT address, speaker, traits, length, question_share, 0::float8 AS similarity,
-       date_part('epoch', occurred_at) AS occurred_at, uuid_send(memory_id) AS memory_id, false AS outdated,
-       0 AS text_hash, halfvec_send(embedding) AS embedding
-FROM backstory.passages WHERE actor_key = %s AND generation = %s
-"""
 
 
 def padded(conversations, size, filler_from):
@@ -53,27 +36,20 @@ def padded(conversations, size, filler_from):
         }
         sessions.append(Session(f"filler {first}", model.occurred_at, turns))
     chance.shuffle(sessions)
-    return Conversation(f"{size} turns", sessions, questions)
+    return Conversation(f"{size} turns", list(map(_with_metadata, enumerate(sessions))), questions)
 
 
-class Exhaustive:
-    """The product's features and weights, applied to every passage of an actor instead of to its candidates."""
+def _with_metadata(numbered):
+    number, session = numbered
+    return replace(session, metadata={"percentile": number % 100})
 
-    def __init__(self, loaded):
-        self._scope = loaded.scope
-        self._label_of = {turn_memory_id(UUID(id)).bytes: label for id, label in loaded.label_of.items()}
-        index = index_totals.read(connection(), self._scope, [])
-        rows = connection().execute(_EVERY_PASSAGE, [index.actor.key, index.generation], binary=True).fetchall()
-        layout = candidates.PASSAGE
-        self._passages = np.array([tuple(row[name] for name in layout.names) for row in rows], layout)
-        self._vectors = np.array([np.frombuffer(row["embedding"], ">f2", offset=4) for row in rows], np.float32)
 
-    def labels(self, text):
-        known = index_totals.read(connection(), self._scope, words_of(text))
-        query = understand(text, "english", known.speaker_names, datetime.now(UTC))
-        matches = Matches(query.terms, known.postings, known.passages, known.total_length)
-        (vector,) = embedding.embed(embedding.BUILTIN, [query.text_to_embed], 0, None)
-        self._passages["similarity"] = np.einsum("pd,d->p", self._vectors, vector)
-        totals = scoring.contributions(features.measure(self._passages, query, matches, known.unrelated_similarity))
-        best = self._passages["memory_id"][np.argsort(-totals.sum(axis=0))[:50]].tolist()
-        return list(dict.fromkeys(self._label_of[memory_id] for memory_id in best))
+def joined(chats, copies):
+    """One actor who had all these chats, each this many times, and is asked the first one's questions."""
+    sessions = [
+        replace(session, id=f"{copy} {chat.id} {session.id}")
+        for copy in range(copies)
+        for chat in chats
+        for session in chat.sessions
+    ]
+    return Conversation(f"{len(chats) * copies} chats", sessions, chats[0].questions)

@@ -53,14 +53,14 @@ def scratch_stack(environment=None):
         yield stack
 
 
-def load(admin, conversations, **config):
-    """Load each conversation into a namespace of its own, with one `add` for each session."""
+def load(admin, conversations, into=None, **config):
+    """Load each conversation into a namespace of its own, or all `into` one, with one `add` for each session."""
     loaded, waiting = [], []
     with progress_bar() as progress:
         total = sum(len(conversation.turns) for conversation in conversations)
         sent, searchable = progress.add_task("Sent", total=total), progress.add_task("Searchable", total=total)
         for conversation in conversations:
-            api = admin.new_namespace(language=conversation.language, **config)
+            api = into or admin.new_namespace(language=conversation.language, **config)
             label_of = {}
             for session in conversation.sessions:
                 added = api.add(
@@ -68,6 +68,7 @@ def load(admin, conversations, **config):
                     session_id=session.id,
                     occurred_at=session.occurred_at.isoformat(),
                     turns=list(session.turns.values()),
+                    metadata=session.metadata,
                 )
                 label_of.update(zip(added["message_ids"], session.turns, strict=True))
                 waiting.append((api, added))

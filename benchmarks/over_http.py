@@ -1,42 +1,55 @@
-"""What a caller of `backstory serve` waits for, embedding included."""
+"""What callers of `backstory serve` wait for, embedding included."""
 
 import http.client
 import json
 import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import cycle
 from urllib.parse import urlsplit
 
 import numpy as np
-from pgvector import HalfVector
 
-from backstory.db.connection import connection
-from backstory.index import vectors
-from backstory.namespaces import actors
-from backstory.providers.embedding import BUILTIN, embed
-from benchmarks.timing import interleaved, timed
-from benchmarks.workbench import search_body
+from benchmarks.timing import timed
+from benchmarks.workbench import body_for
 from tests.support.api import user
 
-_BARE_SCAN = "SELECT memory_id FROM backstory.passages WHERE actor_key = %s ORDER BY embedding <#> %b::halfvec LIMIT 10"
+
+class Caller(http.client.HTTPConnection):
+    """A client that takes next to none of the cores that it shares with the stack."""
+
+    def __init__(self, stack):
+        super().__init__(urlsplit(stack.url).netloc)
+        self._headers = {"authorization": f"Bearer {stack.admin_key}", "content-type": "application/json"}
+
+    def post(self, operation, loaded, **fields):
+        self.request("POST", f"/v1/{operation}", body_for(loaded, **fields).encode(), self._headers)
+        response = self.getresponse()
+        return response.status, response.read()
+
+    def call(self, operation, loaded, **fields):
+        status, body = self.post(operation, loaded, **fields)
+        assert status in (200, 202), body
+        return json.loads(body)
 
 
-def search_against_floor(stack, loaded):
-    """The floor is one query embedding and one bare scan of the actor's vectors, both in this process."""
-    keys = {one.conversation.id: actors.find(connection(), one.scope).key for one in loaded}
-    headers = {"authorization": f"Bearer {stack.admin_key}", "content-type": "application/json"}
+def calls_a_second(stack, loaded, clients, seconds):
+    """Each client asks for searches and prompts in turn, without a pause. Returns the rate, and how many failed."""
 
-    def floor(asked):
-        one, query = asked
-        (vector,) = embed(BUILTIN, [query], 0, None)
-        vectors.cursor(connection()).execute(_BARE_SCAN, [keys[one.conversation.id], HalfVector(vector)]).fetchall()
+    def keep_calling(number):
+        statuses, questions = Counter(), loaded.conversation.questions
+        with closing(Caller(stack)) as caller:
+            for question in cycle(questions[number % len(questions) :] + questions):
+                if time.perf_counter() > started + seconds:
+                    return statuses
+                statuses[caller.post("search", loaded, query=question.text)[0]] += 1
+                statuses[caller.post("context", loaded, query=question.text, session_id="new", max_tokens=4000)[0]] += 1
 
-    def search(asked):
-        client.request("POST", "/v1/search", search_body(*asked).encode(), headers)
-        assert json.load(client.getresponse())["results"]
-
-    asked = [(one, question.text) for one in loaded for question in one.conversation.questions]
-    with closing(http.client.HTTPConnection(urlsplit(stack.url).netloc)) as client:
-        return interleaved(asked, http=timed(search), floor=timed(floor))
+    started = time.perf_counter()
+    with ThreadPoolExecutor(clients) as pool:
+        statuses = sum(pool.map(keep_calling, range(clients)), Counter())
+    return statuses[200] / (time.perf_counter() - started), statuses.total() - statuses[200]
 
 
 def add_to_searchable(stack, texts):

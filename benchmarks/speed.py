@@ -1,9 +1,9 @@
-"""Measures search and ingest: beside mem0, over HTTP, for large actors, and in a table of a million memories."""
+"""Measures speed: of an agent's turn beside the last release, beside mem0, for large actors and in large tables."""
 
 import argparse
-import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,109 +11,146 @@ from rich.console import Console
 from rich.table import Table
 
 from backstory.db.connection import connection, one
-from benchmarks import at_scale, beside_mem0, chart, over_http
-from benchmarks.conversations import FITTED_ON, read_locomo
-from benchmarks.large_actors import padded
+from benchmarks import at_scale, beside_mem0, beside_release, chart, over_http
+from benchmarks.conversations import FITTED_ON, add_data_arguments, read_data
+from benchmarks.large_actors import joined, padded
 from benchmarks.loading import load
 from benchmarks.peer import running_mem0
 from benchmarks.timing import round_trips
-from benchmarks.workbench import remembered_vectors, search_handler, vacuum, workbench
-from tests.support.stack import running_stack
+from benchmarks.workbench import bare_handler, remembered_vectors, vacuum, workbench
+from tests.support.api import user
 
+# Copies of a text then have a cosine of about 0.9, as rewordings do.
+JITTER = 0.3
 _BYTES_STORED = """
 SELECT sum(pg_total_relation_size(oid)) AS bytes FROM pg_class
 WHERE relkind = 'r' AND relnamespace = 'backstory'::regnamespace
 """
 
 
-def compared(measure, ours, other, unit, bar, holds):
-    ratio = ours / other
-    return measure, f"{ours:,.2f} / {other:,.2f} {unit} = {ratio:.2f}", bar, "yes" if holds(ratio) else "NO"
+def ratio(measure, first, second, unit="ms"):
+    """Of numbers, or of the medians of lists."""
+    first, second = np.median(first), np.median(second)
+    return measure, f"{first:,.1f} / {second:,.1f} {unit} = {first / second:.2f}"
 
 
-def at_most(measure, ours, other, limit):
-    return compared(measure, np.median(ours), np.median(other), "ms", f"at most {limit}", lambda ratio: ratio <= limit)
+def _longest_session(chat):
+    return max(chat.sessions, key=lambda session: len(session.turns)).id
 
 
-def at_least(measure, ours, other, unit, limit):
-    return compared(measure, ours, other, unit, f"at least {limit}", lambda ratio: ratio >= limit)
+def agent_turns(chats, locomo, folder, options):
+    with beside_release.both_stacks(folder, options.release) as stacks:
+        loaded, cpu = beside_release.load_timed(stacks, chats[0], ("user", "assistant"))
+        yield ratio("CPU to index a kB of a chat: now / release", cpu["now"], cpu["earlier"])
+        _, cpu = beside_release.load_timed(stacks, chats[0], ("assistant",))
+        yield ratio("CPU to index a kB of its answers: now / release", cpu["now"], cpu["earlier"])
+        exchanges = beside_release.exchanges_of(chats[1])
+        times = partial(beside_release.turn_times, stacks, loaded)
+        # Connections are opened and statements prepared.
+        times(exchanges[:30], lambda number: "first")
+        short = times(exchanges[30:110], lambda number: f"short {number // 4}")
+        yield ratio("A turn in a new session: release / now", short["earlier"], short["now"])
+        long = times(exchanges[110:190], lambda number: _longest_session(chats[0]))
+        yield ratio("A turn in a long session: release / now", long["earlier"], long["now"])
+
+        runs = [over_http.calls_a_second(stacks["now"], loaded["now"], count, 5) for count in (32, 8) * 4][2:]
+        rates, failures = zip(*runs, strict=True)
+        yield ratio("Calls with 32 clients / with 8", rates[::2], rates[1::2], "a second")
+        yield "Those that failed", str(sum(failures))
+        waits = over_http.add_to_searchable(stacks["now"], [f"Note number {number}" for number in range(100)])
+        yield "One add until searchable: p50, p95", "{:.0f}, {:.0f} ms".format(*np.percentile(waits, [50, 95]))
 
 
-def rows_beside_mem0(admin, loaded, folder, chart_path):
-    conversations = [one.conversation for one in loaded]
-    with remembered_vectors() as embed, running_mem0(folder, conversations, embed) as mem0:
-        embed([turn["content"] for conversation in conversations for turn in conversation.turns.values()])
-        rates = beside_mem0.ingest_rates(admin, mem0, conversations, turns_per_add=1000)
-        yield at_least("Ingest, a session a call: Backstory / mem0", *rates.values(), "turns/s", 5)
-        points = beside_mem0.search_points(admin, mem0, loaded)
-        ours, theirs = points.values()
-        for percentile in (50, 95):
-            times = (np.percentile(point.times, percentile) for point in (theirs, ours))
-            yield at_least(f"Search handler p{percentile}: mem0 / Backstory", *times, "ms", 4)
-        yield "LoCoMo recall@10: Backstory, mem0", f"{ours.recall:.3f}, {theirs.recall:.3f}", "", ""
-        rates = beside_mem0.ingest_rates(admin, mem0, conversations[:2], turns_per_add=2)
-        yield at_least("Ingest, two turns a call: Backstory / mem0", *rates.values(), "turns/s", 5)
-    if chart_path:
-        chart.draw(points, chart_path)
-    search = search_handler(admin)
-    trips = max(round_trips(lambda q=question: search(loaded[0], q.text)) for question in conversations[0].questions)
-    yield "Database round trips a search", str(trips), "at most 2", "yes" if trips <= 2 else "NO"
-
-
-def rows_over_http(loaded, folder):
-    with running_stack(folder / "stack", "--database-url", os.environ["BACKSTORY_DATABASE_URL"]) as stack:
-        times = over_http.search_against_floor(stack, loaded)
-        yield at_most("Search over HTTP / the floor, with embedding", times["http"], times["floor"], 3)
-        waits = over_http.add_to_searchable(stack, [f"Note number {number}" for number in range(100)])
-        yield "One add until searchable: p50, p95", "{:.0f}, {:.0f} ms".format(*np.percentile(waits, [50, 95])), "", ""
-
-
-def rows_for_large_actors(admin, conversations, large):
-    small, medium = large // 100, large // 10
-    fitted, unseen = conversations[:FITTED_ON], conversations[FITTED_ON:]
-    actors = {size: padded(unseen if size > small else unseen[-1:], size, fitted) for size in (small, medium, large)}
-    by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
-    vacuum()
-    with remembered_vectors():
-        times = at_scale.search_times(admin, by_size)
-        yield at_most(f"Search, {medium:,} turns / {small}", times[medium], times[small], 2.5)
-        yield at_most(f"Search, {large:,} turns / {small}", times[large], times[small], 10)
-        ours, best = at_scale.recall_beside_exhaustive(by_size[large])
-        holds = "yes" if ours >= best - 0.01 else "NO"
-        yield f"Recall@10 at {large:,} turns: search, exhaustive", f"{ours:.3f}, {best:.3f}", "within 0.01", holds
-        times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
-        yield at_most(f"Add and process a turn, {large:,} turns / {small}", times[large], times[small], 1.1)
-    mib = at_scale.search_function_mib(admin, by_size[large])
-    yield "Search function's peak memory", f"{mib:.0f} MiB", "under 400", "yes" if mib < 400 else "NO"
-
-
-def measure(conversations, folder, options):
-    with workbench(folder) as admin:
-        loaded = load(admin, conversations)
+def beside_peer(chats, locomo, folder, options):
+    with workbench(folder) as admin, remembered_vectors() as embed:
+        loaded = load(admin, locomo)
         vacuum()
-        turns = sum(len(conversation.turns) for conversation in conversations)
-        stored = one(connection().execute(_BYTES_STORED))["bytes"] / turns
-        yield "Bytes stored a turn, with indexes", f"{stored:,.0f}", "", ""
-        yield from rows_beside_mem0(admin, loaded, folder, options.chart)
-        yield from rows_over_http(loaded, folder)
-        yield from rows_for_large_actors(admin, conversations, options.large)
-        with remembered_vectors():
+        stored = one(connection().execute(_BYTES_STORED))["bytes"] / sum(len(talk.turns) for talk in locomo)
+        yield "Bytes stored for a turn of LoCoMo, with indexes", f"{stored:,.0f}"
+        with running_mem0(folder, [*locomo, *chats[:2]], embed) as mem0:
+            rates = partial(beside_mem0.ingest_rates, admin, mem0)
+            yield ratio("Add, LoCoMo, a session a call: Backstory / mem0", *rates(locomo, 1000).values(), "turns/s")
+            points = beside_mem0.search_points(admin, mem0, loaded)
+            yield from _search_rows("LoCoMo", points)
+            loaded_chats = load(admin, chats[:2])
+            yield ratio("Add, chats, two turns a call: Backstory / mem0", *rates(chats[:2], 2).values(), "turns/s")
+            yield from _search_rows("chats", beside_mem0.search_points(admin, mem0, loaded_chats, rounds=5))
+            yield ratio("Add, LoCoMo, two turns a call: Backstory / mem0", *rates(locomo[:3], 2).values(), "turns/s")
+        if options.chart:
+            chart.draw(points, options.chart)
+        if options.crowd:
             times = at_scale.search_in_a_crowd(admin, loaded, options.crowd)
-        yield at_most(f"Search, with {options.crowd:,} more memories / without", times["after"], times["before"], 1.3)
+            yield ratio(f"Search, with {options.crowd:,} memories of others / without", times["after"], times["before"])
+
+
+def _search_rows(name, points):
+    ours, theirs = points.values()
+    for share in (50, 95):
+        yield ratio(f"Search p{share}, {name}: mem0 / Backstory", *np.percentile([theirs.times, ours.times], share, 1))
+    yield f"Recall@10, {name}: Backstory, mem0", f"{ours.recall:.3f}, {theirs.recall:.3f}"
+
+
+def large_prompts(chats, locomo, folder, options):
+    with workbench(folder) as admin:
+        with remembered_vectors(jitter=JITTER):
+            own, *shared = load(admin, chats[:3], into=admin.new_namespace())
+            tenfold, hundredfold = load(admin, [joined(chats, 1), joined(chats, 10)])
+        vacuum()
+        others = [one.conversation.id for one in shared]
+        times = at_scale.context_times(
+            admin, {"alone": (own, None), "shared": (own, others), "10": (tenfold, None), "100": (hundredfold, None)}
+        )
+        yield ratio("context, two included actors / none", times["shared"], times["alone"])
+        yield ratio("context, ten chats / one", times["10"], times["alone"])
+        yield ratio("context, a hundred chats / one", times["100"], times["alone"])
+        context = partial(bare_handler(admin, "context"), own, session_id=_longest_session(chats[0]), max_tokens=4000)
+        turns = [partial(context, turns=[user(question.text)], include=others) for question in chats[0].questions]
+        trips = [list(map(round_trips, turns)) for _ in range(3)][-1]
+        yield "Round trips of context with turns: median, most", f"{np.median(trips):.0f}, {max(trips)}"
+
+
+def large_searches(chats, locomo, folder, options):
+    small, medium, large = options.large // 100, options.large // 10, options.large
+    fitted, unseen = locomo[:FITTED_ON], locomo[FITTED_ON:]
+    actors = {size: padded(unseen if size > small else unseen[-1:], size, fitted) for size in (small, medium, large)}
+    with workbench(folder) as admin:
+        with remembered_vectors(jitter=JITTER):
+            by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
+        vacuum()
+        with remembered_vectors():
+            times = at_scale.search_times(admin, by_size)
+            yield ratio(f"Search, {medium:,} turns / {small}", times[medium], times[small])
+            yield ratio(f"Search, {large:,} turns / {small}", times[large], times[small])
+            times = at_scale.filtered_times(admin, by_size[large], (1, 10, 50, 100))
+            for percent in filter(None, times):
+                yield ratio(
+                    f"Search, {large:,} turns: a filter that {percent}% pass / none", times[percent], times[None]
+                )
+            found = at_scale.recall_beside_exact_scan(by_size[large])
+            yield f"Recall@10 at {large:,} turns: search, with an exact scan", "{:.3f}, {:.3f}".format(*found)
+            times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
+            yield ratio(f"Add and process a turn, {large:,} turns / {small}", times[large], times[small])
+        yield "The search function's peak memory", f"{at_scale.search_function_mib(admin, by_size[large]):.0f} MiB"
+
+
+PARTS = {"turns": agent_turns, "mem0": beside_peer, "prompts": large_prompts, "searches": large_searches}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo", help="the path of locomo10.json")
+    add_data_arguments(parser)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--release", default="aaba248", help="the commit to compare with")
     parser.add_argument("--chart", type=Path, help="where to save the chart of recall against latency, as SVG")
     parser.add_argument("--large", type=int, default=60_000, help="turns of the largest actor")
-    parser.add_argument("--crowd", type=int, default=1_000_000, help="memories of other actors")
+    parser.add_argument("--crowd", type=int, default=200_000, help="memories of other actors")
     arguments = parser.parse_args()
-    table = Table("Measure", "Result", "Bar", "Met")
-    with tempfile.TemporaryDirectory() as folder:
-        for row in measure(read_locomo(arguments.locomo), Path(folder), arguments):
-            print(": ".join(row[:2]), file=sys.stderr)
-            table.add_row(*row)
+    data, table = read_data(arguments), Table("Measure", "Result")
+    for part in arguments.only:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in PARTS[part](*data.values(), Path(folder), arguments):
+                print(": ".join(row), file=sys.stderr)
+                table.add_row(*row)
     Console().print(table)
 
 

@@ -1,7 +1,8 @@
 """Timing that keeps a noisy machine from favouring one side."""
 
+import re
+import tempfile
 import time
-from unittest import mock
 
 import numpy as np
 
@@ -13,9 +14,9 @@ ROUND_SIZE = 10
 def timed(function):
     """Turns a function into one that returns the milliseconds it took."""
 
-    def run(*arguments):
+    def run(*arguments, **fields):
         started = time.perf_counter()
-        function(*arguments)
+        function(*arguments, **fields)
         return (time.perf_counter() - started) * 1000
 
     return run
@@ -31,8 +32,13 @@ def interleaved(inputs, **sides):
 
 
 def round_trips(function):
-    """How many times this thread's connection sends to the database and waits for the answer."""
-    conn = connection()
-    with mock.patch.object(conn, "wait", wraps=conn.wait) as wait:
-        function()
-    return wait.call_count
+    """How many times this thread's connection waits for the database, counted in libpq's trace of the protocol."""
+    libpq = connection().pgconn
+    with tempfile.TemporaryFile() as trace:
+        libpq.trace(trace.fileno())
+        try:
+            function()
+        finally:
+            libpq.untrace()
+        trace.seek(0)
+        return len(re.findall(rb"\tB\t\d+\t(?:ReadyForQuery|CopyInResponse)\t", trace.read()))

@@ -5,6 +5,8 @@ import os
 from contextlib import contextmanager, redirect_stdout
 from unittest import mock
 
+import numpy as np
+
 from backstory.base.observability import logger
 from backstory.db import connection
 from backstory.db.migrate import migrate
@@ -17,6 +19,8 @@ from backstory_local.template import load_template
 from tests.support.api import Api, post_in_process
 
 ADMIN_KEY = "benchmark-admin-key"
+
+_vectors = {}
 
 
 @contextmanager
@@ -38,39 +42,45 @@ def workbench(folder):
 
 
 @contextmanager
-def remembered_vectors():
-    """Inside, the model runs once for each text. A second pass over the same texts is free of embedding."""
-    known, embed = {}, builtin.embed
+def remembered_vectors(*, jitter=0):
+    """Inside, the model runs once for each text. A second pass over the same texts is free of embedding.
+
+    With `jitter`, a text's vector is that much astray each time, as if it were said again in other words.
+    """
+    embed, chance = builtin.embed, np.random.default_rng(0)
 
     def look_up(texts):
-        new = [text for text in texts if text not in known]
-        known.update(zip(new, embed(new), strict=True))
-        return [known[text] for text in texts]
+        new = [text for text in texts if text not in _vectors]
+        _vectors.update(zip(new, embed(new), strict=True))
+        return [astray(_vectors[text]) if jitter else _vectors[text] for text in texts]
+
+    def astray(vector):
+        return vector + jitter * vector.std() * chance.standard_normal(len(vector), np.float32)
 
     with mock.patch.object(builtin, "embed", look_up):
         yield look_up
 
 
-def search_event(admin):
-    """The event that the gateway sends to the search function, once the authorizer has passed the admin key."""
+def event_for(admin, operation):
+    """The event that the gateway sends to a function, once the authorizer has passed the admin key."""
     with mock.patch("backstory_local.gateway.invoke", wraps=runtime.invoke) as invoke:
-        admin.call("search")
+        admin.call(operation)
     return invoke.call_args.args[1]
 
 
-def search_body(loaded, query):
-    return json.dumps({"namespace": loaded.api.namespace, "actor_id": loaded.conversation.id, "query": query})
+def body_for(loaded, **fields):
+    return json.dumps({"namespace": loaded.api.namespace, "actor_id": loaded.conversation.id, **fields})
 
 
-def search_handler(admin):
-    """A function that runs the search handler alone, from its event to its JSON response."""
-    event, handler = search_event(admin), runtime.load_handler(load_template().functions["search"])
+def bare_handler(admin, operation):
+    """A function that runs one handler alone, from its event to its JSON response."""
+    event, handler = event_for(admin, operation), runtime.load_handler(load_template().functions[operation])
 
-    def search(loaded, query):
-        response = handler(event | {"body": search_body(loaded, query)}, None)
-        assert response["statusCode"] == 200, response
+    def call(loaded, **fields):
+        response = handler(event | {"body": body_for(loaded, **fields)}, None)
+        assert response["statusCode"] in (200, 202), response
 
-    return search
+    return call
 
 
 def vacuum():

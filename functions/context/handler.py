@@ -1,7 +1,6 @@
 from backstory.base.scope import Access, Scope
 from backstory.context.assembly import build_context
 from backstory.context.models import ContextRequest, ContextResponse
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -12,4 +11,4 @@ def handler(request: ContextRequest, scope: Scope) -> ContextResponse:
     Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
     can go to the model as they are.
     """
-    return build_context(scope, PostgresSessions(scope), request)
+    return build_context(scope, request)

@@ -23,7 +23,7 @@ def test_answer_accuracy_counts_only_answers_judged_right(stack, provider, model
         if "new" in given:
             return says(fact("The user keeps bees."))(request)
         if "memories" in given:
-            return given["memories"][0]["text"]
+            return " ".join(memory["text"] for memory in given["memories"])
         return "Right." if given["reference"] in given["answer"] else "wrong"
 
     model.default = play_every_part

@@ -147,6 +147,6 @@ def test_a_filters_barrier_agrees_with_the_filter(admin, wanted, labels):
     erase(api, {"filter": wanted})
     for text, metadata in held.items():
         request = AddRequest(namespace=api.namespace, session_id="late", turns=[user(text)], metadata=metadata)
-        accepting.accept(Scope(api.namespace, "u", PRODUCER), request, sent_at)
+        accepting.accept_queued(Scope(api.namespace, "u", PRODUCER), request, sent_at)
     assert history(api, "late") == [text for text in history(api) if text != "[erased]"]
     api.delete_namespace(name=api.namespace, reason="test")

@@ -47,7 +47,7 @@ def test_an_update_changes_only_what_it_names(admin, model):
     config = api.update_namespace(name=api.namespace, config={"extraction": {"instructions": "Travel."}})["config"]
     assert (config["model_spec"]["llm"], config["retention"]) == (model.name, {"days": 7})
     config = api.update_namespace(name=api.namespace, config={"retention": None})["config"]
-    assert (config["retention"], config["extraction"]) == (None, {"instructions": "Travel."})
+    assert (config["retention"], config["extraction"]) == (None, {"instructions": "Travel.", "assistant": None})
 
 
 def test_an_inactive_namespace_refuses_new_data_and_still_reads(api):

@@ -26,7 +26,7 @@ def test_results_share_one_scale_and_a_large_actor_does_not_drown_the_users_own(
     refunds = search("How long do refunds take?")
     assert (refunds[0]["actor_id"], refunds[0]["document_id"]) == ("acme", "refunds")
     routers = search("the router keeps dropping its connection, restart it", limit=4)
-    assert [found["content"] for found in routers if found["actor_id"] == "u"][0] == OWN
+    assert next(found["content"] for found in routers if found["actor_id"] == "u") == OWN
     assert [found["score"] for found in routers] == sorted((found["score"] for found in routers), reverse=True)
     assert "ninety" not in str(refunds)
 

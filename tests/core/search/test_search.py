@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from backstory.base.scope import ADMIN, Scope
-from backstory.db.connection import connection
+from backstory.db.trips import run
 from backstory.search import candidates, index_totals
 from benchmarks.timing import round_trips
 from tests.support.api import assistant, user
@@ -364,7 +364,7 @@ def test_bad_input_is_refused_by_name(api, fields, named):
 def test_only_a_few_of_many_speakers_who_share_a_word_are_looked_for_in_a_query(admin, model):
     api = admin.new_namespace(model_spec={"embedding": model.name})
     api.remember("u", *(user("My order is late", name=f"Customer {number}") for number in range(300)))
-    known = index_totals.read(connection(), Scope(api.namespace, "u", ADMIN), ["customer", "217"])
+    known = run(index_totals.read(Scope(api.namespace, "u", ADMIN), ["customer", "217"]))
     assert len(known.speaker_names) == 16 and "Customer 217" in known.speaker_names.values()
     assert api.search(actor_id="u", query="What did Customer 217 order?")["results"][0]["name"] == "Customer 217"
     assert api.search(actor_id="u", query="Customer " * 880)["results"]

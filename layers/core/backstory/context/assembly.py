@@ -4,19 +4,28 @@ Tokens go first to the newest turn, then the profile, then the session's instruc
 written in another order, from what changes least to what changes most, so that providers' prompt caches hit.
 """
 
+from dataclasses import dataclass
+from functools import partial
+
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Access, Scope
 from backstory.context.history import History, Written
 from backstory.context.models import ContextMemory, ContextReason, ContextRequest, ContextResponse, ContextUsage
 from backstory.context.offer import Offer, Tiers
 from backstory.context.quoting import SUMMARY, line_tokens, quote
-from backstory.context.recall import recall
+from backstory.context.recall import Asking, recall
 from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
-from backstory.ingest.accept import accept
+from backstory.db.trips import Trips, both, each, run
+from backstory.ingest.accept import accept_and_read
+from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
+from backstory.profile.models import ProfilePage
 from backstory.profile.store import entries_for_prompt
 from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
-from backstory.sessions.storage import NO_SESSION, SessionStorage
+from backstory.sessions.postgres import PostgresSessions
+from backstory.sessions.read_ahead import read_tail
+from backstory.sessions.storage import SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Exchange, Tail, in_order
 from backstory.turns import writing
@@ -35,14 +44,33 @@ _NEWEST_LEFT_OUT = Notice(code="budget_too_small", message="Even shortened, the 
 _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room for the session's opening system turns")
 
 
-def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest) -> ContextResponse:
+@dataclass(frozen=True)
+class _Start:
+    """What the first round trip brings."""
+
+    actor: Actor | None
+    tail: Tail
+    profiles: list[ProfilePage]
+    """The actor's own, and then those of the included actors."""
+
+
+def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
     # Before any turn is stored, since it may refuse the call.
     included = scope.including(request.include or ())
-    added = None
+    storage = PostgresSessions(scope)
+    read_start = partial(_read_start, scope, included, storage, request)
+    added, starts = None, []
     if request.turns is not None:
         scope.caller.require(Access.WRITE, "context with turns")
-        added = accept(scope, request.addition)
-    response, warnings = read_summarising(storage, lambda: _Prompt(scope, included, storage, request).build())
+        added, start = accept_and_read(scope, request.addition, read_start)
+        starts.append(start)
+
+    def build() -> tuple[ContextResponse, DueSummary | None]:
+        start = starts.pop() if starts else run(read_start())
+        storage.actor = start.actor
+        return _Prompt(start, included, scope, request).build()
+
+    response, warnings = read_summarising(storage, build)
     response.warnings += warnings
     if added:
         response.event_id = added.event_id
@@ -50,10 +78,20 @@ def build_context(scope: Scope, storage: SessionStorage, request: ContextRequest
     return response
 
 
+def _read_start(scope: Scope, included: list[Scope], storage: SessionStorage, request: ContextRequest) -> Trips[_Start]:
+    profiles = [entries_for_prompt(scope, request.session_id), *(entries_for_prompt(one, None) for one in included)]
+    has_profile = request.strategy in ("hierarchical", "retrieval")
+    tail = read_tail(storage, scope, request.session_id, request.max_tokens)
+    (actor, *_), found = yield from both(
+        each(map(actors.finding, [scope, *included])), both(tail, each(profiles if has_profile else []))
+    )
+    return _Start(actor, *found)
+
+
 class _Prompt:
-    def __init__(self, scope: Scope, included: list[Scope], storage: SessionStorage, request: ContextRequest) -> None:
-        self.scope, self.included, self.request = scope, included, request
-        self.history = History(Tail(storage, storage.find(request.session_id) or NO_SESSION), request.format)
+    def __init__(self, start: _Start, included: list[Scope], scope: Scope, request: ContextRequest) -> None:
+        self.start, self.scope, self.included, self.request = start, scope, included, request
+        self.history = History(start.tail, request.format)
         opening = self.history.write(writing.longest_opening(request.format))
         self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
         self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)
@@ -109,14 +147,15 @@ class _Prompt:
         self.warnings.append(_NEWEST_SHORTENED if shortened else _NEWEST_LEFT_OUT)
 
     def _profile(self, room: int) -> list[Turn]:
-        if self.request.strategy not in ("hierarchical", "retrieval"):
+        if not self.start.profiles:
             return []
-        messages, warnings = profile_tier(entries_for_prompt(self.scope, self.request.session_id), room)
+        own, *of_others = self.start.profiles
+        messages, warnings = profile_tier(own, room)
         self.warnings += warnings
         # Included actors' entries leave half of the room to the conversation and its memories.
         room = (room - tokens_of(messages)) // 2
-        for other in self.included:
-            shared, warnings = profile_tier(entries_for_prompt(other, None), room, other.actor_id)
+        for other, profile in zip(self.included, of_others, strict=True):
+            shared, warnings = profile_tier(profile, room, other.actor_id)
             self.warnings += warnings
             messages, room = messages + shared, room - tokens_of(shared)
         return messages
@@ -146,7 +185,8 @@ class _Prompt:
         query = self.request.query
         asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, MAX_QUERY_CHARS // 2)
         shown_ids = [message.item.message_id for message in in_order(shown)]
-        return recall(self.scope, self.included, self.request, asked, shown_ids, min(room, self.memory_limit))
+        asking = Asking(self.request, asked, shown_ids, min(room, self.memory_limit))
+        return run(recall(self.scope, self.start.actor, self.included, asking))
 
     def _memories(self, recalled: Offer, room: int) -> Tiers:
         # The standing picture's room depends on the budget alone, so that it reads the same from call to call.

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from uuid import UUID
 
-from backstory.db.connection import connection
 from backstory.db.lookups import ACTOR
-from backstory.history import sessions
+from backstory.db.trips import Trips, ask
 from backstory.memories import reading
 from backstory.memories.models import Narrowing
 from backstory.namespaces.actors import Actor
 from backstory.search import excerpts
 from backstory.search.excerpts import Excerpt
-from backstory.summaries import store as summaries
+from backstory.summaries.models import Handoff
 from backstory.text.clipping import clip_middle
 
 _TURNS = 20
@@ -23,23 +22,27 @@ SELECT {excerpts.COLUMNS}, m.content FROM backstory.memories m
 WHERE actor_key = {ACTOR} AND kind = 'turn' AND session_id IS DISTINCT FROM %(current)s AND {{conditions}}
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """
+_HANDOFF = """
+SELECT s.agent_id, h.body FROM backstory.sessions s JOIN backstory.handoffs h ON h.session_key = s.key
+WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s
+"""
 
 
-def last_session(actor: Actor, narrowing: Narrowing, current: str) -> list[Excerpt]:
+def last_session(actor: Actor, narrowing: Narrowing, current: str) -> Trips[list[Excerpt]]:
     """The notes of its handoff, its turns from the last backwards, and the handoff's summary if turns are left out."""
     conditions, values = reading.conditions(narrowing)
     query = _NEWEST_ELSEWHERE.format(conditions=" AND ".join(conditions) or "true")
-    rows = connection().execute(query, values | {"actor": actor.key, "current": current}).fetchall()
+    rows = yield from ask(query, values | {"actor": actor.key, "current": current})
     rows = [row for row in rows if row["session_id"] == rows[0]["session_id"]]
     whole = (Excerpt.of(row, row["content"], None, "last_session") for row in rows)
     turns = [replace(turn, text=clip_middle(turn.text, _TURN_CHARS)) for turn in whole]
     # A handoff draws on the whole session, and a filter may allow only part of it.
     if not rows or rows[0]["session_id"] is None or narrowing.filter:
         return turns
-    session = sessions.find(connection(), actor.key, rows[0]["session_id"])
-    is_allowed = session and narrowing.agent_id in (None, session.agent_id)
-    if not (session and is_allowed and (handoff := summaries.handoff(connection(), session))):
+    found = yield from ask(_HANDOFF, {"actor": actor.key, "session_id": rows[0]["session_id"]})
+    if not (found and narrowing.agent_id in (None, found[0]["agent_id"])):
         return turns
+    handoff = Handoff(**found[0]["body"])
     parts = {"summary": handoff.summary if handoff.message_count > len(turns) else None, "notes": handoff.notes}
     (occurred_at, number), said_on = turns[0].said, turns[0].said_on
     handed = [

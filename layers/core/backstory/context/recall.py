@@ -1,6 +1,6 @@
 """What memory has to offer a request, understood in its conversation."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -9,8 +9,8 @@ from backstory.base.scope import Scope
 from backstory.context.last_session import last_session
 from backstory.context.models import ContextRequest
 from backstory.context.offer import Offer, by_score, with_facts
-from backstory.db.connection import connection
-from backstory.namespaces import actors
+from backstory.db.trips import Trips, at_once, both, each
+from backstory.namespaces.actors import Actor
 from backstory.profile import standing
 from backstory.search.candidates import Wanted
 from backstory.search.excerpts import Excerpt
@@ -19,7 +19,7 @@ from backstory.search.query import understand
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.relevant import relevant
 from backstory.search.relevant_facts import relevant_facts
-from backstory.search.shortlist import Found, find
+from backstory.search.shortlist import find
 from backstory.text.clipping import clip_middle
 
 # How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
@@ -34,55 +34,64 @@ _EARLIER_TURN_CHARS = 300
 _SURE_MATCH = 0.9
 
 
-def recall(
-    scope: Scope, included: list[Scope], request: ContextRequest, asked: list[str], shown_ids: list[UUID], room: int
-) -> Offer:
-    """`asked` is the request, and then the user's turns before it."""
-    narrowing, vectors = request.narrowing, QueryVectors()
-    depth = next(depth for tokens, depth in _DEPTHS if room <= tokens)
-    wanted = Wanted(depth, narrowing, without_message_ids=shown_ids)
-    intent = vectors.intent(understand(asked[0], "english", {}, datetime.now(UTC)).text_to_embed) if asked else Intent()
-    text = _in_its_conversation(asked, intent)
-    least_match = _SURE_MATCH if intent.resume > 0.5 else 0
-    found = find(scope, text, wanted, vectors) if text else None
-    shared = [
-        _shared_by(other, find(other, text, Wanted(min(depth, _SHARED_DEPTH), narrowing), vectors), wanted, least_match)
-        for other in included
-        if text
-    ]
-    offer = Offer(shared=by_score(*shared), warnings=vectors.warnings)
-    actor = found.index.actor if found else actors.find(connection(), scope)
-    if actor is None:
-        return offer
-    picture = standing.statements(actor, narrowing, shown_ids)
-    facts = [] if found and not found.index.fact_passages else standing.facts(actor, narrowing, shown_ids)
-    matched = _relevant(found, wanted, least_match)
-    if intent.about_me > 0.5:
+@dataclass(frozen=True)
+class Asking:
+    request: ContextRequest
+    texts: list[str]
+    """The request, and then the user's turns before it."""
+    shown_ids: list[UUID]
+    room: int
+
+
+class _Search:
+    def __init__(self, asking: Asking) -> None:
+        self.vectors, self.intent = QueryVectors(), Intent()
+        if asking.texts:
+            first = understand(asking.texts[0], "english", {}, datetime.now(UTC))
+            self.intent = self.vectors.intent(first.text_to_embed)
+        self._text = _in_its_conversation(asking.texts, self.intent)
+        self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0
+        depth = next(depth for tokens, depth in _DEPTHS if asking.room <= tokens)
+        self._wanted = Wanted(depth, asking.request.narrowing, without_message_ids=asking.shown_ids)
+
+    def own(self, scope: Scope) -> Trips[list[Excerpt]]:
+        return self._relevant(scope, self._wanted)
+
+    def shared_by(self, other: Scope) -> Trips[list[Excerpt]]:
+        wanted = Wanted(min(self._wanted.limit, _SHARED_DEPTH), self._wanted.narrowing)
+        return [
+            replace(one, owner=other.actor_id, lead_in=one.lead_in and replace(one.lead_in, owner=other.actor_id))
+            for one in (yield from self._relevant(other, wanted))
+        ]
+
+    def _relevant(self, scope: Scope, wanted: Wanted) -> Trips[list[Excerpt]]:
+        found = (yield from find(scope, self._text, wanted, self.vectors)) if self._text else None
+        if found is None:
+            return []
+        narrowing, limit, least = wanted.narrowing, self._wanted.limit, self._least_match
+        said, facts = yield from both(
+            relevant(found.said, narrowing, limit * _EXCERPTS_PER_DEPTH, least) if found.said else at_once([]),
+            relevant_facts(found.facts, narrowing, limit // 2, least) if found.facts else at_once([]),
+        )
+        return with_facts(said, facts)
+
+
+def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:
+    search = _Search(asking)
+    own = _of_actor(scope, actor, search, asking) if actor else at_once(Offer())
+    offer, shared = yield from both(own, each(map(search.shared_by, included)))
+    return replace(offer, shared=by_score(*shared), warnings=search.vectors.warnings)
+
+
+def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:
+    narrowing, shown_ids = asking.request.narrowing, asking.shown_ids
+    lasting = both(standing.statements(actor, narrowing, shown_ids), standing.facts(actor, narrowing, shown_ids))
+    last = last_session(actor, narrowing, asking.request.session_id) if search.intent.resume > 0.5 else at_once([])
+    # The search comes last, since it refuses an actor that is being erased by then.
+    ((picture, facts), ending), matched = yield from both(both(lasting, last), search.own(scope))
+    if search.intent.about_me > 0.5:
         matched = [*(one.excerpt for one in picture), *matched, *(one.excerpt for one in facts)]
-    return replace(
-        offer,
-        standing=picture,
-        standing_facts=facts,
-        last_session=last_session(actor, narrowing, request.session_id) if intent.resume > 0.5 else [],
-        found=matched,
-        language=actor.namespace.config.language,
-    )
-
-
-def _relevant(found: Found | None, wanted: Wanted, least_match: float) -> list[Excerpt]:
-    said, facts = (found.said, found.facts) if found else (None, None)
-    return with_facts(
-        relevant(said, wanted.narrowing, wanted.limit * _EXCERPTS_PER_DEPTH, least_match) if said else [],
-        relevant_facts(facts, wanted.narrowing, wanted.limit // 2, least_match) if facts else [],
-    )
-
-
-def _shared_by(other: Scope, found: Found | None, wanted: Wanted, least_match: float) -> list[Excerpt]:
-    owner = other.actor_id
-    return [
-        replace(one, owner=owner, lead_in=one.lead_in and replace(one.lead_in, owner=owner))
-        for one in _relevant(found, wanted, least_match)
-    ]
+    return Offer(picture, facts, ending, matched, language=actor.namespace.config.language)
 
 
 def _in_its_conversation(asked: list[str], intent: Intent) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from backstory.providers.embedding import Vector, embed
 from backstory.providers.registry import BUILTIN
-from backstory.search import intent
 
 _MONTHS = "|".join(calendar.month_name[1:])
 # Any two texts would be near for naming the user, or for holding a date.
@@ -26,6 +25,9 @@ class Meanings:
         return float(self._vector(text) @ self._vector(other))
 
     def is_foreign(self, text: str) -> bool:
+        # Functions that only delete or export load this module, and do not carry numpy.
+        from backstory.search import intent
+
         return intent.of_query(text, self._vector(text)).is_foreign
 
     def has_word_for(self, word: str, words: Iterable[str]) -> bool:

@@ -27,8 +27,8 @@ allergy allergic allergies severe severely mild reaction intolerant intolerance 
 day doctor eat food
 """
 _IS_OVER = re.compile(
-    r"\b(?:not?|never|outgr\w+|gr[eo]wn? out|negative|cleared|can (?:now )?(?:eat|have)|toleran?t\w*|rather than|instead"
-    r"|nicht|keine?|pas|plus|não|non|niet|geen|не|нет)\b|n['’]t\b|不|没|ない|なく|없|않"
+    r"\b(?:not?|never|outgr\w+|gr[eo]wn? out|negative|cleared|can (?:now )?(?:eat|have)|toleran?t\w*|rather than"
+    r"|instead|nicht|keine?|pas|plus|não|non|niet|geen|не|нет)\b|n['’]t\b|不|没|ない|なく|없|않"
 )
 _WHOSE = re.compile(
     r"the user['’]s (sister|brother|mother|father|mum|mom|dad|son|daughter|wife|husband|partner|friend)"

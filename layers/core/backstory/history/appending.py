@@ -44,10 +44,22 @@ class NewEvent:
     messages: Sequence[NewMessage]
 
     def parameters(self, actor: Actor) -> Row:
-        return vars(self) | {
-            "actor": actor.key,
-            "actor_id": actor.actor_id,
-            "namespace": actor.namespace.key,
+        return self._identity | {"actor": actor.key, "actor_id": actor.actor_id, "namespace": actor.namespace.key}
+
+    def to_append(self, stored: Sequence[NewMessage]) -> Row:
+        """The parameters of `APPENDING`, but for `actor_id`."""
+        columns = {name: [message.columns[name] for message in stored] for name in stored[0].columns}
+        size = sum(len(body.encode()) for body in columns["body"])
+        totals = {"size": size, "count": len(stored), "all_chars": sum(columns["chars"])}
+        return self._identity | columns | totals | {"repeat_of": []}
+
+    @property
+    def _identity(self) -> Row:
+        return {
+            "event": self.id,
+            "session_id": self.session_id,
+            "agent_id": self.agent_id,
+            "idempotency_key": self.idempotency_key,
             "metadata": Json(self.metadata) if self.metadata else None,
             "digests": b"".join(message.columns["digest"] for message in self.messages),
         }
@@ -58,50 +70,70 @@ REPLAY_SEAL = """
 backstory.replay_seal(%(actor_id)s, %(idempotency_key)s, %(session_id)s, %(agent_id)s, %(metadata)s, %(digests)s)
 """
 
-_INSERT_EVENT = f"""
-INSERT INTO backstory.events
-    (actor_key, id, namespace_key, session_id, agent_id, metadata, size_bytes, idempotency_key, idempotency_hash,
-     replay_seal)
-VALUES (%(actor)s, %(id)s, %(namespace)s, %(session_id)s, %(agent_id)s, %(metadata)s, %(size)s, %(idempotency_key)s,
-        {KEY_HASH}, {REPLAY_SEAL})
-"""
-
 _INSERT_ERASED_EVENT = f"""
 INSERT INTO backstory.events (actor_key, id, namespace_key, idempotency_hash, replay_seal, erased, status, stage)
-VALUES (%(actor)s, %(id)s, %(namespace)s, {KEY_HASH}, {REPLAY_SEAL}, true, 'SKIPPED', NULL)
-"""
-
-_RESERVE_SEQS = """
-INSERT INTO backstory.sessions AS s (actor_key, session_id, agent_id, last_seq, message_count, chars, updated_at)
-VALUES (%(actor)s, %(session_id)s, %(agent_id)s, %(count)s, %(count)s, %(chars)s, clock_timestamp())
-ON CONFLICT (actor_key, session_id) DO UPDATE
-SET last_seq = s.last_seq + excluded.last_seq, message_count = s.message_count + excluded.message_count,
-    chars = s.chars + excluded.chars, updated_at = excluded.updated_at
-RETURNING key, last_seq, cleared_through_seq, cleared_at > now() - interval '1 hour' AS was_just_cleared
+VALUES (%(actor)s, %(event)s, %(namespace)s, {KEY_HASH}, {REPLAY_SEAL}, true, 'SKIPPED', NULL)
 """
 
 # Equal messages of the same agent and metadata, which were cleared and have not been added again since.
 _CLEARED_EQUALS = f"""
-SELECT m.id, m.digest, m.occurred_at
-FROM backstory.messages m, {lookup("events", "id = m.event_id")} AS e
-WHERE m.session_key = %(session)s AND m.digest = ANY(%(equal_to)b) AND m.seq <= %(cleared)s AND m.repeat_of IS NULL
+SELECT m.id, m.digest, m.occurred_at, s.cleared_at > now() - interval '1 hour' AS was_just_cleared
+FROM backstory.sessions s,
+     {lookup("messages", "session_key = s.key AND digest = ANY(%(digest)b) AND seq <= s.cleared_through_seq")} AS m,
+     {lookup("events", "id = m.event_id")} AS e
+WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s AND s.cleared_through_seq > 0 AND m.repeat_of IS NULL
   AND e.agent_id IS NOT DISTINCT FROM %(agent_id)s
   AND e.comparable_metadata IS NOT DISTINCT FROM backstory.comparable(%(metadata)s)
-  AND NOT EXISTS (SELECT FROM backstory.messages WHERE repeat_of = m.id AND seq > %(cleared)s)
+  AND NOT EXISTS (SELECT FROM backstory.messages WHERE repeat_of = m.id AND seq > s.cleared_through_seq)
 ORDER BY m.seq
 """
 
-_INSERT_MESSAGES = """
-INSERT INTO backstory.messages
-    (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
-     utc_offset, repeat_of)
-SELECT %(actor)s, %(event)s, %(session)s, %(seq_before)s::integer + position,
-       id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of
-FROM unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
-            %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[])
-     WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at,
-                             utc_offset, repeat_of, position)
-ORDER BY position
+IS_ALL_NEW = f"""
+NOT EXISTS (SELECT FROM backstory.events WHERE namespace_key = a.namespace_key AND idempotency_hash = {KEY_HASH})
+AND NOT EXISTS (SELECT FROM backstory.sessions s, LATERAL (
+                    SELECT FROM backstory.messages
+                    WHERE session_key = s.key AND digest = ANY(%(digest)b) AND seq <= s.cleared_through_seq OFFSET 0) m
+                WHERE s.actor_key = a.key AND s.session_id = %(session_id)s AND s.cleared_through_seq > 0)
+"""
+"""For the actor `a`: the event is no replay, and puts no cleared message back."""
+
+# The statement may have waited for the actor's lock, and so not see the event that this one repeats.
+APPENDING = f"""
+event AS (
+    INSERT INTO backstory.events
+        (actor_key, id, namespace_key, session_id, agent_id, metadata, size_bytes, idempotency_key, idempotency_hash,
+         replay_seal)
+    SELECT actor_key, %(event)s, namespace_key, %(session_id)s, %(agent_id)s, %(metadata)s, %(size)s,
+           %(idempotency_key)s, {KEY_HASH}, {REPLAY_SEAL}
+    FROM locked
+    ON CONFLICT DO NOTHING
+    RETURNING actor_key, namespace_key, id, session_id, agent_id
+), session AS (
+    INSERT INTO backstory.sessions AS s (actor_key, session_id, agent_id, last_seq, message_count, chars, updated_at)
+    SELECT actor_key, session_id, agent_id, %(count)s::integer, %(count)s, %(all_chars)s::bigint, clock_timestamp()
+    FROM event WHERE session_id IS NOT NULL
+    ON CONFLICT (actor_key, session_id) DO UPDATE
+    SET last_seq = s.last_seq + excluded.last_seq, message_count = s.message_count + excluded.message_count,
+        chars = s.chars + excluded.chars, updated_at = excluded.updated_at
+    RETURNING key, last_seq - %(count)s AS seq_before
+), messages AS (
+    INSERT INTO backstory.messages
+        (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
+         utc_offset, repeat_of)
+    SELECT event.actor_key, event.id, session.key, seq_before + position,
+           new.id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of
+    FROM event LEFT JOIN session ON true,
+         unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
+                %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[])
+         WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, utc_offset, repeat_of, position)
+    ORDER BY position
+)
+"""
+"""WITH queries that follow `locked`, which has an `actor_key` and a `namespace_key`. `event` has them if it wrote."""
+
+_APPEND = f"""
+WITH locked AS (SELECT %(actor)s::bigint AS actor_key, %(namespace)s::bigint AS namespace_key), {APPENDING}
+SELECT FROM event
 """
 
 
@@ -119,16 +151,10 @@ def turn_columns(turn: Turn) -> Row:
 
 def append(conn: Connection, actor: Actor, event: NewEvent, stored: Sequence[NewMessage]) -> None:
     """`stored` are the event's messages, with a placeholder for any that must not be kept."""
-    columns = {name: [message.columns[name] for message in stored] for name in stored[0].columns}
-    values = event.parameters(actor)
-    conn.execute(_INSERT_EVENT, values | {"size": sum(len(body.encode()) for body in columns["body"])})
-    place: Row = {"actor": actor.key, "event": event.id, "session": None, "seq_before": None, "repeat_of": []}
+    values = event.parameters(actor) | event.to_append(stored)
     if event.session_id is not None:
-        session = one(conn.execute(_RESERVE_SEQS, values | {"count": len(stored), "chars": sum(columns["chars"])}))
-        place |= {"session": session["key"], "seq_before": session["last_seq"] - len(stored)}
-        if session["cleared_through_seq"]:
-            place["repeat_of"] = _originals(conn, values, session, stored)
-    conn.execute(_INSERT_MESSAGES, place | columns)
+        values["repeat_of"] = _originals(conn, values, stored)
+    one(conn.execute(_APPEND, values))
 
 
 def append_erased(conn: Connection, actor: Actor, event: NewEvent) -> None:
@@ -136,22 +162,20 @@ def append_erased(conn: Connection, actor: Actor, event: NewEvent) -> None:
     conn.execute(_INSERT_ERASED_EVENT, event.parameters(actor))
 
 
-def _originals(conn: Connection, values: Row, session: Row, messages: Sequence[NewMessage]) -> list[UUID | None]:
+def _originals(conn: Connection, values: Row, messages: Sequence[NewMessage]) -> list[UUID | None]:
     """For each message, the cleared one that it only puts back, as frameworks do when they rewrite a history.
 
     That is an equal one with the same date, or if it has none, one that was cleared just now. Any other is said anew.
     """
-    digests = [message.columns["digest"] for message in messages]
-    cleared = {"session": session["key"], "cleared": session["cleared_through_seq"], "equal_to": digests}
     equals = defaultdict(list)
-    for row in conn.execute(_CLEARED_EQUALS, values | cleared):
+    for row in conn.execute(_CLEARED_EQUALS, values):
         equals[row["digest"]].append(row)
     originals = []
-    for message, digest in zip(messages, digests, strict=True):
+    for message, digest in zip(messages, values["digest"], strict=True):
         fitting = [
             row
             for row in equals[digest]
-            if (row["occurred_at"] == message.occurred_at if message.is_dated else session["was_just_cleared"])
+            if (row["occurred_at"] == message.occurred_at if message.is_dated else row["was_just_cleared"])
         ]
         originals.append(fitting[0]["id"] if fitting else None)
         if fitting:

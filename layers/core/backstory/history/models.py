@@ -55,6 +55,7 @@ class Message:
     chars: int
     size_bytes: int
     utc_offset: int | None = None
+    salience: int = 0
 
     @cached_property
     def reading(self) -> Reading:

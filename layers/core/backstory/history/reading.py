@@ -9,8 +9,10 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.history.models import Message, MessageItem, Session
 
-_IN_RANGE = """
-SELECT id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience FROM backstory.messages
+MESSAGE_COLUMNS = "id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience"
+
+_IN_RANGE = f"""
+SELECT {MESSAGE_COLUMNS} FROM backstory.messages
 WHERE session_key = %(session)s AND seq > %(after)s AND seq <= %(through)s
 """
 _OLDEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq LIMIT %(limit)s", "seq", MAX_PAGE_BYTES)
@@ -68,10 +70,12 @@ def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[
 
 def _messages(conn: Connection, query: str, session: Session, after: int, through: int, limit: int) -> list[Message]:
     rows = conn.execute(query, {"session": session.key, "after": after, "through": through, "limit": limit})
-    return [
-        Message(_item(row, session.session_id), row["seq"], row["chars"], row["size_bytes"], row["utc_offset"])
-        for row in rows
-    ]
+    return [message_of(row, session.session_id) for row in rows]
+
+
+def message_of(row: Row, session_id: str) -> Message:
+    measures = row["seq"], row["chars"], row["size_bytes"], row["utc_offset"], row["salience"]
+    return Message(_item(row, session_id), *measures)
 
 
 def _item(row: Row, session_id: str | None) -> MessageItem:

@@ -3,13 +3,17 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from backstory.base.scope import Scope
 from backstory.db.connection import Connection, Row, one
+from backstory.db.trips import Trips, ask
 from backstory.history.models import Session
+from backstory.namespaces import actors
 
 _COLUMNS = (
     "key, session_id, agent_id, last_seq, cleared_through_seq, message_count, chars, revision, started_at, closed_at"
 )
 
+BY_NAME = f"backstory.sessions s WHERE s.actor_key = {actors.KEY_BY_NAME} AND s.session_id = %(session_id)s"
 _FIND = f"SELECT {_COLUMNS} FROM backstory.sessions WHERE actor_key = %s AND session_id = %s"
 _AGENTS = "SELECT session_id, agent_id FROM backstory.sessions WHERE actor_key = %s AND session_id = ANY(%s)"
 _CREATE = f"INSERT INTO backstory.sessions (actor_key, session_id, agent_id) VALUES (%s, %s, %s) RETURNING {_COLUMNS}"
@@ -46,6 +50,16 @@ LIMIT %(limit)s
 def find(conn: Connection, actor_key: int, session_id: str) -> Session | None:
     row = conn.execute(_FIND, [actor_key, session_id]).fetchone()
     return Session(**row) if row else None
+
+
+def finding(scope: Scope, session_id: str) -> Trips[Session | None]:
+    """Send it together with something that finds the actor."""
+    rows = yield from ask(f"SELECT {_COLUMNS} FROM {BY_NAME}", names_of(scope, session_id))
+    return Session(**rows[0]) if rows else None
+
+
+def names_of(scope: Scope, session_id: str) -> Row:
+    return actors.names_of(scope) | {"session_id": session_id}
 
 
 def agents_of(conn: Connection, actor_key: int, session_ids: Collection[str | None]) -> dict[str | None, str | None]:

@@ -18,6 +18,8 @@ class Trait(IntEnum):
     FIRST_PERSON = 32
     LASTING = 64
     DOCUMENT = 128
+    LEANS = 256
+    """It, or its whole turn, may need a lead-in."""
 
 
 _ENGLISH_MARKS = {

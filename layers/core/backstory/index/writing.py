@@ -18,6 +18,7 @@ from backstory.index.layout import FACT_SPEAKER, PLACE_BITS, THREAD_BITS, pack_e
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
 from backstory.text import paragraphs, passages, statements, terms
+from backstory.text.leaning import leans
 
 # What one slice may write, counted in postings. A passage costs as much as some of those.
 SLICE_POSTINGS = 20_000
@@ -207,6 +208,8 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
         flags |= Trait.FACT
     if memory["kind"] == "document":
         flags |= Trait.DOCUMENT
+    if memory["kind"] == "turn" and (leans(text.strip()) or leans(memory["content"].strip())):
+        flags |= Trait.LEANS
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.

@@ -1,37 +1,78 @@
 """Accepting turns: once this commits, they cannot be lost."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import TypeVar
 from uuid import UUID, uuid4, uuid5
 
 from backstory.base import exact_json
 from backstory.base.fields import Notice, parse_zoned_time
 from backstory.base.observability import logger
 from backstory.base.scope import Scope
+from backstory.db import reminders
 from backstory.db.connection import Connection, RollbackError, transaction
+from backstory.db.trips import Trips, ask, at_once, both, run
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.barriers import Barrier
 from backstory.history import appending, erasing, replays, sessions
 from backstory.history.appending import NewEvent, NewMessage
 from backstory.history.events import FIRST_STAGE
 from backstory.ingest.models import AddRequest, AddResponse
-from backstory.jobs import queue
+from backstory.jobs import nudges, queue
+from backstory.jobs.nudges import Lane
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
-from backstory.namespaces.store import require_active
+from backstory.namespaces.store import HOLD, require_active
 from backstory.turns import written
 from backstory.turns.placeholder import placeholder
 from backstory.turns.shape import has_unknown_content
 
 _TURNS_NAMED = 10
 
+Read = TypeVar("Read")
 
-def accept(scope: Scope, request: AddRequest, sent_at: datetime | None = None) -> AddResponse:
-    """`sent_at` is when a producer sent the turns, if they have waited in a queue since."""
-    event = _event(request, sent_at or datetime.now(UTC))
-    response = AddResponse(
-        event_id=event.id, status="ACCEPTED", replayed=False, message_ids=_message_ids(event.id, request)
-    )
+_STORE_IF_USUAL = f"""
+WITH locked AS ({actors.touching(appending.IS_ALL_NEW)}), {appending.APPENDING},
+     job AS ({queue.adding(FIRST_STAGE, "SELECT namespace_key, actor_key FROM event")})
+SELECT namespace_key, EXISTS (SELECT FROM job) AS needs_nudge FROM event
+"""
+
+
+def accept(scope: Scope, request: AddRequest) -> AddResponse:
+    response, _ = accept_and_read(scope, request, lambda: at_once(None))
+    return response
+
+
+def accept_and_read(scope: Scope, request: AddRequest, read: Callable[[], Trips[Read]]) -> tuple[AddResponse, Read]:
+    """`read` sees the turns. Nearly always, its first statements share one round trip with their writing."""
+    event = _event(request, datetime.now(UTC))
+    if reminders.is_needed():
+        reminders.cover_writes()
+    is_stored, found = run(both(_store_if_usual(scope, event), read()))
+    if is_stored:
+        return _reported(request, _accepted(event.id, request)), found
+    return _reported(request, _accept_step_by_step(scope, request, event)), run(read())
+
+
+def accept_queued(scope: Scope, request: AddRequest, sent_at: datetime) -> AddResponse:
+    """For turns that have waited in a queue, and may have been erased meanwhile."""
+    return _reported(request, _accept_step_by_step(scope, request, _event(request, sent_at), sent_at))
+
+
+def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[bool]:
+    """It stores nothing for a new actor, a replay, a cleared message that is put back, or a call to be refused."""
+    values = actors.names_of(scope) | event.to_append(event.messages)
+    _, stored = yield from both(ask(HOLD, {"name": scope.namespace}), ask(_STORE_IF_USUAL, values))
+    if stored and stored[0]["needs_nudge"]:
+        nudges.send(Lane.LOCAL, stored[0]["namespace_key"])
+    return bool(stored)
+
+
+def _accept_step_by_step(
+    scope: Scope, request: AddRequest, event: NewEvent, sent_at: datetime | None = None
+) -> AddResponse:
+    response = _accepted(event.id, request)
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
         if event.idempotency_key and (earlier := replays.earlier_event(conn, actor, event, _body_digest(request))):
@@ -49,6 +90,15 @@ def accept(scope: Scope, request: AddRequest, sent_at: datetime | None = None) -
         else:
             _turn_away(conn, actor, event, raised, is_new)
             response.status = "SKIPPED"
+    return response
+
+
+def _accepted(event_id: UUID, request: AddRequest) -> AddResponse:
+    message_ids = _message_ids(event_id, request)
+    return AddResponse(event_id=event_id, status="ACCEPTED", replayed=False, message_ids=message_ids)
+
+
+def _reported(request: AddRequest, response: AddResponse) -> AddResponse:
     response.warnings = _unknown_content(request)
     logger.info("Accepted", event_id=str(response.event_id), replayed=response.replayed, status=response.status)
     return response

@@ -12,7 +12,7 @@ from backstory.base import parsing, settings, sqs
 from backstory.base.errors import BadInputError, RefusalError, UnavailableError
 from backstory.base.observability import log_failure, logger
 from backstory.base.scope import PRODUCER, Scope
-from backstory.ingest.accept import accept
+from backstory.ingest.accept import accept_queued
 from backstory.ingest.models import AddRequest
 
 # Well below the queue's own limit, because a message that SQS moves loses its id and send time.
@@ -66,7 +66,7 @@ def _accept(record: SQSRecord) -> None:
     if request.actor_id is None:
         raise BadInputError("actor_id: is required")
     sent_at = datetime.fromtimestamp(int(sent_ms) / 1000, UTC)
-    accept(Scope(request.namespace, request.actor_id, PRODUCER), request, sent_at)
+    accept_queued(Scope(request.namespace, request.actor_id, PRODUCER), request, sent_at)
 
 
 def _origin(record: SQSRecord) -> tuple[str, str]:

@@ -73,6 +73,11 @@ def add(conn: Connection, task: str, namespace_key: int, subject: int, *, nudge:
         after_commit(nudges.send, Lane.LOCAL, namespace_key)
 
 
+def adding(task: str, query: str) -> str:
+    """SQL that adds a job for each namespace's key and subject of the query. Nudge for the rows that it returns."""
+    return _ADD.format(rows=f"SELECT '{task}', * FROM ({query}) AS waiting") + " RETURNING namespace_key"
+
+
 def add_missing(task: str, query: str) -> None:
     """Add a job for each namespace's key and subject that the query gives."""
     connection().execute(_ADD.format(rows=f"SELECT %(task)s::text, * FROM ({query}) AS waiting"), {"task": task})

@@ -7,6 +7,7 @@ from backstory.base.fields import Identifier
 from backstory.base.paging import PageRequest, decode_cursor, take_page
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, Row, connection, one
+from backstory.db.trips import Trips, ask
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import ActorActivity, ActorPage, Namespace
 
@@ -25,12 +26,14 @@ class Actor:
 
 COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing"
 
-_FIND = f"""
-SELECT n.*, {COLUMNS}
-FROM backstory.namespaces n
-LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %s
-WHERE n.name = %s
+BY_NAME = """
+(SELECT * FROM backstory.namespaces WHERE name = %(namespace_name)s) AS n
+LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
 """
+KEY_BY_NAME = f"(SELECT a.key FROM {BY_NAME})"
+"""For a statement that travels with one for `of_scope`."""
+
+_FIND = f"SELECT n.*, {COLUMNS} FROM {BY_NAME}"
 
 _LOCK = f"SELECT {COLUMNS} FROM backstory.actors a WHERE namespace_key = %s AND actor_id = %s FOR NO KEY UPDATE"
 
@@ -78,9 +81,23 @@ def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) ->
 
 def find(conn: Connection, scope: Scope) -> Actor | None:
     """For reading. None if the actor has no data."""
-    row = conn.execute(_FIND, [scope.actor_id, scope.namespace]).fetchone()
-    if row is None:
+    return of_scope(scope, conn.execute(_FIND, names_of(scope)).fetchall())
+
+
+def finding(scope: Scope) -> Trips[Actor | None]:
+    return of_scope(scope, (yield from ask(_FIND, names_of(scope))))
+
+
+def names_of(scope: Scope) -> Row:
+    """The parameters of `BY_NAME` and `touching`."""
+    return {"namespace_name": scope.namespace, "actor_id": scope.actor_id, "callers_own": scope.caller.namespace_key}
+
+
+def of_scope(scope: Scope, rows: list[Row]) -> Actor | None:
+    """From a query for `n.*` and `COLUMNS` on `BY_NAME`. Use nothing else that it gave until this has passed."""
+    if not rows:
         raise namespaces.unknown_namespace(scope.namespace)
+    (row,) = rows
     scope.caller.require_own(row["key"])
     return from_row(row, Namespace(**row)) if row["actor_key"] else None
 
@@ -106,6 +123,16 @@ def create_or_lock(conn: Connection, scope: Scope) -> tuple[Actor, bool]:
     values = {"namespace_key": namespace.key, "namespace": namespace.name, "actor_id": scope.actor_id}
     row = one(conn.execute(_CREATE_OR_LOCK, values))
     return from_row(row, namespace), row["is_new"]
+
+
+def touching(condition: str) -> str:
+    """SQL that locks an actor for new data and gives its keys, if `lock_for_new_data` would find it and not refuse."""
+    return f"""
+    UPDATE backstory.actors a SET last_activity_at = now() FROM backstory.namespaces n
+    WHERE n.name = %(namespace_name)s AND n.state = 'ACTIVE' AND n.key = coalesce(%(callers_own)s::bigint, n.key)
+      AND a.namespace_key = n.key AND a.actor_id = %(actor_id)s AND NOT a.erasing AND {condition}
+    RETURNING a.key AS actor_key, a.namespace_key
+    """
 
 
 def lock_by_key(conn: Connection, actor_key: int) -> Actor | None:

@@ -12,6 +12,9 @@ from backstory.namespaces.metering import NamespaceMeter
 from backstory.namespaces.models import InitRequest, Namespace, NamespacePage, UpdateNamespaceRequest
 
 _GET = "SELECT * FROM backstory.namespaces WHERE name = %s"
+_LOCK_KEY = "hashtextextended('backstory.namespace:' || %(name)s, 0)"
+HOLD = f"SELECT FROM pg_advisory_xact_lock_shared({_LOCK_KEY})"
+_HOLD_ALONE = f"SELECT FROM pg_advisory_xact_lock({_LOCK_KEY})"
 _LIST = "SELECT * FROM backstory.namespaces WHERE name > %s ORDER BY name LIMIT %s + 1"
 
 _CREATE_OR_KEEP = """
@@ -44,8 +47,7 @@ def get(conn: Connection, name: str) -> Namespace:
 
 def hold(conn: Connection, name: str, *, exclusive: bool = False) -> Namespace:
     """Get a namespace, and keep others from changing or deleting it until this transaction ends."""
-    lock = "pg_advisory_xact_lock" if exclusive else "pg_advisory_xact_lock_shared"
-    conn.execute(f"SELECT {lock}(hashtextextended('backstory.namespace:' || %s, 0))", [name])
+    conn.execute(_HOLD_ALONE if exclusive else HOLD, {"name": name})
     return get(conn, name)
 
 

@@ -8,15 +8,16 @@ from uuid import UUID
 from backstory.base.scope import Scope
 from backstory.db.connection import Row, connection
 from backstory.db.lookups import ACTOR, lookup
+from backstory.db.trips import Trips, ask, both, run
 from backstory.index import lasting
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
-from backstory.search import excerpts
+from backstory.search import excerpts, lead_ins
 from backstory.search.excerpts import Excerpt
-from backstory.search.lead_ins import with_lead_ins
+from backstory.text.leaning import points_back
 from backstory.text.telling import repeats
 
 # What does most harm when it is forgotten comes first.
@@ -72,31 +73,36 @@ def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
     if actor is None:
         return StandingResponse(statements=[])
     narrowing = Narrowing.model_validate({"agent_id": request.agent_id})
-    said = statements(actor, narrowing)
-    news = [fact for fact in facts(actor, narrowing) if not _repeats(fact.excerpt, said, actor)]
+    said, known = run(both(statements(actor, narrowing), facts(actor, narrowing)))
+    news = [fact for fact in known if not _repeats(fact.excerpt, said, actor)]
     return StandingResponse(statements=list(map(_shown, sorted([*said, *news], key=attrgetter("is_minor")))))
 
 
-def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> list[Statement]:
+def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> Trips[list[Statement]]:
     """In the user's own words, most important first."""
     conditions, values = reading.conditions(narrowing)
     values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
-    rows = connection().execute(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
+    rows = yield from ask(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
     chosen = list(_still_holding([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))
     if not chosen:
         return []
     chosen.sort(key=lambda pair: (pair[1]["lasting"] < _SURE, _RANKS[pair[1]["subject"]]))
     index = {"actor": actor.key, "generation": chosen[0][1]["generation"], "version": chosen[0][1]["version"]}
-    led = with_lead_ins(index, narrowing, chosen, lambda excerpt: excerpt.points_back)
-    found = [Statement(one, row["subject"], row["session_id"]) for one, (_, row) in zip(led, chosen, strict=True)]
+    before = yield from lead_ins.read(
+        index, narrowing, [row["address"] for one, row in chosen if points_back(one.text)]
+    )
+    found = [
+        Statement(before.added_to(one, row) if points_back(one.text) else one, row["subject"], row["session_id"])
+        for one, row in chosen
+    ]
     return sorted(found, key=attrgetter("is_minor"))
 
 
-def facts(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> list[Statement]:
+def facts(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> Trips[list[Statement]]:
     """The current facts of lasting categories, most important first."""
     conditions, values = reading.conditions(narrowing)
     values |= {"actor": actor.key, "lasting": list(_RANKS)}
-    rows = connection().execute(_FACTS.format(conditions=" AND ".join(conditions) or "true"), values)
+    rows = yield from ask(_FACTS.format(conditions=" AND ".join(conditions) or "true"), values)
     shown = set(without_message_ids)
     return [
         Statement(Excerpt.of(row, row["content"], None, "lasting"), row["category"], row["session_id"])

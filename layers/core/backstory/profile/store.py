@@ -8,6 +8,7 @@ from backstory.base.paging import MAX_PAGE_BYTES, decode_cursor, take_page
 from backstory.base.scope import Scope
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, connection, one, transaction
+from backstory.db.trips import Trips, ask, both, run
 from backstory.erasure_rules import barriers
 from backstory.namespaces import actors
 from backstory.profile.models import (
@@ -38,7 +39,7 @@ _GET = up_to_size(
     f"""
     SELECT *, octet_length(value::text) AS size_bytes FROM (
         SELECT DISTINCT ON (key) * FROM backstory.profile_entries
-        WHERE actor_key = %(actor)s AND (session_id IS NULL OR session_id = %(session_id)s) AND {_LIVE}
+        WHERE actor_key = {actors.KEY_BY_NAME} AND (session_id IS NULL OR session_id = %(session_id)s) AND {_LIVE}
           AND (%(key)s::text IS NULL OR key = %(key)s) AND key > %(after)s
         ORDER BY key, session_id NULLS LAST
         LIMIT %(limit)s + 1) AS overlaid
@@ -76,23 +77,22 @@ def set_entry(scope: Scope, request: ProfileSetRequest) -> ProfileSetResponse:
 
 
 def get_entries(scope: Scope, request: ProfileGetRequest) -> ProfilePage:
-    page = _page(scope, request.session_id, request.limit, request.key, decode_cursor(request.cursor, Identifier) or "")
+    after = decode_cursor(request.cursor, Identifier) or ""
+    reading = _page(scope, request.session_id, request.limit, request.key, after)
+    actor, page = run(both(actors.finding(scope), reading))
     if request.include_sessions:
-        actor = actors.find(connection(), scope)
         page.session_ids = [row["session_id"] for row in connection().execute(_SESSIONS, [actor.key])] if actor else []
     return page
 
 
-def entries_for_prompt(scope: Scope, session_id: str | None) -> ProfilePage:
+def entries_for_prompt(scope: Scope, session_id: str | None) -> Trips[ProfilePage]:
+    """Send it together with something that finds the actor, and so refuses one that may not be read."""
     return _page(scope, session_id, _PROMPT_ENTRIES, key=None, after="")
 
 
-def _page(scope: Scope, session_id: str | None, limit: int, key: str | None, after: str) -> ProfilePage:
-    actor = actors.find(connection(), scope)
-    if actor is None:
-        return ProfilePage(entries=[], next_cursor=None)
-    values = {"actor": actor.key, "session_id": session_id, "key": key, "after": after, "limit": limit}
-    rows = connection().execute(_GET, values)
+def _page(scope: Scope, session_id: str | None, limit: int, key: str | None, after: str) -> Trips[ProfilePage]:
+    values = actors.names_of(scope) | {"session_id": session_id, "key": key, "after": after, "limit": limit}
+    rows = yield from ask(_GET, values)
     entries, cursor = take_page((ProfileEntry(**row) for row in rows), limit, lambda entry: entry.key)
     return ProfilePage(entries=entries, next_cursor=cursor)
 

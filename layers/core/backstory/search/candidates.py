@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from pgvector import HalfVector
 
 from backstory.db.batches import array_text
-from backstory.db.connection import Connection, Row
+from backstory.db.connection import Row
 from backstory.db.lookups import lookup
+from backstory.db.trips import Trips, ask
 from backstory.index import vectors
 from backstory.index.traits import Trait
 from backstory.memories import reading
@@ -68,25 +69,24 @@ class Candidates:
         scored = [tuple(islice(row.values(), len(PASSAGE.descr))) for row in rows]
         self.passages: NDArray[np.void] = np.array(scored, PASSAGE)
 
-    def load(self, conn: Connection, query: str, positions: Sequence[int]) -> dict[int, Row]:
+    def load(self, query: str, positions: Sequence[int]) -> Trips[dict[int, Row]]:
         """The rows of a query on `CHOSEN_PASSAGES`, by position and in order, but for any erased meanwhile."""
         addresses = self.passages["address"][list(positions)].tolist()
         values = self._index.parameters | {"addresses": array_text(addresses)}
-        found = {row["address"]: row for row in conn.execute(query, values, binary=True)} if addresses else {}
+        found = {row["address"]: row for row in (yield from ask(query, values))} if addresses else {}
         rows = {position: found.get(address) for position, address in zip(positions, addresses, strict=True)}
         # An address is free again once its passage is erased.
         return {p: row for p, row in rows.items() if row and row["id"].bytes == self.rows[p]["memory_id"]}
 
 
 def fetch(
-    conn: Connection,
     index: IndexTotals,
     query: Query,
     intent: Intent,
     matches: tuple[Matches, Matches | None],
     vector: "Vector | None",
     wanted: Wanted,
-) -> tuple[Candidates, Candidates]:
+) -> Trips[tuple[Candidates, Candidates]]:
     """What was said, and facts. `matches` has the keywords of each."""
     said_matches, fact_matches = matches
     # In steps, so that few statements need preparing.
@@ -124,7 +124,7 @@ def fetch(
         "excluded": list(wanted.without_message_ids),
         "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    rows = vectors.cursor(conn).execute(candidate_sql.statement(shape), values).fetchall()
+    rows = yield from ask(candidate_sql.statement(shape), values, vectors.cursor)
     said = [row for row in rows if not row["traits"] & Trait.FACT]
     facts = [row for row in rows if row["traits"] & Trait.FACT] if fact_matches else []
     return Candidates(index, said), Candidates(index, facts)

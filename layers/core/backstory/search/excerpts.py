@@ -1,6 +1,5 @@
 """Pieces of memories, as a prompt quotes them."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
@@ -16,12 +15,6 @@ from backstory.text.clipping import clip_middle
 from backstory.text.telling import telling_terms
 
 _LEAD_IN_CHARS = 200
-_WORDS_THAT_STAND_ALONE = 4
-_CHARS_THAT_STAND_ALONE = 30
-_WORDS_OF_AN_OPENING = 5
-_POINTS_BACK = re.compile(
-    r"\b(?:it|its|that|this one|these|those|they|them|he|she|him|her|his|yes|yeah|no|both)\b", re.I
-)
 
 COLUMNS = f"""
 m.id, m.number, m.kind, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset, m.document_id, m.date_precision,
@@ -94,16 +87,6 @@ class Excerpt:
     def saying(self) -> tuple[str | None, ...]:
         """Equal each time that a speaker says the same thing."""
         return (self.role, self.name, *self.text.casefold().split())
-
-    @property
-    def is_curt(self) -> bool:
-        is_short = len(self.text) < _CHARS_THAT_STAND_ALONE and len(self.text.split()) < _WORDS_THAT_STAND_ALONE
-        return self.kind == "turn" and is_short
-
-    @property
-    def points_back(self) -> bool:
-        opening = " ".join(self.text.split()[:_WORDS_OF_AN_OPENING])
-        return self.kind == "turn" and len(self.text) < _LEAD_IN_CHARS and _POINTS_BACK.search(opening) is not None
 
     def ending(self) -> "Excerpt":
         """Its last sentence or two."""

@@ -4,11 +4,9 @@ from dataclasses import dataclass, fields
 
 from backstory.base.scope import Scope
 from backstory.db.batches import array_text
-from backstory.db.connection import Connection
+from backstory.db.trips import Trips, ask
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
-from backstory.namespaces.models import Namespace
-from backstory.namespaces.store import unknown_namespace
 from backstory.text import terms
 
 _MAX_SPEAKERS = 16
@@ -17,8 +15,7 @@ _READ = f"""
 SELECT n.*, {actors.COLUMNS}, i.generation, i.version, i.language, i.model, i.dimensions, i.unrelated_similarity,
        i.passages - i.fact_passages AS passages, i.fact_passages, i.length AS total_length, named.*, found.*,
        EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
-FROM backstory.namespaces n
-LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
+FROM {actors.BY_NAME}
 LEFT JOIN backstory.indexes i ON i.actor_key = a.key AND i.state = 'serving',
 LATERAL (
     SELECT json_object_agg(speaker, name) AS speaker_names
@@ -33,7 +30,6 @@ LATERAL (
                   WHERE actor_key = a.key AND term = wanted.term AND generation = i.generation) AS packed
     WHERE entries IS NOT NULL
 ) AS found
-WHERE n.name = %(namespace)s
 """
 
 # Only a guess, which spares stemming the query in every language. Each read checks it.
@@ -65,30 +61,26 @@ class IndexTotals:
         return {"actor": self.actor.key, "generation": self.generation}
 
 
-def read(conn: Connection, scope: Scope, words: list[str]) -> IndexTotals | None:
+def read(scope: Scope, words: list[str]) -> Trips[IndexTotals | None]:
     """None if the actor has nothing to search."""
-    return _read(conn, scope, words, _last_seen_language.get(scope.namespace))
+    return _read(scope, words, _last_seen_language.get(scope.namespace))
 
 
-def _read(conn: Connection, scope: Scope, words: list[str], language: str | None) -> IndexTotals | None:
-    values = {
-        "namespace": scope.namespace,
-        "actor_id": scope.actor_id,
+def _read(scope: Scope, words: list[str], language: str | None) -> Trips[IndexTotals | None]:
+    values = actors.names_of(scope) | {
         "words": array_text(map(terms.number, words)),
         "terms": array_text(set(terms.terms(words, language)) if language else terms.terms_in_any_language(words)),
     }
-    row = conn.execute(_READ, values, binary=True).fetchone()
-    if row is None:
-        raise unknown_namespace(scope.namespace)
-    scope.caller.require_own(row["key"])
-    actor = actors.from_row(row, Namespace(**row))
+    rows = yield from ask(_READ, values)
+    actor = actors.of_scope(scope, rows)
+    (row,) = rows
     if (row["passages"] or 0) + (row["fact_passages"] or 0) <= 0:
         return None
     if len(_last_seen_language) >= _MAX_NAMESPACES_SEEN:
         _last_seen_language.clear()
     _last_seen_language[scope.namespace] = row["language"]
     if language not in (None, row["language"]):
-        return _read(conn, scope, words, row["language"])
+        return (yield from _read(scope, words, row["language"]))
     row["actor"] = actor
     row["speaker_names"] = {int(speaker): name for speaker, name in (row["speaker_names"] or {}).items()}
     row["postings"] = dict(zip(row["terms"] or (), row["postings"] or (), strict=True))

@@ -1,10 +1,11 @@
 """What came just before an excerpt that cannot be understood alone."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from backstory.db.connection import Row, connection
+from backstory.db.batches import array_text
+from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, lookup
+from backstory.db.trips import Trips, ask
 from backstory.index.layout import passage_bits
 from backstory.memories import reading
 from backstory.memories.models import Narrowing
@@ -23,21 +24,28 @@ WHERE {{conditions}}
 """
 
 
-def with_lead_ins(
-    index: Row, narrowing: Narrowing, chosen: list[tuple[Excerpt, Row]], needs_one: Callable[[Excerpt], bool]
-) -> list[Excerpt]:
-    """Each excerpt comes with its passage's row. `index` has the `actor`, `generation` and `version`."""
+class LeadIns:
+    def __init__(self, bits: int, rows: list[Row]) -> None:
+        self._bits, self._before = bits, {row["later"]: row for row in rows}
+
+    def added_to(self, excerpt: Excerpt, row: Row) -> Excerpt:
+        """`row` is that of the excerpt's passage."""
+        earlier = self._before.get(excerpt.place or _start_of_turn(row["address"], self._bits))
+        if earlier is None or earlier["session_id"] != row["session_id"]:
+            return excerpt
+        return replace(excerpt, lead_in=Excerpt.of_passage(earlier, "leads_in").ending())
+
+
+def read(index: Row, narrowing: Narrowing, addresses: list[int]) -> Trips[LeadIns]:
+    """For these passages and for their whole turns. `index` has the `actor`, `generation` and `version`."""
     bits = passage_bits(index["version"])
-    # A whole turn is led into from before its first passage.
-    starts = {n: one.place or row["address"] >> bits << bits for n, (one, row) in enumerate(chosen) if needs_one(one)}
-    led = [excerpt for excerpt, _ in chosen]
+    starts = {*addresses, *(_start_of_turn(address, bits) for address in addresses)}
     if not starts:
-        return led
+        return LeadIns(bits, [])
     conditions, values = reading.conditions(narrowing)
-    values |= index | {"addresses": list(starts.values()), "bits": bits}
-    rows = connection().execute(_BEFORE.format(conditions=" AND ".join(conditions) or "true"), values)
-    before = {row["later"]: row for row in rows}
-    for n, start in starts.items():
-        if (earlier := before.get(start)) and earlier["session_id"] == chosen[n][1]["session_id"]:
-            led[n] = replace(led[n], lead_in=Excerpt.of_passage(earlier, "leads_in").ending())
-    return led
+    values |= index | {"addresses": array_text(starts), "bits": bits}
+    return LeadIns(bits, (yield from ask(_BEFORE.format(conditions=" AND ".join(conditions) or "true"), values)))
+
+
+def _start_of_turn(address: int, bits: int) -> int:
+    return address >> bits << bits

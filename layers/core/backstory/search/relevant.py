@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from backstory.db.connection import Row, connection
+from backstory.db.connection import Row
+from backstory.db.trips import Trips, both
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
 from backstory.memories.models import Narrowing
-from backstory.search import excerpts
+from backstory.search import excerpts, lead_ins
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.excerpts import Excerpt
-from backstory.search.lead_ins import with_lead_ins
 from backstory.search.shortlist import Shortlist
+from backstory.text.leaning import leans
 
 # A passage whose total is this far behind the best is thousands of times less likely to be what is needed.
 _MOST_LAG_FOR_RECALL, _MOST_LAG_FOR_HELP = 9, 7
@@ -36,7 +37,7 @@ FROM {CHOSEN_PASSAGES}
 """
 
 
-def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> list[Excerpt]:
+def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
     """Best first. Nothing, unless something matches better than chance would in a history of this size."""
     wants_help = found.intent.wants_help > 0.5
     by_chance = _LEAST_BEST_MATCH if wants_help else match_by_chance(found.index.passages)
@@ -44,12 +45,15 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
     if margin < 0:
         return []
     positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
-    loaded = found.candidates.load(connection(), _TEXTS, positions)
-    by_worth = sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position])
-    rows = [loaded[position] | {"score": found.scores[position]} for position in by_worth]
-    chosen = [(_excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL), row) for row in rows]
-    index = found.index.parameters | {"version": found.index.version}
-    return _without_repeats(with_lead_ins(index, narrowing, chosen, lambda one: one.points_back or one.is_curt))
+    passages, index = found.candidates.passages[positions], found.index.parameters | {"version": found.index.version}
+    leaning = passages["address"][passages["traits"] & Trait.LEANS > 0].tolist()
+    loaded, before = yield from both(found.candidates.load(_TEXTS, positions), lead_ins.read(index, narrowing, leaning))
+    chosen = []
+    for position in sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position]):
+        row = loaded[position] | {"score": found.scores[position]}
+        excerpt = _excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL)
+        chosen.append(before.added_to(excerpt, row) if leans(excerpt.text) else excerpt)
+    return _without_repeats(chosen)
 
 
 def match_by_chance(passages: int) -> float:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from uuid import UUID
 
-from backstory.db.connection import connection
 from backstory.db.lookups import ACTOR, by_ids
+from backstory.db.trips import Trips, ask
 from backstory.memories import reading
 from backstory.memories.models import Narrowing
 from backstory.search import excerpts
@@ -26,7 +26,7 @@ WHERE m.retracted_at IS NULL AND {{conditions}}
 """
 
 
-def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> list[Excerpt]:
+def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
     """Best first, and then those that they replaced."""
     least_match = max(least_match, _LEAST_MATCH, match_by_chance(found.index.fact_passages))
     rows = found.candidates.rows
@@ -36,7 +36,7 @@ def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_mat
         return []
     conditions, values = reading.conditions(narrowing)
     query = _WITH_PREDECESSORS.format(conditions=" AND ".join(conditions) or "true")
-    loaded = connection().execute(query, values | found.index.parameters | {"ids": list(scores)}).fetchall()
+    loaded = yield from ask(query, values | found.index.parameters | {"ids": list(scores)})
     facts = {row["id"]: row for row in sorted(loaded, key=lambda row: -scores.get(row["id"], -1))}
     return [
         replace(

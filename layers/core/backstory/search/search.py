@@ -7,7 +7,8 @@ from operator import attrgetter
 from backstory.base.fields import Notice
 from backstory.base.paging import MAX_PAGE_BYTES, take_page
 from backstory.base.scope import Scope
-from backstory.db.connection import Row, connection
+from backstory.db.connection import Row
+from backstory.db.trips import Trips, at_once, both, each, run
 from backstory.memories import outdated, reading
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.candidates import Wanted
@@ -33,10 +34,10 @@ FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
 
 def search(scope: Scope, request: SearchRequest) -> SearchResponse:
     vectors, others = QueryVectors(), scope.including(request.include or ())
-    results = _of_actor(scope, request, vectors)
+    results, *of_others = run(each(_of_actor(one, request, vectors) for one in (scope, *others)))
     if others:
         kept = [result for result in results if result.score >= _WORTH_A_PLACE][: (request.limit + 1) // 2]
-        shared = (result for other in others for result in _of_actor(other, request, vectors))
+        shared = (result for theirs in of_others for result in theirs)
         results = _best_first([*kept, *_best_first([*results[len(kept) :], *shared])][: request.limit])
     results = [result for result in results if result.score >= (request.min_score or 0)]
     warnings = vectors.warnings
@@ -47,16 +48,16 @@ def search(scope: Scope, request: SearchRequest) -> SearchResponse:
     return SearchResponse(results=results, warnings=warnings)
 
 
-def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> list[SearchResult]:
-    found = find(scope, request.query, Wanted(request.limit, request, request.as_of), vectors)
+def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> Trips[list[SearchResult]]:
+    found = yield from find(scope, request.query, Wanted(request.limit, request, request.as_of), vectors)
     if found is None:
         return []
-    said = _results(found.said, found.said.best_passages, request) if found.said else []
+    reading_said = _results(found.said, found.said.best_passages, request) if found.said else at_once([])
     if found.facts is None:
-        return said
+        return (yield from reading_said)
     rows = found.facts.candidates.rows
     holding = [n for n in found.facts.best_passages if not (rows[n]["has_ended"] or rows[n]["is_wrong"])]
-    facts = _results(found.facts, holding, request)
+    said, facts = yield from both(reading_said, _results(found.facts, holding, request))
     heirs = _lift_heirs(facts, said, {row["memory_id"]: row["heir"] for row in rows})
     # A fact that only repeats a result gets a place that nothing else wants. The others compete for a third.
     news = [fact for fact in _best_first(facts) if fact in heirs or not _repeats(fact, said, found.index.language)]
@@ -64,9 +65,9 @@ def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> li
     return _best_first([*chosen, *(fact for fact in facts if fact not in chosen)][: request.limit])
 
 
-def _results(found: Shortlist, positions: list[int], request: SearchRequest) -> list[SearchResult]:
+def _results(found: Shortlist, positions: list[int], request: SearchRequest) -> Trips[list[SearchResult]]:
     results = []
-    for position, row in found.candidates.load(connection(), _RESULTS, positions[: request.limit]).items():
+    for position, row in (yield from found.candidates.load(_RESULTS, positions[: request.limit])).items():
         score, shares = found.scores[position], None
         if request.explain:
             own = found.contributions[:, position]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from backstory.base.scope import Scope
-from backstory.db.connection import connection
+from backstory.db.trips import Trips
 from backstory.index.layout import passage_bits
 from backstory.providers.registry import BUILTIN
 from backstory.search import candidates, features, index_totals, keywords, overlaps, scoring
@@ -49,15 +49,15 @@ class Found:
     facts: Shortlist | None
 
 
-def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Found | None:
+def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trips[Found | None]:
     """None if the actor has nothing to search."""
-    index = index_totals.read(connection(), scope, words_of(text))
+    index = yield from index_totals.read(scope, words_of(text))
     if index is None:
         return None
     query = understand(text, index.language, index.speaker_names, wanted.as_of or datetime.now(UTC))
     intent, vector = vectors.intent(query.text_to_embed), vectors.for_index(index, query.text_to_embed)
     in_said, in_facts = _matches(index, query.foreign_terms if intent.is_foreign else query.terms)
-    said, facts = candidates.fetch(connection(), index, query, intent, (in_said, in_facts), vector, wanted)
+    said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
     return Found(
         index,
         intent,

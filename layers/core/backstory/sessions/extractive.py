@@ -5,15 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from backstory.history import ends
 from backstory.history.models import Message, Session
-from backstory.sessions.storage import SessionStorage
+from backstory.sessions.storage import SessionParts
 from backstory.summaries.models import Summary
 from backstory.text.clipping import TextCost, clip_end
 from backstory.text.salience import LASTING, PERSONAL, VITAL, opening_sentences, sentence_salience
 from backstory.turns.shape import memorable_text
 
-_SALIENT_FROM_EACH_END = 24
-_OPENING_MESSAGES = 6
 _OPENING_SENTENCES = 3
 _GREETING_CHARS = 6
 _LATEST_MESSAGES = 12
@@ -31,7 +30,7 @@ class _Line:
 
 
 def extract(
-    storage: SessionStorage, session: Session, through: int, stored: Summary | None, room: int, cost: TextCost
+    storage: SessionParts, session: Session, through: int, stored: Summary | None, room: int, cost: TextCost
 ) -> str:
     """Stand in for the history up to `through`, carrying on from a stored summary of its first part if there is one."""
     opening = clip_end(stored.content, room * 2 // 3, cost) if stored else ""
@@ -53,10 +52,10 @@ def extract(
     return clip_end(text or "(nothing was said)", room, cost)
 
 
-def _candidates(storage: SessionStorage, session: Session, after: int, through: int) -> list[_Line]:
-    first = storage.messages(session, after, through, _OPENING_MESSAGES)
+def _candidates(storage: SessionParts, session: Session, after: int, through: int) -> list[_Line]:
+    first = storage.messages(session, after, through, ends.OPENING)
     latest = storage.messages(session, after, through, _LATEST_MESSAGES, newest_first=True)
-    salient = storage.salient_messages(session, after, through, _SALIENT_FROM_EACH_END)
+    salient = storage.salient_messages(session, after, through, ends.SALIENT_FROM_EACH_END)
     # People open with what they came for, in any language.
     opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}

@@ -14,11 +14,22 @@ NO_SESSION = Session(0, "", None, 0, 0, 0, 0, 0, datetime.min.replace(tzinfo=UTC
 """A session that does not exist reads as this empty one."""
 
 
-class SessionStorage(Protocol):
-    """One actor's sessions. Turns arrive through `add`, in the transaction of their event.
+class SessionParts(Protocol):
+    """Ranges are `after < seq <= through`. A list of messages may stop early, once it holds more than a response."""
 
-    Ranges are `after < seq <= through`. A list of messages may stop early, once it holds more than a response can.
-    """
+    def messages(
+        self, session: Session, after: int, through: int, limit: int, *, newest_first: bool = False
+    ) -> list[Message]: ...
+
+    def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
+        """Of each level of salience above zero, the oldest `each` and the newest `each`, in any order."""
+
+    def summaries(self, session: Session, after: int, through: int, min_budget: int, limit: int) -> list[Summary]:
+        """Those that end in the range: the one that reaches furthest first, then the one with the larger budget."""
+
+
+class SessionStorage(SessionParts, Protocol):
+    """One actor's sessions. Turns arrive through `add`, in the transaction of their event."""
 
     @property
     def chat_model(self) -> str | None:
@@ -39,21 +50,11 @@ class SessionStorage(Protocol):
     ) -> list[SessionOverview]:
         """By `(updated_at, session_id)`, descending."""
 
-    def messages(
-        self, session: Session, after: int, through: int, limit: int, *, newest_first: bool = False
-    ) -> list[Message]: ...
-
-    def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
-        """Of each level of salience above zero, the oldest `each` and the newest `each`, in any order."""
-
     def existing_ids(self, message_ids: Sequence[UUID]) -> list[tuple[int, UUID]]:
         """Those that the actor has, in order of arrival, each after a number that gives that order."""
 
     def items(self, message_ids: Sequence[UUID]) -> list[MessageItem]:
         """In the order asked for."""
-
-    def summaries(self, session: Session, after: int, through: int, min_budget: int, limit: int) -> list[Summary]:
-        """Those that end in the range: the one that reaches furthest first, then the one with the larger budget."""
 
     def add_summary(self, session: Session, summary: Summary, replacing: UUID | None) -> None:
         """Moves the session's revision on by one."""

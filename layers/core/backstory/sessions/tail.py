@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from backstory.base.paging import wire_size
 from backstory.history.models import Message, Session
-from backstory.sessions.storage import SessionStorage
+from backstory.sessions.storage import SessionParts
 from backstory.turns.parts import Reading
 
 _FIRST_PAGE = 64
@@ -38,14 +38,16 @@ class Exchange:
 
 
 class Tail:
-    def __init__(self, storage: SessionStorage, session: Session) -> None:
+    def __init__(self, storage: SessionParts, session: Session, newest: Sequence[Message] = ()) -> None:
+        """`newest` is its first page, newest first, if that has been read."""
         self.storage, self.session = storage, session
         self._messages: list[Message] = []
         self._bytes_through = [0]
         self._calls_at: defaultdict[str, list[int]] = defaultdict(list)
         self._exchanges: list[Exchange] = []
         self._grouped = 0
-        self._exhausted = session.message_count == 0
+        self._add(newest)
+        self._exhausted = len(newest) >= session.message_count
 
     def __iter__(self) -> Iterator[Exchange]:
         """Newest first."""
@@ -113,12 +115,15 @@ class Tail:
         through = self._messages[-1].seq - 1 if self._messages else self.session.last_seq
         limit = min(_FIRST_PAGE + len(self._messages), _LARGEST_PAGE)
         page = self.storage.messages(self.session, self.session.cleared_through_seq, through, limit, newest_first=True)
+        self._add(page)
+        self._exhausted = not page or len(self._messages) >= self.session.message_count
+
+    def _add(self, page: Sequence[Message]) -> None:
         for message in page:
             for call_id in message.reading.call_ids:
                 self._calls_at[call_id].append(len(self._messages))
             self._bytes_through.append(self._bytes_through[-1] + message.size_bytes)
             self._messages.append(message)
-        self._exhausted = not page or len(self._messages) >= self.session.message_count
 
 
 def in_order(newest_first: list[Exchange]) -> list[Message]:

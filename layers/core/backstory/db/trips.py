@@ -1,0 +1,86 @@
+"""Work that can share round trips to the database, each of which costs far more on AWS than on loopback.
+
+A function that returns `Trips` is a generator. It gets rows with `yield from ask(...)`, and does no I/O of its own.
+`both` and `each` advance several in step, so that their statements travel together, and `run` sends them.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Mapping
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import psycopg
+
+from backstory.db.connection import Connection, Row, connection
+
+Result = TypeVar("Result")
+Other = TypeVar("Other")
+MakeCursor = Callable[[Connection], psycopg.Cursor[Row]]
+
+
+class Statement(NamedTuple):
+    sql: str
+    values: Mapping[str, Any]
+    cursor: MakeCursor
+
+
+Trips: TypeAlias = Generator[list[Statement], list[list[Row]], Result]
+
+
+def binary(conn: Connection) -> psycopg.Cursor[Row]:
+    return conn.cursor(binary=True)
+
+
+def ask(sql: str, values: Mapping[str, Any], cursor: MakeCursor = binary) -> Trips[list[Row]]:
+    (rows,) = yield [Statement(sql, values, cursor)]
+    return rows
+
+
+def at_once(result: Result) -> Trips[Result]:
+    """In place of work that is not needed."""
+    yield from ()
+    return result
+
+
+def each(all_work: Iterable[Trips[Result]]) -> Trips[list[Result]]:
+    """In each trip their statements run in this order. Outside a transaction, they are committed together."""
+    unfinished = dict(enumerate(all_work))
+    answers: dict[int, Any] = dict.fromkeys(unfinished)
+    results: dict[int, Result] = {}
+    while True:
+        asked = {}
+        for place, work in list(unfinished.items()):
+            try:
+                asked[place] = work.send(answers[place])
+            except StopIteration as finished:
+                results[place] = finished.value
+                del unfinished[place]
+        if not unfinished:
+            return [results[place] for place in sorted(results)]
+        rows = iter((yield [statement for statements in asked.values() for statement in statements]))
+        answers = {place: list(islice(rows, len(statements))) for place, statements in asked.items()}
+
+
+def both(first: Trips[Result], second: Trips[Other]) -> Trips[tuple[Result, Other]]:
+    work: list[Trips[Any]] = [first, second]
+    one, other = yield from each(work)
+    return one, other
+
+
+def run(work: Trips[Result]) -> Result:
+    answers: Any = None
+    while True:
+        try:
+            statements = work.send(answers)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+        answers = _send(connection(), statements)
+
+
+def _send(conn: Connection, statements: list[Statement]) -> list[list[Row]]:
+    if len(statements) == 1:
+        ((sql, values, cursor),) = statements
+        return [cursor(conn).execute(sql, values).fetchall()]
+    with conn.pipeline():
+        cursors = [cursor(conn).execute(sql, values) for sql, values, cursor in statements]
+    return [cursor.fetchall() for cursor in cursors]

@@ -1,0 +1,59 @@
+"""A prompt reads in few round trips, and what it reads ahead changes nothing about it."""
+
+import pytest
+
+from backstory.context import assembly
+from backstory.db.trips import at_once
+from backstory.sessions.tail import Tail
+from benchmarks.timing import round_trips
+from tests.support.api import assistant, process, user
+
+
+def talk(count, size=1):
+    said = ["I am allergic to food number {}.", "What about topic {}?", "I live in town {}.", "My sister has {} cats."]
+    return [
+        turn
+        for n in range(count)
+        for turn in (user(said[n % 4].format(n)), assistant(f"Here is a remark about number {n}. " * size))
+    ]
+
+
+@pytest.mark.parametrize("earlier", [1, 300], ids=["short", "summarised"])
+def test_a_turn_with_shared_memory_takes_four_round_trips(api, earlier):
+    api.remember(
+        "u", "I am vegetarian.", assistant("Do you cook for Priya?"), "Yes, she loves pesto.", session_id="old"
+    )
+    api.remember("team", "The team dinner is on Fridays, with pesto.")
+    api.profile_set(actor_id="u", key="name", value="Ada")
+    api.add(actor_id="u", session_id="s", turns=talk(earlier))
+    process()
+    prompts = []
+
+    def turn():
+        asked = {"turns": [user("What does Priya like for dinner, pesto?")], "include": ["team"]}
+        prompts.append(api.context(actor_id="u", session_id="s", max_tokens=2000, **asked))
+
+    # A statement is prepared, once, after a few uses.
+    assert min(round_trips(turn) for _ in range(3)) == 4
+    assert all(text in str(prompts[-1]["memory"]) for text in ("Ada", "vegetarian", "Do you cook", "Fridays"))
+
+
+def test_an_add_takes_one_round_trip(api):
+    api.add(actor_id="u", turns=[user("The first makes the actor.")])
+    assert round_trips(lambda: api.add(actor_id="u", session_id="s", turns=talk(2), idempotency_key="k")) == 1
+
+
+@pytest.mark.parametrize(("exchanges", "size"), [(3, 1), (26, 10), (40, 10), (300, 1), (30, 1200)])
+def test_reading_ahead_gives_the_same_prompt_as_reading_on_demand(api, monkeypatch, exchanges, size):
+    api.add(actor_id="u", session_id="s", turns=talk(2))
+    api.session_clear(actor_id="u", session_id="s")
+    api.add(actor_id="u", session_id="s", turns=[{"role": "system", "content": "Be kind."}, *talk(exchanges, size)])
+    api.session_pop(actor_id="u", session_id="s")
+
+    def prompts():
+        budgets = (60, 300, 1000, 2000, 9000)
+        return [api.context(actor_id="u", session_id="s", max_tokens=n, strategy="summarize") for n in budgets]
+
+    ahead = prompts()
+    monkeypatch.setattr(assembly, "read_tail", lambda storage, scope, id, _: at_once(Tail(storage, storage.find(id))))
+    assert prompts() == ahead
