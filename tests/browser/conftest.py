@@ -32,7 +32,7 @@ def tab():
 @pytest.fixture(scope="session")
 def story(stack):
     """The admin key in the demo's namespace. Tests leave its data as it is."""
-    demo.load(stack.url, stack.admin_key)
+    demo.load(stack.url, stack.admin_key, stack.settings["database_url"])
     return LiveApi(stack.api().post, stack.admin_key, demo.NAMESPACE)
 
 

@@ -90,7 +90,7 @@ def serve(
         parts.callback(api.stop)
         _wait_until_healthy(url, api, folder)
         if demo:
-            _load_demo(url, admin_key)
+            _load_demo(url, admin_key, functions_url)
         print(welcome(url, admin_key, folder, demo), flush=True)
         if not ip_address(host).is_loopback:
             _say(f"Other machines can reach the API on {host}, over plain HTTP. Put a TLS proxy in front of it.")
@@ -149,9 +149,9 @@ def _wait_until_healthy(url: str, api: Child, folder: Path) -> None:
     raise StartupError(f"The API did not start. {cause}\nSee {folder / LOG_FILE}.")
 
 
-def _load_demo(url: str, admin_key: str) -> None:
+def _load_demo(url: str, admin_key: str, database_url: str) -> None:
     try:
-        load_demo(url, admin_key)
+        load_demo(url, admin_key, database_url)
     except BackstoryError as error:
         raise StartupError(f"Could not load the demo: {error}") from error
 

@@ -19,8 +19,10 @@ def test_the_demo_is_ready_for_every_view_and_a_second_load_changes_nothing(tmp_
         for actor_id, session_id in [("maya-example", "moving-north"), ("theo-sample", "double-charge")]:
             prompt = api.context(actor_id=actor_id, session_id=session_id, max_tokens=4000)
             assert "tool" in [message["role"] for message in prompt["messages"]]
+        assert {day["model"] for day in api.usage()["usage"]} == {"invented/for-the-demo"}
+        assert sum(event["dropped_facts"] for event in api.status()["events"]) == 3
 
         assert api.profile_delete(actor_id="maya-example", key="tone")["deleted"] == 1
         before = api.export(limit=1000), api.list_deletions()
-        demo.load(stack.url, stack.admin_key)
+        demo.load(stack.url, stack.admin_key, stack.settings["database_url"])
         assert (api.export(limit=1000), api.list_deletions()) == before

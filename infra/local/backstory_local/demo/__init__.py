@@ -1,4 +1,4 @@
-"""Invented conversations for `backstory serve --demo`. They go in through the public API, and need no chat model."""
+"""Invented conversations for `backstory serve --demo`. They need no chat model."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,12 +7,13 @@ from typing import Any
 import yaml
 
 from backstory_client import Client, NotFoundError
+from backstory_local.demo.model_work import write_model_work
 from backstory_local.demo.records import records_of
 
 NAMESPACE = "backstory-demo"
 
 
-def load(url: str, admin_key: str) -> None:
+def load(url: str, admin_key: str, database_url: str) -> None:
     """Returns once the demo is searchable. What someone has since changed or erased in it stays that way."""
     with Client(url, admin_key, NAMESPACE) as client:
         if _was_loaded(client):
@@ -27,6 +28,7 @@ def load(url: str, admin_key: str) -> None:
                 client.put_document(actor_id=actor_id, document_id=document_id, **document)
         for event in client.status(limit=1000).events:
             client.wait(event.event_id)
+        write_model_work(database_url, NAMESPACE, story)
         client.delete(**story["deletion"])
 
 

@@ -11,6 +11,7 @@ from backstory_local.demo.shapes import turns_of
 
 Entry = dict[str, Any]
 
+MODEL = "invented/for-the-demo"
 _BETWEEN_TURNS = timedelta(seconds=40)
 
 
@@ -27,7 +28,7 @@ def records_of(actor_id: str, actor: Entry, now: datetime) -> list[Entry]:
     return [{"version": 1, "actor_id": actor_id} | record for record in records]
 
 
-def _id(name: str) -> str:
+def id_of(name: str) -> str:
     return str(uuid5(NAMESPACE_OID, name))
 
 
@@ -44,15 +45,15 @@ def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry
         said_at = start + (seq - 1) * _BETWEEN_TURNS
         # One event for each of the user's turns, with the agent's answer.
         if seq == 1 or turn.get("role") == "user":
-            event_id = _id(f"{session_id} event {seq}")
+            event_id = id_of(f"{session_id} event {seq}")
             metadata = {"topic": session["topic"]}
             yield {"type": "event", "id": event_id, **scope, "metadata": metadata, "created_at": said_at}
-        place = {"id": _id(f"{session_id} {seq}"), "event_id": event_id, "session_id": session_id, "seq": seq}
+        place = {"id": id_of(f"{session_id} {seq}"), "event_id": event_id, "session_id": session_id, "seq": seq}
         messages.append({"type": "message", **place, "message": turn, "occurred_at": said_at, "created_at": said_at})
     yield from messages
 
     if summary := session.get("summary"):
-        written = {"id": _id(f"{session_id} summary"), "content": summary["text"], "model": "invented/for-the-demo"}
+        written = {"id": id_of(f"{session_id} summary"), "content": summary["text"], "model": MODEL}
         yield {"type": "summary", **_made_from(messages[: summary["through"]]), **written, "budget_chars": 6000}
     if handoff := session.get("handoff"):
         last_turns = [
@@ -76,16 +77,16 @@ def _made_from(messages: list[Entry]) -> Entry:
 
 
 def _facts(facts: dict[str, Entry], messages: dict[str, Entry]) -> Iterator[Entry]:
-    sources = {name: messages[_id(fact["source"])] for name, fact in facts.items()}
+    sources = {name: messages[id_of(fact["source"])] for name, fact in facts.items()}
     for name, fact in facts.items():
         source, successor = sources[name], fact.get("superseded_by")
-        record = {"type": "fact", "id": _id(name), "event_id": source["event_id"], "content": fact["text"]}
+        record = {"type": "fact", "id": id_of(name), "event_id": source["event_id"], "content": fact["text"]}
         record |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), source["occurred_at"])
         record |= {"category": fact["category"], "role": fact.get("role")}
         if days := fact.get("lapses_after_days"):
             record["lapses_at"] = source["occurred_at"] + timedelta(days=days)
         if successor:
-            record |= {"superseded_by": _id(successor), "valid_to": sources[successor]["occurred_at"]}
+            record |= {"superseded_by": id_of(successor), "valid_to": sources[successor]["occurred_at"]}
         if days := fact.get("retracted_after_days"):
             record |= dict.fromkeys(("retracted_at", "valid_to"), source["occurred_at"] + timedelta(days=days))
         yield record | {"source_message_ids": [source["id"]]}

@@ -1,4 +1,4 @@
-# Everyone and everything here is invented, the summaries and facts included: no model took part.
+# Everyone and everything here is invented, the summaries, facts and usage included: no model took part.
 # A fact's source is a session and a message number. A call counts as two messages, itself and its result.
 # A session's `format` says in which vendor's shape its turns are stored.
 
@@ -148,6 +148,23 @@ actors:
           - assistant: You were, and I am sorry. I have refunded 49 euros, which takes about three days to arrive.
           - user: Thanks. Please send future invoices to accounts@example.com.
           - assistant: Done. The next one will go there.
+
+# Why one fact of an event was dropped. An event has the number of its first message.
+dropped:
+  double-charge event 1: read_back
+  birthday-dinner event 6: unsupported
+  birthday-dinner event 10: not_a_fact
+
+# The tokens are those of one call.
+usage:
+  extract:
+    input_tokens: 840
+    output_tokens: 65
+    calls_by_day: [3, 4, 6, 5, 7, 2, 1, 6, 8, 7, 9, 8, 3, 2, 9, 11, 8, 14, 10, 4, 3, 10, 12, 15, 11, 13, 5, 4, 12]
+  summary:
+    input_tokens: 1500
+    output_tokens: 120
+    calls_by_day: [1, 1, 1, 1, 2, 1, 1, 1, 2, 1, 2, 2, 1, 1, 2, 2, 1, 3, 2, 1, 1, 2, 2, 3, 2, 3, 1, 1, 2]
 
 deletion:
   actor_id: maya-example
