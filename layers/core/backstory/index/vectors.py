@@ -64,18 +64,22 @@ SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec
 WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
 """
 
+_KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND generation = %(serving)s"
+# A map from text to address is made once, or each passage of a long document would read all the others.
 # A statement that has not been judged is embedded again, which judges it.
-_SAME_TEXT = f"""
-memory_id = fresh.memory_id AND generation = %(serving)s AND embedding IS NOT NULL
-AND excerpt::text IS NOT DISTINCT FROM fresh.excerpt::text
-AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)
+_ADDRESS_OF_SAME_TEXT = f"""
+((SELECT jsonb_object_agg(concat(memory_id, excerpt), address)
+  FROM unnest(%(ids)b::uuid[]) AS wanted (id), LATERAL (SELECT * FROM {_KEPT} AND memory_id = wanted.id OFFSET 0) AS p
+  WHERE embedding IS NOT NULL
+    AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)
+ ) ->> concat(fresh.memory_id, fresh.excerpt))::bigint
 """
 _REUSE = f"""
 UPDATE backstory.passages fresh
 SET (embedding, signs, lasting, subject, traits) = (
     SELECT embedding, signs, lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
-    FROM (SELECT) AS always LEFT JOIN LATERAL (
-        SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND {_SAME_TEXT} OFFSET 0
+    FROM (SELECT {_ADDRESS_OF_SAME_TEXT} AS address OFFSET 0) AS same LEFT JOIN LATERAL (
+        SELECT * FROM {_KEPT} AND address = same.address OFFSET 0
     ) AS kept ON true LIMIT 1)
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
                        WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true)))

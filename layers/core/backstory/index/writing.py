@@ -207,7 +207,8 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     if passage.is_fact:
         flags |= Trait.FACT
     if memory["kind"] == "document":
-        flags |= Trait.DOCUMENT
+        # A policy's "we" is not a person telling of themselves.
+        flags = flags & ~Trait.FIRST_PERSON | Trait.DOCUMENT
     if memory["kind"] == "turn" and (leans(text.strip()) or leans(memory["content"].strip())):
         flags |= Trait.LEANS
     if memory["role"] == "assistant":
