@@ -53,7 +53,42 @@ def test_a_new_version_erases_the_old_for_good_and_the_same_one_changes_nothing(
     assert (texts(api), leftovers.holders(old)) == (["Ask the desk"], set())
 
 
-@pytest.mark.parametrize("how", ["document_ids", "ids", "text", "title", "id", "filter", "all", "retention"])
+def test_an_equal_one_is_stored_anew_if_it_failed_or_is_halfway_to_its_expiry(api, sql):
+    api.update_namespace(name=api.namespace, config={"retention": {"days": 30}})
+    aged = "UPDATE backstory.memories SET occurred_at = now() - %s::interval WHERE event_id = %s"
+    for age, is_stored in (("14 days", False), ("16 days", True)):
+        sql(aged, age, put(api)["event_id"])
+        assert put(api)["changed"] == is_stored
+    sql("UPDATE backstory.events SET status = 'FAILED' WHERE id = %s", put(api)["event_id"])
+    assert api.event(put(api))["status"] == "READY"
+
+
+def test_no_chat_model_is_shown_a_document(admin, model):
+    model.default = {"facts": []}
+    api = admin.new_namespace(model_spec={"llm": model.name})
+    put(api)
+    api.remember("u", "I want a refund for my gift.")
+    api.reprocess(stages=["extract"])
+    process()
+    assert "my gift" in str(model.requests) and "voucher" not in str(model.requests)
+
+
+def test_an_erasure_of_something_else_leaves_it(api):
+    put(api)
+    for words in ("document", "backstory", "title", "text", "type"):
+        assert erase(api, {"contains": words}) == {}
+    assert erase(api, {"all": True}, session_id="s") == erase(api, {"all": True}, agent_id="a") == {}
+    assert erase(api, {"document_ids": ["policy"]}, "other") == erase(api, {"document_ids": ["Policy"]}) == {}
+    assert texts(api) == [POLICY]
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        *("document_ids", "ids", "message_ids", "event_ids", "filter", "since", "before", "all"),
+        *("text", "title", "id", "retention"),
+    ],
+)
 def test_every_way_of_erasing_takes_it(api, sql, how):
     words = {part: marker() for part in ("text", "title", "id")}
     added = put(api, f"Ask {words['text']}", words["id"], title=words["title"], metadata={"team": "care"})
@@ -65,6 +100,8 @@ def test_every_way_of_erasing_takes_it(api, sql, how):
     else:
         (memory,) = api.list_memories(actor_id="u", kinds=["document"])["memories"]
         values = {"document_ids": [words["id"]], "ids": [memory["id"]], "filter": {"team": "care"}, "all": True}
+        values |= {"message_ids": memory["source_message_ids"], "event_ids": [added["event_id"]]}
+        values |= {"since": "2020-01-01", "before": "2999-01-01"}
         erase(api, {"contains": words[how]} if how in words else {how: values[how]})
     api.restore(records=before)
     assert (texts(api), leftovers.holders(*words.values())) == ([], set())
@@ -81,7 +118,7 @@ def test_a_restore_brings_documents_back_and_overwrites_none(api):
         copy.restore(records=[record])
     process()
     assert (texts(copy), leftovers.holders(loser)) == ([POLICY, "Ask the desk"], set())
-    assert "islands" in copy.search(actor_id="u", query="How fast is postage?")["results"][0]["content"]
+    assert "islands" in copy.search(actor_id="u", query="How soon is a package dispatched?")["results"][0]["content"]
 
 
 def test_documents_are_listed_in_pages_and_bad_requests_name_their_cause(api):

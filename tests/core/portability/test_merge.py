@@ -12,8 +12,8 @@ from backstory.kinds import merging
 from backstory.portability import merge, merge_steps
 from tests.support import leftovers
 from tests.support.api import assistant, process, skip_waits, user
-from tests.support.erasing import erase, exported, history, marker, produce, remembered
-from tests.support.facts import restate
+from tests.support.erasing import copy, erase, exported, history, marker, produce, remembered
+from tests.support.facts import fact, restate, says
 
 
 def visit(api, actor_id, word):
@@ -26,11 +26,28 @@ def visit(api, actor_id, word):
     api.session_get(**session, limit_chars=200)
     api.session_end(**session)
     api.profile_set(actor_id=actor_id, key=f"{actor_id}'s", value=word)
+    manual = "\n\n".join(f"Part {n} of this manual says how to look after {word} in winter." for n in range(3))
+    api.put_document(actor_id=actor_id, document_id=f"{actor_id}'s", text=manual, title=word)
+    process()
 
 
 def records(api, *actor_ids):
     found = [record for actor_id in actor_ids for record in exported(api, actor_id=actor_id)]
     return sorted((record | {"actor_id": None} for record in found), key=str)
+
+
+def indexed(api, sql, *actor_ids):
+    """What search reads, but for the addresses, which are each actor's own."""
+    keys = [leftovers.actor_key(api, actor_id) for actor_id in actor_ids]
+    queries = {
+        "passages": "memory_id, excerpt::text, terms, traits, length, occurred_at, embedding::text, lasting, subject",
+        "postings": "term",
+        "indexes": "sum(passages), sum(fact_passages) AS facts, sum(length) AS length",
+    }
+    return [
+        sorted(sql(f"SELECT {columns} FROM backstory.{table} WHERE actor_key = ANY(%s)", keys), key=str)
+        for table, columns in queries.items()
+    ]
 
 
 @pytest.fixture
@@ -65,7 +82,11 @@ def one_slice(monkeypatch):
     return run
 
 
-def test_everything_moves_and_is_found_at_once_without_a_call_to_a_model(busy, model, embedder):
+def test_everything_moves_and_is_found_at_once_without_a_call_to_a_model(busy, model, embedder, sql):
+    for said, category, date in (("I plan to see Oslo in 2099.", "plan", "2099"), ("I wed in 2019.", "other", "2019")):
+        model.replies.append(says(fact(said, category=category, date=date)))
+        busy.remember("visitor", said, occurred_at="2026-01-01T09:00:00+02:00")
+    index = indexed(busy, sql, "visitor", "u")
     before, source_key = records(busy, "visitor", "u"), leftovers.actor_key(busy, "visitor")
     assert {record["type"] for record in before} >= {
         "session",
@@ -75,13 +96,15 @@ def test_everything_moves_and_is_found_at_once_without_a_call_to_a_model(busy, m
         "handoff",
         "profile_entry",
     }
+    fields = {name for record in before if record["type"] == "fact" for name in record}
+    assert fields >= {"quotes", "category", "date_precision", "lapses_at", "utc_offset"}
     calls = len(model.requests + embedder.requests)
     assert busy.with_key("write").merge_actors(source="visitor", into="u") == {"state": "DONE", "renamed": []}
     found = busy.search(actor_id="u", query="I keep walruses.")["results"]
     assert "I keep walruses." in found[0]["content"]
     process()
     assert len(model.requests + embedder.requests) == calls + 1
-    assert records(busy, "u") == before
+    assert (records(busy, "u"), indexed(busy, sql, "u")) == (before, index)
     assert [actor["actor_id"] for actor in busy.list_actors()["actors"]] == ["u"]
     assert leftovers.tables_with_rows_of(source_key) == set()
     assert busy.add(actor_id="visitor", turns=[user("I keep walruses.")], idempotency_key="first")["replayed"]
@@ -112,6 +135,37 @@ def test_what_both_have_is_kept_under_a_new_id(api):
         "profile_entries": 1,
         "sessions": 1,
     }
+
+
+@pytest.mark.parametrize("in_slices", [False, True])
+def test_a_document_that_both_have_lives_on_under_a_new_id(api, request, in_slices):
+    def documents(api):
+        names = [one["document_id"] for one in api.list_documents(actor_id="u")["documents"]]
+        return {name: api.get_document(actor_id="u", document_id=name)["text"] for name in names}
+
+    if in_slices:
+        request.getfixturevalue("one_slice")
+    replaced, erased = marker(), marker()
+    for actor_id, texts in (("u", ["Tea", "Jam"]), ("visitor", [f"{replaced} \0", erased, "Figs"])):
+        for name, text in zip(["a", "b", "a~2"], texts, strict=False):
+            api.put_document(actor_id=actor_id, document_id=name, text=text, title="Notes")
+    renamed = api.merge_actors(source="visitor", into="u")["renamed"]
+    assert [(each["kind"], each["old"], each["new"]) for each in renamed] == [
+        ("document", "a", "a~3"),
+        ("document", "b", "b~2"),
+    ]
+    skip_waits()
+    restored = api.new_namespace()
+    copy(api, restored)
+    kept = {"a": "Tea", "b": "Jam", "a~2": "Figs"}
+    assert documents(api) == documents(restored) == kept | {"a~3": f"{replaced} \0", "b~2": erased}
+    assert api.list_documents(actor_id="u") == restored.list_documents(actor_id="u")
+    assert api.search(actor_id="u", query=erased)["results"][0]["document_id"] == "b~2"
+
+    api.delete_namespace(name=restored.namespace, reason="asked")
+    api.put_document(actor_id="u", document_id="a~3", text="Rye")
+    erase(api, {"document_ids": ["b~2"]})
+    assert (documents(api), leftovers.holders(replaced, erased)) == (kept | {"a~3": "Rye"}, set())
 
 
 def test_erasures_of_either_actor_hold_before_and_after(api, queues):

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import ValidationError
 
 from backstory.db.lookups import by_ids, lookup
-from backstory.documents import store
+from backstory.documents import merging, store
 from backstory.documents.models import DocumentItem
 from backstory.history import erasing as history
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
@@ -29,6 +29,8 @@ ORDER BY number
 
 class DocumentKind(Kind):
     name = "documents"
+    settle_clashes = staticmethod(merging.settle_clashes)
+    merge_steps = staticmethod(merging.steps)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
         """A document holds only what its message holds."""

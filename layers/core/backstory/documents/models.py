@@ -1,7 +1,7 @@
 """Requests and responses about documents."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field
@@ -26,6 +26,10 @@ class DocumentItem(BaseModel):
     title: Title | None
     text: Text
 
+    @classmethod
+    def of(cls, document_id: str, title: str | None, text: str) -> Self:
+        return cls(type="backstory_document", document_id=document_id, title=title, text=text)
+
 
 class DocumentRequest(ActorRequest):
     document_id: Identifier = Field(examples=["refunds"])
@@ -39,7 +43,7 @@ class PutDocumentRequest(DocumentRequest):
 
 class PutDocumentResponse(BaseModel):
     event_id: UUID
-    changed: bool = Field(description="False if the document was already just like this.")
+    changed: bool = Field(description="False if the document was already just like this, and was left as it is.")
 
 
 class ListDocumentsRequest(PageRequest, ActorRequest):

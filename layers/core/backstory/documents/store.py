@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from uuid import UUID, uuid4
 
 from backstory.base.errors import NotFoundError
@@ -47,15 +47,13 @@ _PAGE = _READ.format(condition="document_id > %(after)s", text="")
 
 
 def put(scope: Scope, request: PutDocumentRequest, kinds: Sequence[Kind]) -> PutDocumentResponse:
-    item = DocumentItem(
-        type="backstory_document", document_id=request.document_id, title=request.title, text=request.text
-    )
+    item = DocumentItem.of(request.document_id, request.title, request.text)
     message = NewMessage(uuid4(), dict(item), datetime.now(UTC), is_dated=False)
     event = NewEvent(uuid4(), None, None, request.metadata, None, [message])
     with transaction() as conn:
         actor = actors.lock_for_new_data(conn, scope)
         if old := find(conn, actor, request.document_id):
-            if (old["text"], old["title"], old["metadata"]) == (request.text, request.title, request.metadata or {}):
+            if _can_stay(old, request, actor):
                 return PutDocumentResponse(event_id=old["event_id"], changed=False)
             erasure = Erasure(conn, actor, Selection(messages={old["message_id"]}, events={old["event_id"]}))
             cascade.erase(erasure, kinds)
@@ -64,6 +62,15 @@ def put(scope: Scope, request: PutDocumentRequest, kinds: Sequence[Kind]) -> Put
         remember(conn, actor, event.id, message.id, item, message.occurred_at)
         queue.add(conn, FIRST_STAGE, actor.namespace.key, actor.key)
     return PutDocumentResponse(event_id=event.id, changed=True)
+
+
+def _can_stay(old: Row, request: PutDocumentRequest, actor: Actor) -> bool:
+    """An equal document is stored anew only if it has failed, or if retention would take one that is still wanted."""
+    retention = actor.namespace.config.retention
+    age = datetime.now(UTC) - old["updated_at"]
+    is_ageing = retention and retention.days and age > timedelta(days=retention.days) / 2
+    is_equal = (old["text"], old["title"], old["metadata"]) == (request.text, request.title, request.metadata or {})
+    return is_equal and old["status"] != "FAILED" and not is_ageing
 
 
 def remember(

@@ -60,7 +60,7 @@ _FIELD_NAMES = {
     *_NOT_TEXT,
     *("role", "status", "content", "parts", "name", "annotations", "logprobs", "summary", "url", "filename"),
     *("arguments", "input", "output", "result", "transcript", "reasoning_content", "citations", "title"),
-    *("is_error", "json", "toolName", "value", "state", "errorText", "data"),
+    *("is_error", "json", "toolName", "value", "state", "errorText", "data", "document_id"),
 }
 # A tool's data may have fields of any name, so in these only an object with a known type belongs to the format.
 _HOLDS_PARTS = ("content", "parts", "summary", "output")
