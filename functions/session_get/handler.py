@@ -1,3 +1,4 @@
+from backstory.base.errors import ForbiddenError
 from backstory.base.scope import Access, Scope
 from backstory.sessions import reading
 from backstory.sessions.models import SessionGetRequest, SessionGetResponse
@@ -13,4 +14,7 @@ def handler(request: SessionGetRequest, scope: Scope) -> SessionGetResponse:
     """
     if request.fallback_model:
         scope.caller.require(Access.WRITE, "fallback_model")
+        # An end user holds the token, and could choose the dearest model of any provider.
+        if scope.caller.is_token:
+            raise ForbiddenError("Authorization: fallback_model needs a key; give the namespace a chat model instead")
     return reading.get_session(PostgresSessions(scope), request)

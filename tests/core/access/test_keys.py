@@ -33,16 +33,20 @@ def call_route(route, key, namespace, actor_id):
 
 
 @pytest.mark.parametrize("route", GUARDED_ROUTES, ids=lambda route: route.path)
-def test_every_route_refuses_keys_that_do_not_reach(route, api):
+def test_every_route_refuses_keys_and_tokens_that_do_not_reach(route, api, issuer):
     assert gateway.call_api(route.method, route.path, {}, b"{}").status == 401
     assert call_route(route, "bsk_unknown", api.namespace, "u1")
-    assert call_route(route, api.new_namespace().with_key("write").key, api.namespace, "u1")
+    foreign = api.new_namespace()
+    assert call_route(route, foreign.with_key("write").key, api.namespace, "u1")
     assert call_route(route, api.with_key("write", actor_id="u2", may_include=["u1"]).key, api.namespace, "u1")
+    issuer.accepted_by(foreign, claims={"org": "foreign"})
+    issuer.accepted_by(api, claims={"org": "own"}, include_claim="teams")
+    assert call_route(route, issuer.token(sub="u1", org="foreign"), api.namespace, "u1")
+    assert call_route(route, issuer.token(sub="u2", org="own", teams=["u1"]), api.namespace, "u1")
 
     name = route.path.removeprefix("/v1/")
-    assert call_route(route, api.with_key("write", actor_id="u1").key, api.namespace, "u1") == (
-        name in ADMIN_OPERATIONS
-    )
+    for own in (api.with_key("write", actor_id="u1").key, issuer.token(sub="u1", org="own")):
+        assert call_route(route, own, api.namespace, "u1") == (name in ADMIN_OPERATIONS)
     if route.path.startswith("/v1/"):
         assert call_route(route, api.with_key("read").key, api.namespace, "u1") == (name not in READ_OPERATIONS)
         operation = load_handler(route.function)

@@ -66,6 +66,30 @@ def test_tenants_that_share_an_issuer_are_told_apart_by_their_claims(admin, issu
     assert both.call("status", namespace={"a": "\0"}).status == 400
 
 
+def test_a_tenant_cannot_be_left_open_to_another_by_forgetting_its_claims(admin, issuer, monkeypatch):
+    others = {"alias": issuer.setting[issuer.name], "apart": {"issuer": issuer.url, "audience": "b"}}
+    monkeypatch.setenv("BACKSTORY_ISSUERS", json.dumps(issuer.setting | others))
+    acme, globex = issuer.accepted_by(admin.new_namespace()), admin.new_namespace()
+
+    def exposed(operation, name, **auth):
+        message = admin.refused(400, operation, name=name, config={"auth": {"issuer": "alias", "role": "read"} | auth})
+        return message.split("'")[1]
+
+    assert exposed("update_namespace", globex.namespace, claims={"org": "globex"}) == acme.namespace
+    issuer.accepted_by(acme, claims={"org": "acme"})
+    assert exposed("init", "forgetful") == "forgetful"
+    admin.refused(404, "status", namespace="forgetful")
+    admin.new_namespace(auth={"issuer": "apart", "role": "read"})
+    issuer.accepted_by(globex, claims={})
+    assert exposed("update_namespace", acme.namespace, claims=None) == acme.namespace
+    assert [status_of(api, issuer.token()) for api in (acme, globex)] == [403, 200]
+
+
+def test_a_token_cannot_choose_a_model(api, issuer, model):
+    ada = issuer.caller(issuer.accepted_by(api))
+    assert "fallback_model" in ada.refused(403, "session_get", session_id="s", fallback_model=model.name)
+
+
 def test_tokens_that_are_not_right_are_refused(api, issuer):
     issuer.accepted_by(api, may_include=["acme"])
     header, now = {"kid": issuer.key_id}, time.time()

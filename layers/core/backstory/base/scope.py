@@ -23,6 +23,10 @@ class Caller:
     may_include: frozenset[str] = frozenset()
     """The other actors that a bound caller may name in `include`."""
 
+    @property
+    def is_token(self) -> bool:
+        return self.key_id.startswith("jwt:")
+
     def require(self, access: Access, purpose: str) -> None:
         if self.access < access:
             needed = "the admin key" if access is Access.ADMIN else "a key with the role write"

@@ -9,7 +9,6 @@ from pydantic import AfterValidator, Field
 from backstory.base import parsing, settings
 from backstory.base.errors import BadInputError
 from backstory.base.fields import GrantedActors, Identifier, Request, text_within
-from backstory.namespaces import issuers
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN, provider_of
 
@@ -72,7 +71,8 @@ class Auth(Request):
     claims: dict[Identifier, Identifier | int | bool] | None = Field(
         None,
         max_length=16,
-        description="Values that a token must carry. Without any, every user of the issuer is let in.",
+        description="Values that a token must carry. Without any, every user of the issuer is let in. "
+        "Required where namespaces share an issuer, if only as `{}`.",
     )
     may_include: GrantedActors | None = Field(None, description="Actors that every such caller may name in `include`.")
     include_claim: Identifier | None = Field(None, description="A claim that lists more of them.")
@@ -116,11 +116,6 @@ def merged(stored: dict[str, Any], changes: Config | None) -> dict[str, Any]:
     for name, value in (changes.model_dump(exclude_unset=True) if changes else {}).items():
         result[name] = (result.get(name) or {}) | value if isinstance(value, dict) else value
     return result
-
-
-def check_issuer(changes: Config | None) -> None:
-    if changes and changes.auth and changes.auth.issuer not in issuers.named():
-        raise BadInputError("config.auth.issuer: is not configured; the operator must add it to BACKSTORY_ISSUERS")
 
 
 def check_providers(spec: ModelSpec, unchanged_from: ModelSpec | None = None) -> None:

@@ -26,6 +26,9 @@ class Issuer(BaseModel):
     def keys_url(self) -> str:
         return self.jwks_url or f"{self.issuer.rstrip('/')}/.well-known/jwks.json"
 
+    def shares_tokens_with(self, other: "Issuer") -> bool:
+        return self.issuer == other.issuer and not set(self.audiences).isdisjoint(other.audiences)
+
     @model_validator(mode="after")
     def _keys_come_safely(self) -> Self:
         url = urlsplit(self.keys_url)

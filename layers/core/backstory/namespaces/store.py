@@ -6,10 +6,11 @@ from backstory.base.errors import ConflictError, NotFoundError
 from backstory.base.fields import NamespaceName
 from backstory.base.paging import PageRequest, decode_cursor, take_page
 from backstory.base.scope import NamespaceScope, Scope
-from backstory.db.connection import Connection, connection, one
-from backstory.namespaces.config import check_issuer, check_providers, merged, operator_defaults, read_stored
+from backstory.db.connection import Connection, connection, one, transaction
+from backstory.namespaces.config import check_providers, merged, operator_defaults, read_stored
 from backstory.namespaces.metering import NamespaceMeter
 from backstory.namespaces.models import InitRequest, Namespace, NamespacePage, UpdateNamespaceRequest
+from backstory.namespaces.tenants import check_auth
 
 _GET = "SELECT * FROM backstory.namespaces WHERE name = %s"
 _LOCK_KEY = "hashtextextended('backstory.namespace:' || %(name)s, 0)"
@@ -66,8 +67,10 @@ def require_active(namespace: Namespace) -> None:
 def init(request: InitRequest) -> Namespace:
     config = merged(operator_defaults(), request.config)
     check_providers(read_stored(config).model_spec)
-    check_issuer(request.config)
-    return Namespace(**one(connection().execute(_CREATE_OR_KEEP, [request.name, Json(config)])))
+    with transaction() as conn:
+        row = one(conn.execute(_CREATE_OR_KEEP, [request.name, Json(config)]))
+        check_auth(conn, request.config)
+    return Namespace(**row)
 
 
 def list_namespaces(request: PageRequest) -> NamespacePage:
@@ -81,8 +84,8 @@ def update(conn: Connection, old: Namespace, request: UpdateNamespaceRequest) ->
     """The caller holds the namespace exclusively."""
     config = merged(old.stored_config, request.config)
     check_providers(read_stored(config).model_spec, unchanged_from=old.config.model_spec)
-    check_issuer(request.config)
     row = one(conn.execute(_UPDATE, [Json(config), request.state or old.state, old.key]))
+    check_auth(conn, request.config)
     NamespaceMeter(key=old.key).apply_limit(conn)
     return Namespace(**row)
 
