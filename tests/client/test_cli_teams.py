@@ -12,7 +12,9 @@ def test_a_folder_of_documents_is_put_shared_replaced_and_erased(cli, client, tm
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     acme = ("--actor", "acme")
-    assert "Stored 2, unchanged 0" in cli("documents", "put", tmp_path, *acme).stdout
+    assert "actor_id: is required" in cli("documents", "put", tmp_path, exits=1).stderr
+    first = cli("documents", "put", tmp_path, *acme)
+    assert "Stored 2, unchanged 0" in first.stdout and "logo.png" in first.stderr and "x.md" not in first.stderr
     listed = cli("documents", "list", *acme, "--json")["documents"]
     assert {each["document_id"]: each["title"] for each in listed} == {"hr/Leave.TXT": "Leave", "refunds.md": "Refunds"}
     assert cli("documents", "get", "refunds.md", *acme).stdout == POLICY
@@ -26,8 +28,9 @@ def test_a_folder_of_documents_is_put_shared_replaced_and_erased(cli, client, tm
     (tmp_path / "refunds.md").write_bytes(POLICY.replace("\n", "\r\n").encode("utf-16"))
     (tmp_path / "old.txt").write_bytes(POLICY.encode("cp1252"))
     (tmp_path / "empty.md").touch()
+    (tmp_path / "rich.txt").write_text(r"{\rtf1 Ask first.}")
     again = cli("documents", "put", tmp_path, *acme, exits=1)
-    assert "Stored 0, unchanged 2, left out 2" in again.stdout and "old.txt: is not UTF-8" in again.stderr
+    assert "Stored 0, unchanged 2, left out 3" in again.stdout and "old.txt: is not UTF-8" in again.stderr
     cli("documents", "put", "-", "--id", "refunds.md", *acme, "--no-wait", stdin="No refunds.")
     assert client.get_document(actor_id="acme", document_id="refunds.md").text == "No refunds."
     cli("documents", "delete", "refunds.md", *acme, stdin="y\n")

@@ -172,9 +172,8 @@ def merge(
         while wait and merged.state == "PENDING":
             time.sleep(1)
             merged = client.merge_actors(source=source, into=into)
-    ending = (
-        f"{into} now has whatever {source} had." if merged.state == "DONE" else "The merge goes on in the background."
-    )
+    is_done = merged.state == "DONE"
+    ending = f"{into} now has whatever {source} had." if is_done else "The merge goes on in the background."
     changes = [f"The {each.kind.replace('_', ' ')} {each.old} of {source} is now {each.new}." for each in renamed]
     out.result({"state": merged.state, "renamed": renamed}, "\n".join([ending, *changes]))
 
@@ -198,8 +197,9 @@ def usage(
         Input=lambda row: f"{row.input_tokens:,}",
         Output=lambda row: f"{row.output_tokens:,}",
     )
-    if rows and not out.as_json:
+    if not rows:
+        remark("Only calls to hosted models are counted. The built-in embedder has no provider to pay.")
+    elif not out.as_json:
         read, written = sum(row.input_tokens for row in rows), sum(row.output_tokens for row in rows)
-        remark(
-            f"In all: {sum(row.calls for row in rows):,} calls, {read:,} input tokens and {written:,} output tokens."
-        )
+        calls = sum(row.calls for row in rows)
+        remark(f"In all: {calls:,} calls, {read:,} input tokens and {written:,} output tokens.")

@@ -4,13 +4,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text")
 
 _MAX_FILE_BYTES = 4 * 1024 * 1024
 _MAX_TITLE_CHARS = 256
+_NOT_TEXT = "is not a text file; convert it to Markdown or text"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|\Z)", re.DOTALL)
 _TITLE_FIELD = re.compile(r"^title:(.+)", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6}[ \t](.+)|(.+)\n=+[ \t]*(?:\n|\Z)")
@@ -33,16 +34,34 @@ class DocumentFile:
             raise UnreadableError(f"cannot be read ({error.strerror})") from None
 
 
-def find(path: Path) -> Iterator[DocumentFile]:
-    """A file goes by its name. Those in a folder go by their path inside it, and hidden ones are left out."""
-    if not path.is_dir():
-        yield DocumentFile(path, _id_of(Path(path.name)))
-        return
-    for found in sorted(path.rglob("*")):
-        inside = found.relative_to(path)
-        is_hidden = any(part.startswith(".") for part in inside.parts)
-        if found.suffix.lower() in SUFFIXES and found.is_file() and not is_hidden:
-            yield DocumentFile(found, _id_of(inside))
+@dataclass
+class Found:
+    files: list[DocumentFile] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)
+    """What a folder holds that is neither hidden nor a text file."""
+
+
+def find(paths: list[Path]) -> Found:
+    """A file goes by its name. Those in a folder go by their path inside it."""
+    found = Found()
+    for path in dict.fromkeys(paths):
+        if not path.is_dir():
+            found.files.append(DocumentFile(path, _id_of(Path(path.name))))
+            continue
+        for entry in sorted(_entries(path)):
+            if entry.suffix.lower() in SUFFIXES and entry.is_file():
+                found.files.append(DocumentFile(entry, _id_of(entry.relative_to(path))))
+            else:
+                found.passed_over.append(entry)
+    found.files = list(dict.fromkeys(found.files))
+    return found
+
+
+def _entries(folder: Path) -> Iterator[Path]:
+    """A link to a folder is not followed, since it may lead out of this one, or in a circle."""
+    for entry in folder.iterdir():
+        if not entry.name.startswith("."):
+            yield from _entries(entry) if entry.is_dir() and not entry.is_symlink() else [entry]
 
 
 def decode(raw: bytes) -> str:
@@ -51,17 +70,18 @@ def decode(raw: bytes) -> str:
     try:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError:
-        raise UnreadableError("is not UTF-8 or UTF-16 text; save it as UTF-8") from None
-    if "\0" in text or text.startswith("%PDF-"):
-        raise UnreadableError("is not a text file; convert it to Markdown or text")
+        is_binary = b"\0" in raw or raw.startswith(b"%PDF-")
+        raise UnreadableError(_NOT_TEXT if is_binary else "is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise UnreadableError(_NOT_TEXT)
     return re.sub(r"\r\n?", "\n", text)
 
 
 def title_of(text: str) -> str | None:
     """The `title` of its front matter, or else the heading that it opens with."""
     front = _FRONT_MATTER.match(text)
-    if front and (field := _TITLE_FIELD.search(front[1])):
-        title = field[1].strip().strip("\"'")
+    if front and (line := _TITLE_FIELD.search(front[1])):
+        title = line[1].strip().strip("\"'")
     elif heading := _HEADING.match(text[front.end() if front else 0 :].lstrip()):
         title = re.sub(r" #+$", "", (heading[1] or heading[2]).strip()[: 2 * _MAX_TITLE_CHARS]).strip()
     else:

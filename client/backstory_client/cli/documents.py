@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from backstory_client.cli import document_files, erasure
+from backstory_client.cli import document_files, erasure, waiting
 from backstory_client.cli.command import FAILED, Actor, Limit, command, fail, json_object
 from backstory_client.cli.document_files import SUFFIXES, DocumentFile, UnreadableError
 from backstory_client.cli.output import Output, progress, remark
@@ -19,6 +19,7 @@ documents = typer.Typer(no_args_is_help=True, help="Put, list, read and erase an
 app.add_typer(documents, name="documents")
 
 _STANDARD_INPUT = Path("-")
+_NAMES_SHOWN = 5
 
 
 @command(documents)
@@ -37,8 +38,6 @@ def put(
 ) -> None:
     """Store files as documents. Each replaces the one with its id, unless nothing has changed."""
     files, fields = _files(paths, document_id, title), json_object("--metadata", metadata)
-    if actor is None and client.whoami().actor_id is None:
-        raise typer.BadParameter("is required, unless the key is bound to an actor", param_hint="--actor")
     stored, problems = {}, []
     with progress("Storing") as show:
         for done, file in enumerate(files):
@@ -49,14 +48,17 @@ def put(
                 stored[file.document_id] = client.put_document(
                     actor_id=actor, document_id=file.document_id, text=text, title=named, metadata=fields
                 )
-            except (UnreadableError, BadInputError, TooLargeError) as error:
+            except UnreadableError as error:
                 problems.append(f"{file.path}: {error}")
+            except (BadInputError, TooLargeError) as error:
+                # Anything else is wrong for every file.
+                if not error.message.startswith(("text:", "document_id:", "body:")):
+                    raise
+                problems.append(f"{file.path}: {error.message}")
     for problem in problems:
         remark(f"Left out {problem}")
-    with progress("Indexing") as show:
-        for done, answer in enumerate(stored.values() if wait else ()):
-            show(done, len(stored))
-            client.wait(answer.event_id)
+    if wait:
+        waiting.for_each_event(client, [answer.event_id for answer in stored.values()])
     changed = sum(answer.changed for answer in stored.values())
     listed = [{"document_id": name, **dict(answer)} for name, answer in stored.items()]
     sentence = f"Stored {changed}, unchanged {len(stored) - changed}, left out {len(problems)}."
@@ -66,8 +68,14 @@ def put(
 
 
 def _files(paths: list[Path], document_id: str | None, title: str | None) -> list[DocumentFile]:
-    files = list(dict.fromkeys(file for path in paths for file in document_files.find(path)))
-    if not files:
+    try:
+        found = document_files.find(paths)
+    except OSError as error:
+        fail(f"Cannot read {error.filename}: {error.strerror}.")
+    if others := found.passed_over:
+        more = f" and {len(others) - _NAMES_SHOWN} more" if others[_NAMES_SHOWN:] else ""
+        remark(f"Passed over, as not Markdown or text: {', '.join(map(str, others[:_NAMES_SHOWN]))}{more}.")
+    if not (files := found.files):
         fail(f"Found no file that ends in {', '.join(SUFFIXES)}.")
     if len(files) > 1 and (document_id, title) != (None, None):
         raise typer.BadParameter("--id and --title are for one file at a time")

@@ -54,6 +54,19 @@ def for_events(client: Client, actor_id: str | None, total: int, added_by: datet
     _follow("Processing events", steps())
 
 
+def for_each_event(client: Client, event_ids: list[str]) -> None:
+    """With no limit on time, since one long document can take minutes."""
+
+    def steps() -> Iterator[Step]:
+        for done, event_id in enumerate(event_ids):
+            while (event := client.status(id=event_id).events[0]).status in ("ACCEPTED", "PROCESSING"):
+                yield done, len(event_ids), event.error
+            if event.status == "FAILED":
+                fail(f"It is stored, but processing failed: {event.error}. Cure that, and run this again.")
+
+    _follow("Indexing", steps())
+
+
 def _follow(title: str, steps: Iterable[Step]) -> None:
     told: set[str] = set()
     most_done, last_well = 0, time.monotonic()

@@ -51,7 +51,7 @@ class ProfileSetResponse(Model):
 class PutDocumentResponse(Model):
     event_id: str
     changed: bool
-    """False if the document was already just like this."""
+    """False if the document was already just like this, and was left as it is."""
 
 
 class ReprocessResponse(Model):
@@ -441,7 +441,7 @@ class Auth(Model):
     actor_claim: str = "sub"
     """The claim that holds the caller's `actor_id`."""
     claims: dict[str, str | int | bool] | None = None
-    """Values that a token must carry. Without any, every user of the issuer is let in."""
+    """Values that a token must carry. Without any, every user of the issuer is let in. Required where namespaces share an issuer, if only as `{}`."""
     may_include: list[str] | None = None
     """Actors that every such caller may name in `include`."""
     include_claim: str | None = None

@@ -672,6 +672,8 @@ class Operations:
     ) -> models.UsageResponse:
         """Count a namespace's calls to hosted models and their tokens, by day, model and purpose.
 
+        The built-in embedder has no provider to pay, and is not counted.
+
         namespace: The client's own, by default.
         since: The first day, such as `2026-03-01`. A time stands for its UTC day.
         until: The last day, which is included.

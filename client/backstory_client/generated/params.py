@@ -158,7 +158,7 @@ class Auth(TypedDict, total=False):
     actor_claim: str
     """The claim that holds the caller's `actor_id`."""
     claims: Mapping[str, str | int | bool] | None
-    """Values that a token must carry. Without any, every user of the issuer is let in."""
+    """Values that a token must carry. Without any, every user of the issuer is let in. Required where namespaces share an issuer, if only as `{}`."""
     may_include: Sequence[str] | None
     """Actors that every such caller may name in `include`."""
     include_claim: str | None

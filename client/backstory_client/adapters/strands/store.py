@@ -16,6 +16,7 @@ from backstory_client.adapters.memory import MAX_QUERY_CHARS
 from backstory_client.adapters.slimming import slimmed
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
+from backstory_client.generated.models import SearchResult
 
 
 class BackstoryStore(MemoryStore):
@@ -55,13 +56,20 @@ class BackstoryStore(MemoryStore):
         log_warnings(found.warnings)
         return [
             MemoryEntry(
-                # A model is shown the content alone, so that has to say when, and who.
-                f"[{memory.occurred_at:%Y-%m-%d}, {memory.role or memory.kind}{', outdated' * memory.outdated}] "
-                + memory.content,
+                f"[{self._label(memory)}] {memory.content}",
                 metadata=memory.metadata | {"id": memory.id, "score": memory.score},
             )
             for memory in found.results
         ]
+
+    def _label(self, memory: SearchResult) -> str:
+        """A model is shown the content alone, so that has to say when, who, and whose."""
+        parts = [f"{memory.occurred_at:%Y-%m-%d}", memory.role or memory.kind]
+        if memory.document_id:
+            parts.append(wire.encode(memory.title or memory.document_id).decode())
+        if memory.actor_id in self._searched.get("include", ()):
+            parts.append(f"shared by {wire.encode(memory.actor_id).decode()}")
+        return ", ".join(parts + ["outdated"] * memory.outdated)
 
     async def add(self, content: str, metadata: Metadata | None = None) -> None:
         turns = [{"role": "user", "content": content}]

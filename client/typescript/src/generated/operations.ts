@@ -358,6 +358,8 @@ export abstract class Operations {
 
   /**
    * Count a namespace's calls to hosted models and their tokens, by day, model and purpose.
+   *
+   * The built-in embedder has no provider to pay, and is not counted.
    */
   usage(fields: types.UsageRequest = {}, options?: CallOptions): Promise<types.UsageResponse> {
     return this.call("usage", { repeatable: false, keyed: false, inNamespace: true }, fields, options);

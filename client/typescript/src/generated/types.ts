@@ -63,7 +63,7 @@ export interface components {
              * @default sub
              */
             actor_claim?: string;
-            /** @description Values that a token must carry. Without any, every user of the issuer is let in. */
+            /** @description Values that a token must carry. Without any, every user of the issuer is let in. Required where namespaces share an issuer, if only as `{}`. */
             claims?: {
                 [key: string]: string | number | boolean;
             } | null;
@@ -1003,7 +1003,7 @@ export interface components {
         PutDocumentResponse: {
             /** Format: uuid */
             event_id: string;
-            /** @description False if the document was already just like this. */
+            /** @description False if the document was already just like this, and was left as it is. */
             changed: boolean;
         };
         /** @description How far the search index has been rebuilt, in passages. */
