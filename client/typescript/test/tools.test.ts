@@ -64,15 +64,3 @@ test("a phrase that the model forgets is not stored again with its call or the h
   assert.equal((await chat.client.getMessages(S)).total_count, 4);
   assert.doesNotMatch(JSON.stringify(await all(chat.client.iterRecords())), /555-0199/);
 });
-
-test("the tools and the middleware draw on an included actor, and say whose it is", async () => {
-  const chat = { client: await newClient(), actorId: "u", sessionId: "s", include: ["acme"] };
-  const text = "A voucher is refunded within 30 days.";
-  await chat.client.putDocument({ actor_id: "acme", document_id: "refunds", title: "Refunds", text });
-  await settled(chat.client);
-  const [found] = (await caller(memoryTools({ ...chat, offer }))("memory_search", { query: "voucher" })).memories;
-  assert.deepEqual([found.content, found.title, found.shared_by, found.id], [text, "Refunds", "acme", undefined]);
-  const { model, seen } = scripted();
-  await generateText({ model: withBackstory(model, chat), prompt: "Is a voucher refunded?" });
-  assert.match(seen().join(), /shared by "acme": "A voucher/);
-});

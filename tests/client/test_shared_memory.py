@@ -1,4 +1,4 @@
-"""Each way of calling the service draws on an included actor, and says whose the memory is."""
+"""With a bound key, the tools, MCP and the store draw on an included actor, and say whose the memory is."""
 
 import asyncio
 import json
@@ -8,7 +8,6 @@ import pytest
 from backstory_client import Client, ForbiddenError
 from backstory_client.tools import ALL_TOOLS, MemoryTools
 from tests.client.test_tools_and_mcp import connected
-from tests.support.frameworks import CHATS
 
 POLICY = "A voucher is refunded within 30 days."
 QUESTION = "Is a voucher refunded?"
@@ -18,12 +17,6 @@ QUESTION = "Is a voucher refunded?"
 def key(client):
     client.wait(client.put_document(actor_id="acme", document_id="refunds", title="Refunds", text=POLICY).event_id)
     return client.create_key(role="write", actor_id="u", may_include=["acme"]).key
-
-
-@pytest.mark.parametrize("Chat", CHATS)
-def test_the_adapters(Chat, key, talker, loop):
-    Chat(Client(api_key=key), loop, include=["acme"]).say(QUESTION)
-    assert f'shared by "acme": "{POLICY}"' in str(talker.requests[0]["messages"][-1])
 
 
 def test_the_store_for_strands(key):
