@@ -1,6 +1,7 @@
 """Repeats each call until it is acknowledged, so that no outcome stays unknown, and checks every answer."""
 
 import time
+from random import Random
 
 import httpx2
 
@@ -8,9 +9,10 @@ _GIVE_UP_SECONDS = 240
 
 
 class Caller:
-    def __init__(self, api, ledger, findings):
+    def __init__(self, api, ledger, findings, share_lost=0):
+        """A kill seldom falls between a commit and its answer, so `share_lost` of the answers are thrown away."""
         self.api, self.ledger, self.findings = api, ledger, findings
-        self.refusal_seconds = []
+        self.share_lost, self.random = share_lost, Random(0)
 
     def once(self, operation, owners=(), **body):
         """The answer, or None if the connection broke. `owners` are the actors whose words it may hold."""
@@ -25,13 +27,14 @@ class Caller:
             return None
         self.ledger.count(("answers", "replayed" if b'"replayed":true' in answer.body else str(answer.status)))
         self.findings.check_answer(operation, answer.body.decode(), self.ledger.words, owners, asked_at)
-        if answer.status == 503 and "retry-after" in answer.headers:
-            self.refusal_seconds.append(time.monotonic() - asked_at)
-        elif answer.status not in (200, 202):
+        if answer.status not in (200, 202) and not (answer.status == 503 and "retry-after" in answer.headers):
             self.findings.add("wrong answers", [f"{operation} answered {answer.status}: {answer.body[:200]}"])
         return answer
 
     def call(self, operation, owners=(), **body):
+        if self.random.random() < self.share_lost:
+            self.once(operation, owners, **body)
+            self.ledger.count("answers thrown away")
         give_up_at = time.monotonic() + _GIVE_UP_SECONDS
         while (answer := self.once(operation, owners, **body)) is None or answer.status >= 500:
             assert time.monotonic() < give_up_at, f"{operation} is never acknowledged: {self.findings.examples}"

@@ -34,6 +34,7 @@ class Faults:
     def __init__(self, stack, postgres, postgres_dir, models, caller, hang_seconds):
         self.stack, self.postgres, self.postgres_dir, self.models = stack, postgres, postgres_dir, models
         self.caller, self.hang_seconds, self.sqs = caller, hang_seconds, stack.sqs()
+        self.refusal_seconds = []
         # The supervisor needs every queue when it restarts the processor.
         self._whole_queues = threading.Lock()
 
@@ -117,9 +118,11 @@ class Faults:
         return happens(lambda: self._probe() == 200, _RECOVERY_SECONDS)
 
     def _outage(self, random):
-        answers = {self._probe() for _ in range(3)}
-        if answers != {503}:
-            self.caller.findings.add("wrong answers", [f"while the database was away, calls answered {answers}"])
+        for _ in range(3):
+            asked_at = time.monotonic()
+            if (status := self._probe()) != 503:
+                self.caller.findings.add("wrong answers", [f"while the database was away, a call answered {status}"])
+            self.refusal_seconds.append(time.monotonic() - asked_at)
         time.sleep(random.uniform(0.2, 1))
         self.postgres.start()
         return self._recovers()

@@ -26,7 +26,7 @@ class Findings:
 
     @property
     def examples(self):
-        return {check: sorted(map(str, things))[:5] for check, things in self.of.items() if things}
+        return {check: sorted(map(str, list(things)))[:3] for check, things in self.of.items() if things}
 
     def compare(self, what, expected, found):
         """What was never sent, or was erased, counts as doubled."""

@@ -27,7 +27,8 @@ from tests.support.stack import running_stack
 
 CLIENTS = 8
 _PAUSE_SECONDS, _SLOW_PAUSE_SECONDS = 0.15, 3
-_MOST_EVENTS_WAITING = 800
+_MOST_EVENTS_WAITING = 1200
+_SHARE_OF_ANSWERS_LOST = 0.1
 _ROUNDS_FOR_EACH_REBUILD = 3
 
 
@@ -39,7 +40,8 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         embedded_postgres(folder / "postgres") as postgres,
         running_stack(folder / "stack", "--database-url", postgres.url, environment=provider.environment) as stack,
     ):
-        caller, namespaces = Caller(stack.api(), ledger, findings), Namespaces(stack.api(), provider, ledger)
+        caller = Caller(stack.api(), ledger, findings, _SHARE_OF_ANSWERS_LOST)
+        namespaces = Namespaces(stack.api(), provider, ledger)
         injector = Faults(stack, postgres, folder / "postgres", namespaces.models, caller, 2 if hurry else 25)
         load = _Load(stack, caller, namespaces, turns, rounds=math.ceil(faults / KINDS), seed=seed)
         load.run(injector, postgres.url, most_turns=4 if hurry else 30, progress=progress)
@@ -64,10 +66,11 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         "rebuilds": counted("rebuilds"),
         "answers checked": sum(counted("answers").values()) - counted("answers").get("broken connection", 0),
         "answers": counted("answers"),
+        "answers thrown away": ledger.counts["answers thrown away"],
         "calls repeated": counted("repeats"),
         "seconds to a 503": {
-            "median": round(statistics.median(caller.refusal_seconds), 3),
-            "longest": round(max(caller.refusal_seconds), 3),
+            "median": round(statistics.median(injector.refusal_seconds), 3),
+            "longest": round(max(injector.refusal_seconds), 3),
         },
         "failed events retried": retried,
         "seconds": seconds,
@@ -101,7 +104,7 @@ class _Load:
                         progress(
                             f"{told_at - started:.0f} s: {self.ledger.counts['turns']} turns, "
                             f"{sum(self.struck.values())} faults, {self.waiting} events waiting, "
-                            f"{sum(self.caller.findings.counts.values())} findings"
+                            f"found: {self.caller.findings.examples or 'nothing'}"
                         )
             finally:
                 self.stopping.set()
