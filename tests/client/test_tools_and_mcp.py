@@ -159,6 +159,19 @@ def test_a_header_chooses_the_tools(client, stack):
     assert asyncio.run(use()) == {"memory_search": False, "memory_forget": True}
 
 
+def test_a_header_includes_another_actors_documents_which_cannot_be_changed(client, stack):
+    text = "Refunds are paid within 14 days."
+    client.wait(client.put_document(actor_id="team", document_id="d", title="Refunds", text=text).event_id)
+
+    async def use():
+        key = client.create_key(role="write", actor_id="u", may_include=["team"]).key
+        async with connected(stack, key, include="team", tools="memory_search,memory_forget") as session:
+            return json.loads((await session.call_tool("memory_search", {"query": "refunds"})).content[0].text)
+
+    (found,) = asyncio.run(use())["memories"]
+    assert (found["content"], found["title"], found["shared_by"], "id" in found) == (text, "Refunds", "team", False)
+
+
 def test_a_read_key_is_offered_search_alone(client, stack):
     client.add(actor_id="u", turns=[user("tea \ud83c")], wait=True)
 

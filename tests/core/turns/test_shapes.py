@@ -94,10 +94,8 @@ def test_erased_turns_leave_placeholders_that_keep_every_prompt_valid(api, shape
 
 
 def test_contains_finds_text_in_every_shape_and_passes_over_the_format(api):
-    api.add(
-        actor_id="u",
-        turns=[ENVELOPE, user("Hi", tracking_id="c2"), *(turn for turns in SHAPES.values() for turn in turns)],
-    )
+    tracked = user("Hi", tracking_id="c2", tracking_follows="c2")
+    api.add(actor_id="u", turns=[ENVELOPE, tracked, *(turn for turns in SHAPES.values() for turn in turns)])
 
     def found(phrase):
         return api.delete(actor_id="u", selector={"contains": phrase}, reason="test", dry_run=True)["deleted"][

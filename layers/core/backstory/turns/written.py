@@ -48,8 +48,8 @@ _OF_PROVIDERS = (
 _NOT_TEXT_OF_PROVIDERS = (*SEALED_FIELDS, "type", "id", "itemId", "format", "data")
 _NOT_TEXT_IN_A_TURN = (
     *("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content"),
-    # Strands and the adapters pair their messages with stored turns by it.
-    "tracking_id",
+    # Strands and the adapters pair their messages with stored turns by these.
+    *("tracking_id", "tracking_follows"),
 )
 _LABELS = (
     *(*ROLES, "completed", "incomplete", "in_progress", "failed", "success", "error", "streaming", "done"),
