@@ -55,7 +55,7 @@ class Quotes:
 
     def _holds(self, excerpt: Excerpt) -> bool:
         pieces = self._pieces.get(excerpt.memory_id, {})
-        if None in pieces or any(excerpt.text in piece.text for piece in pieces.values()):
+        if None in pieces or (pieces and excerpt.text in _joined(pieces)):
             return True
         return self._elsewhere is not None and self._elsewhere._holds(excerpt)
 

@@ -36,6 +36,8 @@ def measure(
     # Either side may have the answer to "what was that shop called?", or to a query that cannot be read.
     either = intent.foreign + (0 if query.in_first_person else intent.recall + intent.wants_help * query.is_lookup)
     asks_assistant = intent.assistant + either / 2
+    # A document was saved on purpose, so where it matches it is worth as much as what users say of themselves.
+    in_document = traits & Trait.DOCUMENT != 0
     return {
         "meaning": meaning,
         **_meaning_around(turns, in_turn, _best_in_turn(turns, meaning * (passages["question_share"] > 0))),
@@ -49,10 +51,10 @@ def measure(
         "date": _date(passages["occurred_at"], query.periods),
         "answer_type": fit * _best_in_turn(turns, (traits & query.asks_for != 0).astype(np.float64)),
         "statement": fit * (1 - passages["question_share"]),
-        "personal": fit * (traits & Trait.FIRST_PERSON != 0) * ~from_assistant,
+        "personal": fit * (((traits & Trait.FIRST_PERSON != 0) & ~from_assistant) | in_document),
         "specific": fit * (traits & (Trait.HAS_NUMBER | Trait.HAS_TIME | Trait.HAS_NAME) != 0),
         "opening": (addresses == turns << matches.passage_bits).astype(np.float64),
-        "lasting": passages["lasting"] * meaning,
+        "lasting": np.maximum(passages["lasting"], in_document) * meaning,
         "about_the_user": passages["lasting"].astype(np.float64),
         "recency": fit * _recency(passages["occurred_at"], meaning) * (1 if query.about_now else 0.25),
         "substance": np.log1p(np.minimum(passages["length"], _ENOUGH_TERMS)) / np.log1p(_ENOUGH_TERMS),
