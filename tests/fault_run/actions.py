@@ -54,7 +54,8 @@ class Actions:
 
     def put_document(self, actor):
         with self._documents(actor):
-            self._put(actor, f"document{self.ledger.new_number()}")
+            ids = (f"document{number}" for number in count())
+            self._put(actor, next(document_id for document_id in ids if document_id not in actor.documents))
         return True
 
     def replace_document(self, actor):
@@ -239,17 +240,23 @@ class Actions:
 
     def _record_merge(self, source, into):
         moved = list(source.documents.values())
-        into.documents |= source.documents
+        for document_id, document in source.documents.items():
+            into.documents[_free_name(document_id, into.documents)] = document
         source.documents = {}
         for session_id, session in list(source.sessions.items()):
             # A message that was still queued stays with the source. Either way, it has to be in exactly one place.
             if session.is_queued and not self.caller.history(into, session_id, [source]):
                 continue
-            names = (f"{session_id}~{number}" if number > 1 else session_id for number in count(1))
-            into.sessions[next(name for name in names if name not in into.sessions)] = source.sessions.pop(session_id)
+            into.sessions[_free_name(session_id, into.sessions)] = source.sessions.pop(session_id)
             moved.append(session)
         for held in moved:
             for word in held.words:
                 word.owner = into
         # A message that was erased whole is in neither place.
         source.sessions = {name: session for name, session in source.sessions.items() if session.turns}
+
+
+def _free_name(name, taken):
+    """What a merge calls a session or a document."""
+    names = (f"{name}~{number}" if number > 1 else name for number in count(1))
+    return next(name for name in names if name not in taken)
