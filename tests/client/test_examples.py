@@ -1,12 +1,12 @@
 """Runs the examples, and the Python in the docs, against a local stack and a scripted model."""
 
 import io
-import re
 import runpy
 
 import pytest
 
 from tests.support.client import ROOT, calls_tool, contents
+from tests.support.pages import MODEL, blocks
 from tests.support.provider import Http
 from tests.support.vendor_apis import anthropic_reply, bedrock_reply, vendor_apis
 
@@ -14,12 +14,7 @@ CHATS = ["openai_chat", "openai_agents_session", "strands_memory", "langgraph_ag
 LOOPS = {"anthropic_chat": anthropic_reply(True), "bedrock_chat": bedrock_reply(True)["output"]["message"]}
 SCRIPTS = sorted(path.stem for path in (ROOT / "examples").glob("*.py") if path.stem not in [*CHATS, *LOOPS])
 PRINTS = {"quickstart": "I am allergic to peanuts.", "sqs_producer": "READY"}
-SNIPPET = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [
-    page
-    for page in ("README.md", "docs/integrations.md", "docs/cli.md", "docs/import.md")
-    if "```python" in (ROOT / page).read_text("utf-8")
-]
+PAGES = ["README.md", "docs/integrations.md", "docs/import.md"]
 
 
 def run_example(name):
@@ -73,10 +68,30 @@ def test_a_plain_loop_gives_its_vendor_back_what_it_sent_and_remembers(client, m
     assert "Miso" in str(later) and "pet" in str(later["system"]) and capsys.readouterr().out.count("Noted") == 3
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_the_snippets_of_a_page_run_in_order(client, monkeypatch, page):
+@pytest.fixture
+def run_page(client, chat_model, provider, monkeypatch):
+    """Runs a page's Python blocks in order. `chat_model` answers as the model that they name."""
     monkeypatch.chdir(ROOT)
-    names = {"__name__": "__main__"}
-    for number, snippet in enumerate(SNIPPET.findall((ROOT / page).read_text("utf-8")), 1):
-        exec(compile(snippet, f"{page}, snippet {number}", "exec"), names)
+    monkeypatch.setitem(provider.models, MODEL, chat_model)
+    chat_model.default = "Noted"
+
+    def run(page):
+        names = {"__name__": "__main__"}
+        for number, block in enumerate(blocks(page, "python"), 1):
+            exec(compile(block, f"{page}, block {number}", "exec"), names)
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_blocks_of_a_page_run_in_order(client, run_page, page):
+    run_page(page)
     assert client.list_actors().actors
+
+
+def test_the_guide_prints_the_prompt_that_it_shows_and_then_forgets(client, chat_model, run_page, capsys):
+    run_page("docs/guide.md")
+    [prompt] = blocks("docs/guide.md", "text")
+    assert capsys.readouterr().out == f"{prompt}Noted\n"
+    assert "allergic to peanuts" in chat_model.requests[0]["messages"][0]["content"]
+    assert client.list_actors().actors == []
