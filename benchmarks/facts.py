@@ -33,7 +33,7 @@ def run_case(admin, model_name, case):
     for event in case["events"]:
         turns = [user(turn) if isinstance(turn, str) else turn for turn in event["turns"]]
         api.add(actor_id="u", session_id="s", **event | {"turns": turns})
-    wait_until(lambda: all(event["status"] in SETTLED for event in api.status()["events"]), seconds=1800)
+    wait_until(lambda: all(event["status"] in SETTLED for event in api.status()["events"]), seconds=1800, pause=0.5)
     return api.status()["events"], facts_of(api, include_history=True)
 
 

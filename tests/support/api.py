@@ -123,9 +123,9 @@ def skip_waits():
     process()
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=90, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result

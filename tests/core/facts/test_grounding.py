@@ -17,6 +17,9 @@ HOTELS = assistant("Three hotels: the Aurora, by the river; the Belmont, near th
         (["I don't eat meat or fish"], "don’t eat meat ... FISH", "The user is vegetarian."),
         (["Ich bin nach München gezogen"], "nach München gezogen", "The user moved to Munich."),
         (["Mia's birthday is 12 June", "Sorry, typo: the 21st"], "the 21st", "Mia's birthday is 21 June."),
+        (["down to 4900!!"], None, "The user has $4,900 in credit card debt left."),
+        (["Invoice INV-2026-0318 was charged twice"], None, "The user was charged twice for INV-2026-0318."),
+        (["I'm a CPA"], None, "The user is a certified public accountant."),
         (["Handed in my badge"], None, "The user left their job."),
         ([HOTELS, "the second one"], None, "The user chose the Belmont hotel."),
         (["I'm 7 months pregnant, what exercise is safe?"], None, "The user is seven months pregnant."),
@@ -49,6 +52,7 @@ def test_invention_and_reading_back_are_dropped(api, tell, turns, quote, text, r
     assert (current(api), api.event(added)["dropped_reasons"]) == ([], {reason: 1})
 
 
+PREGNANT = ("I'm five months pregnant", "The user is five months pregnant.")
 PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
 
 
@@ -57,6 +61,8 @@ PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
     [
         (PEANUTS, ("Started guitar lessons", "The user started guitar lessons."), False),
         (PEANUTS, ("I'm not allergic to cats", "The user is not allergic to cats."), False),
+        (PREGNANT, ("Otis arrived on the 18th!", "The user's son Otis was born on 18 May."), True),
+        (PREGNANT, ("I come from Leeds", "The user was born in Leeds."), False),
         (PEANUTS, ("I grow peanuts", "The user grows peanuts."), False),
         (PEANUTS, ("Started guitar lessons", "The user started guitar lessons, and has no peanut allergy."), False),
         (PEANUTS, ("Tests say I outgrew the peanut thing", "The user is no longer allergic to peanuts."), True),

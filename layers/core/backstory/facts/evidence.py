@@ -20,11 +20,14 @@ _CLOSENESS_DESPITE_NAMES = 0.7
 _SHORT_MESSAGE_CHARS = 300
 
 _CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name, *calendar.month_abbr])
-_YEAR = re.compile(r"\b(?:19|20)\d\d(?:-\d\d){0,2}\b")
-_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
+# Not one inside a code.
+_YEAR = re.compile(r"(?<![\w-])(?:19|20)\d\d(?:-\d\d){0,2}(?![\w-])")
+# "21st" is 21, and "4,900" is 4900.
+_SPELLING_OF_NUMBERS = re.compile(r"(?<=\d)(?:(?:st|nd|rd|th)\b|[,.](?=\d{3}\b))")
 # Not a day of a month, which a model works out.
 _NUMBER = re.compile(r"\b\d+\b(?! [A-Z][a-z])")
 _NAME = regex.compile(r"(?<=\S )\p{Lu}[\p{L}\p{M}]++(?! \d)")
+_INITIALS = re.compile(r"\b[A-Z]{2,6}\b")
 _ASKS = re.compile(
     r"\W*(?:(?:and|so|but|ok|please|can you|could you)\W+)*"
     r"(?:wh(?:at|ich|ere|o|en)|how|(?:do|did|am|was|have) i|tell me|remind me|list|show me|do you (?:know|remember))\b",
@@ -71,7 +74,7 @@ class Evidence:
         self._users_terms = self.terms(" ".join(piece.text for piece in pieces if piece.role == "user"))
 
     def terms(self, text: str) -> set[int]:
-        return telling_terms(_ORDINAL_ENDING.sub("", _YEAR.sub("", text)), self._language) - self._untelling
+        return telling_terms(_YEAR.sub("", _SPELLING_OF_NUMBERS.sub("", text)), self._language) - self._untelling
 
     def doubt(self, fact: str, quotation: Quotation) -> DropReason | None:
         if quotation.piece.role != "user" and self._repeats_record(fact):
@@ -126,7 +129,12 @@ class Evidence:
 
     def _bears_on(self, fact: str, quotation: Quotation) -> bool:
         claimed, said = self.terms(fact), quotation.surroundings
-        if claimed & self.terms(said) or self.is_unreadable(quotation) or self._meanings.is_foreign(fact):
+        if (
+            claimed & self.terms(said)
+            or _spells_out(fact, said)
+            or self.is_unreadable(quotation)
+            or self._meanings.is_foreign(fact)
+        ):
             return True
         details = self.terms(" ".join([*_NAME.findall(fact), *_NUMBER.findall(fact)]))
         least = _CLOSENESS_FOR_DETAILS if details - self._backed(quotation) else _LEAST_CLOSENESS
@@ -150,3 +158,9 @@ class Evidence:
         said = [word for word in terms.words(quotation.surroundings) if self.terms(word)]
         words = [word for word in terms.words(fact) if self.terms(word) & among]
         return [word for word in words if not self._meanings.has_word_for(word, said)]
+
+
+def _spells_out(fact: str, said: str) -> bool:
+    """As "certified public accountant" does "CPA"."""
+    initials = "".join(word[0] for word in terms.words(fact)[2:])
+    return any(found.lower() in initials for found in _INITIALS.findall(said))

@@ -30,6 +30,8 @@ _IS_OVER = re.compile(
     r"\b(?:not?|never|outgr\w+|gr[eo]wn? out|negative|cleared|can (?:now )?(?:eat|have)|toleran?t\w*|rather than"
     r"|instead|nicht|keine?|pas|plus|não|non|niet|geen|не|нет)\b|n['’]t\b|不|没|ない|なく|없|않"
 )
+_ENDS_PREGNANCY = re.compile(r"\b(?:gave birth|(?:was|were) born|miscarri|lost (?:the|her|their) (?:baby|pregnancy))")
+_SPEAKS_OF_A_BIRTH = re.compile(r"\b(?:born|birth|arrived|bab(?:y|ies)|c-section|deliver|miscarr|here\b)")
 _WHOSE = re.compile(
     r"the user['’]s (sister|brother|mother|father|mum|mom|dad|son|daughter|wife|husband|partner|friend)"
 )
@@ -42,6 +44,8 @@ class Rivalry:
     def can_end(self, old: str, old_category: str | None, new: str, category: str | None, quotation: Quotation) -> bool:
         if not self._is_same_person(old, new):
             return False
+        if "pregnan" in fold(old) and _ENDS_PREGNANCY.search(fold(new)):
+            return _SPEAKS_OF_A_BIRTH.search(fold(quotation.surroundings)) is not None
         shared = self._evidence.terms(old) & self._evidence.terms(new)
         closeness = self._meanings.closeness(old, new)
         if not (old_category == "health" or _REACTION.search(fold(old)) or _CONDITION.search(fold(old))):
