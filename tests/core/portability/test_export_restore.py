@@ -1,6 +1,5 @@
 import json
 import uuid
-from pathlib import Path
 
 import pytest
 
@@ -9,6 +8,7 @@ from tests.support import leftovers
 from tests.support.api import assistant, process, user
 from tests.support.erasing import copy, erase, everything, exported, history, marker, pages, remembered
 from tests.support.facts import confirms, fact, facts_of, says
+from tests.support.pages import blocks
 
 ALL = {"all": True}
 CALL = {"type": "function_call", "call_id": "c", "name": "f", "arguments": "{}"}
@@ -137,9 +137,13 @@ def test_nor_what_was_popped_or_its_placeholder(api):
 
 
 def test_the_records_that_the_manual_shows_are_accepted(api):
-    manual = (Path(__file__).parents[3] / "docs" / "export.md").read_text(encoding="utf-8")
-    api.restore(records=[json.loads(line) for line in manual.splitlines() if line.startswith('{"type"')])
+    turn, document = blocks("docs/export.md", "json")
+    event, message = map(json.loads, turn.splitlines())
+    api.restore(records=[event, message])
     assert remembered(api, "u1") == ["I like tea."]
+    other = {"actor_id": "acme"}
+    api.restore(records=[event | other, message | other | {"message": json.loads(document)}])
+    assert api.get_document(document_id="refunds", **other)["text"] == "We refund within 30 days."
 
 
 def test_an_erasure_also_bars_older_data_that_the_namespace_never_held(admin, api):
