@@ -1,7 +1,6 @@
 from backstory.base.scope import Access, Scope
+from backstory.ingest.rewinding import SessionRewindRequest, SessionRewindResponse, rewind
 from backstory.registry import KINDS
-from backstory.sessions import lifecycle
-from backstory.sessions.models import SessionRewindRequest, SessionRewindResponse
 from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
@@ -10,6 +9,6 @@ from backstory.web.operation import operation
 def handler(request: SessionRewindRequest, scope: Scope) -> SessionRewindResponse:
     """Undo every message after one, for an edit or a regenerated answer.
 
-    It does what `session_pop` would do for each of them.
+    It does what `session_pop` would do for each of them, and then adds `turns`. Both happen, or neither.
     """
-    return lifecycle.rewind(PostgresSessions(scope, KINDS), request)
+    return rewind(scope, PostgresSessions(scope, KINDS), request)

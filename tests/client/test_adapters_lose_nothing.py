@@ -1,8 +1,10 @@
 """The adapters that follow a framework's own messages undo only what the application has taken back."""
 
+from contextlib import contextmanager
+
 import pytest
 
-from backstory_client import Client, ConnectionFailedError, UnavailableError
+from backstory_client import Client, ConnectionFailedError, UnavailableError, wire
 from tests.support.api import assistant, user
 from tests.support.client import contents, faulty_network, history
 from tests.support.frameworks import SCOPE, LangGraphChat, StrandsChat
@@ -70,24 +72,52 @@ def test_a_redaction_leaves_another_writers_turn_untouched(Chat, client, talker,
     assert "4111" not in str(contents(client, "u")) and note in client.iter_memories(actor_id="u")
 
 
-@pytest.mark.parametrize(
-    "faults",
-    [[Http(503)], ["drop"], [None, Http(503)]],
-    ids=["before the rewind", "its answer is lost", "after the rewind"],
-)
-def test_an_outage_in_the_middle_of_a_redaction_loses_nothing(client, stack, talker, loop, faults):
-    coming = []
-    with faulty_network(stack.url, coming) as network:
+@contextmanager
+def redacted(stack, loop):
+    """A chat whose next run has a redaction to follow, its network, and that network's faults."""
+    faults = []
+    with faulty_network(stack.url, faults) as network:
         chat = LangGraphChat(Client(network.url, stack.admin_key, max_retries=0), loop)
         chat.say("4111")
         chat.say("Two")
         chat.redact(0, "One")
-        coming += [None, None, *faults]
+        yield chat, network, faults
+
+
+@pytest.mark.parametrize(
+    ("fault", "first"), [(Http(503), "4111"), ("drop", "One")], ids=["before the rewind", "its answer is lost"]
+)
+def test_an_outage_in_the_middle_of_a_redaction_loses_nothing(client, stack, talker, loop, fault, first):
+    with redacted(stack, loop) as (chat, network, faults):
+        faults += [None, None, fault]
         with pytest.raises((UnavailableError, ConnectionFailedError)):
             chat.say("Three")
-        assert network.calls[-len(faults)] == "session_rewind"
+        assert (network.calls[-1], said(client)) == ("session_rewind", [first, *THREE_EXCHANGES[1:4]])
         chat.invoke(None)
     assert said(client) == THREE_EXCHANGES
+
+
+def test_a_turn_that_comes_just_before_the_rewind_stays(client, stack, talker, loop):
+    def interrupt(page):
+        client.add(**SCOPE, turns=[user("A note")])
+        return page
+
+    with redacted(stack, loop) as (chat, network, faults):
+        faults += [None, interrupt]
+        chat.say("Three")
+    assert "session_rewind" in network.calls
+    assert said(client) == ["[erased]", *THREE_EXCHANGES[1:4], "A note", "One", *THREE_EXCHANGES[4:]]
+
+
+def test_turns_that_do_not_fit_in_one_request_stay_where_they_are(client, stack, talker, loop, monkeypatch):
+    monkeypatch.setattr(wire, "_BATCH_ITEMS", 3)
+    with redacted(stack, loop) as (chat, network, faults):
+        faults += [None, None, None, Http(503)]
+        with pytest.raises(UnavailableError):
+            chat.say("Three")
+        assert (network.calls[-1], said(client)) == ("delete", ["4111", *THREE_EXCHANGES[1:4], "One"])
+        chat.invoke(None)
+    assert said(client) == ["[erased]", *THREE_EXCHANGES[1:4], "One", *THREE_EXCHANGES[4:]]
 
 
 @each_framework

@@ -9,10 +9,8 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
 from threading import Lock
 from typing import Any
-from uuid import uuid4
 
 from backstory_client import wire
 from backstory_client.adapters.holding import FOLLOWS, TRACKING_ID, Held, Removal, digest_of, is_question
@@ -23,6 +21,7 @@ from backstory_client.exchange import Flow
 from backstory_client.generated.models import MessageItem
 
 _SESSIONS_KEPT = 256
+_REWRITE_ATTEMPTS = 3
 _REASON = "The application changed or removed the message"
 
 
@@ -49,13 +48,40 @@ def tracking_id_of(item: MessageItem) -> str:
     return str(item.message.get(TRACKING_ID, item.message_id))
 
 
-@dataclass(frozen=True)
-class _Owed:
-    """Turns to put back after a rewind. They are kept until that has succeeded."""
+class _Change:
+    """How the stored turns differ from the framework's."""
 
-    batches: dict[str, list[Turn]]
-    """By idempotency key."""
-    first_undone: str
+    def __init__(self, held: Sequence[Held], gone: Collection[str]) -> None:
+        self._gone = gone
+        self._shown = {one.id: one for one in held if one.turn}
+        self._has_copy = {one.id for one in held if not one.is_trimmed}
+
+    def is_stale(self, one: _Stored) -> bool:
+        shown = self._shown.get(one.id) if one.is_tracked else None
+        return one.id in self._gone or (shown is not None and shown.digest != one.digest)
+
+    def first_to_rewind(self, later: list[_Stored]) -> int:
+        """Its place, or `len(later)` for none. A rewind never passes a turn of which the framework has no copy."""
+        first = len(later)
+        for place, one in reversed(list(enumerate(later))):
+            if self.is_stale(one):
+                first = place
+            elif not (one.is_tracked and one.id in self._has_copy):
+                break
+        return first
+
+    def turns(self, items: list[MessageItem], later: list[_Stored], start: int) -> list[Turn]:
+        """The new wordings, and the turns that a rewind from `start` would take. All keep their dates."""
+        # A rewrite that was cut short has stored the new wording already.
+        current = {one.id for one in later if not self.is_stale(one)}
+        turns = []
+        for place, (item, one) in enumerate(zip(items, later, strict=True)):
+            dated = {"occurred_at": item.occurred_at}
+            if not self.is_stale(one):
+                turns += [item.message | dated] if place >= start else []
+            elif one.id not in self._gone and one.id not in current:
+                turns.append(_following(one.follows, self._shown[one.id].storable) | dated)
+        return turns
 
 
 class Outlines:
@@ -64,7 +90,6 @@ class Outlines:
     def __init__(self) -> None:
         self._sessions: OrderedDict[object, list[_Stored]] = OrderedDict()
         self._lock = Lock()
-        self.owed: dict[object, _Owed] = {}
 
     def take(self, key: object) -> list[_Stored]:
         with self._lock:
@@ -133,7 +158,6 @@ class Mirror:
         return tuple(self.scope.values())
 
     def _outline(self) -> Flow[list[_Stored]]:
-        yield from self._finish_rewrite()
         known = self.outlines.take(self._key)
         items, total = yield from self._read(known[-1].seq - 1 if known else 0)
         outline = known[:-1] + list(map(_Stored.of, items))
@@ -144,48 +168,39 @@ class Mirror:
         return outline
 
     def _rewrite(self, held: Sequence[Held], stored: list[_Stored], gone: Collection[str]) -> Flow[None]:
-        """Rewinds to the first turn that is gone or has changed, and puts back what stands after it, with its dates.
-
-        It never rewinds past a turn of which the framework has no copy. Earlier ones are erased where they stand.
-        """
-        shown = {one.id: one for one in held if one.turn}
-        has_copy = {one.id for one in held if not one.is_trimmed}
-
-        def is_stale(one: _Stored) -> bool:
-            return one.id in gone or (one.is_tracked and one.id in shown and shown[one.id].digest != one.digest)
-
-        if (first := next(filter(is_stale, stored), None)) is None:
+        change = _Change(held, gone)
+        if (first := next(filter(change.is_stale, stored), None)) is None:
             return
         self.outlines.take(self._key)
-        items = yield from self.read(first.seq - 1)
+        for attempt in range(1, _REWRITE_ATTEMPTS + 1):
+            try:
+                return (yield from self._apply(change, (yield from self.read(first.seq - 1))))
+            except ConflictError as error:
+                if attempt == _REWRITE_ATTEMPTS or not error.message.startswith("last_message_id"):
+                    raise
+
+    def _apply(self, change: _Change, items: list[MessageItem]) -> Flow[None]:
+        """Rewinds to the first turn that is gone or has changed, and in the same call puts back what stands after it.
+
+        Those that no rewind can reach are erased where they stand. That comes last, so that a failure loses nothing.
+        """
         later = list(map(_Stored.of, items))
-        fixed = [one.seq for one in later if one.id not in gone and not (one.is_tracked and one.id in has_copy)]
-        floor = max(fixed, default=0)
-        rewound = list(dropwhile(lambda one: one.seq <= floor or not is_stale(one), later))
-        erased = [one.message_id for one in later[: len(later) - len(rewound)] if is_stale(one)]
-        turns = []
-        for item, one in zip(items, later, strict=True):
-            if one.id not in gone and (is_stale(one) or (rewound and one.seq >= rewound[0].seq)):
-                turn = _following(one.follows, shown[one.id].storable) if is_stale(one) else item.message
-                turns.append(turn | {"occurred_at": item.occurred_at})
-        for ids in wire.batches(erased):
+        start = change.first_to_rewind(later)
+        batches = list(wire.batches(change.turns(items, later, start)))
+        if start < len(later) and len(batches) <= 1:
+            yield from self.api.session_rewind(
+                to_seq=later[start].seq - 1,
+                last_message_id=later[-1].message_id,
+                turns=batches[0] if batches else None,
+                agent_id=self.agent_id,
+                **self.scope,
+            )
+        else:
+            start = len(later)
+            for turns in wire.batches(change.turns(items, later, start)):
+                yield from self.api.add(turns=turns, agent_id=self.agent_id, **self.scope)
+        for ids in wire.batches(one.message_id for one in later[:start] if change.is_stale(one)):
             yield from self.api.delete(selector={"message_ids": ids}, reason=_REASON, **self.scope)
-        batches = {str(uuid4()): batch for batch in wire.batches(turns)}
-        if rewound:
-            self.outlines.owed[self._key] = _Owed(batches, rewound[0].message_id)
-            yield from self.api.session_rewind(to_seq=rewound[0].seq - 1, **self.scope)
-        yield from self._put_back(batches)
-
-    def _finish_rewrite(self) -> Flow[None]:
-        """One that an outage cut short. If its rewind did not happen, the next comparison starts it again."""
-        if owed := self.outlines.owed.get(self._key):
-            found = yield from self.api.get_messages(actor_id=self.scope["actor_id"], message_ids=[owed.first_undone])
-            yield from self._put_back({} if found.messages else owed.batches)
-
-    def _put_back(self, batches: dict[str, list[Turn]]) -> Flow[None]:
-        for key, turns in batches.items():
-            yield from self.api.add(turns=turns, agent_id=self.agent_id, idempotency_key=key, **self.scope)
-        self.outlines.owed.pop(self._key, None)
 
     def _add(self, held: Sequence[Held], first_new: int, may_return: bool) -> Flow[None]:
         """A message's key outlives it, which keeps an erased one from coming back with the framework's copy.

@@ -81,11 +81,6 @@ class SessionClearResponse(Model):
     """How many messages left the history."""
 
 
-class SessionRewindResponse(Model):
-    removed: int
-    """How many messages this call undid."""
-
-
 class ActorActivity(Model):
     actor_id: str
     last_activity_at: datetime
@@ -640,6 +635,18 @@ class SessionPopResponse(Model):
     message: MessageItem | None
     """Null if the history was empty. A replay repeats it for ten minutes, or until the next `delete`."""
     replayed: bool
+
+
+class SessionRewindResponse(Model):
+    removed: int
+    """How many messages this call undid. A replay undoes none."""
+    replayed: bool
+    event_id: str | None = None
+    """Of the turns. Null without any."""
+    message_ids: list[str] = []
+    """One for each turn, in order."""
+    warnings: list[Notice] = Field([], validate_default=True)
+    """Names the turns that hold content in no known shape."""
 
 
 class StandingResponse(Model):

@@ -580,17 +580,32 @@ class Operations:
         idempotency_key: Makes a repeat of this call harmless.
         """
 
-    @operation(repeatable=False)
+    @operation(repeatable=True, keyed=True)
     def session_rewind(
-        self, *, session_id: str, to_seq: int, namespace: str | None = None, actor_id: str | None = None
+        self,
+        *,
+        session_id: str,
+        to_seq: int,
+        namespace: str | None = None,
+        actor_id: str | None = None,
+        last_message_id: str | None = None,
+        turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        agent_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
     ) -> models.SessionRewindResponse:
         """Undo every message after one, for an edit or a regenerated answer.
 
-        It does what `session_pop` would do for each of them.
+        It does what `session_pop` would do for each of them, and then adds `turns`. Both happen, or neither.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
         to_seq: The last message to keep, or 0 for none.
+        last_message_id: The newest message that you read. If the history now ends otherwise, the answer is 409.
+        turns: Added in place of what is undone, as by `add`. Each may have its own `occurred_at`.
+        agent_id: Of the turns.
+        metadata: Of the turns.
+        idempotency_key: Makes a repeat of this call harmless.
         """
 
     @operation(repeatable=False)

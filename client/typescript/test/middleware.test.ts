@@ -246,6 +246,41 @@ test("a turn that was erased is not stored again from the app's history, and the
   assert.deepEqual(await dates(), before);
 });
 
+test("a failure at any call of an edit loses no turn, and brings no erased one back", async () => {
+  const edited = chat("A", "edited", "PIN 9876", "b", "C", "c", "D");
+  for (const [operation, faults] of [
+    ["session_rewind", [undefined, away()]],
+    ["session_rewind", [undefined, "drop"]],
+    ["delete", [undefined, undefined, away()]],
+  ] as const) {
+    const coming: Fault[] = [];
+    const { fetch, calls } = faultyNetwork(coming);
+    const client = await newClient({ fetch, maxRetries: 0 });
+    const { send } = await setUp(["c", "d"], { client, history: "app" });
+    await send(chat("A", "a", "PIN 9876", "b", "C"));
+    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+    coming.push(...faults);
+    await assert.rejects(send(edited));
+    assert.equal(calls.at(-1)?.operation, operation);
+    assert.deepEqual((await stored(client)).slice(2, 6), ["[erased]", "b", "C", "c"]);
+    await send(edited);
+    assert.deepEqual(await stored(client), ["A", "edited", "[erased]", "b", "C", "c", "D", "d"]);
+  }
+});
+
+test("a turn that comes just before the rewind is not undone", async () => {
+  const client: Client = await newClient({
+    async fetch(url, request) {
+      if (String(url).endsWith("session_rewind")) await client.add({ ...S, turns: [user("A note")] });
+      return fetch(url, request);
+    },
+  });
+  const { send } = await setUp(["b", "c"], { client, history: "app" });
+  await send(chat("A", "a", "B"));
+  await send(chat("A", "edited", "B", "b", "C"));
+  assert.deepEqual(await remembered(client), ["A", "A note", "B", "C", "b", "c", "edited"]);
+});
+
 test("include reaches the prompt and the tools", async () => {
   const { client, send, seen } = await setUp([], { include: ["team"] });
   const text = "Refunds are paid within 14 days.";

@@ -45,7 +45,7 @@ export class Comparison {
 
   constructor(
     readonly turns: Turn[],
-    stored: MessageItem[],
+    readonly stored: MessageItem[],
   ) {
     // Numbers compare faster than long texts.
     const prints = turns.map(fingerprint);

@@ -1,11 +1,12 @@
 // Keeping the stored session in step with the messages of each call.
 
 import type { Client } from "../client.js";
+import { ConflictError } from "../errors.js";
 import type { CallOptions } from "../exchange.js";
 import type { MessageItem } from "../generated/types.js";
 import { batches, randomId } from "../wire.js";
 import { ALL_NEW, type Alignment, Comparison, STARTED_OVER } from "./alignment.js";
-import { type Message, type Part, storable } from "./messages.js";
+import { type Message, type Part, partsOf, storable } from "./messages.js";
 
 export type HistoryMode = "app" | "stored";
 
@@ -19,7 +20,8 @@ export interface Followed {
 // Enough for nearly every edit to be found in one page.
 const MORE_THAN_SENT = 100;
 const LARGEST_PAGE = 1000;
-const STAND_IN = [{ type: "text", text: "[erased]" }];
+const STAND_IN = { type: "text", text: "[erased]" };
+const ATTEMPTS = 3;
 
 export class Session {
   constructor(
@@ -30,6 +32,17 @@ export class Session {
 
   /** Undo what the app has taken back, and store what is new. */
   async follow(prompt: Message[], mode: HistoryMode | undefined, options: CallOptions): Promise<Followed> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#follow(prompt, mode, options);
+      } catch (error) {
+        const hasChanged = error instanceof ConflictError && error.message.startsWith("last_message_id");
+        if (!hasChanged || attempt === ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  async #follow(prompt: Message[], mode: HistoryMode | undefined, options: CallOptions): Promise<Followed> {
     const spoken = prompt.filter((message) => message.role !== "system" && message.content.length);
     const lastUser = spoken.findLastIndex((message) => message.role === "user");
     const start = spoken.findLastIndex((message, index) => index < lastUser && message.role !== "user") + 1;
@@ -59,7 +72,7 @@ export class Session {
   }
 
   async add(turns: Part[], options?: CallOptions): Promise<void> {
-    await this.#store(turns.map(tracked), options);
+    await this.#store(batches(turns.map(tracked)), options);
   }
 
   /**
@@ -75,24 +88,27 @@ export class Session {
   ): Promise<Alignment> {
     const { dropped, dropsQuestion, isSameChat, hasOthers } = compared.divergence(alignment);
     const isTakenBack = !dropsQuestion || (mode === "app" && isSameChat);
-    const rewinds = isTakenBack && !hasOthers;
-    const [from, seq] = rewinds ? [alignment.known, alignment.rewindTo ?? 0] : [alignment.outside, 0];
-    if (rewinds) {
-      await this.client.sessionRewind({ ...this.scope, to_seq: seq });
-    } else {
-      if (isTakenBack) await this.#erase(dropped.map((item) => item.message_id));
-      await this.client.sessionClear(this.scope);
+    const replacing = restated(compared, alignment.known, start, alignment.rewindTo ?? 0);
+    const [first, ...rest] = batches(replacing);
+    // What goes back must travel with the rewind, or a failure would lose it.
+    if (isTakenBack && !hasOthers && !(start && rest.length)) {
+      const { message_ids = [] } = await this.client.sessionRewind({
+        ...this.scope,
+        to_seq: alignment.rewindTo ?? 0,
+        last_message_id: compared.stored.at(-1)?.message_id,
+        turns: first,
+        agent_id: this.agentId,
+      });
+      await this.#store(rest);
+      await this.#erase(message_ids.filter((_, n) => isStandIn(replacing[n])));
+      return alignment;
     }
-    // A turn that goes back as it was stored keeps its date, and after a clear its memory too.
-    const earlier = compared.storedAs(from, start, seq);
-    const turns = compared.turns.slice(from).map((turn, n) => {
-      const item = earlier[n];
-      if (item === "erased") return { role: turn.role, content: STAND_IN };
-      return item ? { ...item.message, occurred_at: item.occurred_at } : tracked(turn);
-    });
-    const ids = await this.#store(turns);
-    await this.#erase(ids.filter((_, n) => earlier[n] === "erased"));
-    return rewinds ? alignment : { ...alignment, isComplete: true };
+    if (isTakenBack) await this.#erase(dropped.map((item) => item.message_id));
+    await this.client.sessionClear(this.scope);
+    const turns = restated(compared, alignment.outside, start, 0);
+    const ids = await this.#store(batches(turns));
+    await this.#erase(ids.filter((_, n) => isStandIn(turns[n])));
+    return { ...alignment, isComplete: true };
   }
 
   async #erase(ids: string[]): Promise<void> {
@@ -102,10 +118,10 @@ export class Session {
   }
 
   /** Gives the messages' ids. */
-  async #store(turns: Part[], options?: CallOptions): Promise<string[]> {
+  async #store(batched: Part[][], options?: CallOptions): Promise<string[]> {
     const ids = [];
-    for (const batch of batches(turns)) {
-      const added = await this.client.add({ ...this.scope, agent_id: this.agentId, turns: batch }, options);
+    for (const turns of batched) {
+      const added = await this.client.add({ ...this.scope, agent_id: this.agentId, turns }, options);
       ids.push(...added.message_ids);
     }
     return ids;
@@ -116,10 +132,25 @@ export class Session {
     const items = [];
     const request = { ...this.scope, order: "desc", limit: Math.min(count, LARGEST_PAGE) } as const;
     for await (const item of this.client.iterMessages(request, options)) {
-      if (items.push(item) === count) break;
+      if (items.push(isStandIn(item.message) ? { ...item, erased: true } : item) === count) break;
     }
     return items.reverse();
   }
+}
+
+/** The turns from `from` on. One that goes back as it was stored keeps its date, and after a clear its memory too. */
+function restated(compared: Comparison, from: number, start: number, afterSeq: number): Part[] {
+  const earlier = compared.storedAs(from, start, afterSeq);
+  return compared.turns.slice(from).map((turn, n) => {
+    const item = earlier[n];
+    if (item === "erased") return { role: turn.role, content: [STAND_IN] };
+    return item ? { ...item.message, occurred_at: item.occurred_at } : tracked(turn);
+  });
+}
+
+/** It holds the place of an erased message, also if a failure kept it from being erased in its turn. */
+function isStandIn(turn: Part | undefined): boolean {
+  return !!turn && !turn.tracking_id && partsOf(turn)[0]?.text === STAND_IN.text;
 }
 
 /** The id marks a turn as the adapter's own. */

@@ -313,10 +313,10 @@ export abstract class Operations {
   /**
    * Undo every message after one, for an edit or a regenerated answer.
    *
-   * It does what `session_pop` would do for each of them.
+   * It does what `session_pop` would do for each of them, and then adds `turns`. Both happen, or neither.
    */
   sessionRewind(fields: types.SessionRewindRequest, options?: CallOptions): Promise<types.SessionRewindResponse> {
-    return this.call("session_rewind", { repeatable: false, keyed: false, inNamespace: true }, fields, options);
+    return this.call("session_rewind", { repeatable: true, keyed: true, inNamespace: true }, fields, options);
   }
 
   /**

@@ -1315,10 +1315,37 @@ export interface components {
             session_id: string;
             /** @description The last message to keep, or 0 for none. */
             to_seq: number;
+            /** @description The newest message that you read. If the history now ends otherwise, the answer is 409. */
+            last_message_id?: string | null;
+            /** @description Added in place of what is undone, as by `add`. Each may have its own `occurred_at`. */
+            turns?: {
+                [key: string]: any;
+            }[] | null;
+            /** @description Of the turns. */
+            agent_id?: string | null;
+            /** @description Of the turns. */
+            metadata?: {
+                [key: string]: any;
+            } | null;
+            /** @description Makes a repeat of this call harmless. */
+            idempotency_key?: string | null;
         };
         SessionRewindResponse: {
-            /** @description How many messages this call undid. */
+            /** @description How many messages this call undid. A replay undoes none. */
             removed: number;
+            replayed: boolean;
+            /** @description Of the turns. Null without any. */
+            event_id: string | null;
+            /**
+             * @description One for each turn, in order.
+             * @default []
+             */
+            message_ids: string[];
+            /**
+             * @description Names the turns that hold content in no known shape.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
         };
         SessionStartRequest: {
             /** @description A key that belongs to one may leave it out. */

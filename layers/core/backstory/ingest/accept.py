@@ -60,6 +60,11 @@ def accept_queued(scope: Scope, request: AddRequest, sent_at: datetime) -> AddRe
     return _reported(request, _accept_step_by_step(scope, request, _event(request, sent_at), sent_at))
 
 
+def accept_in_transaction(scope: Scope, request: AddRequest) -> AddResponse:
+    """For turns that are committed with the caller's other writes."""
+    return _reported(request, _accept_step_by_step(scope, request, _event(request, datetime.now(UTC))))
+
+
 def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[bool]:
     """It stores nothing for a new actor, a replay, a cleared message that is put back, or a call to be refused."""
     values = actors.names_of(scope) | event.to_append(event.messages)

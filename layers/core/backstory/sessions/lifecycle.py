@@ -2,9 +2,8 @@
 
 import time
 from datetime import UTC, datetime
-from uuid import uuid4
+from uuid import UUID, uuid4
 
-from backstory.base.errors import UnavailableError
 from backstory.history.models import Session
 from backstory.sessions.extractive import extract
 from backstory.sessions.models import (
@@ -14,8 +13,6 @@ from backstory.sessions.models import (
     SessionPopRequest,
     SessionPopResponse,
     SessionRequest,
-    SessionRewindRequest,
-    SessionRewindResponse,
     SessionStartRequest,
     SessionStartResponse,
 )
@@ -76,20 +73,26 @@ def pop(storage: SessionStorage, request: SessionPopRequest) -> SessionPopRespon
     return SessionPopResponse(message=item, replayed=False)
 
 
-def rewind(storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
-    """Newest first, so that one which runs out of time leaves a whole history, and a repeat goes on from there."""
+def last_message_id(storage: SessionStorage, session_id: str) -> UUID | None:
+    session = storage.find(session_id) or NO_SESSION
+    newest = storage.messages(session, session.cleared_through_seq, session.last_seq, 1, newest_first=True)
+    return newest[0].item.message_id if newest else None
+
+
+def undo_after(storage: SessionStorage, session_id: str, to_seq: int) -> tuple[int, bool]:
+    """How many messages it undid, and whether that was all. The caller is `writing`.
+
+    Newest first, so that one which runs out of time leaves a whole history, and a repeat goes on from there.
+    """
     deadline, removed = time.monotonic() + REWIND_SECONDS, 0
-    with storage.writing():
-        session = storage.find(request.session_id) or NO_SESSION
-        after = max(request.to_seq, session.cleared_through_seq)
-        while later := storage.messages(session, after, session.last_seq, _REWIND_BATCH, newest_first=True):
-            if removed and time.monotonic() > deadline:
-                break
-            storage.pop(session, *later)
-            removed += len(later)
-    if later:
-        raise UnavailableError(f"{removed} messages were undone and more are left; repeat the call to go on")
-    return SessionRewindResponse(removed=removed)
+    session = storage.find(session_id) or NO_SESSION
+    after = max(to_seq, session.cleared_through_seq)
+    while later := storage.messages(session, after, session.last_seq, _REWIND_BATCH, newest_first=True):
+        if removed and time.monotonic() > deadline:
+            return removed, False
+        storage.pop(session, *later)
+        removed += len(later)
+    return removed, True
 
 
 def clear(storage: SessionStorage, request: SessionRequest) -> SessionClearResponse:

@@ -118,13 +118,5 @@ class SessionPopResponse(BaseModel):
     replayed: bool
 
 
-class SessionRewindRequest(SessionRequest):
-    to_seq: Seq = Field(description="The last message to keep, or 0 for none.")
-
-
-class SessionRewindResponse(BaseModel):
-    removed: int = Field(description="How many messages this call undid.")
-
-
 class SessionClearResponse(BaseModel):
     cleared: int = Field(description="How many messages left the history.")
