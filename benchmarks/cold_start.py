@@ -1,11 +1,14 @@
 """Builds the layers, runs every function from them under Lambda's runtime client, and reports sizes and cold starts.
 
 A cold start runs from launching the process to its first answer. It includes reading secrets from moto's Secrets
-Manager and connecting to Postgres. The exit status says whether every limit was met.
+Manager and connecting to Postgres. `context` stores a turn of one of the demo's actors, and builds a prompt from her
+memories. The exit status says whether every limit was met.
 """
 
 import argparse
+import json
 import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -13,7 +16,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
 
+from backstory_local import demo
 from backstory_local.postgres import embedded_postgres
 from backstory_local.queues import local_queues
 from backstory_local.template import load_template
@@ -27,19 +33,22 @@ from tests.infra.deployment.scripted_aws import scripted_aws
 from tests.support.stack import running_stack
 
 MAX_MIB = 235
-MAX_RATIO = 1.3
+MAX_RATIO = 1.2
 FUNCTIONS = load_template().functions
 
+# What any program would pay for the libraries that `context` calls, its two AWS clients and its model. It does no work,
+# and loads neither the runtime client nor the vocabularies that tokens are counted with.
 LIBRARIES = """
-import os, aws_lambda_powertools, numpy, onnxruntime, psycopg, regex, Stemmer, tokenizers
+import os, aws_lambda_powertools, boto3, numpy, onnxruntime, psycopg, regex, Stemmer, tokenizers
 from pydantic import BaseModel
+boto3.client("secretsmanager"), boto3.client("sqs")
 model = os.environ["BACKSTORY_MODEL_DIR"]
 tokenizers.Tokenizer.from_file(model + "/tokenizer.json").compile()
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
 onnxruntime.InferenceSession(model + "/model.onnx", options)
 """
-SECRETS_CLIENT = "import boto3; boto3.client('secretsmanager')\n"
+QUESTION = "I'm back in Lisbon on Friday. Could you find a Thai restaurant for dinner, and a train to Porto after it?"
 # The function is timed to its answer, so the bare import is not charged for shutting Python down.
 EXIT = "os._exit(0)"
 
@@ -55,6 +64,17 @@ assert chat.complete("bedrock/nova", "rules", "tea", seconds=60, schema={"type":
 for model in ("amazon.titan-embed", "cohere.embed"):
     assert len(embedding.embed("bedrock/" + model, ["tea", "coffee"], 60, None)) == 2
 """
+
+
+class Seconds(NamedTuple):
+    clock: float
+    processor: float
+
+
+def spent_by_children():
+    """The processor time of those that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Built:
@@ -75,22 +95,23 @@ class Built:
         own = {"PYTHONPATH": ":".join(map(str, path)), "BACKSTORY_MODEL_DIR": str(layers / "embedder/model")}
         return self.shared | self.account.environment(name) | own | overrides
 
-    def first_answer(self, name, overrides):
-        """The seconds that a new instance takes to answer its sample event."""
-        event = sample_event(name, self.account.secret("AdminKeySecret"))
+    def first_answer(self, name, overrides, event=None):
+        """What a new instance answers to the event, or else to its sample, and how long it takes."""
+        event = event or sample_event(name, self.account.secret("AdminKeySecret"))
         arguments = FUNCTIONS[name].handler, self.folder / "code" / name, self.environment(name, overrides), self.log
-        started = time.perf_counter()
+        started, spent = time.perf_counter(), spent_by_children()
         with instance(self.python, *arguments) as invoke:
             result = invoke(event)
             seconds = time.perf_counter() - started
         if not samples.succeeded(name, result):
             sys.exit(f"{name} answered its sample event with {result}")
-        return seconds
+        return result, Seconds(seconds, spent_by_children() - spent)
 
     def bare(self, script):
-        started = time.perf_counter()
-        subprocess.run([*self.python, "-c", script + EXIT], env=self.environment("search", {}), check=True)
-        return time.perf_counter() - started
+        environment = self.environment("context", {})
+        started, spent = time.perf_counter(), spent_by_children()
+        subprocess.run([*self.python, "-c", script + EXIT], env=environment, check=True)
+        return Seconds(time.perf_counter() - started, spent_by_children() - spent)
 
 
 def mebibytes(folder):
@@ -113,34 +134,39 @@ def report_sizes(folder):
     return max(largest) <= MAX_MIB
 
 
+def agents_turn():
+    body = {"namespace": demo.NAMESPACE, "actor_id": "maya-example", "session_id": uuid4().hex, "max_tokens": 4000}
+    turns = [{"role": "user", "content": QUESTION}]
+    return sample_event("context", "") | {"body": json.dumps(body | {"turns": turns})}
+
+
+def first_prompt(built):
+    result, seconds = built.first_answer("context", {}, agents_turn())
+    prompt = json.loads(result["body"])
+    if not (prompt["memory_ids"] and prompt["standing_ids"] and prompt["usage"]["profile"]):
+        sys.exit(f"context's prompt lacks memories, so it was too easy to build: {prompt}")
+    return seconds
+
+
 def report_cold_starts(built, rounds):
-    """Time interleaved rounds, and return whether search is within its ratio."""
-    no_secret = {
-        "BACKSTORY_DATABASE_SECRET_ARN": "",
-        "BACKSTORY_DATABASE_URL": built.account.url_as("ApplicationSecret"),
-    }
-
-    def processor():
-        # Gives it a turn to index and embed.
-        built.first_answer("add", {})
-        return built.first_answer("processor", {})
-
+    """Time interleaved rounds, and return whether `context` is within its ratio."""
     runs = {
-        "add": lambda: built.first_answer("add", {}),
-        "processor": processor,
-        "search": lambda: built.first_answer("search", {}),
-        "its libraries and model": lambda: built.bare(LIBRARIES + SECRETS_CLIENT),
-        "search without a secret": lambda: built.first_answer("search", no_secret),
-        "the same without boto3": lambda: built.bare(LIBRARIES),
+        "context": lambda: first_prompt(built),
+        "its libraries and model": lambda: built.bare(LIBRARIES),
+        "search": lambda: built.first_answer("search", {})[1],
+        "add": lambda: built.first_answer("add", {})[1],
+        # It indexes this round's turns, so that the next round's each have a nudge to send.
+        "processor": lambda: built.first_answer("processor", {})[1],
     }
     timings = [[run() for run in runs.values()] for _ in range(rounds)]
-    for name, seconds in zip(runs, zip(*timings, strict=True), strict=True):
-        print(f"{name:<26} median {statistics.median(seconds) * 1000:5.0f} ms, best {min(seconds) * 1000:5.0f} ms")
-    ratio, ratio_without = (statistics.median(row[at] / row[at + 1] for row in timings) for at in (2, 4))
-    print(
-        f"search takes {ratio:.2f} times its bare import, of at most {MAX_RATIO}; {ratio_without:.2f} without a secret"
-    )
-    return ratio <= MAX_RATIO
+    for name, column in zip(runs, zip(*timings, strict=True), strict=True):
+        clock, processor = (statistics.median(seconds) * 1000 for seconds in zip(*column, strict=True))
+        print(f"{name:<24} median {clock:5.0f} ms, and {processor:5.0f} ms of processor time")
+    by_clock = statistics.median(context.clock / bare.clock for context, bare, *_ in timings)
+    by_processor = statistics.median(context.processor / bare.processor for context, bare, *_ in timings)
+    print(f"context takes {by_clock:.2f} times its bare import, and {by_processor:.2f} times its processor time")
+    print(f"The limit is {MAX_RATIO} times the processor time, which other programs on the machine disturb less")
+    return by_processor <= MAX_RATIO
 
 
 def run_every_sample(built, names, log_path):
@@ -171,10 +197,12 @@ def main():
             built.first_answer("migrate", {})
             built.bare(BEDROCK_AND_IAM)
             print("Bedrock's chat and embeddings, and an IAM token, work from the layers")
-            # A running API makes the namespace `default`, and is what the MCP server calls.
+            # A running API makes the namespace `default`, takes the demo, and is what the MCP server calls.
             key = {"BACKSTORY_ADMIN_KEY": account.secret("AdminKeySecret")}
-            with running_stack(folder / "api", "--database-url", account.url_as("OwnerSecret"), environment=key) as api:
+            database_url = account.url_as("OwnerSecret")
+            with running_stack(folder / "api", "--database-url", database_url, environment=key) as api:
                 api.api().whoami()
+                demo.load(api.url, api.admin_key, database_url)
                 built.first_answer("mcp_server", {"BACKSTORY_URL": api.url})
             met &= report_cold_starts(built, rounds)
             lean = run_every_sample(built, [name for name in samples.ORDER if name != "mcp_server"], folder / "log")
