@@ -36,11 +36,12 @@ MAX_MIB = 235
 MAX_RATIO = 1.2
 FUNCTIONS = load_template().functions
 
-# What any program would pay for the libraries that `context` calls, its two AWS clients and its model. It does no work,
-# and loads neither the runtime client nor the vocabularies that tokens are counted with.
+# What any function would pay for the runtime client, the libraries that `context` calls, two AWS clients and the model.
+# It makes no call, and does not load the vocabularies that tokens are counted with.
 LIBRARIES = """
-import os, aws_lambda_powertools, boto3, numpy, onnxruntime, psycopg, regex, Stemmer, tokenizers
-from pydantic import BaseModel
+import os, awslambdaric.bootstrap, aws_lambda_powertools.utilities.parameters, boto3, numpy, onnxruntime
+import pgvector.psycopg, psycopg, regex, Stemmer, tokenizers, whoosh.lang.stopwords
+from pydantic import BaseModel, Field
 boto3.client("secretsmanager"), boto3.client("sqs")
 model = os.environ["BACKSTORY_MODEL_DIR"]
 tokenizers.Tokenizer.from_file(model + "/tokenizer.json").compile()

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from backstory.context.encodings import CL100K, O200K
 from backstory_local.model import fetch_model
 from layers.architecture import saved_architecture
 from layers.uv import PLATFORMS, ROOT, for_lambda, lambda_python, uv
@@ -47,6 +48,8 @@ def build(layer: str, target: Path, architecture: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             _install("layers/core/certificates.txt", Path(scratch), architecture)
             shutil.copyfile(Path(scratch, CERTIFICATES), target / "rds-ca.pem")
+        for encoding in (CL100K, O200K):
+            encoding.pack(packages / "backstory/context")
     if layer == "embedder":
         shutil.copytree(fetch_model(), target / "model")
     # Lambda cannot write bytecode, and a zip file does not keep the times that would show it to be current.

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from backstory.context.encodings import CL100K, O200K
+from backstory.context import encodings
+from backstory.context.encodings import CL100K, O200K, Encoding
 from backstory.context.tokens import estimate
 
 SAMPLES = json.loads(Path(__file__).with_name("token_samples.json").read_bytes())
@@ -31,6 +32,15 @@ def test_the_vocabularies_have_the_checksums_that_tiktoken_expects(encoding, che
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_encoding_counts_as_the_real_one_does(name, encoding):
     assert encoding.tokens(SAMPLES[name]["text"]) == SAMPLES[name][encoding.name]
+
+
+def test_a_vocabulary_that_is_packed_for_lambda_counts_the_same_and_is_read_only_in_part(tmp_path, monkeypatch):
+    O200K.pack(tmp_path)
+    monkeypatch.setattr(encodings, "_PACKS", tmp_path)
+    packed = Encoding(O200K.name, O200K._pattern)
+    for name, sample in SAMPLES.items():
+        assert packed.tokens(sample["text"]) == sample[O200K.name], name
+    assert len(packed._ranks.known) < len(O200K.vocabulary().splitlines()) / 4
 
 
 @pytest.mark.parametrize("name", SAMPLES)

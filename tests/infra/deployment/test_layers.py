@@ -57,4 +57,4 @@ def test_every_requirement_is_pinned_and_hashed(layer):
 def test_the_build_keeps_the_model_of_every_aws_service_that_is_called():
     sources = "".join(path.read_text() for top in ("functions", "layers/core") for path in (ROOT / top).rglob("*.py"))
     called = set(re.findall(r'(?:aws\.\w*client\(|_SERVICE = )"([\w-]+)"', sources))
-    assert called | {"secretsmanager"} == AWS_SERVICES
+    assert called == AWS_SERVICES

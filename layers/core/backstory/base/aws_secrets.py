@@ -3,6 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
+from backstory.base import aws
 from backstory.base.errors import UnavailableError
 from backstory.base.observability import log_failure
 
@@ -33,7 +34,6 @@ def read(arn: str, *, fresh: bool = False, max_age: int = MAX_AGE_SECONDS) -> st
 @cache
 def _provider() -> "SecretsProvider":
     from aws_lambda_powertools.utilities.parameters import SecretsProvider
-    from botocore.config import Config
 
-    config = Config(connect_timeout=1, read_timeout=2, retries={"total_max_attempts": 2, "mode": "standard"})
-    return SecretsProvider(boto_config=config)
+    # Left to itself, it would start a second session, which reads all of botocore's data again.
+    return SecretsProvider(boto3_client=aws.new_client("secretsmanager", attempts=2, connect_seconds=1, read_seconds=2))
