@@ -109,3 +109,12 @@ def test_an_import_whose_processing_fails_says_so(cli, client, model):
     name = client.init(name=unique("ns"), config={"model_spec": {"embedding": model.name}}).name
     model.default = Http(404)
     assert "processing failed" in cli("import", SAMPLES / "mem0.json", "-n", name, exits=1).stderr
+
+
+def test_a_time_keeps_its_offset_and_is_the_same_turn_in_any_zone(client, save):
+    evening = user("I moved today.", timestamp="2026-03-01T23:30:00-08:00")
+    assert import_file(client, save([evening]), actor_id="u").imported == 1
+    (message,) = (record for record in client.iter_records() if record.type == "message")
+    assert message.utc_offset == -480
+    report = import_file(client, save([evening | {"timestamp": "2026-03-02T07:30:00Z"}]), actor_id="u")
+    assert (report.imported, report.already_there) == (0, 1)

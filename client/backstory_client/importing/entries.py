@@ -33,7 +33,13 @@ class Entry:
 
     @property
     def identity(self) -> object:
-        return self.source_id or self.turn
+        return self.source_id or self.turn_in_utc
+
+    @property
+    def turn_in_utc(self) -> dict[str, Any]:
+        """What it is recognised by. It is sent with its own offset, which says on what day it was said."""
+        moment = self.turn.get("occurred_at")
+        return dated(self.turn, moment and moment.astimezone(UTC))
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,10 @@ def time_of(record: dict[str, Any], *names: str) -> datetime | None:
 def _parse_time(text: str) -> datetime:
     if not _NUMBER.fullmatch(text):
         moment = datetime.fromisoformat(text.upper().replace(" UTC", "Z"))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        if moment.tzinfo is None:
+            return moment.replace(tzinfo=UTC)
+        moment.astimezone(UTC)  # Overflows at the ends of the calendar.
+        return moment
     for unit in (1, 1e3, 1e6, 1e9):
         if _FIRST_EPOCH <= float(text) / unit < _LAST_EPOCH:
             return datetime.fromtimestamp(float(text) / unit, UTC)

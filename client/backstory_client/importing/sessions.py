@@ -28,7 +28,7 @@ def name_sessions(entries: Iterable[Entry], ledger: Ledger, lookalikes: Lookalik
     older_copies: list[_Nameless] = []
     for position, group in groupby(entries, lambda entry: entry.conversation):
         first = _opening(group)
-        said = [entry.turn for entry in first if entry.turn.get("role") == "user"]
+        said = [entry.turn_in_utc for entry in first if entry.turn.get("role") == "user"]
         opening = _Opening(said, ledger.count("session", said) if position else 0)
         by_actor: dict[str, list[Entry]] = {}
         for entry in chain(first, group):
