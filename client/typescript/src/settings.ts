@@ -30,7 +30,14 @@ export interface Settings {
   fetch: typeof fetch;
 }
 
+// A timer that is set for longer fires at once.
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export function settingsFrom(options: ClientOptions): Settings {
+  const [timeoutMs, maxRetries] = [options.timeoutMs ?? 35_000, options.maxRetries ?? 4];
+  // NaN, which an unset variable turns into, would end every call at once, or retry for ever.
+  if (!(timeoutMs > 0)) throw new ConfigurationError("timeoutMs must be a number above 0.");
+  if (!(maxRetries >= 0)) throw new ConfigurationError("maxRetries must be a number, 0 or more.");
   if (options.url === "" || options.apiKey === "") {
     // Most likely an unset variable, which must not turn into the local stack and its admin key.
     throw new ConfigurationError(`The ${options.url === "" ? "URL" : "key"} is empty.`);
@@ -54,8 +61,8 @@ export function settingsFrom(options: ClientOptions): Settings {
     url,
     apiKey: typeof apiKey === "function" ? apiKey : checkedKey(apiKey),
     namespace: options.namespace ?? variable("BACKSTORY_NAMESPACE"),
-    timeoutMs: options.timeoutMs ?? 35_000,
-    maxRetries: options.maxRetries ?? 4,
+    timeoutMs: Math.min(timeoutMs, LONGEST_TIMER_MS),
+    maxRetries,
     fetch: options.fetch ?? ((...request) => fetch(...request)),
   };
 }

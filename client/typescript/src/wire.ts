@@ -9,6 +9,7 @@ export function encode(value: unknown): string {
   return JSON.stringify(value, function (this: Record<string, unknown>, name, converted) {
     // A Buffer has already turned itself into a list of numbers.
     const original = this[name];
+    if (original instanceof ArrayBuffer) return base64(new Uint8Array(original));
     return original instanceof Uint8Array ? base64(original) : converted;
   });
 }

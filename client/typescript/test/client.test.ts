@@ -13,10 +13,17 @@ test("what is added is found, and every string and byte survives", async () => {
   const client = await newClient();
   const odd = "I am allergic to peanuts. \0 \ud83c 组";
   const image = (data: unknown) => ({ role: "user", content: [{ type: "file", mediaType: "image/png", data }] });
-  const added = await client.add({ ...S, turns: [user(odd), image(Buffer.from("png"))], wait: true });
+  const images = [Buffer.from("png"), new TextEncoder().encode("png").buffer].map(image);
+  const added = await client.add({ ...S, turns: [user(odd), ...images], wait: true });
   assert.equal(added.status, "READY");
   assert.equal((await client.search({ actor_id: "u", query: "Which foods to avoid?" })).results[0]?.content, odd);
-  assert.deepEqual((await client.getMessages(S)).messages[1]?.message, image("cG5n"));
+  const turns = (await client.getMessages(S)).messages.map((item) => item.message);
+  assert.deepEqual(turns.slice(1), [image("cG5n"), image("cG5n")]);
+});
+
+test("a timeout may be endless, but it and the retries must be numbers", async () => {
+  assert.equal((await new Client({ timeoutMs: Infinity, maxRetries: 0 }).whoami()).role, "admin");
+  for (const name of ["timeoutMs", "maxRetries"]) assert.throws(() => new Client({ [name]: NaN }), new RegExp(name));
 });
 
 test("an iterator goes through every page", async () => {
