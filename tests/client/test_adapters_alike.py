@@ -85,10 +85,11 @@ def test_a_long_history_is_cut_to_the_budget_behind_a_summary(Chat, client, talk
 def test_the_model_sees_a_photo_that_is_too_large_to_store(Chat, client, talker, loop):
     chat = Chat(client, loop)
     chat.say("Whose dog is this?", photo=random.Random(0).randbytes(5_000_000))
-    chat.say("And its name?")
-    first, second = (without_memory(request)[1] for request in talker.requests)
-    assert first == second and len(str(talker.requests[-1])) > 5_000_000
-    assert said(client) == ["Whose dog is this?[attachment omitted]", "Reply 1", "And its name?", "Reply 2"]
+    chat.say("And this?", photo=random.Random(1).randbytes(900_000))
+    first, second = map(without_memory, talker.requests)
+    assert first[1] == second[1] and len(str(talker.requests[-1])) > (5_000_000 + 900_000) * 4 / 3
+    assert said(client)[::2] == ["Whose dog is this?[attachment omitted]", "And this?[attachment omitted]"]
+    assert said(client)[1::2] == ["Reply 1", "Reply 2"]
 
 
 def test_a_run_may_go_on_while_the_service_is_away(Chat, client, stack, talker, loop):

@@ -162,6 +162,12 @@ def test_a_tools_image_is_shown_where_the_format_allows(api):
     )
 
 
+def test_a_file_without_a_name_gets_one_of_its_type(api):
+    files = [{"type": "file", "mediaType": kind, "data": "AAAA"} for kind in ("text/csv", "application/pdf")]
+    (message,) = prompt(api, "responses", turns=[user(files)])["messages"]
+    assert [part["filename"] for part in message["content"]] == ["document.csv", "document.pdf"]
+
+
 def test_words_beside_results_are_the_users_and_errors_stay_errors(api):
     mixed = user([text("I live in Bergen."), tool_result("c1", "No such city.", is_error=True)])
     api.remember("u", user("Weather?"), assistant([tool_use("c1")]), mixed, session_id="s")

@@ -1,5 +1,6 @@
 """OpenAI's chat messages and Responses items, and the fields that compatible servers add to them."""
 
+import mimetypes
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -147,7 +148,8 @@ def _file_fields(media: Media) -> Block:
     fields = {"file_id": media.openai_file_id, "filename": media.filename}
     if media.data:
         # The API refuses a file's data without a name.
-        fields |= {"file_data": as_url(media) or media.data, "filename": media.filename or "document.pdf"}
+        name = media.filename or "document" + (mimetypes.guess_extension(media.media_type) or ".pdf")
+        fields |= {"file_data": as_url(media) or media.data, "filename": name}
     return {name: value for name, value in fields.items() if value}
 
 
