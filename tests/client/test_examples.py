@@ -14,7 +14,7 @@ CHATS = ["openai_chat", "openai_agents_session", "strands_memory", "langgraph_ag
 LOOPS = {"anthropic_chat": anthropic_reply(True), "bedrock_chat": bedrock_reply(True)["output"]["message"]}
 SCRIPTS = sorted(path.stem for path in (ROOT / "examples").glob("*.py") if path.stem not in [*CHATS, *LOOPS])
 PRINTS = {"quickstart": "I am allergic to peanuts.", "sqs_producer": "READY"}
-PAGES = ["README.md", "docs/integrations.md", "docs/import.md"]
+PAGES = ["README.md", "docs/integrations.md", "docs/import.md", "docs/sessions.md"]
 
 
 def run_example(name):
