@@ -187,6 +187,8 @@ Globals:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         # onnxruntime would otherwise report to Microsoft as it starts.
         ORT_DISABLE_TELEMETRY: "1"
+        # A function has at most one core, on which numpy's idle threads would spin.
+        OPENBLAS_NUM_THREADS: "1"
         BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.Url, !GetAtt Express.Outputs.Url]
         # `search` reads from a replica, and still has to count its calls to a hosted model.
         BACKSTORY_DATABASE_WRITER_URL: !If [Private, !GetAtt Database.Outputs.Url, !GetAtt Express.Outputs.Url]

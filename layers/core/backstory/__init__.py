@@ -1,1 +1,7 @@
 """The domain: everything that the Lambda handlers share."""
+
+import gc
+
+# A function's imports make many objects and no garbage. At Python's own threshold, looking through them again and again
+# takes a tenth of a cold start.
+gc.set_threshold(100_000)

@@ -127,9 +127,14 @@ QueryText = Annotated[str, text_within(MAX_QUERY_CHARS), AfterValidator(not_blan
 Metadata = Annotated[dict[str, Any], json_within(16 * KIB)]
 
 
-class Request(BaseModel):
+class Model(BaseModel):
+    # A function imports far more models than it uses, and building them all would slow its cold start.
+    model_config = ConfigDict(defer_build=True)
+
+
+class Request(Model):
     # An unknown field is refused, so that a misspelt filter cannot widen a call.
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class NamespaceRequest(Request):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from backstory.base import exact_json
 from backstory.base.errors import BadInputError
-from backstory.base.fields import Request
+from backstory.base.fields import Model, Request
 
 MAX_PAGE_BYTES = 5_500_000
 BAD_CURSOR = "cursor: pass the next_cursor of this operation's last page, unchanged"
@@ -24,7 +24,7 @@ class PageRequest(Request):
     cursor: str | None = Field(None, min_length=1, max_length=4096, description="`next_cursor` of the page before.")
 
 
-class Page(BaseModel):
+class Page(Model):
     next_cursor: str | None = Field(description="Null on the last page.")
 
 

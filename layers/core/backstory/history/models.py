@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from backstory.base.fields import ActorRequest, Id, Identifier, local_time
+from backstory.base.fields import ActorRequest, Id, Identifier, Model, local_time
 from backstory.base.paging import BigInt, Page, PageRequest
 from backstory.turns.parts import Reading, Turn
 from backstory.turns.reading import read
@@ -38,7 +38,7 @@ class Session:
     closed_at: datetime | None
 
 
-class MessageItem(BaseModel):
+class MessageItem(Model):
     kind: Literal["message"] = "message"
     message_id: UUID
     session_id: str | None
@@ -75,14 +75,14 @@ class StatusRequest(PageRequest, ActorRequest):
     offset: BigInt = 0
 
 
-class Usage(BaseModel):
+class Usage(Model):
     """Chat model tokens spent on extracting facts."""
 
     input_tokens: int
     output_tokens: int
 
 
-class Event(BaseModel):
+class Event(Model):
     event_id: UUID
     status: Status
     stage: str | None = Field(description="The stage that is next, or that failed: `index`, `embed` or `extract`.")

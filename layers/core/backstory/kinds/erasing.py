@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from backstory.base.fields import Model
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.erasure_rules.selector import Target
@@ -38,7 +39,7 @@ WHERE {EVENT_IN_SCOPE}
 """
 
 
-class DeletedCounts(BaseModel):
+class DeletedCounts(Model):
     memories: int = 0
     messages: int = 0
     summaries: int = Field(default=0, description="Summaries and handoffs.")

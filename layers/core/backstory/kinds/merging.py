@@ -6,9 +6,9 @@ from itertools import count
 from typing import Any, Literal
 
 from psycopg.types.json import Json
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from backstory.base.fields import MAX_IDENTIFIER_CHARS, MIB
+from backstory.base.fields import MAX_IDENTIFIER_CHARS, MIB, Model
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.tables import Table
@@ -39,7 +39,7 @@ _NEW_VALUES = {
 }
 
 
-class Renamed(BaseModel):
+class Renamed(Model):
     kind: Literal["session", "profile_key", "document"]
     old: str = Field(description="Both actors had this id, and `into` keeps it.")
     new: str = Field(description="What the source's is called now.")

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID, uuid5
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, Field
 
-from backstory.base.fields import ActorRequest, Id, Identifier, Request, Time
+from backstory.base.fields import ActorRequest, Id, Identifier, Model, Request, Time
 from backstory.base.filters import MetadataFilter
 from backstory.base.paging import Page, PageRequest
 
@@ -21,14 +21,14 @@ def turn_memory_id(message_id: UUID) -> UUID:
     return uuid5(message_id, "turn")
 
 
-class EndedStatement(BaseModel):
+class EndedStatement(Model):
     content: str = Field(description="The words of the turn that it is about.")
     fact_id: UUID
     valid_to: datetime
     retracted: bool = Field(description="True if `update_memory` declared it wrong.")
 
 
-class Memory(BaseModel):
+class Memory(Model):
     id: UUID
     kind: MemoryKind
     content: str = Field(description="In a search result, a passage of a long turn or of a document.")

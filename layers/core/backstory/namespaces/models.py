@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
-from backstory.base.fields import NamespaceName, NamespaceRequest, Request
+from backstory.base.fields import Model, NamespaceName, NamespaceRequest, Request
 from backstory.base.paging import Page, PageRequest
 from backstory.namespaces.config import Config, read_stored
 
 State = Literal["ACTIVE", "INACTIVE"]
 
 
-class Rebuilding(BaseModel):
+class Rebuilding(Model):
     """How far the search index has been rebuilt, in passages."""
 
     done: int
@@ -21,7 +21,7 @@ class Rebuilding(BaseModel):
     error: str | None = Field(description="Why the rebuild is waiting for another attempt.")
 
 
-class Namespace(BaseModel):
+class Namespace(Model):
     key: int = Field(exclude=True)
     id: UUID
     name: str
@@ -54,7 +54,7 @@ class ListActorsRequest(PageRequest, NamespaceRequest):
     pass
 
 
-class ActorActivity(BaseModel):
+class ActorActivity(Model):
     actor_id: str
     last_activity_at: datetime
 

@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime
 from typing import Annotated, Any, Self
 from uuid import UUID
 
-from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from backstory.base.fields import KIB, ActorRequest, Identifier, Time, json_within
+from backstory.base.fields import KIB, ActorRequest, Identifier, Model, Time, json_within
 from backstory.base.paging import BigInt, Page, PageRequest
 from backstory.memories.models import SpeakerName
 
@@ -33,7 +33,7 @@ class ProfileSetRequest(ActorRequest):
         return moment
 
 
-class ProfileSetResponse(BaseModel):
+class ProfileSetResponse(Model):
     key: str
     value: Any
     version: int
@@ -45,7 +45,7 @@ class ProfileGetRequest(PageRequest, ActorRequest):
     include_sessions: bool = Field(False, description="Also answer with `session_ids`.")
 
 
-class ProfileEntry(BaseModel):
+class ProfileEntry(Model):
     key: str
     value: Any
     version: int
@@ -85,7 +85,7 @@ class ProfileDeleteRequest(ActorRequest):
         return self
 
 
-class ProfileDeleteResponse(BaseModel):
+class ProfileDeleteResponse(Model):
     deleted: int
 
 
@@ -93,7 +93,7 @@ class StandingRequest(ActorRequest):
     agent_id: Identifier | None = Field(None, description="Only what was said to this agent.")
 
 
-class StandingStatement(BaseModel):
+class StandingStatement(Model):
     memory_id: UUID = Field(description="The turn or fact that it is from. Deleting that removes it.")
     kind: str = Field(description="`turn` for the user's own words, or `fact`.")
     subject: str = Field(
@@ -106,5 +106,5 @@ class StandingStatement(BaseModel):
     occurred_at: datetime
 
 
-class StandingResponse(BaseModel):
+class StandingResponse(Model):
     statements: list[StandingStatement] = Field(description="Most important first, and up to 50 of each subject.")

@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from backstory.base.fields import Model
 from backstory.providers import bedrock, deadline
 from backstory.providers.billing import Bill, Purpose, billed, tokens
 from backstory.providers.errors import CutOffError, EmptyReplyError, RefusedError, TokenUsage
@@ -25,12 +26,12 @@ class Reply:
     usage: TokenUsage
 
 
-class _Part(BaseModel):
+class _Part(Model):
     type: str = "text"
     text: str | None = None
 
 
-class _Message(BaseModel):
+class _Message(Model):
     content: str | list[_Part] | None = None
     refusal: str | None = None
 
@@ -42,17 +43,17 @@ class _Message(BaseModel):
         return self.content or ""
 
 
-class _Choice(BaseModel):
+class _Choice(Model):
     message: _Message
     finish_reason: str | None = None
 
 
-class _Usage(BaseModel):
+class _Usage(Model):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
 
 
-class _Completion(BaseModel):
+class _Completion(Model):
     """The fields that are read. The SDK checks none, and compatible servers leave out many."""
 
     choices: list[_Choice] = Field(min_length=1)

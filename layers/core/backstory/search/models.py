@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from backstory.base.fields import ActorRequest, Identifier, Notice, QueryText, Time
+from backstory.base.fields import ActorRequest, Identifier, Model, Notice, QueryText, Time
 from backstory.memories.models import Memory, Narrowing
 
 Included = Annotated[
@@ -27,6 +27,6 @@ class SearchRequest(Narrowing, ActorRequest):
     explain: bool = False
 
 
-class SearchResponse(BaseModel):
+class SearchResponse(Model):
     results: list[SearchResult] = Field(description="Best first.")
     warnings: list[Notice]

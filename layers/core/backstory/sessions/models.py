@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
-from backstory.base.fields import ActorRequest, Id, Identifier, Notice, text_within
+from backstory.base.fields import ActorRequest, Id, Identifier, Model, Notice, text_within
 from backstory.base.paging import Page, PageRequest
 from backstory.history.models import MessageItem
 from backstory.namespaces.config import ChatModelName
@@ -16,7 +16,7 @@ MAX_SEQ = 2**31 - 1
 Seq = Annotated[int, Field(ge=0, le=MAX_SEQ)]
 
 
-class SummaryItem(BaseModel):
+class SummaryItem(Model):
     kind: Literal["summary"] = "summary"
     content: str
     through_seq: int = Field(description="The last message that it stands for.")
@@ -32,7 +32,7 @@ class SessionStartRequest(ActorRequest):
     session_id: Identifier | None = Field(None, description="A new one is made up without it.")
 
 
-class SessionStartResponse(BaseModel):
+class SessionStartResponse(Model):
     session_id: str
     prev_handoff: Handoff | None = Field(description="Of the session that this actor and agent ended last.")
     started_at: datetime
@@ -43,7 +43,7 @@ class SessionEndRequest(SessionRequest):
     notes: Annotated[str, text_within(MAX_NOTES_CHARS)] | None = Field(None, description="For the next session.")
 
 
-class SessionEndResponse(BaseModel):
+class SessionEndResponse(Model):
     session_id: str
     closed_at: datetime
     handoff: Handoff | None = Field(description="Null once a message that it was made from is erased or popped.")
@@ -56,7 +56,7 @@ class SessionGetRequest(SessionRequest):
     )
 
 
-class SessionGetResponse(BaseModel):
+class SessionGetResponse(Model):
     items: list[SummaryItem | MessageItem] = Field(description="Oldest first. Only the first can be a summary.")
     overflow_chars: int = Field(description="What was left out without being summarised.")
     compacted_entries: int = Field(description="How many messages the summary stands for.")
@@ -69,7 +69,7 @@ class ListSessionsRequest(PageRequest, ActorRequest):
     session_id: Identifier | None = None
 
 
-class SessionOverview(BaseModel):
+class SessionOverview(Model):
     session_id: str
     agent_id: str | None
     started_at: datetime
@@ -111,12 +111,12 @@ class SessionPopRequest(SessionRequest):
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")
 
 
-class SessionPopResponse(BaseModel):
+class SessionPopResponse(Model):
     message: MessageItem | None = Field(
         description="Null if the history was empty. A replay repeats it for ten minutes, or until the next `delete`."
     )
     replayed: bool
 
 
-class SessionClearResponse(BaseModel):
+class SessionClearResponse(Model):
     cleared: int = Field(description="How many messages left the history.")

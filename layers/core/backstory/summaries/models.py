@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from backstory.base.fields import Model
 from backstory.history.models import MessageItem
 from backstory.turns import written
 
@@ -26,7 +27,7 @@ class Summary:
     model: str
 
 
-class Handoff(BaseModel):
+class Handoff(Model):
     """What a session leaves to the next one."""
 
     session_id: str

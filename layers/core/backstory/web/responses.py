@@ -3,23 +3,24 @@
 from typing import Any
 
 import psycopg
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from backstory.base import exact_json
 from backstory.base.errors import RefusalError, UnavailableError
+from backstory.base.fields import Model
 from backstory.base.observability import log_failure
 from backstory.providers.errors import ProviderError
 
 _RETRY_AFTER_SECONDS = 2
 
 
-class ErrorDetail(BaseModel):
+class ErrorDetail(Model):
     code: str
     message: str = Field(description="Names the field and the cure.")
     request_id: str
 
 
-class ErrorResponse(BaseModel):
+class ErrorResponse(Model):
     error: ErrorDetail
 
 
