@@ -26,16 +26,19 @@ Parameters:
     Type: String
     Default: ""
     AllowedPattern: "([a-z0-9.:-]+(,[a-z0-9.:-]+)*)?"
+    # With Issuers, it has to fit into the 4 KB of a function's environment.
+    MaxLength: 500
     Description: The ids of the Bedrock models and inference profiles that functions may call, comma-separated
   ProviderPorts:
     Type: String
     Default: ""
     AllowedPattern: "([1-9][0-9]{0,4}(,[1-9][0-9]{0,4}){0,2})?"
-    Description: Up to three ports besides 443 on which functions in a VPC may reach model providers, comma-separated
+    Description: Up to three ports besides 443 on which functions in a VPC may reach providers and issuers, comma-separated
   Issuers:
     Type: String
     Default: ""
     AllowedPattern: '(\{\s*"[\s\S]*\}\s*)?'
+    MaxLength: 1500
     Description: The issuers of JWTs that namespaces may pick, as JSON from each name to its issuer and audience
   CorsOrigins:
     Type: String

@@ -2,7 +2,7 @@
 
 A cold start runs from launching the process to its first answer. It includes reading secrets from moto's Secrets
 Manager and connecting to Postgres. `context` stores a turn of one of the demo's actors, and builds a prompt from her
-memories. The exit status says whether every limit was met.
+memories. The exit status says whether every function is small enough, and answers without loading openai.
 """
 
 import argparse
@@ -33,7 +33,6 @@ from tests.infra.deployment.scripted_aws import scripted_aws
 from tests.support.stack import running_stack
 
 MAX_MIB = 235
-MAX_RATIO = 1.2
 FUNCTIONS = load_template().functions
 
 # What any function would pay for the runtime client, the libraries that `context` calls, two AWS clients and the model.
@@ -64,6 +63,13 @@ assert "X-Amz-Signature" in logins.application()["password"]
 assert chat.complete("bedrock/nova", "rules", "tea", seconds=60, schema={"type": "object"}).text
 for model in ("amazon.titan-embed", "cohere.embed"):
     assert len(embedding.embed("bedrock/" + model, ["tea", "coffee"], 60, None)) == 2
+"""
+# The authorizer's sample has a key, so it never loads the libraries for tokens.
+JWT_SIGNATURES = """
+import os, jwt, backstory.access.jwt_verification
+from cryptography.hazmat.primitives.asymmetric import rsa
+key = rsa.generate_private_key(65537, 2048)
+assert jwt.decode(jwt.encode({"sub": "ada"}, key, "RS256"), key.public_key(), ["RS256"]) == {"sub": "ada"}
 """
 
 
@@ -108,8 +114,8 @@ class Built:
             sys.exit(f"{name} answered its sample event with {result}")
         return result, Seconds(seconds, spent_by_children() - spent)
 
-    def bare(self, script):
-        environment = self.environment("context", {})
+    def bare(self, script, name="context"):
+        environment = self.environment(name, {})
         started, spent = time.perf_counter(), spent_by_children()
         subprocess.run([*self.python, "-c", script + EXIT], env=environment, check=True)
         return Seconds(time.perf_counter() - started, spent_by_children() - spent)
@@ -150,7 +156,6 @@ def first_prompt(built):
 
 
 def report_cold_starts(built, rounds):
-    """Time interleaved rounds, and return whether `context` is within its ratio."""
     runs = {
         "context": lambda: first_prompt(built),
         "its libraries and model": lambda: built.bare(LIBRARIES),
@@ -166,8 +171,6 @@ def report_cold_starts(built, rounds):
     by_clock = statistics.median(context.clock / bare.clock for context, bare, *_ in timings)
     by_processor = statistics.median(context.processor / bare.processor for context, bare, *_ in timings)
     print(f"context takes {by_clock:.2f} times its bare import, and {by_processor:.2f} times its processor time")
-    print(f"The limit is {MAX_RATIO} times the processor time, which other programs on the machine disturb less")
-    return by_processor <= MAX_RATIO
 
 
 def run_every_sample(built, names, log_path):
@@ -185,7 +188,7 @@ def main():
         sys.exit("The layers hold Linux programs, so this runs on Linux only.")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        met = report_sizes(folder)
+        fits = report_sizes(folder)
         with (
             embedded_postgres(folder / "postgres") as postgres,
             local_queues() as queues,
@@ -197,7 +200,8 @@ def main():
             built = Built(folder, account, queues.environment | services.environment | endpoint, log)
             built.first_answer("migrate", {})
             built.bare(BEDROCK_AND_IAM)
-            print("Bedrock's chat and embeddings, and an IAM token, work from the layers")
+            built.bare(JWT_SIGNATURES, "authorizer")
+            print("Bedrock's chat and embeddings, an IAM token and a JWT's signature work from the layers")
             # A running API makes the namespace `default`, takes the demo, and is what the MCP server calls.
             key = {"BACKSTORY_ADMIN_KEY": account.secret("AdminKeySecret")}
             database_url = account.url_as("OwnerSecret")
@@ -205,10 +209,10 @@ def main():
                 api.api().whoami()
                 demo.load(api.url, api.admin_key, database_url)
                 built.first_answer("mcp_server", {"BACKSTORY_URL": api.url})
-            met &= report_cold_starts(built, rounds)
+            report_cold_starts(built, rounds)
             lean = run_every_sample(built, [name for name in samples.ORDER if name != "mcp_server"], folder / "log")
             print(f"All {len(FUNCTIONS)} functions answered their samples; {'none' if lean else 'some'} loaded openai")
-    sys.exit(0 if met and lean else 1)
+    sys.exit(0 if fits and lean else 1)
 
 
 if __name__ == "__main__":

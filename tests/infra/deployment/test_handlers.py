@@ -69,12 +69,12 @@ def test_paths_that_call_a_model_or_queue_work_again(deployment, deployed, accou
     api.search(actor_id="u", query="tea")
     assert sum(row["calls"] for row in api.usage()["usage"]) == before + 1
     api.session_get(actor_id="u", session_id="s", limit_chars=400)
-    api.context(actor_id="u", session_id="s", max_tokens=200)
+    api.context(actor_id="u", session_id="s", max_tokens=200, turns=[user("And coffee?")])
     api.update_namespace(name=api.namespace, config={"model_spec": {"embedding": embedder.name, "llm": chat.name}})
     deployed.restore(records=api.export()["records"])
     process()
     senders = {name for name, action in deployment.calls if action == "sqs:SendMessage"}
-    assert senders >= {"add", "processor", "retry", "sweeper", "restore"}
+    assert senders >= {"add", "context", "processor", "retry", "sweeper", "restore"}
 
 
 def test_a_nudge_survives_a_connection_that_was_dropped(deployed, account, services, monkeypatch):

@@ -103,7 +103,8 @@ def test_a_lost_nudge_is_made_good_however_often_and_though_the_database_has_gon
 
 
 def test_a_write_that_adds_no_job_is_looked_at_too(deployed, sweep):
-    assert not sweep()
+    # The first look is for the new namespace.
+    assert [sweep(), sweep()] == [True, False]
     deployed.profile_set(actor_id="u", key="drink", value="tea")
     assert sweep()
 
@@ -120,10 +121,16 @@ def test_one_reminder_covers_a_warm_functions_writes_for_a_minute(deployment, de
 
 
 def test_nothing_is_accepted_without_a_reminder(deployed, account, monkeypatch):
+    # A known actor's turns are written in one round trip, outside `transaction()`.
+    earlier = deployed.remember("known", "I drink coffee", session_id="s")
     with monkeypatch.context() as patch:
         patch.setitem(account.values, "ReminderQueue", account.values["ReminderQueue"] + "-gone")
-        deployed.refused(503, "add", actor_id="u", turns=[user("tea")])
-    assert deployed.status()["events"] == []
+        for actor in ("new", "known"):
+            turn = {"actor_id": actor, "session_id": "s", "turns": [user("tea")]}
+            deployed.refused(503, "add", **turn)
+            deployed.refused(503, "context", **turn, max_tokens=500)
+        deployed.refused(503, "put_document", actor_id="known", document_id="menu", text="tea")
+    assert [event["event_id"] for event in deployed.status()["events"]] == [earlier["event_id"]]
 
 
 def test_a_call_waits_for_a_database_that_is_waking(deployed, front):

@@ -5,7 +5,7 @@ from typing import get_args
 from backstory.base.observability import Metric, record_metric
 from backstory.db.provision import CONNECTION_SHARE
 from backstory_local.template import ROOT, load_template, read_document
-from tests.infra.deployment.aws import TEMPLATE, layers_of, properties
+from tests.infra.deployment.aws import TEMPLATE, Account, layers_of, properties
 
 FUNCTIONS = load_template().functions
 # From Aurora's documentation: max_connections for each maximum capacity.
@@ -31,6 +31,17 @@ def test_no_new_code_reaches_the_database_before_the_migration():
 def test_only_functions_that_embed_carry_the_model():
     carriers = {name for name in FUNCTIONS if "embedder" in layers_of(name)}
     assert carriers == {"search", "context", "update_memory", "processor"}
+
+
+def test_the_longest_parameters_fit_into_a_functions_environment():
+    longest = {name: "x" * found["MaxLength"] for name, found in TEMPLATE["Parameters"].items() if "MaxLength" in found}
+    models = dict.fromkeys(["DefaultLlm", "DefaultEmbedding"], "x" * 80)
+    outputs = [f"Database.Outputs.{name}" for name in ("Url", "ReaderUrl", "DirectUrl", "ApplicationSecret")]
+    # As long as the address of a proxy, which is the longest of the URLs and ARNs.
+    account = Account(dict.fromkeys([*TEMPLATE["Resources"], *outputs], "x" * 175), None, longest | models)
+    assert set(longest) == {"BedrockModels", "Issuers"}
+    for name in FUNCTIONS:
+        assert len(json.dumps(account.environment(name), separators=(",", ":"))) <= 4096, name
 
 
 def test_queues_are_encrypted_and_give_their_consumers_time():
