@@ -63,7 +63,7 @@ def recall_beside_exact_scan(loaded):
     def found():
         return mean(recall(q, loaded.labels(loaded.search(q.text))) for q in loaded.conversation.questions[::4])
 
-    with mock.patch.object(candidates, "EXACT_SCAN_LIMIT", math.inf):
+    with mock.patch.object(candidates, "EXACT_SCAN_FACTOR", math.inf):
         exact = found()
     return found(), exact
 

@@ -60,6 +60,8 @@ def test_base64_in_an_unknown_place_matches_no_short_phrase_but_a_pasted_key_is_
         assistant([{"type": "tool_use", "id": "c", "name": "f", "input": {"id": "123-45-6789"}}]),
         assistant(None, audio={"id": "a", "data": "AAAA", "transcript": "123-45-6789"}),
         user("hi", status="123-45-6789"),
+        user("hi", source={"data": "123-45-6789"}),
+        user("hi", file={"file_id": "123-45-6789"}),
     ],
     ids=json.dumps,
 )

@@ -51,3 +51,29 @@ def test_a_bound_key_includes_only_what_it_was_granted_and_a_refused_call_stores
     bound.refused(403, "context", session_id="s", max_tokens=500, turns=[user("hi")], include=["rival"])
     assert api.get_messages(actor_id="u", session_id="s")["messages"] == []
     assert "include" in api.refused(400, "search", actor_id="u", query="refunds", include=list("abcdefghi"))
+
+
+def test_an_included_actor_that_is_being_erased_is_left_out_with_a_warning(api, teams, sql):
+    close = "UPDATE backstory.actors SET erasing = %s WHERE actor_id = 'acme' RETURNING key"
+    sql(close, [True])
+    found = api.search(actor_id="u", query="router refunds", include=["acme"])
+    prompt = ask(api, "My router keeps dropping its connection", include=["acme"])
+    sql(close, [False])
+    assert [result["content"] for result in found["results"]] == [OWN]
+    assert OWN in text_of(prompt) and "gold" not in text_of(prompt) and "restart" not in text_of(prompt)
+    assert [warning["code"] for warning in found["warnings"] + prompt["warnings"]] == ["include_unavailable"] * 2
+
+
+def test_a_prompt_quotes_the_part_of_a_handbook_that_is_asked_about_ahead_of_small_talk(api):
+    sections = [
+        "Refunds go back to the card that paid, within thirty days of delivery.",
+        "Shipping to the mainland takes two working days, and to the islands five.",
+        "The warranty covers motors for three years, and batteries for one.",
+        "Passwords can be reset from the sign-in page, by a link that lasts an hour.",
+        "We were founded in a garage by two cyclists who hated hills.",
+    ]
+    api.put_document(actor_id="u", document_id="handbook", title="Shop handbook", text="\n\n".join(sections))
+    api.remember("u", "I am vegetarian, and I have been for years.", "I drive an old motor car.", session_id="old")
+    asked = "How long is the warranty on a battery?"
+    assert api.search(actor_id="u", query=asked)["results"][0]["content"].strip() == sections[2]
+    assert [section for section in sections if section in text_of(ask(api, asked))] == [sections[2]]

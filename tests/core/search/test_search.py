@@ -146,7 +146,7 @@ def test_a_small_actor_beside_a_large_one_gets_its_own_rows(admin, model):
 
 def test_the_first_pass_of_large_actors_finds_what_the_exact_scan_finds(api, monkeypatch):
     api.remember("u", *[f"Invoice {number} is paid" for number in range(400)], *SMALL_TALK)
-    monkeypatch.setattr(candidates, "EXACT_SCAN_LIMIT", 0)
+    monkeypatch.setattr(candidates, "EXACT_SCAN_FACTOR", 0)
 
     assert found(api, "puppy scared during storms")[0] == SMALL_TALK[0]
     assert found(api, "puppy scared during storms", kinds=["turn"])[0] == SMALL_TALK[0]

@@ -6,13 +6,14 @@ Postgres's `text` and `jsonb` refuse both, so users' text is stored in `json` co
 import hashlib
 import json
 from datetime import UTC, date, datetime
+from functools import cache
 from uuid import UUID
 
 from pydantic import BaseModel
 
 
 def dumps(value: object, *, sort_keys: bool = False) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=sort_keys, default=_plain)
+    text = _encoder(sort_keys).encode(value)
     # Only a lone surrogate fails to encode, and its backslash form is also its JSON escape.
     return text.encode("utf-8", "backslashreplace")
 
@@ -22,11 +23,16 @@ def digest(value: object) -> bytes:
     return hashlib.sha256(dumps(value, sort_keys=True)).digest()
 
 
+@cache
+def _encoder(sort_keys: bool) -> json.JSONEncoder:
+    return json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=sort_keys, default=_plain)
+
+
 def _plain(value: object) -> object:
-    if isinstance(value, BaseModel):
-        return value.model_dump()
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
-    if isinstance(value, UUID | date):
+    if isinstance(value, (UUID, date)):
         return str(value)
+    if isinstance(value, BaseModel):
+        return value.model_dump()
     raise TypeError(f"{type(value).__name__} has no JSON form")

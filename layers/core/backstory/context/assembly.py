@@ -39,6 +39,7 @@ _LEAST_SUMMARY_TOKENS = SUMMARY.frame_tokens + 12
 _USEFUL_SUMMARY_TOKENS = SUMMARY.frame_tokens + 50
 _CHARS_PER_TOKEN = 3
 
+_NO_ENTRIES = ProfilePage(entries=[], next_cursor=None)
 _NEWEST_SHORTENED = Notice(code="turn_truncated", message="The newest turn exceeds the budget, so it was shortened")
 _NEWEST_LEFT_OUT = Notice(code="budget_too_small", message="Even shortened, the newest turn exceeds the budget")
 _INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room for the session's opening system turns")
@@ -52,6 +53,7 @@ class _Start:
     tail: Tail
     profiles: list[ProfilePage]
     """The actor's own, and then those of the included actors."""
+    warnings: list[Notice]
 
 
 def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
@@ -79,13 +81,18 @@ def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
 
 
 def _read_start(scope: Scope, included: list[Scope], storage: SessionStorage, request: ContextRequest) -> Trips[_Start]:
-    profiles = [entries_for_prompt(scope, request.session_id), *(entries_for_prompt(one, None) for one in included)]
+    warnings: list[Notice] = []
+    profiles = [entries_for_prompt(scope, request.session_id)]
+    profiles += [actors.unless_closed(_shared_profile(other), warnings, _NO_ENTRIES) for other in included]
     has_profile = request.strategy in ("hierarchical", "retrieval")
     tail = read_tail(storage, scope, request.session_id, request.max_tokens)
-    (actor, *_), found = yield from both(
-        each(map(actors.finding, [scope, *included])), both(tail, each(profiles if has_profile else []))
-    )
-    return _Start(actor, *found)
+    actor, found = yield from both(actors.finding(scope), both(tail, each(profiles if has_profile else [])))
+    return _Start(actor, *found, warnings)
+
+
+def _shared_profile(other: Scope) -> Trips[ProfilePage]:
+    _, profile = yield from both(actors.finding(other), entries_for_prompt(other, None))
+    return profile
 
 
 class _Prompt:
@@ -95,19 +102,21 @@ class _Prompt:
         opening = self.history.write(writing.longest_opening(request.format))
         self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
         self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)
-        self.warnings: list[Notice] = []
+        self.warnings = start.warnings
 
     def build(self) -> tuple[ContextResponse, DueSummary | None]:
         self._make_newest_fit()
         room = self.budget
         profile = self._profile(room - self.history.newest_cost)
-        room -= tokens_of(profile)
+        usage = {"profile": tokens_of(profile)}
+        room -= usage["profile"]
         instructions = self._instructions(room - self.history.newest_cost)
         room -= instructions.tokens
 
         fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Offer())
         summary = SUMMARY.messages([quote(fitted.summary.content)] if fitted.summary else [])
-        room -= tokens_of(summary) + sum(map(self.history.tokens, fitted.recent))
+        usage["summary"] = tokens_of(summary)
+        room -= usage["summary"] + sum(map(self.history.tokens, fitted.recent))
         memories = self._memories(recalled, room)
         if _NEWEST_SHORTENED in self.warnings:
             self.history.shorten_newest(self.history.newest_cost + room - memories.tokens, beside=fitted.recent)
@@ -120,13 +129,12 @@ class _Prompt:
         )
         steps = [*instructions.steps, Step("system", [Text(memory.system)]), *opening.steps, *steps]
         system, messages = writing.prompt(steps, memory.recalled, self.request.format)
-        usage = {
+        usage |= {
             "instructions": instructions.tokens,
-            "profile": tokens_of(profile),
-            "summary": tokens_of(summary),
             "memories": memories.tokens,
             "recent": sum(written.tokens for written in (opening, *recent)),
         }
+        self.warnings += [warning for warning in recalled.warnings if warning not in self.warnings]
         response = ContextResponse(
             system=system,
             messages=messages,
@@ -135,7 +143,7 @@ class _Prompt:
             memory_ids=[excerpt.memory_id for excerpt in memories.in_recalled],
             standing_ids=[excerpt.memory_id for excerpt in memories.in_standing],
             reasons=_reasons(self.scope, memories) if self.request.explain else None,
-            warnings=[*self.warnings, *recalled.warnings, *fitted.warnings, *_omissions([instructions, *recent])],
+            warnings=[*self.warnings, *fitted.warnings, *_omissions([instructions, *recent])],
         )
         return response, fitted.due
 

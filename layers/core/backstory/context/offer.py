@@ -25,10 +25,7 @@ class Tiers:
     in_standing: list[Excerpt] = field(default_factory=list)
     in_recalled: list[Excerpt] = field(default_factory=list)
     """Best first. Some of them are quoted by the standing picture."""
-
-    @property
-    def tokens(self) -> int:
-        return tokens_of([*self.standing, *self.recalled])
+    tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,18 +43,21 @@ class Offer:
     def tiers(self, standing_room: int, room: int) -> Tiers:
         """`room` is for all of it."""
         picture, in_standing = self._picture(min(standing_room, room), room)
-        room -= tokens_of(picture.messages)
-        last = Quotes(LAST_SESSION, room * 2 // 3 if self.found or self.shared else room, self.language)
+        standing = picture.messages
+        left = room - tokens_of(standing)
+        last = Quotes(LAST_SESSION, left * 2 // 3 if self.found or self.shared else left, self.language)
         in_last = last.fill(self.last_session, shorten_best=True)
-        room -= tokens_of(last.messages)
-        memories = Quotes(MEMORIES, room, self.language, elsewhere=picture)
+        ending = last.messages
+        left -= tokens_of(ending)
+        memories = Quotes(MEMORIES, left, self.language, elsewhere=picture)
         taken = _ids(in_last)
         in_memories = memories.fill(
-            [one for one in self._claims(room) if one.memory_id not in taken], shorten_best=True
+            [one for one in self._claims(left) if one.memory_id not in taken], shorten_best=True
         )
         # A handoff is quoted like a memory, and has no id.
         in_recalled = [one for one in (*in_last, *in_memories) if one.memory_id.version]
-        return Tiers(picture.messages, [*memories.messages, *last.messages], in_standing, in_recalled)
+        recalled = memories.messages
+        return Tiers(standing, [*recalled, *ending], in_standing, in_recalled, room - left + tokens_of(recalled))
 
     def _picture(self, own_room: int, room: int) -> tuple[Quotes, list[Excerpt]]:
         """No fact takes a statement's place. Important ones get a little more room instead."""

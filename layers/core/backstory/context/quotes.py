@@ -23,12 +23,13 @@ class Quotes:
         self._block, self._left, self._elsewhere = block, room - block.frame_tokens, elsewhere
         self._language = language
         self._pieces: dict[UUID, _Pieces] = {}
+        self._lines: dict[UUID, str] = {}
         self._costs: dict[UUID, int] = {}
 
     @property
     def messages(self) -> list[Turn]:
-        in_order = sorted(self._pieces.values(), key=lambda pieces: next(iter(pieces.values())).said)
-        return self._block.messages(map(_line, in_order))
+        in_order = sorted(self._pieces, key=lambda memory_id: next(iter(self._pieces[memory_id].values())).said)
+        return self._block.messages(self._lines[memory_id] for memory_id in in_order)
 
     def widen(self, tokens: int) -> None:
         self._left += tokens
@@ -68,11 +69,13 @@ class Quotes:
         for excerpt in (excerpt for excerpt in together if not self._holds(excerpt)):
             pieces = changed.get(excerpt.memory_id) or self._pieces.get(excerpt.memory_id, {})
             changed[excerpt.memory_id] = pieces | {excerpt.place: excerpt}
-        costs = {memory_id: line_tokens(_line(pieces)) for memory_id, pieces in changed.items()}
+        lines = {memory_id: _line(pieces) for memory_id, pieces in changed.items()}
+        costs = {memory_id: line_tokens(line) for memory_id, line in lines.items()}
         growth = sum(cost - self._costs.get(memory_id, 0) for memory_id, cost in costs.items())
         if growth > self._left:
             return False
         self._pieces |= changed
+        self._lines |= lines
         self._costs |= costs
         self._left -= growth
         return True

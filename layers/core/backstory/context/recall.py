@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from uuid import UUID
 
-from backstory.base.fields import MAX_QUERY_CHARS
+from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Scope
 from backstory.context.last_session import last_session
 from backstory.context.models import ContextRequest
 from backstory.context.offer import Offer, by_score, with_facts
 from backstory.db.trips import Trips, at_once, both, each
-from backstory.namespaces.actors import Actor
+from backstory.namespaces.actors import Actor, unless_closed
 from backstory.profile import standing
 from backstory.search.candidates import Wanted
 from backstory.search.excerpts import Excerpt
@@ -23,7 +23,7 @@ from backstory.search.shortlist import find
 from backstory.text.clipping import clip_middle
 
 # How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
-_DEPTHS = ((600, 10), (3000, 40), (float("inf"), 100))
+_DEPTHS = ((600, 10), (5000, 40), (float("inf"), 100))
 _EXCERPTS_PER_DEPTH = 2
 _SHARED_DEPTH = 10
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
@@ -79,8 +79,9 @@ class _Search:
 def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:
     search = _Search(asking)
     own = _of_actor(scope, actor, search, asking) if actor else at_once(Offer())
-    offer, shared = yield from both(own, each(map(search.shared_by, included)))
-    return replace(offer, shared=by_score(*shared), warnings=search.vectors.warnings)
+    warnings: list[Notice] = []
+    offer, shared = yield from both(own, each(unless_closed(search.shared_by(one), warnings, []) for one in included))
+    return replace(offer, shared=by_score(*shared), warnings=warnings + search.vectors.warnings)
 
 
 def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:

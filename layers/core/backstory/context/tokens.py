@@ -22,21 +22,34 @@ _LEAST_ID_TOKENS = 3
 _WORD_BREAK = re.compile(r" (?<=\S )")
 # Longer words seldom recur, and would make the cache large.
 _WORD_CHARS = 64
+_WORDS_REMEMBERED = 1 << 15
+_PAIR = 1 << 28
 
 
 def estimate(text: str) -> int:
     """The larger count of o200k_base and cl100k_base. As a line among others, the text costs at most one more."""
     first, *rest = _WORD_BREAK.split(text)
-    words = [first, *[" " + word for word in rest]]
-    counts = [_remembered(word) if len(word) <= _WORD_CHARS else _counts(word) for word in words]
-    return max(map(sum, zip(*counts, strict=True))) + _joining(first[:_WORD_CHARS], words[-1][-_WORD_CHARS:])
+    counts = sum(map(_after_a_space.__getitem__, rest), _alone[first])
+    last = f" {rest[-1]}" if rest else first
+    return max(divmod(counts, _PAIR)) + _joining(first[:_WORD_CHARS], last[-_WORD_CHARS:])
 
 
-def _counts(word: str) -> tuple[int, int]:
-    return O200K.tokens(word), CL100K.tokens(word)
+class _Counts(dict[str, int]):
+    """Both encodings' counts for recent words, as one number, so that a text's can be added up at once."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+
+    def __missing__(self, word: str) -> int:
+        counts = O200K.tokens(self._prefix + word) * _PAIR + CL100K.tokens(self._prefix + word)
+        if len(self) >= _WORDS_REMEMBERED:
+            self.clear()
+        if len(word) <= _WORD_CHARS:
+            self[word] = counts
+        return counts
 
 
-_remembered = lru_cache(maxsize=1 << 15)(_counts)
+_alone, _after_a_space = _Counts(""), _Counts(" ")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -50,7 +63,8 @@ def _joining(first: str, last: str) -> int:
 
 
 def _growth(word: str, changed: str) -> int:
-    return max(new - old for new, old in zip(_remembered(changed), _remembered(word), strict=True))
+    after, before = divmod(_alone[changed], _PAIR), divmod(_alone[word], _PAIR)
+    return max(new - old for new, old in zip(after, before, strict=True))
 
 
 def tokens_of(messages: Iterable[Turn]) -> int:

@@ -92,7 +92,8 @@ def _connect(wait_for_waking: bool) -> Connection:
         conn.prepare_threshold = None
     else:
         # A plan that is prepared while a table is small is kept while the table grows.
-        conn.execute("SET enable_seqscan = off")
+        # Rows that are fetched by id are seldom fetched twice, so remembering them only costs time.
+        conn.execute("SET enable_seqscan = off; SET enable_memoize = off")
     set_json_dumps(exact_json.dumps, conn)
     return conn
 

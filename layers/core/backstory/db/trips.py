@@ -14,7 +14,7 @@ from backstory.db.connection import Connection, Row, connection
 
 Result = TypeVar("Result")
 Other = TypeVar("Other")
-MakeCursor = Callable[[Connection], psycopg.Cursor[Row]]
+MakeCursor = Callable[[Connection], psycopg.Cursor[Any]]
 
 
 class Statement(NamedTuple):
@@ -23,14 +23,14 @@ class Statement(NamedTuple):
     cursor: MakeCursor
 
 
-Trips: TypeAlias = Generator[list[Statement], list[list[Row]], Result]
+Trips: TypeAlias = Generator[list[Statement], list[list[Any]], Result]
 
 
 def binary(conn: Connection) -> psycopg.Cursor[Row]:
     return conn.cursor(binary=True)
 
 
-def ask(sql: str, values: Mapping[str, Any], cursor: MakeCursor = binary) -> Trips[list[Row]]:
+def ask(sql: str, values: Mapping[str, Any], cursor: MakeCursor = binary) -> Trips[list[Any]]:
     (rows,) = yield [Statement(sql, values, cursor)]
     return rows
 
@@ -77,7 +77,7 @@ def run(work: Trips[Result]) -> Result:
         answers = _send(connection(), statements)
 
 
-def _send(conn: Connection, statements: list[Statement]) -> list[list[Row]]:
+def _send(conn: Connection, statements: list[Statement]) -> list[list[Any]]:
     if len(statements) == 1:
         ((sql, values, cursor),) = statements
         return [cursor(conn).execute(sql, values).fetchall()]

@@ -18,6 +18,9 @@ LIKELY = 0.6
 BY_WORDS = 0.8
 MAX_CHARS = 600
 
+NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.HAS_NAME} > 0, false)"
+"""Whether the passage `p` says where its speaker lives, and so takes the place of what they said of that before."""
+
 
 class Verdict(NamedTuple):
     subject: str | None
@@ -51,8 +54,3 @@ def _by_words(statement: str) -> Verdict:
     """The model reads only English. Word lists know the commonest phrases of some other languages."""
     by_level = {salience.VITAL: Verdict("health", BY_WORDS), salience.LASTING: Verdict("identity", 0.4)}
     return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
-
-
-def names_home(subject: str | None, chance: float, traits: int) -> bool:
-    """Whether it says where its speaker lives, and so takes the place of what they said of that before."""
-    return subject == "home" and chance >= LIKELY and bool(traits & Trait.HAS_NAME)

@@ -1,14 +1,12 @@
 """What can be said of a passage before any query: who spoke, and what sort of thing it holds."""
 
-from enum import IntEnum
-
 import regex
 
 from backstory.text import sentences
 
 
-class Trait(IntEnum):
-    """The bits of a passage's `traits`."""
+class Trait:
+    """The bits of a passage's `traits`. Plain numbers, since numpy is slow to take an enum."""
 
     FACT = 1
     ASSISTANT = 2
@@ -19,7 +17,8 @@ class Trait(IntEnum):
     LASTING = 64
     DOCUMENT = 128
     LEANS = 256
-    """It, or its whole turn, may need a lead-in."""
+    TURN_LEANS = 512
+    """It needs a lead-in; and its turn does, if that is quoted whole."""
 
 
 _ENGLISH_MARKS = {

@@ -209,8 +209,10 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     if memory["kind"] == "document":
         # A policy's "we" is not a person telling of themselves.
         flags = flags & ~Trait.FIRST_PERSON | Trait.DOCUMENT
-    if memory["kind"] == "turn" and (leans(text.strip()) or leans(memory["content"].strip())):
+    if memory["kind"] == "turn" and leans(text.strip()):
         flags |= Trait.LEANS
+    if memory["kind"] == "turn" and leans(memory["content"].strip()):
+        flags |= Trait.TURN_LEANS
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.
@@ -221,7 +223,7 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
         memory["id"],
         local_time(memory["occurred_at"], memory["utc_offset"]),
     ]
-    measures = [passage.speaker, int(flags), passage.terms.total(), traits.question_share(text)]
+    measures = [passage.speaker, flags, passage.terms.total(), traits.question_share(text)]
     return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
 
 

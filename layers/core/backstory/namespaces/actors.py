@@ -1,15 +1,26 @@
 """From a checked scope to the actor's row, and the lock on that row which every writer of the actor's data shares."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from backstory.base.errors import UnavailableError
-from backstory.base.fields import Identifier
+from backstory.base.fields import Identifier, Notice
 from backstory.base.paging import PageRequest, decode_cursor, take_page
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, Row, connection, one
 from backstory.db.trips import Trips, ask
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import ActorActivity, ActorPage, Namespace
+
+Result = TypeVar("Result")
+
+_INCLUDED_IS_CLOSED = Notice(
+    code="include_unavailable", message="An included actor is left out while its data is being erased or merged"
+)
+
+
+class ClosedActorError(UnavailableError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,7 @@ _DELETE = "DELETE FROM backstory.actors WHERE key = ANY(%s::bigint[])"
 
 def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) -> Actor:
     if row["erasing"] and not even_if_closed:
-        raise UnavailableError(
+        raise ClosedActorError(
             "actor_id: a large deletion or merge of this actor's data is under way; try again shortly"
         )
     return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"])
@@ -86,6 +97,16 @@ def find(conn: Connection, scope: Scope) -> Actor | None:
 
 def finding(scope: Scope) -> Trips[Actor | None]:
     return of_scope(scope, (yield from ask(_FIND, names_of(scope))))
+
+
+def unless_closed(reading: Trips[Result], warnings: list[Notice], otherwise: Result) -> Trips[Result]:
+    """For an included actor, whose long deletion must not stop everyone who includes it."""
+    try:
+        return (yield from reading)
+    except ClosedActorError:
+        if _INCLUDED_IS_CLOSED not in warnings:
+            warnings.append(_INCLUDED_IS_CLOSED)
+        return otherwise
 
 
 def names_of(scope: Scope) -> Row:

@@ -29,8 +29,8 @@ _IS_LIKELY = f"generation = i.generation AND subject IS NOT NULL AND lasting >= 
 _IS_LIKELY += f" AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
 _STATEMENTS = f"""
-SELECT said.version, p.generation, p.address, p.subject, p.lasting, p.traits, {excerpts.COLUMNS},
-       coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+SELECT said.version, p.generation, p.address, p.subject, p.lasting, {lasting.NAMES_HOME} AS names_home,
+       {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
 FROM (SELECT i.version, p.generation, p.address, m.id,
              row_number() OVER (PARTITION BY p.subject
                                 ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
@@ -88,9 +88,9 @@ def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence
         return []
     chosen.sort(key=lambda pair: (pair[1]["lasting"] < _SURE, _RANKS[pair[1]["subject"]]))
     index = {"actor": actor.key, "generation": chosen[0][1]["generation"], "version": chosen[0][1]["version"]}
-    before = yield from lead_ins.read(
-        index, narrowing, [row["address"] for one, row in chosen if points_back(one.text)]
-    )
+    leaning = [(one.place, row["address"]) for one, row in chosen if points_back(one.text)]
+    passages, turns = [place for place, _ in leaning if place], [address for place, address in leaning if not place]
+    before = yield from lead_ins.read(index, narrowing, passages, turns)
     found = [
         Statement(before.added_to(one, row) if points_back(one.text) else one, row["subject"], row["session_id"])
         for one, row in chosen
@@ -122,9 +122,8 @@ def _still_holding(newest_first: list[tuple[Excerpt, Row]]) -> Iterator[tuple[Ex
     homes: dict[str | None, UUID] = {}
     for excerpt, row in (pair for pair in newest_first if pair[0].text):
         saying = excerpt.saying
-        is_home = lasting.names_home(row["subject"], row["lasting"], row["traits"])
         # "We moved to Leeds. We used to live in York." is one piece of news.
-        has_moved = is_home and homes.setdefault(row["name"], row["id"]) != row["id"]
+        has_moved = row["names_home"] and homes.setdefault(row["name"], row["id"]) != row["id"]
         if not has_moved and saying not in sayings:
             sayings.add(saying)
             yield excerpt, row

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from backstory.db.lookups import ACTOR, among, lookup
+from backstory.index.lasting import NAMES_HOME
 from backstory.index.traits import Trait
-
-_FIRST_PASS_FACTOR = 8
 
 _IN_INDEX = "generation = %(generation)s"
 _DISTANCE = "(embedding <#> %(vector)b::halfvec)"
@@ -72,18 +71,20 @@ with_successors AS (
 )
 """
 
-# The first columns are the fields of `candidates.PASSAGE`. Text is read afterwards, for the few that are chosen.
+# The columns are the fields of `candidates.PASSAGE`. Text is read afterwards, for the few that are chosen.
 _CANDIDATES = f"""
 WITH RECURSIVE {{allowed}} matched (address) AS ({{matched}}) {{succession}}
 SELECT p.address, p.speaker, p.traits, p.length, p.question_share, coalesce({{similarity}}, 'NaN') AS similarity,
        date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id,
-       hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, p.subject {{of_facts}}
+       hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, {NAMES_HOME}, {{of_facts}}
 FROM {{chosen}} AS chosen, {_passage_at("chosen.address")} {{memory}}
 WHERE p.memory_id <> ALL(%(shown_turns)b::uuid[]) AND {{conditions}}
 """
-_OF_FACTS = """,
+_NOT_OF_FACTS = "false, false, ''::bytea"
+_OF_FACTS = """
 m.retracted_at IS NOT NULL AS is_wrong, coalesce(least(m.valid_to, m.lapses_at) <= {moment}, false) AS has_ended,
-CASE WHEN m.superseded_by IS NOT NULL THEN (SELECT uuid_send(fact_id) FROM latest WHERE id = m.id LIMIT 1) END AS heir
+coalesce(CASE WHEN m.superseded_by IS NOT NULL THEN (SELECT uuid_send(fact_id) FROM latest WHERE id = m.id LIMIT 1) END,
+         '') AS heir
 """
 
 # The passages `p` at the parameter `addresses`, and their memories `m`.
@@ -104,7 +105,8 @@ class Lane:
     condition: str
     count: int
     """How many passages to take by vector."""
-    two_passes: bool
+    first_pass: int | None
+    """How many to take by their sign bits first, unless every vector is to be compared in full."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Shape:
 @lru_cache(maxsize=64)
 def statement(shape: Shape) -> str:
     by_keyword = _ALLOWED_BY_KEYWORD if shape.narrowing else _BY_KEYWORD
-    sources = [by_keyword.format(promising=lane.promising, count=3 * lane.count) for lane in shape.lanes]
+    sources = [by_keyword.format(promising=lane.promising, count=2 * lane.count) for lane in shape.lanes]
     sources += [_nearest(shape, lane) for lane in shape.lanes] if shape.dimensions else []
     parts = {
         "allowed": "",
@@ -137,7 +139,7 @@ def statement(shape: Shape) -> str:
         "memory": f", {_ITS_MEMORY}" if shape.conditions else "",
         "succession": "",
         "chosen": "matched",
-        "of_facts": "",
+        "of_facts": _NOT_OF_FACTS,
     }
     if shape.narrowing:
         allowed = f"SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {shape.narrowing}"
@@ -158,12 +160,10 @@ def _nearest(shape: Shape, lane: Lane) -> str:
     if shape.narrowing:
         all_vectors += f" AND {_IS_ALLOWED}"
     source = all_vectors
-    if lane.two_passes:
+    if lane.first_pass:
         # Two vectors' signs differ in about a third of their bits for each unit of cosine between them.
         head_start = _head_start(shape, shape.dimensions / 3)
-        source = _FIRST_PASS.format(
-            all_vectors=all_vectors, head_start=head_start, count=_FIRST_PASS_FACTOR * lane.count
-        )
+        source = _FIRST_PASS.format(all_vectors=all_vectors, head_start=head_start, count=lane.first_pass)
     return _NEAREST.format(
         source=source, all_vectors=all_vectors, head_start=_head_start(shape, 1), count=lane.count, limit=shape.limit
     )

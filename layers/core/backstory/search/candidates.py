@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
+from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 import numpy as np
+import psycopg
 from numpy.typing import NDArray
 from pgvector import HalfVector
+from psycopg.rows import tuple_row
 
 from backstory.db.batches import array_text
-from backstory.db.connection import Row
+from backstory.db.connection import Connection, Row
 from backstory.db.lookups import lookup
 from backstory.db.trips import Trips, ask
 from backstory.index import vectors
@@ -27,8 +30,12 @@ from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
 from backstory.search.query import Query
 
-# Up to this many passages, comparing every vector is as quick as a first pass over their sign bits.
-EXACT_SCAN_LIMIT = 1500
+# Up to this many times as many passages as a first pass would keep, comparing every vector is as quick.
+EXACT_SCAN_FACTOR = 3
+# Among more passages, more have sign bits that are near by chance.
+_FEW_PASSAGES, _SPARE_AMONG_FEW, _SPARE_AMONG_MANY = 5000, 60, 300
+# Under a filter, this many keyword matches are tried for each that is wanted.
+_TRIES_UNDER_A_FILTER = 40
 
 PASSAGE = np.dtype(
     [
@@ -42,6 +49,11 @@ PASSAGE = np.dtype(
         ("memory_id", "V16"),
         ("text_hash", "i4"),
         ("lasting", "f4"),
+        ("names_home", "?"),
+        # These three are of facts. `heir` is the id of the one that stands in its place, or zeros.
+        ("is_wrong", "?"),
+        ("has_ended", "?"),
+        ("heir", "V16"),
     ]
 )
 
@@ -62,12 +74,15 @@ class Wanted:
 
 
 class Candidates:
-    """`passages` has what scoring needs of every row."""
+    def __init__(self, index: IndexTotals, passages: NDArray[np.void]) -> None:
+        self._index, self.passages = index, passages
 
-    def __init__(self, index: IndexTotals, rows: list[Row]) -> None:
-        self._index, self.rows = index, rows
-        scored = [tuple(islice(row.values(), len(PASSAGE.descr))) for row in rows]
-        self.passages: NDArray[np.void] = np.array(scored, PASSAGE)
+    def __len__(self) -> int:
+        return len(self.passages)
+
+    @cached_property
+    def memory_ids(self) -> list[bytes]:
+        return list(self.passages["memory_id"].tolist())
 
     def load(self, query: str, positions: Sequence[int]) -> Trips[dict[int, Row]]:
         """The rows of a query on `CHOSEN_PASSAGES`, by position and in order, but for any erased meanwhile."""
@@ -76,7 +91,7 @@ class Candidates:
         found = {row["address"]: row for row in (yield from ask(query, values))} if addresses else {}
         rows = {position: found.get(address) for position, address in zip(positions, addresses, strict=True)}
         # An address is free again once its passage is erased.
-        return {p: row for p, row in rows.items() if row and row["id"].bytes == self.rows[p]["memory_id"]}
+        return {p: row for p, row in rows.items() if row and row["id"].bytes == self.memory_ids[p]}
 
 
 def fetch(
@@ -96,18 +111,21 @@ def fetch(
     if wanted.as_of:
         conditions.append(reading.HAD_BEGUN)
     narrowing = " AND ".join(conditions) or ("true" if index.has_orphans else "")
-    lanes = [Lane("promising", f"traits & {Trait.FACT} = 0", count, index.passages > EXACT_SCAN_LIMIT)]
-    values["promising"] = array_text(said_matches.promising(query.speakers, index.passages if narrowing else count))
+    tries = _TRIES_UNDER_A_FILTER if narrowing else 1
+    lanes = [Lane("promising", f"traits & {Trait.FACT} = 0", count, _first_pass(count, index.passages))]
+    values["promising"] = array_text(said_matches.promising(query.speakers, tries * count))
+    afterwards = ""
     if fact_matches:
         count = 20 + wanted.limit
-        lanes.append(Lane("facts", f"traits & {Trait.FACT} > 0", count, index.fact_passages > EXACT_SCAN_LIMIT))
-        values["facts"] = array_text(fact_matches.promising((), index.fact_passages if narrowing else count))
-        conditions.append(_HAS_OTHER_SOURCE if wanted.without_message_ids else "true")
+        lanes.append(Lane("facts", f"traits & {Trait.FACT} > 0", count, _first_pass(count, index.fact_passages)))
+        values["facts"] = array_text(fact_matches.promising((), tries * count))
+        # A fact's successor is a candidate without having passed the filters.
+        afterwards = " AND ".join([*conditions, _HAS_OTHER_SOURCE if wanted.without_message_ids else "true"])
     shape = candidate_sql.Shape(
         limit=wanted.limit,
         lanes=tuple(lanes),
         narrowing=narrowing,
-        conditions=" AND ".join(conditions) or narrowing,
+        conditions=afterwards,
         dimensions=0 if vector is None else len(vector),
         favours_users=intent.assistant < 0.5,
         favours_lasting=intent.wants_help + intent.about_me > 0.3,
@@ -124,7 +142,18 @@ def fetch(
         "excluded": list(wanted.without_message_ids),
         "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    rows = yield from ask(candidate_sql.statement(shape), values, vectors.cursor)
-    said = [row for row in rows if not row["traits"] & Trait.FACT]
-    facts = [row for row in rows if row["traits"] & Trait.FACT] if fact_matches else []
-    return Candidates(index, said), Candidates(index, facts)
+    passages = np.array((yield from ask(candidate_sql.statement(shape), values, _cursor)), PASSAGE)
+    is_fact = passages["traits"] & Trait.FACT > 0
+    return Candidates(index, passages[~is_fact]), Candidates(index, passages[is_fact])
+
+
+def _first_pass(count: int, passages: int) -> int | None:
+    kept = 2 * count + (_SPARE_AMONG_FEW if passages <= _FEW_PASSAGES else _SPARE_AMONG_MANY)
+    return kept if passages > EXACT_SCAN_FACTOR * kept else None
+
+
+def _cursor(conn: Connection) -> psycopg.Cursor[Any]:
+    """Its rows are tuples, which numpy takes as they are."""
+    cursor: psycopg.Cursor[Any] = vectors.cursor(conn)
+    cursor.row_factory = tuple_row
+    return cursor

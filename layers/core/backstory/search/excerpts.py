@@ -84,9 +84,10 @@ class Excerpt:
         return cls.of(row, row["text"], None if row["is_whole"] else row["address"], reason)
 
     @property
-    def saying(self) -> tuple[str | None, ...]:
+    def saying(self) -> tuple[str | None, str | None, str]:
         """Equal each time that a speaker says the same thing."""
-        return (self.role, self.name, *self.text.casefold().split())
+        is_statement = len(self.text) <= _LEAD_IN_CHARS
+        return (self.role, self.name, " ".join(self.text.casefold().split()) if is_statement else self.text)
 
     def ending(self) -> "Excerpt":
         """Its last sentence or two."""

@@ -1,5 +1,7 @@
 """The evidence for each candidate passage. Every feature is zero or more, and more is better."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,7 +28,11 @@ def measure(
     turns = addresses >> matches.passage_bits
     meaning = closeness(passages, unrelated_similarity)
     meaning /= max(meaning.max(), _LEAST_BEST_CLOSENESS)
-    in_turn = _best_in_turn(turns, meaning)
+    distinct, turn_of = np.unique(turns, return_inverse=True)
+    of_turns = partial(_best_of_turns, turn_of, len(distinct))
+    by_turn = of_turns(meaning)
+    in_turn = by_turn[turn_of]
+    around = _meaning_around(distinct, by_turn, of_turns(meaning * (passages["question_share"] > 0)))
     alone, of_turn, with_neighbours, in_stretch = matches.scores(addresses)
     # Between the best match and a full one: the best of a poor lot is not worth as much as a good match.
     scale = np.sqrt(with_neighbours.max() * matches.full_score) or 1
@@ -40,7 +46,7 @@ def measure(
     in_document = traits & Trait.DOCUMENT != 0
     return {
         "meaning": meaning,
-        **_meaning_around(turns, in_turn, _best_in_turn(turns, meaning * (passages["question_share"] > 0))),
+        **{name: values[turn_of] for name, values in around.items()},
         "keywords": alone / scale,
         "keywords_in_turn": of_turn / scale,
         "keywords_nearby": (with_neighbours - of_turn) / scale,
@@ -49,7 +55,7 @@ def measure(
         "speaker": _speaker(passages, query, matches),
         "role": np.where(from_assistant, asks_assistant, 1 - asks_assistant),
         "date": _date(passages["occurred_at"], query.periods),
-        "answer_type": fit * _best_in_turn(turns, (traits & query.asks_for != 0).astype(np.float64)),
+        "answer_type": fit * of_turns((traits & query.asks_for != 0).astype(np.float64))[turn_of],
         "statement": fit * (1 - passages["question_share"]),
         "personal": fit * (((traits & Trait.FIRST_PERSON != 0) & ~from_assistant) | in_document),
         "specific": fit * (traits & (Trait.HAS_NUMBER | Trait.HAS_TIME | Trait.HAS_NAME) != 0),
@@ -71,22 +77,21 @@ def closeness(passages: Passages, unrelated: float) -> Floats:
     return meaning
 
 
-def _best_in_turn(turns: Addresses, values: Floats) -> Floats:
-    distinct, turn_of = np.unique(turns, return_inverse=True)
-    best = np.zeros(len(distinct))
+def _best_of_turns(turn_of: Addresses, turns: int, values: Floats) -> Floats:
+    best = np.zeros(turns)
     np.maximum.at(best, turn_of, values)
-    return best[turn_of]
+    return best
 
 
 def _meaning_around(turns: Addresses, in_turn: Floats, of_questions: Floats) -> dict[str, Floats]:
-    _, first = np.unique(turns, return_index=True)
-    ordinary = np.sort(in_turn[first])[-_ORDINARY_RANK:][0]
-    notable = first[in_turn[first] > ordinary]
-    turns_after = turns - turns[notable, None]
+    """Each array has a value for each distinct turn."""
+    ordinary = np.sort(in_turn)[-_ORDINARY_RANK:][0]
+    notable = in_turn > ordinary
+    turns_after = turns - turns[notable][:, None]
     distance = np.abs(turns_after)
 
     def best(meaning: Floats, related: NDArray[np.bool_]) -> Floats:
-        return ((meaning[notable, None] - ordinary) * related).max(axis=0, initial=0)  # type: ignore[no-any-return]
+        return ((meaning[notable] - ordinary)[:, None] * related).max(axis=0, initial=0)  # type: ignore[no-any-return]
 
     return {
         "meaning_of_question": best(of_questions, turns_after == 1),

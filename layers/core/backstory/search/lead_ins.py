@@ -36,10 +36,10 @@ class LeadIns:
         return replace(excerpt, lead_in=Excerpt.of_passage(earlier, "leads_in").ending())
 
 
-def read(index: Row, narrowing: Narrowing, addresses: list[int]) -> Trips[LeadIns]:
-    """For these passages and for their whole turns. `index` has the `actor`, `generation` and `version`."""
+def read(index: Row, narrowing: Narrowing, passages: list[int], turns: list[int]) -> Trips[LeadIns]:
+    """For some passages, and for the whole turns of others. `index` has the `actor`, `generation` and `version`."""
     bits = passage_bits(index["version"])
-    starts = {*addresses, *(_start_of_turn(address, bits) for address in addresses)}
+    starts = {*passages, *(_start_of_turn(address, bits) for address in turns)}
     if not starts:
         return LeadIns(bits, [])
     conditions, values = reading.conditions(narrowing)

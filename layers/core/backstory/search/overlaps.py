@@ -1,12 +1,10 @@
 """Who gets a place when memories overlap: passages of one turn, copies, old news and new."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-from backstory.index.lasting import names_home
 from backstory.index.traits import Trait
 from backstory.search.candidates import Candidates
 from backstory.search.features import Passages
@@ -38,7 +36,7 @@ def order(candidates: Candidates, standing: Standing) -> list[int]:
     _lift_updates(candidates, standing)
     _lift_heirs(candidates, standing)
     by_total = _by_total(passages, standing.totals)
-    memory_ids = passages["memory_id"].tolist()
+    memory_ids = candidates.memory_ids
     best_passage = {memory_ids[position]: position for position in reversed(by_total)}
     in_document = (passages["traits"] & Trait.DOCUMENT).tolist()
     return [
@@ -47,17 +45,16 @@ def order(candidates: Candidates, standing: Standing) -> list[int]:
 
 
 def _lift_heirs(candidates: Candidates, standing: Standing) -> None:
-    position_of = {row["memory_id"]: position for position, row in enumerate(candidates.rows)}
-    for position, row in enumerate(candidates.rows):
-        if row.get("heir") in position_of:
-            standing.lift(position_of[row["heir"]], position, _HEIRS_LEAD)
+    passages = candidates.passages
+    for position in np.flatnonzero(passages["has_ended"] | passages["is_wrong"]).tolist():
+        for heir in np.flatnonzero(passages["memory_id"] == passages["heir"][position])[-1:].tolist():
+            standing.lift(heir, position, _HEIRS_LEAD)
 
 
 def _lift_updates(candidates: Candidates, standing: Standing) -> None:
     """People live in one place at a time, and "I moved to Leeds" shares no word with "where do I live"."""
     passages = candidates.passages
-    homes = [n for n, row in enumerate(candidates.rows) if names_home(row["subject"], row["lasting"], row["traits"])]
-    for earlier, later in permutations(homes, 2):
+    for earlier, later in permutations(np.flatnonzero(passages["names_home"]).tolist(), 2):
         if passages["speaker"][earlier] == passages["speaker"][later] and (
             passages["occurred_at"][earlier] < passages["occurred_at"][later]
         ):
@@ -76,7 +73,8 @@ def _demote_copies(passages: Passages, totals: Floats) -> None:
         return
     tells = (passages["question_share"] < 0.5) & (passages["traits"] & Trait.ASSISTANT == 0)
     penalty = np.where(tells, _RESTATEMENT_PENALTY, _COPY_PENALTY) * (passages["length"] > 0)
-    better_copies: Counter[tuple[int, ...]] = Counter()
+    seen: dict[tuple[int, ...], int] = {}
     for position in _by_total(passages, totals):
-        totals[position] -= penalty[position] * min(better_copies[texts[position]], 3)
-        better_copies[texts[position]] += 1
+        if better_copies := seen.get(texts[position], 0):
+            totals[position] -= penalty[position] * min(better_copies, 3)
+        seen[texts[position]] = better_copies + 1

@@ -1,7 +1,7 @@
 """What a query asks for: its terms, and the speaker, time and sort of answer that it points at."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -44,7 +44,7 @@ class Query:
     text_to_embed: str
     terms: list[int]
     # The same without the stop words of the language that it seems to be in, should that not be the index's.
-    foreign_terms: list[int]
+    foreign_terms: Callable[[], list[int]]
     identifiers: set[int]
     # A few bare words, as typed into a search box.
     is_lookup: bool
@@ -77,7 +77,7 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         text_to_embed=(_replace(undated, spans, "I", "my") if english else nameless) if found_terms else text,
         # A query of nothing but a name or a verb looks for that, unless it has a time to go by.
         terms=list(dict.fromkeys(found_terms if found_terms or periods else terms.terms(words_of(text), language))),
-        foreign_terms=terms.terms(terms.without_any_stop_words(kept), language),
+        foreign_terms=lambda: terms.terms(terms.without_any_stop_words(kept), language),
         identifiers=set(terms.terms(filter(terms.is_identifier, kept), language)),
         is_lookup=len(text.split()) <= _MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
         speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],
@@ -85,7 +85,7 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         periods=periods,
         about_now=english and _ABOUT_NOW.search(text) is not None,
         in_first_person=english and bool(spans or _FIRST_PERSON.search(text)),
-        asks_for=next((trait.value for trait, cue in _ASKS_FOR.items() if english and cue.search(text)), 0),
+        asks_for=next((trait for trait, cue in _ASKS_FOR.items() if english and cue.search(text)), 0),
     )
 
 

@@ -22,6 +22,7 @@ _ORDINARY_BYTES, _BULK_WEIGHT = 200, 1.5
 # One this near the best needs no match of its own, since an update may use other words.
 _TRUSTED_LAG = 1.5
 _LEAST_OWN_MATCH = 0.08
+_SHARE_IN_DOCUMENT, _MOST_LAG_IN_DOCUMENT = 0.35, 5
 # The turns around a match this good may be its question or its answer.
 _GOOD_MATCH = 0.4
 _LEAST_BEST_MATCH = 0.13
@@ -46,8 +47,9 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
         return []
     positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
     passages, index = found.candidates.passages[positions], found.index.parameters | {"version": found.index.version}
-    leaning = passages["address"][passages["traits"] & Trait.LEANS > 0].tolist()
-    loaded, before = yield from both(found.candidates.load(_TEXTS, positions), lead_ins.read(index, narrowing, leaning))
+    leaning = [passages["address"][passages["traits"] & bit > 0].tolist() for bit in (Trait.LEANS, Trait.TURN_LEANS)]
+    reading = lead_ins.read(index, narrowing, *leaning)
+    loaded, before = yield from both(found.candidates.load(_TEXTS, positions), reading)
     chosen = []
     for position in sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position]):
         row = loaded[position] | {"score": found.scores[position]}
@@ -74,6 +76,11 @@ def _positions(found: Shortlist, wants_help: bool) -> list[int]:
     beside_a_match = np.isin(turns, np.concatenate([good - 1, good + 1, good + 2])) | in_answer
     bears_on_help = (passages["traits"] & Trait.LASTING > 0) & wants_help
     worthy = (found.matches >= _LEAST_OWN_MATCH) | beside_a_match | bears_on_help
+    # A document is all on one subject, so its passages have to match much as well as the best of them.
+    in_document = passages["traits"] & Trait.DOCUMENT > 0
+    least_in_document = max(_LEAST_OWN_MATCH, _SHARE_IN_DOCUMENT * found.matches.max(where=in_document, initial=0))
+    is_near_best = totals >= totals.max(where=in_document, initial=0) - _MOST_LAG_IN_DOCUMENT
+    worthy = np.where(in_document, (found.matches >= least_in_document) & is_near_best, worthy)
     worthy |= totals >= totals.max() - _TRUSTED_LAG
     worthy &= np.isin(passages["memory_id"], passages["memory_id"][found.best_passages])
     worthy &= totals >= totals.max() - (_MOST_LAG_FOR_HELP if wants_help else _MOST_LAG_FOR_RECALL)

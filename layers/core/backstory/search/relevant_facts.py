@@ -29,9 +29,9 @@ WHERE m.retracted_at IS NULL AND {{conditions}}
 def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
     """Best first, and then those that they replaced."""
     least_match = max(least_match, _LEAST_MATCH, match_by_chance(found.index.fact_passages))
-    rows = found.candidates.rows
+    ids = found.candidates.memory_ids
     positions = [position for position in found.best_passages if found.matches[position] >= least_match][:limit]
-    scores = {UUID(bytes=rows[position]["memory_id"]): found.scores[position] for position in positions}
+    scores = {UUID(bytes=ids[position]): found.scores[position] for position in positions}
     if not scores:
         return []
     conditions, values = reading.conditions(narrowing)

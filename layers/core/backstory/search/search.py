@@ -10,6 +10,7 @@ from backstory.base.scope import Scope
 from backstory.db.connection import Row
 from backstory.db.trips import Trips, at_once, both, each, run
 from backstory.memories import outdated, reading
+from backstory.namespaces.actors import unless_closed
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.candidates import Wanted
 from backstory.search.models import SearchRequest, SearchResponse, SearchResult
@@ -34,13 +35,15 @@ FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
 
 def search(scope: Scope, request: SearchRequest) -> SearchResponse:
     vectors, others = QueryVectors(), scope.including(request.include or ())
-    results, *of_others = run(each(_of_actor(one, request, vectors) for one in (scope, *others)))
+    warnings: list[Notice] = []
+    of_each_other = each(unless_closed(_of_actor(other, request, vectors), warnings, []) for other in others)
+    results, of_others = run(both(_of_actor(scope, request, vectors), of_each_other))
     if others:
         kept = [result for result in results if result.score >= _WORTH_A_PLACE][: (request.limit + 1) // 2]
         shared = (result for theirs in of_others for result in theirs)
         results = _best_first([*kept, *_best_first([*results[len(kept) :], *shared])][: request.limit])
     results = [result for result in results if result.score >= (request.min_score or 0)]
-    warnings = vectors.warnings
+    warnings += vectors.warnings
     if len(results) * _MAX_RESULT_BYTES > MAX_PAGE_BYTES:
         results, cut = take_page(results, request.limit, lambda _: None)
         if cut:
@@ -55,10 +58,10 @@ def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> Tr
     reading_said = _results(found.said, found.said.best_passages, request) if found.said else at_once([])
     if found.facts is None:
         return (yield from reading_said)
-    rows = found.facts.candidates.rows
-    holding = [n for n in found.facts.best_passages if not (rows[n]["has_ended"] or rows[n]["is_wrong"])]
+    known = found.facts.candidates.passages
+    holding = [n for n in found.facts.best_passages if not (known["has_ended"][n] or known["is_wrong"][n])]
     said, facts = yield from both(reading_said, _results(found.facts, holding, request))
-    heirs = _lift_heirs(facts, said, {row["memory_id"]: row["heir"] for row in rows})
+    heirs = _lift_heirs(facts, said, dict(known[["memory_id", "heir"]].tolist()))
     # A fact that only repeats a result gets a place that nothing else wants. The others compete for a third.
     news = [fact for fact in _best_first(facts) if fact in heirs or not _repeats(fact, said, found.index.language)]
     chosen = _best_first([*news[: max(request.limit // 3, 1)], *said])[: request.limit]

@@ -56,13 +56,13 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
         return None
     query = understand(text, index.language, index.speaker_names, wanted.as_of or datetime.now(UTC))
     intent, vector = vectors.intent(query.text_to_embed), vectors.for_index(index, query.text_to_embed)
-    in_said, in_facts = _matches(index, query.foreign_terms if intent.is_foreign else query.terms)
+    in_said, in_facts = _matches(index, query.foreign_terms() if intent.is_foreign else query.terms)
     said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
     return Found(
         index,
         intent,
-        _ranked(index, query, intent, in_said, said) if said.rows else None,
-        _ranked(index, query, intent, in_facts, facts) if in_facts and facts.rows else None,
+        _ranked(index, query, intent, in_said, said) if said else None,
+        _ranked(index, query, intent, in_facts, facts) if in_facts and facts else None,
     )
 
 

@@ -18,4 +18,4 @@ def leans(text: str) -> bool:
 def points_back(text: str) -> bool:
     if len(text) >= _MOST_CHARS_THAT_POINT_BACK:
         return False
-    return _POINTS_BACK.search(" ".join(text.split()[:_WORDS_OF_AN_OPENING])) is not None
+    return _POINTS_BACK.search(" ".join(text.split(maxsplit=_WORDS_OF_AN_OPENING)[:_WORDS_OF_AN_OPENING])) is not None

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from backstory.turns.parts import SEALED_FIELDS
@@ -51,6 +52,7 @@ _NOT_TEXT_IN_A_TURN = (
     # Strands and the adapters pair their messages with stored turns by these.
     *("tracking_id", "tracking_follows"),
 )
+_OBJECTS_IN_A_TURN = ("tool_calls", "audio", "cache_control", "reasoning", "thinking")
 _LABELS = (
     *(*ROLES, "completed", "incomplete", "in_progress", "failed", "success", "error", "streaming", "done"),
     *("input-streaming", "input-available", "output-available", "output-error", "output-denied"),
@@ -96,7 +98,10 @@ def of_turn(turn: Turn) -> Iterator[str]:
         return of_value({name: value for name, value in turn.items() if name not in _NOT_TEXT_IN_AN_ENVELOPE})
     if turn.get("type") == "image_generation_call":
         not_text += ("result",)
-    return _of_format_object(turn, not_text)
+    # A sender may add fields of its own, under names that mean media further in.
+    own = {name: value for name, value in turn.items() if name in _NOT_TEXT and name not in _OBJECTS_IN_A_TURN}
+    formats = {name: value for name, value in turn.items() if name not in own}
+    return chain(_of_format_object(formats, not_text), of_value(list(own.values())))
 
 
 def without_chance_matches(text: str, phrase_length: int) -> str:
@@ -140,6 +145,9 @@ def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
         return _NOT_TEXT_IN_A_UI_CALL
     if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT_BY_TYPE:
         return ("type", *_NOT_TEXT_BY_TYPE[item["type"]])
+    # Anthropic has a type of result for each tool that it hosts.
+    if held_by == "content" and str(item.get("type")).endswith("_result"):
+        return ("type", "tool_use_id")
     if (held_by, item.get("type")) in (("data", "data"), ("value", "media")):
         return ("type", "data", "mediaType")
     # Bedrock's blocks have no type: their one field says what they are.

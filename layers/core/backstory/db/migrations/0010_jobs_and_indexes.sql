@@ -56,7 +56,7 @@ CREATE TABLE backstory.indexes (
 CREATE INDEX ON backstory.indexes (version);
 CREATE INDEX ON backstory.indexes (retired_at) WHERE retired_at IS NOT NULL;
 
-CREATE INDEX memories_in_order ON backstory.memories (actor_key, number);
+CREATE INDEX memories_in_order ON backstory.memories (actor_key, number) INCLUDE (id, event_id);
 
 INSERT INTO backstory.indexes (actor_key, generation, state, version, language, model, dimensions,
                                unrelated_similarity, next_number, passages, fact_passages, length)
@@ -76,7 +76,7 @@ ALTER TABLE backstory.passages ADD COLUMN generation smallint NOT NULL DEFAULT 0
     DROP CONSTRAINT passages_pkey, ADD PRIMARY KEY (actor_key, generation, address);
 DROP INDEX backstory.passages_signs;
 CREATE INDEX passages_signs ON backstory.passages (actor_key, generation)
-    INCLUDE (address, occurred_at, speaker, traits, signs) WHERE signs IS NOT NULL;
+    INCLUDE (address, occurred_at, memory_id, speaker, traits, signs) WHERE signs IS NOT NULL;
 CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address) WHERE embedding IS NULL;
 
 ALTER TABLE backstory.postings ADD COLUMN generation smallint NOT NULL DEFAULT 0,
