@@ -18,7 +18,7 @@ from backstory.providers.embedding import BUILTIN, embed
 from backstory.search import intent
 from backstory.search.query import understand
 from backstory.text import statements
-from backstory.text.classifier import Classifier, cue_weight, cues
+from backstory.text.classifier import cue_weight, cues, of_stored
 from backstory_local.model import fetch_model
 from benchmarks.conversations import add_data_arguments, read_data
 
@@ -92,7 +92,7 @@ def report(examples, vectors):
     """How the labelled sentences fare when one in five is held out."""
     held_out = np.array([row % 5 == 0 and weight == 1 for row, (_, _, weight) in enumerate(examples)])
     stored = fit([example for example, held in zip(examples, held_out, strict=True) if not held], vectors[~held_out])
-    model = Classifier(stored["labels"], np.array(stored["by_dimension"]), stored["by_cue"])
+    model = of_stored(stored)
     outcomes = Counter()
     for row in np.nonzero(held_out)[0]:
         chances = model.chances(examples[row][0], vectors[row])

@@ -75,7 +75,8 @@ def load(admin, conversations, into=None, **config):
                 progress.advance(sent, len(session.turns))
             loaded.append(Loaded(conversation, api, label_of))
         for api, added in waiting:
-            api.settle(added)
+            if api.event(added)["status"] not in SETTLED:
+                api.settle(added)
             wait_for(api, added)
             progress.advance(searchable, len(added["message_ids"]))
     return loaded

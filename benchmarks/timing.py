@@ -32,7 +32,10 @@ def interleaved(inputs, **sides):
 
 
 def round_trips(function):
-    """How many times this thread's connection waits for the database, counted in libpq's trace of the protocol."""
+    """How many times this thread's connection waits for the database, counted in libpq's trace of the protocol.
+
+    A connection spends one more, once, on preparing a statement. That is not counted.
+    """
     libpq = connection().pgconn
     with tempfile.TemporaryFile() as trace:
         libpq.trace(trace.fileno())
@@ -41,4 +44,6 @@ def round_trips(function):
         finally:
             libpq.untrace()
         trace.seek(0)
-        return len(re.findall(rb"\tB\t\d+\t(?:ReadyForQuery|CopyInResponse)\t", trace.read()))
+        answers = b" ".join(re.findall(rb"\tB\t\d+\t(\w+)", trace.read()))
+    waits = answers.count(b"ReadyForQuery") + answers.count(b"CopyInResponse")
+    return waits - answers.count(b"ParseComplete ReadyForQuery")

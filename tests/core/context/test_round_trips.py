@@ -33,8 +33,8 @@ def test_a_turn_with_shared_memory_takes_four_round_trips(api, earlier):
         asked = {"turns": [user("What does Priya like for dinner, pesto?")], "include": ["team"]}
         prompts.append(api.context(actor_id="u", session_id="s", max_tokens=2000, **asked))
 
-    # A statement is prepared, once, after a few uses.
-    assert min(round_trips(turn) for _ in range(3)) == 4
+    turn()
+    assert round_trips(turn) == 4
     assert all(text in str(prompts[-1]["memory"]) for text in ("Ada", "vegetarian", "Do you cook", "Fridays"))
 
 

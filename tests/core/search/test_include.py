@@ -55,10 +55,10 @@ def test_a_bound_key_includes_only_what_it_was_granted_and_a_refused_call_stores
 
 def test_an_included_actor_that_is_being_erased_is_left_out_with_a_warning(api, teams, sql):
     close = "UPDATE backstory.actors SET erasing = %s WHERE actor_id = 'acme' RETURNING key"
-    sql(close, [True])
+    sql(close, True)
     found = api.search(actor_id="u", query="router refunds", include=["acme"])
     prompt = ask(api, "My router keeps dropping its connection", include=["acme"])
-    sql(close, [False])
+    sql(close, False)
     assert [result["content"] for result in found["results"]] == [OWN]
     assert OWN in text_of(prompt) and "gold" not in text_of(prompt) and "restart" not in text_of(prompt)
     assert [warning["code"] for warning in found["warnings"] + prompt["warnings"]] == ["include_unavailable"] * 2

@@ -92,8 +92,7 @@ def _connect(wait_for_waking: bool) -> Connection:
         conn.prepare_threshold = None
     else:
         # A plan that is prepared while a table is small is kept while the table grows.
-        # Rows that are fetched by id are seldom fetched twice, so remembering them only costs time.
-        conn.execute("SET enable_seqscan = off; SET enable_memoize = off")
+        conn.execute("SET enable_seqscan = off")
     set_json_dumps(exact_json.dumps, conn)
     return conn
 

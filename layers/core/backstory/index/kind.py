@@ -15,7 +15,7 @@ from backstory.namespaces.actors import Actor
 
 
 def is_embedded(conn: Connection, actor: Actor, batch: Batch) -> bool:
-    return not vectors.missing_in_events(conn, catalog.serving(conn, actor), batch.event_ids)
+    return not vectors.missing_in_events(conn, catalog.serving(conn, actor), batch.event_ids, limit=1)
 
 
 def embed_some(batch: Batch) -> vectors.Embedded | None:
@@ -44,7 +44,7 @@ class IndexKind(Kind):
         Table("postings", 50_000),
         Table("unindexing_backlog"),
     )
-    stages = (Stage("embed", _embed, 100, 32 * KIB, wants=lambda actor, event: event["has_memories"]),)
+    stages = (Stage("embed", _embed, 100, 64 * KIB, wants=lambda actor, event: event["has_memories"]),)
     tasks = (rebuilding.REBUILD, removal.UNINDEX)
     merge_steps = staticmethod(merging.steps)
 

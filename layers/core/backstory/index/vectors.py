@@ -1,5 +1,6 @@
 """Giving passages their vectors, a slice at a time."""
 
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ import psycopg
 from pgvector import HalfVector
 from pgvector.psycopg.halfvec import HalfVectorBinaryDumper
 
-from backstory.db.batches import leading
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.index import catalog, lasting
@@ -22,9 +22,10 @@ from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
 
 CALL_SECONDS = 20
-# A server that takes fewer gets several calls. The built-in model takes up to half a second for its share.
+# A server that takes fewer gets several calls.
 PASSAGES_PER_CALL = 64
-_BUILTIN_CHARS_PER_CALL = 4000
+# The built-in model does as many of its share as it has time for.
+_BUILTIN_PASSAGES, _BUILTIN_SECONDS = 160, 0.4
 
 # Models differ widely in the cosine that they give to unrelated texts. These measure it, once for each index.
 UNRELATED_TEXTS = [
@@ -45,7 +46,7 @@ _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 _MISSING_IN_EVENTS = f"""
 SELECT {_TO_EMBED}
 FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", f"memory_id = m.id AND {_UNEMBEDDED}")} AS p
-LIMIT {PASSAGES_PER_CALL}
+LIMIT %(limit)s
 """
 
 # Events that have yet to pass the stage `embed` get their vectors there, in the index that serves by then.
@@ -54,7 +55,7 @@ SELECT {_TO_EMBED}
 FROM {lookup("passages", _UNEMBEDDED)} AS p, {lookup("memories", "id = p.memory_id")} AS m,
      {lookup("events", "id = m.event_id")} AS e
 WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s AND e.status <> 'FAILED')
-LIMIT {PASSAGES_PER_CALL}
+LIMIT %(limit)s
 """
 
 _STORE = f"""
@@ -95,25 +96,44 @@ class Embedded:
     unrelated_similarity: float
 
 
-def missing_in_events(conn: Connection, index: Index, event_ids: Sequence[UUID]) -> list[Row]:
-    return conn.execute(_MISSING_IN_EVENTS, index.parameters | {"ids": list(event_ids)}).fetchall()
+def missing_in_events(conn: Connection, index: Index, event_ids: Sequence[UUID], limit: int = 0) -> list[Row]:
+    """By default, a slice of them."""
+    values = {"ids": list(event_ids), "limit": limit or _slice(index)}
+    return conn.execute(_MISSING_IN_EVENTS, index.parameters | values).fetchall()
 
 
 def missing_elsewhere(conn: Connection, index: Index) -> list[Row]:
-    return conn.execute(_MISSING_ELSEWHERE, index.parameters | {"is_building": index.state == "building"}).fetchall()
+    values = {"is_building": index.state == "building", "limit": _slice(index)}
+    return conn.execute(_MISSING_ELSEWHERE, index.parameters | values).fetchall()
+
+
+def _slice(index: Index) -> int:
+    return _BUILTIN_PASSAGES if index.model == BUILTIN else PASSAGES_PER_CALL
 
 
 def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds: float = CALL_SECONDS) -> Embedded:
-    """One call to the index's model, for as many of the passages as make a slice. Call it outside any transaction."""
+    """Vectors for as many of the passages as make a slice. Call it outside any transaction."""
+    probes = [] if index.dimensions else UNRELATED_TEXTS
     if index.model == BUILTIN:
-        passages = passages[: leading((len(passage["text"]) for passage in passages), _BUILTIN_CHARS_PER_CALL)]
-    texts = list(map(_titled, passages)) + ([] if index.dimensions else UNRELATED_TEXTS)
-    with lease.calling(index.model) if lease and index.model != BUILTIN else nullcontext():
-        made = embedding.embed(index.model, texts, seconds, index.dimensions)
+        made = _embed_for_a_while(list(map(_titled, passages)))
+        passages = passages[: len(made)]
+        made += embedding.embed(BUILTIN, probes, 0, None)
+    else:
+        with lease.calling(index.model) if lease else nullcontext():
+            made = embedding.embed(index.model, [*map(_titled, passages), *probes], seconds, index.dimensions)
     unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
     made = made[: len(passages)]
     verdicts = [_judge(index, passage, vector) for passage, vector in zip(passages, made, strict=True)]
     return Embedded(index, passages, list(map(HalfVector, made)), verdicts, unrelated)
+
+
+def _embed_for_a_while(texts: list[str]) -> list[Vector]:
+    made, stop_at = [], time.monotonic() + _BUILTIN_SECONDS
+    for text in texts:
+        made += embedding.embed(BUILTIN, [text], 0, None)
+        if time.monotonic() >= stop_at:
+            break
+    return made
 
 
 def _titled(passage: Row) -> str:

@@ -77,6 +77,7 @@ class _Passage:
     text: str
     speaker: int
     terms: Counter[int]
+    traits: int
     opens_memory: bool
     resume_at: tuple[int, int]
     """The memory's number and the offset where indexing goes on after it."""
@@ -137,12 +138,14 @@ def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passa
         cutter = paragraphs if is_document else statements if memory["role"] == "user" else passages
         is_first = offset == 0
         for start, stop in cutter.spans(content, offset):
-            words = title + terms.words(content[start:stop])
-            term_of |= terms.vocabulary(set(words) - seen, language)
-            seen.update(words)
+            text = content[start:stop]
+            words = title + terms.words(text)
+            distinct = set(words)
+            term_of |= terms.vocabulary(distinct - seen, language)
+            seen |= distinct
             found = Counter([term_of[word] for word in words if word in term_of])
             resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
-            yield _Passage(memory, content[start:stop], speaker, found, is_first, resume_at)
+            yield _Passage(memory, text, speaker, found, traits.of_text(text, distinct, language), is_first, resume_at)
             is_first = False
         offset = 0
 
@@ -203,7 +206,7 @@ def _speaker(name: str | None) -> int:
 
 def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     memory, text = passage.memory, passage.text
-    flags = traits.of_text(text, index.language)
+    flags = passage.traits
     if passage.is_fact:
         flags |= Trait.FACT
     if memory["kind"] == "document":

@@ -51,7 +51,7 @@ def accept_and_read(scope: Scope, request: AddRequest, read: Callable[[], Trips[
         reminders.cover_writes()
     is_stored, found = run(both(_store_if_usual(scope, event), read()))
     if is_stored:
-        return _reported(request, _accepted(event.id, request)), found
+        return _reported(request, _accepted(event)), found
     return _reported(request, _accept_step_by_step(scope, request, event)), run(read())
 
 
@@ -77,7 +77,7 @@ def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[bool]:
 def _accept_step_by_step(
     scope: Scope, request: AddRequest, event: NewEvent, sent_at: datetime | None = None
 ) -> AddResponse:
-    response = _accepted(event.id, request)
+    response = _accepted(event)
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
         if event.idempotency_key and (earlier := replays.earlier_event(conn, actor, event, _body_digest(request))):
@@ -98,9 +98,9 @@ def _accept_step_by_step(
     return response
 
 
-def _accepted(event_id: UUID, request: AddRequest) -> AddResponse:
-    message_ids = _message_ids(event_id, request)
-    return AddResponse(event_id=event_id, status="ACCEPTED", replayed=False, message_ids=message_ids)
+def _accepted(event: NewEvent) -> AddResponse:
+    message_ids = [message.id for message in event.messages]
+    return AddResponse(event_id=event.id, status="ACCEPTED", replayed=False, message_ids=message_ids)
 
 
 def _reported(request: AddRequest, response: AddResponse) -> AddResponse:

@@ -5,8 +5,9 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +32,14 @@ def cue_weight(own: set[str]) -> float:
 class Classifier:
     labels: list[str]
     by_dimension: NDArray[np.float64]
-    by_cue: dict[str, list[float]]
+    by_cue: NDArray[np.float64]
+    row_of: dict[str, int]
 
     def chances(self, text: str, vector: NDArray[np.float32]) -> dict[str, float]:
         """Each label's probability. `vector` is the built-in model's for the text."""
         own = cues(text)
-        known = np.sum([self.by_cue[cue] for cue in sorted(own) if cue in self.by_cue], axis=0)
-        log_odds = vector @ self.by_dimension + self.by_cue[""] + known * cue_weight(own)
+        known = self.by_cue[sorted(self.row_of[cue] for cue in own if cue in self.row_of)].sum(axis=0)
+        log_odds = vector @ self.by_dimension + self.by_cue[self.row_of[""]] + known * cue_weight(own)
         odds = np.exp(log_odds - log_odds.max())
         return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
 
@@ -45,5 +47,9 @@ class Classifier:
 @cache
 def load(path: Path) -> Classifier:
     """benchmarks/fit_classifiers.py writes these files."""
-    stored = json.loads(path.read_bytes())
-    return Classifier(stored["labels"], np.array(stored["by_dimension"]), stored["by_cue"])
+    return of_stored(json.loads(path.read_bytes()))
+
+
+def of_stored(stored: dict[str, Any]) -> Classifier:
+    by_cue, row_of = np.array(list(stored["by_cue"].values())), dict(zip(stored["by_cue"], count()))
+    return Classifier(stored["labels"], np.array(stored["by_dimension"]), by_cue, row_of)

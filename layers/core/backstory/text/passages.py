@@ -30,7 +30,9 @@ def spans(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[i
 
 
 def _stop(text: str, start: int, end: int) -> int:
-    unspaced = len(UNSPACED_LETTER.findall(text, start, min(start + MAX_CHARS, end)))
+    if end - start <= MAX_UNSPACED_CHARS:
+        return end
+    unspaced = 0 if text.isascii() else len(UNSPACED_LETTER.findall(text, start, min(start + MAX_CHARS, end)))
     room = MAX_UNSPACED_CHARS if unspaced > MAX_UNSPACED_CHARS // 2 else MAX_CHARS
     if end - start <= room:
         return end

@@ -5,7 +5,8 @@ import re
 _END = re.compile(
     r"(?<=[.!?؟])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n"
 )
-_QUESTION = re.compile(r"[?？؟]\W{0,4}\Z")
+QUESTION_MARK = re.compile("[?？؟]")
+_QUESTION = re.compile(rf"{QUESTION_MARK.pattern}\W{{0,4}}\Z")
 
 
 def split(text: str) -> list[str]:
