@@ -7,5 +7,5 @@ from backstory.web.operation import operation
 
 @operation("update_memory", needs=Access.WRITE)
 def handler(request: UpdateMemoryRequest, scope: Scope) -> Memory:
-    """Correct or retract a wrong fact. Its history is kept, and its source turns are marked as outdated."""
+    """Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts."""
     return corrections.update(scope, request)
