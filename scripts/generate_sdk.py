@@ -86,7 +86,7 @@ def method(spec: Schema, arguments: Schema, types: dict[str, str], answer: Schem
         shown = repr(default) if isinstance(default, str | int | float) or annotation.endswith("None") else "..."
         parameters.append(f"{key}: {annotation}" + ("" if key in required else f" = {shown}"))
 
-    reads = spec["x-access"] == "read" or name.startswith("list_")
+    reads = spec["x-access"] == "read" or name.startswith("list_") or name == "usage"
     keyed = "idempotency_key" in fields and not reads
     notes = "\n".join(f"{key}: {value['description']}" for key, value in fields.items() if "description" in value)
     lines = [

@@ -660,7 +660,7 @@ class Operations:
         content: str | None = None,
         retract: Literal[True] | None = None,
     ) -> models.Memory:
-        """Correct or retract a wrong fact. Its history is kept, and its source turns are marked as outdated.
+        """Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
@@ -681,7 +681,7 @@ class Operations:
         state: An inactive namespace refuses new data, and still reads and deletes.
         """
 
-    @operation(repeatable=False)
+    @operation(repeatable=True)
     def usage(
         self, *, namespace: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None
     ) -> models.UsageResponse:

@@ -341,7 +341,7 @@ export abstract class Operations {
   }
 
   /**
-   * Correct or retract a wrong fact. Its history is kept, and its source turns are marked as outdated.
+   * Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts.
    */
   updateMemory(fields: types.UpdateMemoryRequest, options?: CallOptions): Promise<types.Memory> {
     return this.call("update_memory", { repeatable: false, keyed: false, inNamespace: true }, fields, options);

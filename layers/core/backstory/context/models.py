@@ -3,9 +3,9 @@
 from typing import Literal, Self
 from uuid import UUID
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
-from backstory.base.fields import Identifier, Metadata, Notice, QueryText
+from backstory.base.fields import Identifier, Metadata, Model, Notice, QueryText
 from backstory.base.filters import MetadataFilter
 from backstory.ingest.models import AddRequest, SentTurns
 from backstory.memories.models import MemoryKind, Narrowing
@@ -69,7 +69,7 @@ class ContextRequest(SessionRequest):
         return self
 
 
-class ContextUsage(BaseModel):
+class ContextUsage(Model):
     """Estimated tokens, by tier."""
 
     instructions: int = Field(description="The system and developer turns that open the session.")
@@ -80,14 +80,14 @@ class ContextUsage(BaseModel):
     total: int
 
 
-class ContextMemory(BaseModel):
+class ContextMemory(Model):
     """What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty."""
 
     system: str = Field(description="The profile, the standing picture and the summary. Add it to your system prompt.")
     recalled: str = Field(description="What bears on this request. Put it at the start of the last user turn.")
 
 
-class ContextReason(BaseModel):
+class ContextReason(Model):
     memory_id: UUID
     actor_id: str = Field(description="Whose memory it is.")
     block: str = Field(description="`standing`, `memories` or `last_session`.")
@@ -98,7 +98,7 @@ class ContextReason(BaseModel):
     score: float | None = Field(description="As in `search`, if it matches.")
 
 
-class ContextResponse(BaseModel):
+class ContextResponse(Model):
     system: str | list[Block] | None = Field(
         default=None, description="For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."
     )

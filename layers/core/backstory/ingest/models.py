@@ -4,13 +4,14 @@ import json
 from typing import Annotated
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, Field
 
 from backstory.base.fields import (
     KIB,
     ActorRequest,
     Identifier,
     Metadata,
+    Model,
     Notice,
     ZonedTime,
     at_most,
@@ -63,7 +64,7 @@ class AddRequest(ActorRequest):
     occurred_at: ZonedTime | None = Field(None, description="When the turns were said. Now, by default.")
 
 
-class AddResponse(BaseModel):
+class AddResponse(Model):
     event_id: UUID
     status: Status
     replayed: bool
