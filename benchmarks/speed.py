@@ -38,7 +38,7 @@ def _longest_session(chat):
     return max(chat.sessions, key=lambda session: len(session.turns)).id
 
 
-def agent_turns(chats, locomo, folder, options):
+def agent_turns(admin, chats, locomo, folder, options):
     with beside_release.both_stacks(folder, options.release) as stacks:
         loaded, cpu = beside_release.load_timed(stacks, chats[0], ("user", "assistant"))
         yield ratio("CPU to index a kB of a chat: now / release", cpu["now"], cpu["earlier"])
@@ -61,8 +61,8 @@ def agent_turns(chats, locomo, folder, options):
         yield "One add until searchable: p50, p95", "{:.0f}, {:.0f} ms".format(*np.percentile(waits, [50, 95]))
 
 
-def beside_peer(chats, locomo, folder, options):
-    with workbench(folder) as admin, remembered_vectors() as embed:
+def beside_peer(admin, chats, locomo, folder, options):
+    with remembered_vectors() as embed:
         loaded = load(admin, locomo)
         vacuum()
         stored = one(connection().execute(_BYTES_STORED))["bytes"] / sum(len(talk.turns) for talk in locomo)
@@ -90,47 +90,43 @@ def _search_rows(name, points):
     yield f"Recall@10, {name}: Backstory, mem0", f"{ours.recall:.3f}, {theirs.recall:.3f}"
 
 
-def large_prompts(chats, locomo, folder, options):
-    with workbench(folder) as admin:
-        with remembered_vectors(jitter=JITTER):
-            own, *shared = load(admin, chats[:3], into=admin.new_namespace())
-            tenfold, hundredfold = load(admin, [joined(chats, 1), joined(chats, 10)])
-        vacuum()
-        others = [one.conversation.id for one in shared]
-        times = at_scale.context_times(
-            admin, {"alone": (own, None), "shared": (own, others), "10": (tenfold, None), "100": (hundredfold, None)}
-        )
-        yield ratio("context, two included actors / none", times["shared"], times["alone"])
-        yield ratio("context, ten chats / one", times["10"], times["alone"])
-        yield ratio("context, a hundred chats / one", times["100"], times["alone"])
-        context = partial(bare_handler(admin, "context"), own, session_id=_longest_session(chats[0]), max_tokens=4000)
-        turns = [partial(context, turns=[user(question.text)], include=others) for question in chats[0].questions]
-        trips = [list(map(round_trips, turns)) for _ in range(3)][-1]
-        yield "Round trips of context with turns: median, most", f"{np.median(trips):.0f}, {max(trips)}"
+def large_prompts(admin, chats, locomo, folder, options):
+    with remembered_vectors(jitter=JITTER):
+        own, *shared = load(admin, chats[:3], into=admin.new_namespace())
+        tenfold, hundredfold = load(admin, [joined(chats, 1), joined(chats, 10)])
+    vacuum()
+    others = [one.conversation.id for one in shared]
+    times = at_scale.context_times(
+        admin, {"alone": (own, None), "shared": (own, others), "10": (tenfold, None), "100": (hundredfold, None)}
+    )
+    yield ratio("context, two included actors / none", times["shared"], times["alone"])
+    yield ratio("context, ten chats / one", times["10"], times["alone"])
+    yield ratio("context, a hundred chats / one", times["100"], times["alone"])
+    context = partial(bare_handler(admin, "context"), own, session_id=_longest_session(chats[0]), max_tokens=4000)
+    turns = [partial(context, turns=[user(question.text)], include=others) for question in chats[0].questions]
+    trips = [list(map(round_trips, turns)) for _ in range(3)][-1]
+    yield "Round trips of context with turns: median, most", f"{np.median(trips):.0f}, {max(trips)}"
 
 
-def large_searches(chats, locomo, folder, options):
+def large_searches(admin, chats, locomo, folder, options):
     small, medium, large = options.large // 100, options.large // 10, options.large
     fitted, unseen = locomo[:FITTED_ON], locomo[FITTED_ON:]
     actors = {size: padded(unseen if size > small else unseen[-1:], size, fitted) for size in (small, medium, large)}
-    with workbench(folder) as admin:
-        with remembered_vectors(jitter=JITTER):
-            by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
-        vacuum()
-        with remembered_vectors():
-            times = at_scale.search_times(admin, by_size)
-            yield ratio(f"Search, {medium:,} turns / {small}", times[medium], times[small])
-            yield ratio(f"Search, {large:,} turns / {small}", times[large], times[small])
-            times = at_scale.filtered_times(admin, by_size[large], (1, 10, 50, 100))
-            for percent in filter(None, times):
-                yield ratio(
-                    f"Search, {large:,} turns: a filter that {percent}% pass / none", times[percent], times[None]
-                )
-            found = at_scale.recall_beside_exact_scan(by_size[large])
-            yield f"Recall@10 at {large:,} turns: search, with an exact scan", "{:.3f}, {:.3f}".format(*found)
-            times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
-            yield ratio(f"Add and process a turn, {large:,} turns / {small}", times[large], times[small])
-        yield "The search function's peak memory", f"{at_scale.search_function_mib(admin, by_size[large]):.0f} MiB"
+    with remembered_vectors(jitter=JITTER):
+        by_size = dict(zip(actors, load(admin, list(actors.values())), strict=True))
+    vacuum()
+    with remembered_vectors():
+        times = at_scale.search_times(admin, by_size)
+        yield ratio(f"Search, {medium:,} turns / {small}", times[medium], times[small])
+        yield ratio(f"Search, {large:,} turns / {small}", times[large], times[small])
+        times = at_scale.filtered_times(admin, by_size[large], (1, 10, 25, 50, 100))
+        for percent in filter(None, times):
+            yield ratio(f"Search, {large:,} turns: a filter that {percent}% pass / none", times[percent], times[None])
+        found = at_scale.recall_beside_exact_scan(by_size[large])
+        yield f"Recall@10 at {large:,} turns: search, with an exact scan", "{:.3f}, {:.3f}".format(*found)
+        times = at_scale.add_times(by_size, ["The same short note about the garden"] * 100)
+        yield ratio(f"Add and process a turn, {large:,} turns / {small}", times[large], times[small])
+    yield "The search function's peak memory", f"{at_scale.search_function_mib(admin, by_size[large]):.0f} MiB"
 
 
 PARTS = {"turns": agent_turns, "mem0": beside_peer, "prompts": large_prompts, "searches": large_searches}
@@ -146,9 +142,9 @@ def main():
     parser.add_argument("--crowd", type=int, default=200_000, help="memories of other actors")
     arguments = parser.parse_args()
     data, table = read_data(arguments), Table("Measure", "Result")
-    for part in arguments.only:
-        with tempfile.TemporaryDirectory() as folder:
-            for row in PARTS[part](*data.values(), Path(folder), arguments):
+    with tempfile.TemporaryDirectory() as folder, workbench(Path(folder)) as admin:
+        for part in arguments.only:
+            for row in PARTS[part](admin, *data.values(), Path(folder), arguments):
                 print(": ".join(row), file=sys.stderr)
                 table.add_row(*row)
     Console().print(table)

@@ -68,7 +68,7 @@ class _Search:
         found = (yield from find(scope, self._text, wanted, self.vectors)) if self._text else None
         if found is None:
             return []
-        narrowing, limit, least = wanted.narrowing, self._wanted.limit, self._least_match
+        narrowing, limit, least = wanted.narrowing, wanted.limit, self._least_match
         said, facts = yield from both(
             relevant(found.said, narrowing, limit * _EXCERPTS_PER_DEPTH, least) if found.said else at_once([]),
             relevant_facts(found.facts, narrowing, limit // 2, least) if found.facts else at_once([]),

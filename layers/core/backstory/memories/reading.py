@@ -62,15 +62,18 @@ def _page(condition: str) -> str:
     return up_to_size(newest, "occurred_at DESC, number DESC", MAX_PAGE_BYTES)
 
 
-def conditions(narrowing: Narrowing) -> tuple[list[str], dict[str, Any]]:
-    """SQL for the filters in use, on the memory `m`, and its parameters."""
+def conditions(narrowing: Narrowing, *, for_a_few: bool = False) -> tuple[list[str], dict[str, Any]]:
+    """SQL for the filters in use, on the memory `m`, and its parameters.
+
+    `for_a_few` looks each memory's event up. Otherwise all of the actor's events are read once.
+    """
     values = {name: value for name in _CONDITIONS if (value := getattr(narrowing, name)) is not None}
     found = [_CONDITIONS[name] for name in values]
     if narrowing.filter:
         condition, parameters = metadata.to_sql(narrowing.filter)
-        found.append(
-            among("m.event_id", f"SELECT id FROM backstory.events e WHERE actor_key = {ACTOR} AND {condition}")
-        )
+        passing = f"SELECT id FROM backstory.events e WHERE actor_key = {ACTOR} AND {condition}"
+        its_own = f"EXISTS (SELECT FROM {ITS_EVENT} WHERE {condition})"
+        found.append(its_own if for_a_few else among("m.event_id", passing))
         values |= parameters
     return found, values
 

@@ -24,25 +24,27 @@ from backstory.text.telling import repeats
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
 _SURE = 0.85
 _OF_EACH_SUBJECT = 50
-_IS_LIKELY = f"generation = i.generation AND subject IS NOT NULL AND lasting >= {lasting.LIKELY}"
 # Most of what the classifier gets wrong is a question.
-_IS_LIKELY += f" AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
+_IS_LIKELY = f"lasting >= {lasting.LIKELY} AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
+
+
+def _newest(sureness: str) -> str:
+    return f"""
+    SELECT p.generation, p.address, p.subject, p.lasting, {lasting.NAMES_HOME} AS names_home, {excerpts.COLUMNS},
+           coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+    FROM (SELECT * FROM backstory.passages
+          WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND {_IS_LIKELY} AND {sureness}
+          ORDER BY occurred_at DESC, address DESC OFFSET 0) AS p, {lookup("memories", "id = p.memory_id")} AS m
+    WHERE m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}
+    """
+
 
 _STATEMENTS = f"""
-SELECT said.version, p.generation, p.address, p.subject, p.lasting, {lasting.NAMES_HOME} AS names_home,
-       {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-FROM (SELECT i.version, p.generation, p.address, m.id,
-             row_number() OVER (PARTITION BY p.subject
-                                ORDER BY p.lasting >= {_SURE} DESC, m.occurred_at DESC, m.number DESC) AS place
-      FROM backstory.indexes i,
-           {lookup("passages", _IS_LIKELY)} AS p,
-           {lookup("memories", "id = p.memory_id")} AS m
-      WHERE i.actor_key = {ACTOR} AND i.state = 'serving'
-        AND m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}) AS said,
-     {lookup("passages", "generation = said.generation AND address = said.address")} AS p,
-     {lookup("memories", "id = said.id")} AS m
-WHERE place <= {_OF_EACH_SUBJECT}
-ORDER BY m.occurred_at DESC, m.number DESC, p.address DESC
+SELECT i.version, said.*
+FROM backstory.indexes i, unnest(ARRAY{list(_RANKS)}) AS topic, LATERAL (
+    {_newest(f"lasting >= {_SURE}")} UNION ALL {_newest(f"lasting < {_SURE}")} LIMIT {_OF_EACH_SUBJECT}) AS said
+WHERE i.actor_key = {ACTOR} AND i.state = 'serving'
+ORDER BY said.occurred_at DESC, said.number DESC, said.address DESC
 """
 
 _FACTS = f"""
@@ -80,7 +82,7 @@ def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
 
 def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> Trips[list[Statement]]:
     """In the user's own words, most important first."""
-    conditions, values = reading.conditions(narrowing)
+    conditions, values = reading.conditions(narrowing, for_a_few=True)
     values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
     rows = yield from ask(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
     chosen = list(_still_holding([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))

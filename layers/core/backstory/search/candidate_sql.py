@@ -1,7 +1,8 @@
 """The statement that gathers a search's candidates, put together from the parts that this search needs."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from backstory.db.lookups import ACTOR, among, lookup
 from backstory.index.lasting import NAMES_HOME
@@ -35,17 +36,35 @@ UNION ALL
  LIMIT {{count}})
 """
 
-_FIRST_PASS = f"""
-(SELECT address AS likely FROM {{all_vectors}}
- ORDER BY (signs <~> (SELECT binary_quantize(%(vector)b::halfvec))) {{head_start}}
- LIMIT {{count}}) AS first_pass, {_passage_at("likely")}
+_BY_SIGNS = """
+SELECT address, memory_id FROM {vectors}
+ORDER BY (signs <~> (SELECT binary_quantize(%(vector)b::halfvec))) {head_start} LIMIT {count}
+"""
+
+# Listing all that a filter lets through costs more than the search if that is most of a large actor's memories. They
+# are then tested one by one, nearest first. Their ids are random, so the first few are a fair sample.
+_SAMPLE, _LEAST_PASSING, _TRIES_FOR_EACH = 64, 13, 6
+_FILTERS = f"""
+allowed AS MATERIALIZED (SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {{of_all}}),
+sample AS MATERIALIZED (
+    SELECT count(*) >= {_LEAST_PASSING} AS is_broad
+    FROM (SELECT * FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY id LIMIT {_SAMPLE}) AS m
+    WHERE {{of_one}}),
+"""
+_IS_BROAD = "(SELECT is_broad FROM sample)"
+_IS_ALLOWED = among("p.memory_id", "SELECT id FROM allowed")
+_PASSES = f"EXISTS (SELECT FROM {_ITS_MEMORY} WHERE {{of_one}})"
+_ALLOWED_BY_SIGNS = f"""
+WITH tried AS (SELECT address FROM ({{nearest}}) AS p WHERE {_PASSES} LIMIT {{count}})
+SELECT address FROM tried
+UNION
+SELECT address FROM ({{nearest_allowed}}) AS p WHERE (SELECT count(*) < {{enough}} FROM tried)
 """
 
 _BY_KEYWORD = "SELECT unnest((SELECT %({promising})s::bigint[]))"
-_IS_ALLOWED = among("p.memory_id", "SELECT id FROM allowed")
 _ALLOWED_BY_KEYWORD = f"""
 SELECT address FROM unnest(%({{promising}})s::bigint[]) AS promising, {_passage_at("promising")}
-WHERE {_IS_ALLOWED} LIMIT {{count}}
+WHERE CASE WHEN {_IS_BROAD} THEN {_PASSES} ELSE {_IS_ALLOWED} END LIMIT {{count}}
 """
 
 # From each old fact among the candidates to the fact that stands in its place.
@@ -73,7 +92,7 @@ with_successors AS (
 
 # The columns are the fields of `candidates.PASSAGE`. Text is read afterwards, for the few that are chosen.
 _CANDIDATES = f"""
-WITH RECURSIVE {{allowed}} matched (address) AS ({{matched}}) {{succession}}
+WITH RECURSIVE {{filters}} matched (address) AS ({{matched}}) {{succession}}
 SELECT p.address, p.speaker, p.traits, p.length, p.question_share, coalesce({{similarity}}, 'NaN') AS similarity,
        date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id,
        hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, {NAMES_HOME}, {{of_facts}}
@@ -109,14 +128,20 @@ class Lane:
     """How many to take by their sign bits first, unless every vector is to be compared in full."""
 
 
+class Filters(NamedTuple):
+    """The same conditions on the memory `m`, in SQL that suits all of an actor's memories, and SQL that suits one."""
+
+    of_all: str
+    of_one: str
+
+
 @dataclass(frozen=True)
 class Shape:
     limit: int
     lanes: tuple[Lane, ...]
-    narrowing: str
-    """Conditions on the memory `m` to apply before choosing, if any."""
+    filters: Filters | None
     conditions: str
-    """Those to apply after. Without any, no memory is read."""
+    """On the memory `m`, to apply after choosing. Without any, no memory is read."""
     dimensions: int
     """Zero without a query vector."""
     favours_users: bool
@@ -129,11 +154,11 @@ class Shape:
 
 @lru_cache(maxsize=64)
 def statement(shape: Shape) -> str:
-    by_keyword = _ALLOWED_BY_KEYWORD if shape.narrowing else _BY_KEYWORD
-    sources = [by_keyword.format(promising=lane.promising, count=2 * lane.count) for lane in shape.lanes]
+    by_keyword, filters = (_ALLOWED_BY_KEYWORD, shape.filters._asdict()) if shape.filters else (_BY_KEYWORD, {})
+    sources = [by_keyword.format(promising=lane.promising, count=2 * lane.count, **filters) for lane in shape.lanes]
     sources += [_nearest(shape, lane) for lane in shape.lanes] if shape.dimensions else []
     parts = {
-        "allowed": "",
+        "filters": _FILTERS.format(**filters) if filters else "",
         "matched": " UNION ".join(f"({source})" for source in sources),
         "similarity": f"-{_DISTANCE}" if shape.dimensions else "NULL::float8",
         "memory": f", {_ITS_MEMORY}" if shape.conditions else "",
@@ -141,9 +166,6 @@ def statement(shape: Shape) -> str:
         "chosen": "matched",
         "of_facts": _NOT_OF_FACTS,
     }
-    if shape.narrowing:
-        allowed = f"SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {shape.narrowing}"
-        parts["allowed"] = f"allowed AS MATERIALIZED ({allowed}),"
     if shape.follows_facts:
         # A fact that ends at a later date has ended all the same, unless the search is about the past.
         moment = "%(as_of)s" if shape.in_the_past else "coalesce(m.valid_to, now())"
@@ -155,17 +177,24 @@ def statement(shape: Shape) -> str:
 
 
 def _nearest(shape: Shape, lane: Lane) -> str:
-    all_vectors = f"backstory.passages p WHERE actor_key = {ACTOR} AND {_IN_INDEX} AND signs IS NOT NULL"
-    all_vectors += f" AND {lane.condition}"
-    if shape.narrowing:
-        all_vectors += f" AND {_IS_ALLOWED}"
-    source = all_vectors
+    vectors = f"backstory.passages p WHERE actor_key = {ACTOR} AND {_IN_INDEX} AND signs IS NOT NULL"
+    vectors += f" AND {lane.condition}"
+    source = allowed = f"{vectors} AND {_IS_ALLOWED}" if shape.filters else vectors
     if lane.first_pass:
         # Two vectors' signs differ in about a third of their bits for each unit of cosine between them.
-        head_start = _head_start(shape, shape.dimensions / 3)
-        source = _FIRST_PASS.format(all_vectors=all_vectors, head_start=head_start, count=lane.first_pass)
+        by_signs = partial(_BY_SIGNS.format, head_start=_head_start(shape, shape.dimensions / 3))
+        likely = by_signs(vectors=allowed, count=lane.first_pass)
+        if shape.filters:
+            likely = _ALLOWED_BY_SIGNS.format(
+                nearest=by_signs(vectors=f"{vectors} AND {_IS_BROAD}", count=_TRIES_FOR_EACH * lane.first_pass),
+                nearest_allowed=likely,
+                of_one=shape.filters.of_one,
+                count=lane.first_pass,
+                enough=2 * lane.count,
+            )
+        source = f"(SELECT address AS likely FROM ({likely}) AS p) AS first_pass, {_passage_at('likely')}"
     return _NEAREST.format(
-        source=source, all_vectors=all_vectors, head_start=_head_start(shape, 1), count=lane.count, limit=shape.limit
+        source=source, all_vectors=allowed, head_start=_head_start(shape, 1), count=lane.count, limit=shape.limit
     )
 
 

@@ -24,7 +24,7 @@ from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.providers.embedding import Vector
 from backstory.search import candidate_sql, dates
-from backstory.search.candidate_sql import Lane
+from backstory.search.candidate_sql import Filters, Lane
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
@@ -107,11 +107,8 @@ def fetch(
     # In steps, so that few statements need preparing.
     room_for_excluded = math.ceil(len(wanted.without_message_ids) / 25) * 25
     count = 30 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
-    conditions, values = reading.conditions(wanted.narrowing)
-    if wanted.as_of:
-        conditions.append(reading.HAD_BEGUN)
-    narrowing = " AND ".join(conditions) or ("true" if index.has_orphans else "")
-    tries = _TRIES_UNDER_A_FILTER if narrowing else 1
+    filters, values = _filters(wanted, index)
+    tries = _TRIES_UNDER_A_FILTER if filters else 1
     lanes = [Lane("promising", f"traits & {Trait.FACT} = 0", count, _first_pass(count, index.passages))]
     values["promising"] = array_text(said_matches.promising(query.speakers, tries * count))
     afterwards = ""
@@ -120,11 +117,13 @@ def fetch(
         lanes.append(Lane("facts", f"traits & {Trait.FACT} > 0", count, _first_pass(count, index.fact_passages)))
         values["facts"] = array_text(fact_matches.promising((), tries * count))
         # A fact's successor is a candidate without having passed the filters.
-        afterwards = " AND ".join([*conditions, _HAS_OTHER_SOURCE if wanted.without_message_ids else "true"])
+        afterwards = filters.of_one if filters else "true"
+        if wanted.without_message_ids:
+            afterwards += f" AND {_HAS_OTHER_SOURCE}"
     shape = candidate_sql.Shape(
         limit=wanted.limit,
         lanes=tuple(lanes),
-        narrowing=narrowing,
+        filters=filters,
         conditions=afterwards,
         dimensions=0 if vector is None else len(vector),
         favours_users=intent.assistant < 0.5,
@@ -145,6 +144,16 @@ def fetch(
     passages = np.array((yield from ask(candidate_sql.statement(shape), values, _cursor)), PASSAGE)
     is_fact = passages["traits"] & Trait.FACT > 0
     return Candidates(index, passages[~is_fact]), Candidates(index, passages[is_fact])
+
+
+def _filters(wanted: Wanted, index: IndexTotals) -> tuple[Filters | None, Row]:
+    """With their parameters. While erased memories are still in the index, to exist is a filter too."""
+    of_all, values = reading.conditions(wanted.narrowing)
+    of_one, _ = reading.conditions(wanted.narrowing, for_a_few=True)
+    if not (of_all or wanted.as_of or index.has_orphans):
+        return None, values
+    last = reading.HAD_BEGUN if wanted.as_of else "true"
+    return Filters(" AND ".join([*of_all, last]), " AND ".join([*of_one, last])), values
 
 
 def _first_pass(count: int, passages: int) -> int | None:

@@ -15,7 +15,7 @@ from backstory.search.excerpts import Excerpt
 # The passage before each one, in the same turn or the one before.
 _BEFORE = f"""
 SELECT later, p.address, {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-FROM unnest(%(addresses)s::bigint[]) AS later, LATERAL (
+FROM unnest((SELECT %(addresses)s::bigint[])) AS later, LATERAL (
     SELECT * FROM backstory.passages
     WHERE actor_key = {ACTOR} AND generation = %(generation)s
       AND address < later AND address >= (later >> %(bits)s) - 1 << %(bits)s
@@ -42,7 +42,7 @@ def read(index: Row, narrowing: Narrowing, passages: list[int], turns: list[int]
     starts = {*passages, *(_start_of_turn(address, bits) for address in turns)}
     if not starts:
         return LeadIns(bits, [])
-    conditions, values = reading.conditions(narrowing)
+    conditions, values = reading.conditions(narrowing, for_a_few=True)
     values |= index | {"addresses": array_text(starts), "bits": bits}
     return LeadIns(bits, (yield from ask(_BEFORE.format(conditions=" AND ".join(conditions) or "true"), values)))
 

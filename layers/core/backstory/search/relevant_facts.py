@@ -34,7 +34,7 @@ def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_mat
     scores = {UUID(bytes=ids[position]): found.scores[position] for position in positions}
     if not scores:
         return []
-    conditions, values = reading.conditions(narrowing)
+    conditions, values = reading.conditions(narrowing, for_a_few=True)
     query = _WITH_PREDECESSORS.format(conditions=" AND ".join(conditions) or "true")
     loaded = yield from ask(query, values | found.index.parameters | {"ids": list(scores)})
     facts = {row["id"]: row for row in sorted(loaded, key=lambda row: -scores.get(row["id"], -1))}
