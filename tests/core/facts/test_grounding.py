@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.api import assistant, user
-from tests.support.facts import current, fact, facts_of, shown
+from tests.support.facts import current, fact, facts_of, history, shown
 from tests.support.prompts import ask, text_of
 from tests.support.turns import calls, result
 
@@ -40,6 +40,7 @@ def test_a_paraphrase_of_what_the_user_said_is_kept(api, tell, turns, quote, tex
         (["I know"], "no", "The user said no.", "no_quotation"),
         ([assistant("You like ferns"), "I had lunch"], "You like ferns", "The user likes ferns.", "no_quotation"),
         (["The printer is jammed"], None, "The user is allergic to shellfish.", "unsupported"),
+        (["Flask is slow for me"], None, "You can try a cache to make Flask faster.", "not_a_fact"),
         (["I live in a flat"], None, "The user lives in Monaco.", "unsupported"),
         (["My booking is confirmed"], None, "The user's booking is QX7741.", "unsupported"),
         ([assistant("You like ferns."), "ok, thanks"], None, "The user likes ferns.", "read_back"),
@@ -133,3 +134,11 @@ def test_a_namespace_can_keep_what_the_assistant_did_and_learnt(api, model, tell
     assert (f'assistant fact: "{did}"' in text_of(ask(api, "How was the report exported?", kinds=["fact"]))) == bool(
         kept
     )
+
+
+def test_a_fact_about_nobody_stays_out_of_the_standing_picture(api, tell):
+    advice, true = "The way to run Flask is on port 5000.", "Mia's doctor is Dr Okafor."
+    items = fact(advice, category="health"), fact(true, category="people")
+    tell("Flask runs on port 5000 here. Mia sees Dr Okafor.", *items)
+    assert {text: found["category"] for text, found in history(api).items()} == {advice: "other", true: "people"}
+    assert advice not in str(api.get_standing(actor_id="u"))

@@ -17,7 +17,7 @@ from backstory.context.recall import Asking, recall
 from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
 from backstory.db.trips import Trips, both, each, run
-from backstory.ingest.accept import accept_and_read
+from backstory.ingest.accept import accepting
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile.models import ProfilePage
@@ -25,7 +25,6 @@ from backstory.profile.store import entries_for_prompt
 from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.postgres import PostgresSessions
 from backstory.sessions.read_ahead import read_tail
-from backstory.sessions.storage import SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Exchange, Tail, in_order
 from backstory.turns import writing
@@ -61,32 +60,34 @@ def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
     included = scope.including(request.include or ())
     storage = PostgresSessions(scope)
     read_start = partial(_read_start, scope, included, storage, request)
-    added, starts = None, []
-    if request.turns is not None:
-        scope.caller.require(Access.WRITE, "context with turns")
-        added, start = accept_and_read(scope, request.addition, read_start)
-        starts.append(start)
+    read_already: list[_Start] = []
 
     def build() -> tuple[ContextResponse, DueSummary | None]:
-        start = starts.pop() if starts else run(read_start())
-        storage.actor = start.actor
-        return _Prompt(start, included, scope, request).build()
+        return _Prompt(read_already.pop() if read_already else run(read_start()), included, scope, request).build()
 
-    response, warnings = read_summarising(storage, build)
-    response.warnings += warnings
-    if added:
+    if request.turns is None:
+        response, warnings = read_summarising(storage, build)
+    else:
+        scope.caller.require(Access.WRITE, "context with turns")
+        with accepting(scope, request.addition, read_start) as (added, start):
+            read_already.append(start)
+            response, warnings = read_summarising(storage, build)
         response.event_id = added.event_id
-        response.warnings += added.warnings
+        warnings += added.warnings
+    response.warnings += warnings
     return response
 
 
-def _read_start(scope: Scope, included: list[Scope], storage: SessionStorage, request: ContextRequest) -> Trips[_Start]:
+def _read_start(
+    scope: Scope, included: list[Scope], storage: PostgresSessions, request: ContextRequest
+) -> Trips[_Start]:
     warnings: list[Notice] = []
     profiles = [entries_for_prompt(scope, request.session_id)]
     profiles += [actors.unless_closed(_shared_profile(other), warnings, _NO_ENTRIES) for other in included]
     has_profile = request.strategy in ("hierarchical", "retrieval")
     tail = read_tail(storage, scope, request.session_id, request.max_tokens)
     actor, found = yield from both(actors.finding(scope), both(tail, each(profiles if has_profile else [])))
+    storage.actor = actor
     return _Start(actor, *found, warnings)
 
 

@@ -63,7 +63,9 @@ class Quotes:
     def _add(self, together: list[Excerpt]) -> bool:
         if self._holds(together[0]):
             return True
-        if self._left < _LEAST_LINE_TOKENS:
+        # Each word costs a token at least, which spares counting most of what no longer fits.
+        words = 0 if together[0].memory_id in self._pieces else len(together[0].text.split())
+        if self._left < max(_LEAST_LINE_TOKENS, words):
             return False
         changed: dict[UUID, _Pieces] = {}
         for excerpt in (excerpt for excerpt in together if not self._holds(excerpt)):

@@ -1,7 +1,6 @@
 """What memory has to offer a request, understood in its conversation."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from uuid import UUID
 
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
@@ -15,7 +14,6 @@ from backstory.profile import standing
 from backstory.search.candidates import Wanted
 from backstory.search.excerpts import Excerpt
 from backstory.search.intent import Intent
-from backstory.search.query import understand
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.relevant import relevant
 from backstory.search.relevant_facts import relevant_facts
@@ -23,7 +21,7 @@ from backstory.search.shortlist import find
 from backstory.text.clipping import clip_middle
 
 # How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
-_DEPTHS = ((600, 10), (5000, 40), (float("inf"), 100))
+_DEPTHS = ((600, 10), (3000, 40), (float("inf"), 100))
 _EXCERPTS_PER_DEPTH = 2
 _SHARED_DEPTH = 10
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
@@ -47,7 +45,7 @@ class _Search:
     def __init__(self, asking: Asking) -> None:
         self.vectors, self.intent = QueryVectors(), Intent()
         if asking.texts:
-            first = understand(asking.texts[0], "english", {}, datetime.now(UTC))
+            first = self.vectors.query(asking.texts[0], "english", {}, None)
             self.intent = self.vectors.intent(first.text_to_embed)
         self._text = _in_its_conversation(asking.texts, self.intent)
         self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0

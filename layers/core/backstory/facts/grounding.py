@@ -1,5 +1,6 @@
 """The checks that a model's proposal must pass to become a fact. They read no database."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,17 +12,20 @@ from backstory.facts.evidence import Evidence, Quotation
 from backstory.facts.meaning import Meanings
 from backstory.facts.portions import Piece, Portion
 from backstory.facts.prompt import Shown, system_message
-from backstory.facts.reply import CATEGORIES, Proposal
+from backstory.facts.reply import CATEGORIES, LASTING, Proposal
 from backstory.facts.rivalry import Rivalry
 from backstory.history.models import DropReason
 from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
 from backstory.text import clauses
 from backstory.text.sentences import is_question
+from backstory.text.telling import speaks_of_the_user
 
 MAX_FACT_CHARS = 1000
 _MIN_ECHO_WORDS = 3
 _MESSAGES_LEANT_ON = 3
+_ADVISES = re.compile(r"\byour?\b", re.IGNORECASE)
+_OF_SOMEONE = re.compile(r"(?!(?:The|This|That|It|There|Here)\b)(?:[A-Z]\w+ )?[A-Z]\w+(?:['’]s| is| has) ")
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,8 @@ class Grounding:
         self._portion, self._shown, self._language = portion, shown, language
         meanings, known = Meanings(), [fact.content for fact in shown.facts.values()]
         self._evidence = Evidence(portion, known, meanings, language)
-        self._rivalry = Rivalry(self._evidence, meanings, {p.speaker for p in portion.pieces if p.speaker})
+        self._meanings, self._speakers = meanings, {piece.speaker for piece in portion.pieces if piece.speaker}
+        self._rivalry = Rivalry(self._evidence, meanings, self._speakers)
         self._secrets = credentials.values_in(piece.text for piece in portion.pieces)
         self._instructions = clauses.spelling(system_message(config))
         self._labelled: dict[str, Memory | Fact] = dict(shown.facts)
@@ -86,6 +91,9 @@ class Grounding:
             return None
         category = proposal.category if proposal.category in CATEGORIES else None
         rivals = self._rivals(proposal.ends or [], text, category, quotation)
+        # A fact of such a category stands in every prompt, so the model's word for it is not enough.
+        if category in LASTING and self._is_impersonal(text, quotation):
+            category = "other"
         fact = self._labelled[label] = self._fact(text, category, str(proposal.date), quotation, rivals)
         self._findings.facts.append(fact)
         return None
@@ -108,9 +116,19 @@ class Grounding:
             is_of_prompt = False
         if len(text) > MAX_FACT_CHARS or is_question(text) or is_of_prompt or not spelt or _is_label(text):
             return "not_a_fact"
+        # A weak model answers the user in place of noting what they said.
+        if _ADVISES.search(text) and self._is_impersonal(text, quotation):
+            return "not_a_fact"
         if credentials.reveals(text, self._secrets):
             return "secret"
         return self._evidence.doubt(text, quotation)
+
+    def _is_impersonal(self, text: str, said: Quotation) -> bool:
+        """Whether a fact from a user's turn is about nobody, and is not their own words either."""
+        is_personal = speaks_of_the_user(text) or _OF_SOMEONE.match(text) or any(n in text for n in self._speakers)
+        if is_personal or said.piece.role != "user" or clauses.spelling(text) in clauses.spelling(said.piece.text):
+            return False
+        return not self._meanings.is_foreign(text)
 
     def _rivals(self, labels: list[str], text: str, category: str | None, said: Quotation) -> list[Memory | Fact]:
         rivals = []

@@ -12,10 +12,8 @@ MAX_ITEMS = 100
 _OBJECT_START = re.compile(r'\{\s*"')
 _MAX_STARTS = 200
 
-CATEGORIES = (
-    *("health", "diet", "home", "work", "people", "identity", "preference", "instruction"),
-    *("plan", "event", "past", "other"),
-)
+LASTING = ("health", "diet", "home", "work", "people", "identity", "preference", "instruction")
+CATEGORIES = (*LASTING, "plan", "event", "past", "other")
 
 
 class Proposal(BaseModel):

@@ -1,6 +1,7 @@
 """Accepting turns: once this commits, they cannot be lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -11,7 +12,7 @@ from backstory.base.fields import Notice, parse_zoned_time
 from backstory.base.observability import logger
 from backstory.base.scope import Scope
 from backstory.db import reminders
-from backstory.db.connection import Connection, RollbackError, transaction
+from backstory.db.connection import Connection, RollbackError, Row, transaction
 from backstory.db.trips import Trips, ask, at_once, both, run
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.barriers import Barrier
@@ -40,19 +41,25 @@ SELECT namespace_key, EXISTS (SELECT FROM job) AS needs_nudge FROM event
 
 
 def accept(scope: Scope, request: AddRequest) -> AddResponse:
-    response, _ = accept_and_read(scope, request, lambda: at_once(None))
-    return response
+    with accepting(scope, request, lambda: at_once(None)) as (response, _):
+        return response
 
 
-def accept_and_read(scope: Scope, request: AddRequest, read: Callable[[], Trips[Read]]) -> tuple[AddResponse, Read]:
-    """`read` sees the turns. Nearly always, its first statements share one round trip with their writing."""
+@contextmanager
+def accepting(scope: Scope, request: AddRequest, read: Callable[[], Trips[Read]]) -> Iterator[tuple[AddResponse, Read]]:
+    """Stores the turns, and then reads. Nearly always, the first statements of both share one round trip.
+
+    The processor is nudged while the caller goes on.
+    """
     event = _event(request, datetime.now(UTC))
     if reminders.is_needed():
         reminders.cover_writes()
-    is_stored, found = run(both(_store_if_usual(scope, event), read()))
-    if is_stored:
-        return _reported(request, _accepted(event)), found
-    return _reported(request, _accept_step_by_step(scope, request, event)), run(read())
+    stored, found = run(both(_store_if_usual(scope, event), read()))
+    if stored is None:
+        yield _reported(request, _accept_step_by_step(scope, request, event)), run(read())
+        return
+    with nudges.sending(Lane.LOCAL, stored["namespace_key"]) if stored["needs_nudge"] else nullcontext():
+        yield _reported(request, _accepted(event)), found
 
 
 def accept_queued(scope: Scope, request: AddRequest, sent_at: datetime) -> AddResponse:
@@ -65,13 +72,11 @@ def accept_in_transaction(scope: Scope, request: AddRequest) -> AddResponse:
     return _reported(request, _accept_step_by_step(scope, request, _event(request, datetime.now(UTC))))
 
 
-def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[bool]:
+def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[Row | None]:
     """It stores nothing for a new actor, a replay, a cleared message that is put back, or a call to be refused."""
     values = actors.names_of(scope) | event.to_append(event.messages)
     _, stored = yield from both(ask(HOLD, {"name": scope.namespace}), ask(_STORE_IF_USUAL, values))
-    if stored and stored[0]["needs_nudge"]:
-        nudges.send(Lane.LOCAL, stored[0]["namespace_key"])
-    return bool(stored)
+    return stored[0] if stored else None
 
 
 def _accept_step_by_step(

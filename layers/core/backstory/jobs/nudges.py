@@ -2,6 +2,9 @@
 
 import json
 import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from enum import Enum
 
 from backstory.base import settings, sqs
@@ -40,6 +43,15 @@ def send(lane: Lane, namespace_key: int, delay_seconds: float = 0) -> None:
     except sqs.errors() as error:
         # The work is committed, and the sweeper will find it.
         log_failure("Nudge not sent", error)
+
+
+@contextmanager
+def sending(lane: Lane, namespace_key: int) -> Iterator[None]:
+    """`send`, beside other work. It is waited for at the end, since a function is frozen once it has answered."""
+    with ThreadPoolExecutor(1) as pool:
+        sent = pool.submit(send, lane, namespace_key)
+        yield
+    sent.result()
 
 
 def first_namespace(body: str) -> int:

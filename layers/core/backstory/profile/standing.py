@@ -94,8 +94,7 @@ def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence
     passages, turns = [place for place, _ in leaning if place], [address for place, address in leaning if not place]
     before = yield from lead_ins.read(index, narrowing, passages, turns)
     found = [
-        Statement(before.added_to(one, row) if points_back(one.text) else one, row["subject"], row["session_id"])
-        for one, row in chosen
+        Statement(before.added_to(one, row, points_back), row["subject"], row["session_id"]) for one, row in chosen
     ]
     return sorted(found, key=attrgetter("is_minor"))
 

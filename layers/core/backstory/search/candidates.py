@@ -33,7 +33,7 @@ from backstory.search.query import Query
 # Up to this many times as many passages as a first pass would keep, comparing every vector is as quick.
 EXACT_SCAN_FACTOR = 3
 # Among more passages, more have sign bits that are near by chance.
-_FEW_PASSAGES, _SPARE_AMONG_FEW, _SPARE_AMONG_MANY = 5000, 60, 300
+_FEW_PASSAGES, _SPARE_AMONG_FEW, _SPARE_AMONG_MANY = 5000, 10, 250
 # Under a filter, this many keyword matches are tried for each that is wanted.
 _TRIES_UNDER_A_FILTER = 40
 
@@ -157,7 +157,7 @@ def _filters(wanted: Wanted, index: IndexTotals) -> tuple[Filters | None, Row]:
 
 
 def _first_pass(count: int, passages: int) -> int | None:
-    kept = 2 * count + (_SPARE_AMONG_FEW if passages <= _FEW_PASSAGES else _SPARE_AMONG_MANY)
+    kept = 3 * count + (_SPARE_AMONG_FEW if passages <= _FEW_PASSAGES else _SPARE_AMONG_MANY)
     return kept if passages > EXACT_SCAN_FACTOR * kept else None
 
 

@@ -77,6 +77,7 @@ class Excerpt:
             ended=ended,
             turn_ids=tuple(map(turn_memory_id, row["source_message_ids"] or ())),
             reason=reason,
+            score=row.get("score"),
         )
 
     @classmethod

@@ -1,5 +1,6 @@
 """What came just before an excerpt that cannot be understood alone."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from backstory.db.batches import array_text
@@ -28,10 +29,10 @@ class LeadIns:
     def __init__(self, bits: int, rows: list[Row]) -> None:
         self._bits, self._before = bits, {row["later"]: row for row in rows}
 
-    def added_to(self, excerpt: Excerpt, row: Row) -> Excerpt:
+    def added_to(self, excerpt: Excerpt, row: Row, needs_one: Callable[[str], bool]) -> Excerpt:
         """`row` is that of the excerpt's passage."""
         earlier = self._before.get(excerpt.place or _start_of_turn(row["address"], self._bits))
-        if earlier is None or earlier["session_id"] != row["session_id"]:
+        if earlier is None or earlier["session_id"] != row["session_id"] or not needs_one(excerpt.text):
             return excerpt
         return replace(excerpt, lead_in=Excerpt.of_passage(earlier, "leads_in").ending())
 

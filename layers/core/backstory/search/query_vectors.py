@@ -1,4 +1,6 @@
-"""A request's query vectors, made once however many actors it searches."""
+"""What a request makes of its query, once however many actors it searches."""
+
+from datetime import UTC, datetime
 
 from backstory.base.fields import Notice
 from backstory.providers import embedding
@@ -8,6 +10,7 @@ from backstory.providers.registry import BUILTIN
 from backstory.search import intent
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
+from backstory.search.query import Query, understand
 
 _EMBEDDING_SECONDS = 4
 
@@ -16,7 +19,14 @@ class QueryVectors:
     def __init__(self) -> None:
         self._builtin: dict[str, tuple[Vector, Intent]] = {}
         self._hosted: dict[tuple[str, str], Vector] = {}
+        self._queries: dict[tuple[object, ...], Query] = {}
         self.warnings: list[Notice] = []
+
+    def query(self, text: str, language: str, speaker_names: dict[int, str], as_of: datetime | None) -> Query:
+        key = (text, language, as_of, *speaker_names.items())
+        if key not in self._queries:
+            self._queries[key] = understand(text, language, speaker_names, as_of or datetime.now(UTC))
+        return self._queries[key]
 
     def intent(self, text: str) -> Intent:
         return self._read(text)[1]

@@ -1,7 +1,6 @@
 """Which of a query's candidates are worth a place in a prompt, and their text."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -54,7 +53,7 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
     for position in sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position]):
         row = loaded[position] | {"score": found.scores[position]}
         excerpt = _excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL)
-        chosen.append(before.added_to(excerpt, row) if leans(excerpt.text) else excerpt)
+        chosen.append(before.added_to(excerpt, row, leans))
     return _without_repeats(chosen)
 
 
@@ -89,9 +88,7 @@ def _positions(found: Shortlist, wants_help: bool) -> list[int]:
 
 def _excerpt(row: Row, whole_chars: int) -> Excerpt:
     is_short = row["short_turn"] and len(row["short_turn"]) <= whole_chars
-    return replace(
-        Excerpt.of(row, row["short_turn"], None) if is_short else Excerpt.of_passage(row), score=row["score"]
-    )
+    return Excerpt.of(row, row["short_turn"], None) if is_short else Excerpt.of_passage(row)
 
 
 def _without_repeats(best_first: list[Excerpt]) -> list[Excerpt]:

@@ -1,7 +1,6 @@
 """A query's candidates, measured and put in order. It takes two round trips to the database, and no chat model."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 
 from backstory.base.scope import Scope
@@ -13,7 +12,7 @@ from backstory.search.candidates import Candidates, Wanted
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats, Matches
-from backstory.search.query import Query, understand, words_of
+from backstory.search.query import Query, words_of
 from backstory.search.query_vectors import QueryVectors
 
 _TERMS_OF_A_FACT = 6
@@ -54,7 +53,7 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
     index = yield from index_totals.read(scope, words_of(text))
     if index is None:
         return None
-    query = understand(text, index.language, index.speaker_names, wanted.as_of or datetime.now(UTC))
+    query = vectors.query(text, index.language, index.speaker_names, wanted.as_of)
     intent, vector = vectors.intent(query.text_to_embed), vectors.for_index(index, query.text_to_embed)
     in_said, in_facts = _matches(index, query.foreign_terms() if intent.is_foreign else query.terms)
     said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
