@@ -50,7 +50,7 @@ def load_timed(stacks, chat, roles):
     return loaded, {name: seconds[name] * 1e6 / size for name in stacks}
 
 
-def turn_times(stacks, loaded, exchanges, session_of):
+def turn_times(stacks, loaded, exchanges, session_of, **limits):
     """Milliseconds from a user's turn to its prompt. The reply is then added, and both are processed, untimed."""
     times = defaultdict(list)
     with ExitStack() as opened:
@@ -63,7 +63,7 @@ def turn_times(stacks, loaded, exchanges, session_of):
                     caller.call("add", loaded[name], turns=[asked], **session)
                     caller.call("context", loaded[name], max_tokens=4000, **session)
                 else:
-                    caller.call("context", loaded[name], turns=[asked], max_tokens=4000, **session)
+                    caller.call("context", loaded[name], turns=[asked], max_tokens=4000, **session, **limits)
                 times[name].append((time.perf_counter() - started) * 1000)
                 wait_for(loaded[name].api, caller.call("add", loaded[name], turns=[answered], **session))
     return times

@@ -50,7 +50,7 @@ class Actor:
         self.waiting.append((added, new))
 
     def note_ready(self):
-        while self.waiting and self.api.event(self.waiting[0][0])["status"] == "READY":
+        while self.waiting and self.api.event(self.waiting[0][0])["status"] in ("READY", "SKIPPED"):
             self.searchable += [text for text in self.waiting.pop(0)[1] if text in self.kept]
 
     def delete(self):
@@ -65,7 +65,8 @@ class Actor:
 
     def search(self, text):
         started = time.monotonic()
-        answer = self.call("search", query=text)
+        # Its sentences are in many turns, but its last words are its own.
+        answer = self.call("search", query=text[-15:])
         self.searches.append((started, (time.monotonic() - started) * 1000))
         found = {result["content"] for result in answer["results"]}
         self.faults += [f"a search warned: {warning['message']}" for warning in answer["warnings"]]

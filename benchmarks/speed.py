@@ -50,6 +50,10 @@ def agent_turns(admin, chats, locomo, folder, options):
         times(exchanges[:30], lambda number: "first")
         short = times(exchanges[30:110], lambda number: f"short {number // 4}")
         yield ratio("A turn in a new session: release / now", short["earlier"], short["now"])
+        # The release recalls at most ten memories, which take about this much.
+        others = beside_release.exchanges_of(chats[2])
+        small = times(others[30:110], lambda number: f"small {number // 4}", memory_tokens=600)
+        yield ratio("The same with memory_tokens=600", small["earlier"], small["now"])
         long = times(exchanges[110:190], lambda number: _longest_session(chats[0]))
         yield ratio("A turn in a long session: release / now", long["earlier"], long["now"])
 

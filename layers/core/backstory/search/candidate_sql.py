@@ -37,18 +37,20 @@ UNION ALL
 """
 
 _BY_SIGNS = """
-SELECT address, memory_id FROM {vectors}
+SELECT {columns} FROM {vectors}
 ORDER BY (signs <~> (SELECT binary_quantize(%(vector)b::halfvec))) {head_start} LIMIT {count}
 """
 
 # Listing all that a filter lets through costs more than the search if that is most of a large actor's memories. They
-# are then tested one by one, nearest first. Their ids are random, so the first few are a fair sample.
+# are then tested one by one, nearest first. A sample of them tells which it is.
 _SAMPLE, _LEAST_PASSING, _TRIES_FOR_EACH = 64, 13, 6
 _FILTERS = f"""
 allowed AS MATERIALIZED (SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {{of_all}}),
 sample AS MATERIALIZED (
     SELECT count(*) >= {_LEAST_PASSING} AS is_broad
-    FROM (SELECT * FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY id LIMIT {_SAMPLE}) AS m
+    FROM generate_series(1, {_SAMPLE}) AS draw, LATERAL (
+        SELECT * FROM backstory.memories WHERE actor_key = {ACTOR} AND id >= md5(draw::text)::uuid
+        ORDER BY id LIMIT 1) AS m
     WHERE {{of_one}}),
 """
 _IS_BROAD = "(SELECT is_broad FROM sample)"
@@ -183,10 +185,11 @@ def _nearest(shape: Shape, lane: Lane) -> str:
     if lane.first_pass:
         # Two vectors' signs differ in about a third of their bits for each unit of cosine between them.
         by_signs = partial(_BY_SIGNS.format, head_start=_head_start(shape, shape.dimensions / 3))
-        likely = by_signs(vectors=allowed, count=lane.first_pass)
+        likely = by_signs(columns="address", vectors=allowed, count=lane.first_pass)
         if shape.filters:
+            tries = _TRIES_FOR_EACH * lane.first_pass
             likely = _ALLOWED_BY_SIGNS.format(
-                nearest=by_signs(vectors=f"{vectors} AND {_IS_BROAD}", count=_TRIES_FOR_EACH * lane.first_pass),
+                nearest=by_signs(columns="address, memory_id", vectors=f"{vectors} AND {_IS_BROAD}", count=tries),
                 nearest_allowed=likely,
                 of_one=shape.filters.of_one,
                 count=lane.first_pass,
