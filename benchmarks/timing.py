@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from backstory.db.connection import connection
+from backstory.db.connection import close, connection
 
 ROUND_SIZE = 10
 
@@ -34,8 +34,9 @@ def interleaved(inputs, **sides):
 def round_trips(function):
     """How many times this thread's connection waits for the database, counted in libpq's trace of the protocol.
 
-    A connection spends one more, once, on preparing a statement. That is not counted.
+    The connection is a new one, since an old one now and then spends a trip on preparing or dropping a statement.
     """
+    close()
     libpq = connection().pgconn
     with tempfile.TemporaryFile() as trace:
         libpq.trace(trace.fileno())
@@ -45,5 +46,4 @@ def round_trips(function):
             libpq.untrace()
         trace.seek(0)
         answers = b" ".join(re.findall(rb"\tB\t\d+\t(\w+)", trace.read()))
-    waits = answers.count(b"ReadyForQuery") + answers.count(b"CopyInResponse")
-    return waits - answers.count(b"ParseComplete ReadyForQuery")
+    return answers.count(b"ReadyForQuery") + answers.count(b"CopyInResponse")

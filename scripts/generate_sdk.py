@@ -12,7 +12,7 @@ from scripts.sdk_types import Schema, annotations_in, request_dicts, response_mo
 
 TARGET = Path(__file__).parents[1] / "client/backstory_client/generated"
 # Beside reads and calls with an idempotency key, these alone end the same way when they are delivered twice.
-REPEATABLE = {"init", "update_namespace", "revoke_key", "export", "restore", "session_end"}
+REPEATABLE = {"init", "update_namespace", "revoke_key", "export", "restore", "session_end", "usage"}
 CLIENT_FIELDS: dict[str, Schema] = {
     "namespace": {"type": ["string", "null"], "default": None, "description": "The client's own, by default."},
     "wait": {"type": "boolean", "default": False, "description": "Return only once the turns are searchable."},
@@ -86,7 +86,7 @@ def method(spec: Schema, arguments: Schema, types: dict[str, str], answer: Schem
         shown = repr(default) if isinstance(default, str | int | float) or annotation.endswith("None") else "..."
         parameters.append(f"{key}: {annotation}" + ("" if key in required else f" = {shown}"))
 
-    reads = spec["x-access"] == "read" or name.startswith("list_") or name == "usage"
+    reads = spec["x-access"] == "read" or name.startswith("list_")
     keyed = "idempotency_key" in fields and not reads
     notes = "\n".join(f"{key}: {value['description']}" for key, value in fields.items() if "description" in value)
     lines = [

@@ -247,9 +247,6 @@ def test_of_two_statements_on_a_subject_the_later_comes_first(api):
 
 def test_a_search_takes_three_round_trips(api):
     api.remember("u", *SMALL_TALK)
-    # A connection spends one more, once, on preparing a statement that it has often seen.
-    for _ in range(10):
-        found(api, "dog")
 
     assert round_trips(lambda: found(api, "dog", filter={"topic": "pets"}, since="2020-01-01")) == 2
     assert round_trips(lambda: found(api, "kitchen")) == 3

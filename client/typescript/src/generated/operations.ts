@@ -362,7 +362,7 @@ export abstract class Operations {
    * The built-in embedder has no provider to pay, and is not counted.
    */
   usage(fields: types.UsageRequest = {}, options?: CallOptions): Promise<types.UsageResponse> {
-    return this.call("usage", { repeatable: false, keyed: false, inNamespace: true }, fields, options);
+    return this.call("usage", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
   }
 
   /**
