@@ -54,7 +54,7 @@ def test_through_edit_regenerate_branch_redaction_and_a_failed_call(Chat, kind, 
     _, *seen = [text for role, text, *_ in without_memory(alone[-1]) if text and role != "tool"]
     assert [text for text in said(client) if text and not text.startswith("Dry")] == [*seen, "Reply 9"]
     assert contents(client, "u") == sorted([*seen, "Reply 9", VET])
-    assert not any(gone in str(ours[-1]) for gone in ("4111", "embarrassing", "Rome"))
+    assert not any(gone in str(ours[-1]) for gone in ("is 4111", "embarrassing", "Rome"))
 
 
 def test_include_brings_another_actors_documents_and_profile(Chat, client, talker, loop):

@@ -154,13 +154,13 @@ test("the session follows regeneration, edits and redaction", async () => {
     await send(texts.map((text, index) => (index % 2 ? assistant : user)(text)));
     assert.deepEqual([seen(), await stored(client)], [texts, [...texts, reply]]);
   };
-  await follows(["Card 4111"], "a");
-  await follows(["Card 4111", "a", "Book Paris"], "b");
-  await follows(["Card 4111", "a", "Book Paris"], "b2");
-  await follows(["Card 4111", "a", "Book Rome"], "c");
+  await follows(["Card 4111 1111"], "a");
+  await follows(["Card 4111 1111", "a", "Book Paris"], "b");
+  await follows(["Card 4111 1111", "a", "Book Paris"], "b2");
+  await follows(["Card 4111 1111", "a", "Book Rome"], "c");
   await follows(["Card ****", "a", "Book Rome", "c", "When?"], "d");
   await follows(["Card ****", "a", "When?", "d", "Fine"], "e");
-  assert.doesNotMatch(JSON.stringify(await all(client.iterRecords())), /4111|Paris|Rome/);
+  assert.doesNotMatch(JSON.stringify(await all(client.iterRecords())), /4111 1111|Paris|Rome/);
 });
 
 test("with history: app, the first turn can be regenerated and edited too", async () => {

@@ -48,6 +48,25 @@ def pid_in(path):
     return int(path.read_text().split()[0])
 
 
+def held_worker(stack):
+    """Suspends the worker between two transactions, since inside one it would keep an actor's lock."""
+    worker = psutil.Process(pid_in(stack.data_dir / "worker.pid"))
+    in_transaction = """SELECT 1 FROM pg_stat_activity
+        WHERE backend_type = 'client backend' AND xact_start IS NOT NULL AND pid <> pg_backend_pid()"""
+
+    def caught_idle():
+        worker.suspend()
+        # Connecting takes long enough for a statement that was on its way to arrive.
+        with psycopg.connect(stack.settings["database_url"]) as conn:
+            busy = conn.execute(in_transaction).fetchall()
+        if busy:
+            worker.resume()
+        return not busy
+
+    wait_until(caught_idle)
+    return worker
+
+
 def remembered(api, actor_id):
     return sorted(memory["content"] for memory in api.list_memories(actor_id=actor_id)["memories"])
 
@@ -133,8 +152,7 @@ def test_data_outlives_crashes_and_restarts(tmp_path):
         assert remembered(api, "u") == ["first", "second"]
 
         # With the worker held still, these are in the queue alone when the stack is told to stop.
-        worker = psutil.Process(pid_in(folder / "worker.pid"))
-        worker.suspend()
+        worker = held_worker(restarted)
         with closing(restarted.sqs()) as sqs:
             for text in ("third", "fourth"):
                 body = json.dumps({"namespace": "default", "actor_id": "u", "turns": [user(text)]})
@@ -182,8 +200,7 @@ def test_producers_messages_and_dead_letters_outlive_a_kill(tmp_path):
         send(stack, "first")
         wait_until(lambda: remembered(api, "u") == ["first"])
         # With the worker held still, these are in the queue alone.
-        worker = psutil.Process(pid_in(folder / "worker.pid"))
-        worker.suspend()
+        worker = held_worker(stack)
         ids = [send(stack, text) for text in ("second", "classified", "third")]
         api.delete(actor_id="u", selector={"contains": "classified"}, reason="test")
         processes = processes_of(stack)
