@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import uvicorn
 from starlette.types import Receive, Scope, Send
@@ -22,6 +23,10 @@ GATEWAY_PAYLOAD_BYTES = 10 * 1024 * 1024
 _functions = ThreadPoolExecutor(32, "function")
 # The MCP server calls the API back, so it must never hold the threads that those calls need.
 _api_callers = ThreadPoolExecutor(16, "mcp")
+# Threads share one interpreter, so more than a few busy ones only slow each other.
+_busy_calls = asyncio.Semaphore(4)
+# A call that takes longer is probably waiting for a model or a lock, and lets the next one start.
+_BUSY_SECONDS = 0.25
 
 
 async def app(scope: Scope, receive: Receive, send: Send) -> None:
@@ -49,10 +54,15 @@ async def _answer(scope: Scope, body: bytes) -> Response:
     if len(body) > GATEWAY_PAYLOAD_BYTES:
         return with_cors(TOO_LARGE, scope["method"], headers)
     path = b"?".join((scope["raw_path"], scope["query_string"])).decode("latin-1")
-    pool = _api_callers if scope["path"] == "/mcp" else _functions
+    call = partial(call_api, scope["method"], path, headers, body)
     try:
         async with asyncio.timeout(GATEWAY_TIMEOUT_SECONDS):
-            return await asyncio.wrap_future(pool.submit(call_api, scope["method"], path, headers, body))
+            if scope["path"] == "/mcp":
+                return await asyncio.wrap_future(_api_callers.submit(call))
+            async with _busy_calls:
+                answer = asyncio.wrap_future(_functions.submit(call))
+                await asyncio.wait([answer], timeout=_BUSY_SECONDS)
+            return await answer
     except TimeoutError:
         return with_cors(TIMED_OUT, scope["method"], headers)
 

@@ -73,14 +73,19 @@ class SqsFront:
         started = time.monotonic()
         deadline = started + call.get("WaitTimeSeconds", 0)
         while True:
-            response = self._ask_moto(origin, target, {**call, "WaitTimeSeconds": 0})
             left = deadline - time.monotonic()
-            if left <= 0 or response.status_code != 200 or json.loads(response.data).get("Messages"):
-                return response
+            if left <= 0 or not self._is_empty(str(call.get("QueueUrl"))):
+                response = self._ask_moto(origin, target, {**call, "WaitTimeSeconds": 0})
+                if left <= 0 or response.status_code != 200 or json.loads(response.data).get("Messages"):
+                    return response
             # Nothing announces the end of a delay or of a visibility timeout, so look again every second.
             changed.wait(min(left, 1))
             if self.polls_cancelled_at > started:
-                return response
+                return Response("{}", content_type=JSON_PROTOCOL)
+
+    def _is_empty(self, url: str) -> bool:
+        """Much quicker than asking moto."""
+        return any(url.endswith(queue.name) and not queue.messages for queue in self._queues)
 
     def cancel_polls(self) -> None:
         """Send every waiting receiver away empty-handed. The caller holds the lock."""

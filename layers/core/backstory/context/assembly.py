@@ -7,13 +7,13 @@ written in another order, from what changes least to what changes most, so that 
 from dataclasses import dataclass
 from functools import partial
 
-from backstory.base.fields import MAX_QUERY_CHARS, Notice
+from backstory.base.fields import Notice
 from backstory.base.scope import Access, Scope
 from backstory.context.history import History, Written
 from backstory.context.models import ContextMemory, ContextReason, ContextRequest, ContextResponse, ContextUsage
 from backstory.context.offer import Offer, Tiers
 from backstory.context.quoting import SUMMARY, line_tokens, quote
-from backstory.context.recall import Asking, recall
+from backstory.context.recall import REQUEST_CHARS, Asking, begin_reading, recall
 from backstory.context.tiers import profile_tier
 from backstory.context.tokens import tokens_of
 from backstory.db.trips import Trips, both, each, run
@@ -22,6 +22,7 @@ from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile.models import ProfilePage
 from backstory.profile.store import entries_for_prompt
+from backstory.search.query_vectors import QueryVectors
 from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
 from backstory.sessions.postgres import PostgresSessions
 from backstory.sessions.read_ahead import read_tail
@@ -58,12 +59,14 @@ class _Start:
 def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
     # Before any turn is stored, since it may refuse the call.
     included = scope.including(request.include or ())
-    storage = PostgresSessions(scope)
+    storage, vectors = PostgresSessions(scope), QueryVectors()
+    begin_reading(request, vectors)
     read_start = partial(_read_start, scope, included, storage, request)
     read_already: list[_Start] = []
 
     def build() -> tuple[ContextResponse, DueSummary | None]:
-        return _Prompt(read_already.pop() if read_already else run(read_start()), included, scope, request).build()
+        start = read_already.pop() if read_already else run(read_start())
+        return _Prompt(start, included, scope, request, vectors).build()
 
     if request.turns is None:
         response, warnings = read_summarising(storage, build)
@@ -97,8 +100,10 @@ def _shared_profile(other: Scope) -> Trips[ProfilePage]:
 
 
 class _Prompt:
-    def __init__(self, start: _Start, included: list[Scope], scope: Scope, request: ContextRequest) -> None:
-        self.start, self.scope, self.included, self.request = start, scope, included, request
+    def __init__(
+        self, start: _Start, included: list[Scope], scope: Scope, request: ContextRequest, vectors: QueryVectors
+    ) -> None:
+        self.start, self.scope, self.included, self.request, self.vectors = start, scope, included, request, vectors
         self.history = History(start.tail, request.format)
         opening = self.history.write(writing.longest_opening(request.format))
         self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
@@ -192,9 +197,9 @@ class _Prompt:
         if not self.memory_limit:
             return Offer()
         query = self.request.query
-        asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, MAX_QUERY_CHARS // 2)
+        asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, REQUEST_CHARS)
         shown_ids = [message.item.message_id for message in in_order(shown)]
-        asking = Asking(self.request, asked, shown_ids, min(room, self.memory_limit))
+        asking = Asking(self.request, asked, shown_ids, min(room, self.memory_limit), self.vectors)
         return run(recall(self.scope, self.start.actor, self.included, asking))
 
     def _memories(self, recalled: Offer, room: int) -> Tiers:

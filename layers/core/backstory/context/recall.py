@@ -19,7 +19,9 @@ from backstory.search.relevant import relevant
 from backstory.search.relevant_facts import relevant_facts
 from backstory.search.shortlist import find
 from backstory.text.clipping import clip_middle
+from backstory.turns.shape import memorable_text, role_of
 
+REQUEST_CHARS = MAX_QUERY_CHARS // 2
 # How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
 _DEPTHS = ((600, 10), (3000, 40), (float("inf"), 100))
 _EXCERPTS_PER_DEPTH = 2
@@ -39,14 +41,14 @@ class Asking:
     """The request, and then the user's turns before it."""
     shown_ids: list[UUID]
     room: int
+    vectors: QueryVectors
 
 
 class _Search:
     def __init__(self, asking: Asking) -> None:
-        self.vectors, self.intent = QueryVectors(), Intent()
+        self.vectors, self.intent = asking.vectors, Intent()
         if asking.texts:
-            first = self.vectors.query(asking.texts[0], "english", {}, None)
-            self.intent = self.vectors.intent(first.text_to_embed)
+            self.intent = self.vectors.intent(_to_embed(asking.texts[0], self.vectors))
         self._text = _in_its_conversation(asking.texts, self.intent)
         self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0
         depth = next(depth for tokens, depth in _DEPTHS if asking.room <= tokens)
@@ -72,6 +74,19 @@ class _Search:
             relevant_facts(found.facts, narrowing, limit // 2, least) if found.facts else at_once([]),
         )
         return with_facts(said, facts)
+
+
+def begin_reading(request: ContextRequest, vectors: QueryVectors) -> None:
+    """Embed the request ahead of the session, if the call itself says what it is."""
+    if request.strategy != "retrieval" or request.memory_tokens == 0:
+        return
+    asked = (memorable_text(turn) for turn in reversed(request.turns or ()) if role_of(turn) == "user")
+    if text := request.query or clip_middle(next(filter(None, asked), ""), REQUEST_CHARS):
+        vectors.begin(_to_embed(text, vectors))
+
+
+def _to_embed(text: str, vectors: QueryVectors) -> str:
+    return vectors.query(text, "english", {}, None).text_to_embed
 
 
 def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:

@@ -3,11 +3,10 @@
 import json
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from enum import Enum
 
-from backstory.base import settings, sqs
+from backstory.base import overlap, settings, sqs
 from backstory.base.observability import log_failure
 
 _MAX_DELAY_SECONDS = 900
@@ -47,11 +46,12 @@ def send(lane: Lane, namespace_key: int, delay_seconds: float = 0) -> None:
 
 @contextmanager
 def sending(lane: Lane, namespace_key: int) -> Iterator[None]:
-    """`send`, beside other work. It is waited for at the end, since a function is frozen once it has answered."""
-    with ThreadPoolExecutor(1) as pool:
-        sent = pool.submit(send, lane, namespace_key)
+    """`send`, beside other work."""
+    sent = overlap.start(lambda: send(lane, namespace_key))
+    try:
         yield
-    sent.result()
+    finally:
+        sent.result()
 
 
 def first_namespace(body: str) -> int:

@@ -1,7 +1,9 @@
 """What a request makes of its query, once however many actors it searches."""
 
+from concurrent.futures import Future
 from datetime import UTC, datetime
 
+from backstory.base import overlap
 from backstory.base.fields import Notice
 from backstory.providers import embedding
 from backstory.providers.embedding import Vector
@@ -18,6 +20,7 @@ _EMBEDDING_SECONDS = 4
 class QueryVectors:
     def __init__(self) -> None:
         self._builtin: dict[str, tuple[Vector, Intent]] = {}
+        self._begun: dict[str, Future[tuple[Vector, Intent]]] = {}
         self._hosted: dict[tuple[str, str], Vector] = {}
         self._queries: dict[tuple[object, ...], Query] = {}
         self.warnings: list[Notice] = []
@@ -27,6 +30,10 @@ class QueryVectors:
         if key not in self._queries:
             self._queries[key] = understand(text, language, speaker_names, as_of or datetime.now(UTC))
         return self._queries[key]
+
+    def begin(self, text: str) -> None:
+        """Start on a text whose intent will be asked for, while the caller waits for the database."""
+        self._begun[text] = overlap.start(lambda: _vector_and_intent(text))
 
     def intent(self, text: str) -> Intent:
         return self._read(text)[1]
@@ -46,6 +53,10 @@ class QueryVectors:
 
     def _read(self, text: str) -> tuple[Vector, Intent]:
         if text not in self._builtin:
-            (vector,) = embedding.embed(BUILTIN, [text], 0, None)
-            self._builtin[text] = vector, intent.of_query(text, vector)
+            self._builtin[text] = self._begun[text].result() if text in self._begun else _vector_and_intent(text)
         return self._builtin[text]
+
+
+def _vector_and_intent(text: str) -> tuple[Vector, Intent]:
+    (vector,) = embedding.embed(BUILTIN, [text], 0, None)
+    return vector, intent.of_query(text, vector)
