@@ -1,9 +1,12 @@
 """A prompt reads in few round trips, and what it reads ahead changes nothing about it."""
 
+import threading
+
 import pytest
 
 from backstory.context import assembly
 from backstory.db.trips import at_once
+from backstory.providers import builtin
 from backstory.sessions.tail import Tail
 from benchmarks.timing import round_trips
 from tests.support.api import assistant, process, user
@@ -57,3 +60,16 @@ def test_reading_ahead_gives_the_same_prompt_as_reading_on_demand(api, monkeypat
     ahead = prompts()
     monkeypatch.setattr(assembly, "read_tail", lambda storage, scope, id, _: at_once(Tail(storage, storage.find(id))))
     assert prompts() == ahead
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [{"turns": [user("Which tea do I like? " * 300)]}, {"query": "Which tea do I like?"}],
+    ids=["turns", "query"],
+)
+def test_a_request_is_embedded_once_and_beside_the_first_round_trip(api, monkeypatch, asking):
+    api.remember("u", "I like jasmine tea.")
+    threads, embed = [], builtin.embed
+    monkeypatch.setattr(builtin, "embed", lambda texts: threads.append(threading.current_thread()) or embed(texts))
+    assert "jasmine" in str(api.context(actor_id="u", session_id="s", max_tokens=4000, **asking)["memory"])
+    assert len(threads) == 1 and threads != [threading.current_thread()]

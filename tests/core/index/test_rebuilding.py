@@ -1,11 +1,12 @@
 """An index is rebuilt while the old one serves."""
 
 import itertools
+from unittest.mock import Mock
 
 import pytest
 
 from backstory.db import connection
-from backstory.index import writing
+from backstory.index import lasting, writing
 from backstory.jobs import queue
 from tests.support import leftovers
 from tests.support.api import process, skip_waits, sweep, user
@@ -147,3 +148,14 @@ def test_a_turn_that_is_too_large_for_one_slice_is_indexed_as_if_it_were_not(adm
         query = "SELECT address, terms, excerpt FROM backstory.passages WHERE actor_key = %s ORDER BY address"
         found.append(connection.connection().execute(query, [leftovers.actor_key(api, "u")]).fetchall())
     assert found[0] == found[1] and len(found[0]) > 10
+
+
+def test_another_embedder_keeps_the_standing_picture_without_judging_it_again(api, model, monkeypatch):
+    api.remember("u", "I am allergic to peanuts.", "The parcel came at noon.", session_id="s")
+    before = api.get_standing(actor_id="u")["statements"]
+    monkeypatch.setattr(lasting, "judge", judge := Mock(wraps=lasting.judge))
+    switch_to(api, model)
+    process()
+    assert not rebuilding(api) and "I am allergic to peanuts." in embedded(model)
+    assert len(before) == 1 and api.get_standing(actor_id="u")["statements"] == before
+    judge.assert_not_called()

@@ -5,6 +5,7 @@ import socket
 import stat
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -224,3 +225,18 @@ def test_producers_messages_and_dead_letters_outlive_a_kill(tmp_path):
         assert letter["MessageAttributes"]["OriginalMessageId"]["StringValue"] == refused_id
         sqs.delete_message(QueueUrl=dead, ReceiptHandle=letter["ReceiptHandle"])
         assert queued_text() == ""
+
+
+def test_calls_that_wait_hold_up_no_others(stack, live):
+    live.remember("u", "first")
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor(6) as pool, psycopg.connect(stack.settings["database_url"]) as conn:
+        conn.execute(
+            """SELECT FROM backstory.actors WHERE namespace_key = (SELECT key FROM backstory.namespaces WHERE name = %s)
+               FOR UPDATE""",
+            [live.namespace],
+        )
+        adds = [pool.submit(live.add, actor_id="u", turns=[user("later")]) for _ in range(6)]
+        wait_until(lambda: len(conn.execute(waiting).fetchall()) >= len(adds))
+        assert remembered(live, "u") == ["first"]
+    assert [added.result()["status"] for added in adds] == ["ACCEPTED"] * 6

@@ -38,7 +38,7 @@ UNRELATED_TEXTS = [
 ]
 
 _TO_EMBED = """
-p.address, p.memory_id, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text,
+p.address, p.memory_id, p.subject, p.lasting, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text,
 CASE m.kind WHEN 'document' THEN m.name END AS title
 """
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
@@ -78,7 +78,8 @@ _ADDRESS_OF_SAME_TEXT = f"""
 _REUSE = f"""
 UPDATE backstory.passages fresh
 SET (embedding, signs, lasting, subject, traits) = (
-    SELECT embedding, signs, lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
+    SELECT CASE WHEN %(with_vectors)s THEN embedding END, CASE WHEN %(with_vectors)s THEN signs END,
+           lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
     FROM (SELECT {_ADDRESS_OF_SAME_TEXT} AS address OFFSET 0) AS same LEFT JOIN LATERAL (
         SELECT * FROM {_KEPT} AND address = same.address OFFSET 0
     ) AS kept ON true LIMIT 1)
@@ -143,6 +144,8 @@ def _titled(passage: Row) -> str:
 def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:
     if passage.get("role") != "user":
         return lasting.NOT_LASTING
+    if passage["lasting"] is not None:
+        return Verdict(passage["subject"], passage["lasting"])
     return lasting.judge(passage["text"], vector if index.model == BUILTIN else None)
 
 
@@ -160,12 +163,17 @@ def store(conn: Connection, made: Embedded) -> None:
 
 
 def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UUID]) -> None:
-    """Copy the vectors of these memories' passages whose text and model are the same in both indexes, of any actors."""
+    """Copy the verdicts on passages whose text is the same in both indexes, and their vectors if the model is too.
+
+    The indexes may be of different actors.
+    """
+    if not memory_ids or not serving.dimensions or building.embed_since == catalog.ALWAYS:
+        return
     is_same_model = serving.model == building.model and building.dimensions in (None, serving.dimensions)
-    if memory_ids and is_same_model and serving.dimensions and building.embed_since != catalog.ALWAYS:
+    if is_same_model:
         catalog.describe_vectors(conn, building, serving.dimensions, serving.unrelated_similarity)
-        values = {"ids": memory_ids, "serving": serving.generation, "embed_since": building.embed_since}
-        conn.execute(_REUSE, building.parameters | values | {"owner": serving.actor_key})
+    values = {"ids": memory_ids, "serving": serving.generation, "embed_since": building.embed_since}
+    conn.execute(_REUSE, building.parameters | values | {"owner": serving.actor_key, "with_vectors": is_same_model})
 
 
 def cursor(conn: Connection) -> psycopg.Cursor[Row]:
