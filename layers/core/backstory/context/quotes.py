@@ -38,11 +38,11 @@ class Quotes:
         """Add those that fit. Returns one for each memory that is now quoted for them, here or elsewhere."""
         quoted: dict[UUID, Excerpt] = {}
         for position, excerpt in enumerate(best_first):
-            if not excerpt.text or self._has_its_source(excerpt):
+            if not excerpt.text or (excerpt.turn_ids and self._has_its_source(excerpt)):
                 continue
             wanted = [piece for piece in (excerpt, excerpt.lead_in) if piece and piece.text]
             if self._add(wanted) or (shorten_best and position == 0 and self._add_shortened(excerpt)):
-                for piece in (piece for piece in wanted if self._holds(piece) or piece is excerpt):
+                for piece in (piece for piece in wanted if piece is excerpt or self._holds(piece)):
                     quoted.setdefault(piece.memory_id, piece)
         return list(quoted.values())
 
