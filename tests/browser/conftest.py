@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from backstory_local import demo
-from tests.support.api import LiveApi
+from tests.support.api import LiveApi, wait_until
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE_MILLISECONDS = 30_000
@@ -54,6 +54,8 @@ class Console:
         expect(self.page.get_by_role("button", name="Sign out")).to_be_visible()
 
     def visit(self, view, **params):
+        # The view before may have the same title, and stays until the page hears of the new address.
+        self.page.evaluate("document.title = ''")
         self.page.goto(self._address(view, params))
         expect(self.page).to_have_title(f"{view.title()} · Backstory")
         expect(self.page.locator("[aria-busy]")).to_have_count(0)
@@ -71,8 +73,8 @@ class Console:
                 route.continue_()
 
         def release():
-            while not held:
-                self.page.wait_for_timeout(10)
+            # Playwright hands over routes only while it is being called.
+            wait_until(lambda: self.page.wait_for_timeout(10) or held, pause=0)
             with self.page.expect_event("requestfinished", lambda request: request == held[0].request):
                 held[0].continue_()
             # Long enough for the page to draw the answer, if it were going to.

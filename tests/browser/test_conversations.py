@@ -83,6 +83,7 @@ def test_long_lists_and_sessions_come_a_page_at_a_time_and_keep_their_place(cons
     console.page.keyboard.press("Enter")
     expect(console.main).to_contain_text("There is no message #121, so #120 is marked.")
     console.press("First")
+    expect_turns(range(1, 51))
     console.press("Latest")
     expect(console.main.locator("[aria-current]", has_text="Turn 120.")).to_be_in_viewport()
 

@@ -38,10 +38,15 @@ def test_what_may_pass_is_named_and_can_be_tried_again(console, story):
         answer(console, "list_sessions", response, times)
         expect_way_out(words)
 
-    # A call that nothing ever answers.
-    console.page.route("**/v1/list_sessions", lambda route: None, times=1)
+    # A call whose time has run out. A short timer instead would race the request.
     console.page.evaluate(
-        "const wait = AbortSignal.timeout; AbortSignal.timeout = () => (AbortSignal.timeout = wait).call(null, 50); 0"
+        """() => {
+            const timeout = AbortSignal.timeout;
+            AbortSignal.timeout = () => {
+                AbortSignal.timeout = timeout;
+                return AbortSignal.abort(new DOMException("", "TimeoutError"));
+            };
+        }"""
     )
     expect_way_out("Backstory took too long")
 
