@@ -19,6 +19,8 @@ def test_a_document_is_added_found_edited_and_erased(console, live):
     expect(console.dialog.get_by_role("alert")).to_contain_text("has this id already")
     live.settle(live.get_document(actor_id="team", document_id="refunds, 2026"))
 
+    console.visit("search", actor="u", include="team")
+    expect(console.main).to_contain_text("Without a question, only this actor's own")
     console.visit("search", actor="u", query="Can gift cards be exchanged?", include="team", kind="document")
     expect(console.main.get_by_role("listitem").first).to_contain_text("of teamRefund policy")
     console.main.get_by_role("link", name="Open the document").first.click()
@@ -28,7 +30,9 @@ def test_a_document_is_added_found_edited_and_erased(console, live):
     console.dialog.get_by_label("Text").fill("Refunds take a week.")
     console.press("Save", console.dialog)
     expect(console.main).to_contain_text("Refunds take a week.")
-    assert live.get_document(actor_id="team", document_id="refunds, 2026")["metadata"] == {"team": "billing"}
+    edited = live.get_document(actor_id="team", document_id="refunds, 2026")
+    assert edited["metadata"] == {"team": "billing"}
+    live.settle(edited)
 
     console.main.get_by_role("link", name="Erase").click()
     console.main.get_by_label("Reason").fill("Out of date")

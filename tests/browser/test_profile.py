@@ -110,3 +110,9 @@ def test_the_standing_picture_marks_facts_and_what_no_longer_holds(console, stor
     fact.get_by_role("link", name="Source turn").click()
     expect(console.main.locator("[aria-current]")).to_contain_text("I'm allergic to peanuts")
     expect(console.main).to_contain_text("Sample data.")
+
+    # Such a link can outlast its fact's time.
+    facts = story.list_memories(actor_id="maya-example", kinds=["fact"], include_history=True)["memories"]
+    ended = next(each["id"] for each in facts if "Porto" in each["content"])
+    console.visit("conversation", actor="maya-example", memory=ended)
+    expect(console.main.locator("[aria-current]")).to_contain_text("I moved to Porto")

@@ -30,7 +30,7 @@ export function conversation(page) {
 async function locate(page) {
   const { message, memory, session: asked } = page.params;
   const id = isId(memory)
-    ? (await page.call("list_memories", { ids: [memory] })).memories[0]?.source_message_ids[0]
+    ? (await page.call("list_memories", { ids: [memory], include_history: true })).memories[0]?.source_message_ids[0]
     : message;
   const source = isId(id) ? (await page.call("get_messages", { message_ids: [id] })).messages[0] : undefined;
   const session_id = message || memory ? source?.session_id : asked;

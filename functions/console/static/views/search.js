@@ -8,7 +8,7 @@ import { eraseLink, heading, memoryBadges, name, sourceLinks, stored, time } fro
 import { field, form, includeField, input, moreOptions, select, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { score } from "../parts/score.js";
-import { empty, loaded, warnings } from "../parts/states.js";
+import { empty, loaded, notice, warnings } from "../parts/states.js";
 
 const KINDS = [
   ["", "All kinds"],
@@ -73,11 +73,13 @@ function found(page) {
 function newest(page) {
   const { call, params } = page;
   const caption = params.day ? "What held on that day, newest first" : "Newest memories";
-  return paged(
+  const memoryList = paged(
     page,
     (paging) => call("list_memories", { ...narrowing(params), as_of: endOf(params.day), ...paging }),
     ({ memories }) => (memories.length ? list(page, caption, memories) : empty("No memories", NOTHING_HINT)),
-  ).element;
+  );
+  const unused = params.include && notice("Without a question, only this actor's own memories are listed.");
+  return [unused, memoryList.element];
 }
 
 function list(page, caption, memories) {
