@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.api import user
 
+SMALL_PHONE = {"width": 360, "height": 400}
+
 
 @pytest.fixture
 def dry_run(console, live):
@@ -36,7 +38,7 @@ def test_an_edit_withdraws_the_dry_run_even_while_it_is_on_its_way(console, dry_
     confirm = console.main.get_by_role("button", name="Erase for good")
     console.main.get_by_label("Text", exact=True).fill("tea")
     expect(confirm).to_have_count(0)
-    release = console.hold("delete")
+    release = console.hold("get_messages")
     console.press("Dry run")
     console.main.get_by_label("What to erase").select_option("Everything")
     release()
@@ -45,8 +47,10 @@ def test_an_edit_withdraws_the_dry_run_even_while_it_is_on_its_way(console, dry_
 
 def test_nothing_is_erased_if_more_matches_than_the_dry_run_showed(console, live, dry_run):
     live.remember("u", "Again, 4815", session_id="s")
+    console.page.set_viewport_size(SMALL_PHONE)
+    console.main.get_by_role("button", name="Erase for good").evaluate("button => button.scrollIntoView()")
     console.press("Erase for good")
-    expect(console.main).to_contain_text("The data changed after the dry run")
+    expect(console.main.get_by_text("The data changed after the dry run")).to_be_in_viewport(ratio=1)
     expect(console.main.get_by_role("listitem")).to_have_text(["2 messages", "2 memories"])
     assert "[erased]" not in said(live)
 
@@ -56,6 +60,22 @@ def try_erasing(console, what, **fields):
     for label, value in {"Reason": "Asked by mail", **fields}.items():
         console.main.get_by_label(label, exact=True).fill(value)
     console.press("Dry run")
+
+
+def test_a_dry_runs_outcome_comes_into_view_on_a_phone_and_its_button_does_not(console, story):
+    console.page.set_viewport_size(SMALL_PHONE)
+    console.open(story, "erase", actor="maya-example")
+    for what, fields, outcome in [
+        ("Memories", {"Memory ids": "42"}, "is not an id"),
+        ("Everything", {}, "4 sessions"),
+    ]:
+        console.main.get_by_label("What to erase").select_option(what)
+        for label, value in {"Reason": "Asked by mail", **fields}.items():
+            console.main.get_by_label(label).fill(value)
+        console.main.get_by_role("button", name="Dry run").evaluate("button => button.scrollIntoView(false)")
+        console.press("Dry run")
+        expect(console.main.get_by_text(outcome)).to_be_in_viewport(ratio=1)
+    expect(console.main.get_by_role("button", name="Erase for good")).not_to_be_in_viewport()
 
 
 def test_erase_opens_the_actor_that_was_typed_without_enter(console, live):
@@ -80,16 +100,21 @@ def test_a_month_then_a_session_then_the_bare_id_are_erased_and_the_log_tells_th
     assert said(live) == [times[0], "[erased]", "[erased]", times[3]]
 
     try_erasing(console, "Everything", **{"Only in session": "s"})
+    expect(console.main).to_contain_text(f"From u in {live.namespace}, only in session s.")
     console.press("Erase for good")
     expect(console.main).to_contain_text("1 session.")
     try_erasing(console, "Everything", **{"Only in session": ""})
     expect(console.main.get_by_role("listitem")).to_have_text(["The actor's id"])
+    suggestions = console.page.locator("#actors option")
+    expect(suggestions).to_have_count(1)
     console.press("Erase for good")
     console.main.get_by_role("link", name="Deletion log").click()
     assert live.list_actors()["actors"] == []
     june = "Messages from 1 Jun 2025, 00:00 and before 1 Jul 2025, 00:00"
     scopes = console.main.locator("[data-title=Erased]")
     expect(scopes).to_contain_text(["The whole actor", "Everything in one session", june])
+    console.page.get_by_label("Actor", exact=True).focus()
+    expect(suggestions).to_have_count(0)
 
 
 def test_a_facts_dry_run_shows_its_text_its_source_and_the_actors_keys(console, story):

@@ -11,12 +11,18 @@ import { empty, notice, toast, warnings } from "./states.js";
 const isComplete = (answer) => answer.warnings.every(({ code }) => code !== "counts_incomplete");
 
 /** Shows in the region `outcome` what the request that `readRequest` gives would erase. */
-export function dryRun(page, outcome, readRequest) {
+export async function dryRun(page, outcome, readRequest) {
   outcome.show();
-  outcome.load(
+  await outcome.load(
     async () => foresee(page, readRequest()),
     (foreseen) => confirmation(page, outcome, foreseen),
   );
+  reveal(outcome);
+}
+
+/** Scrolls only as far as the outcome's first words, so that "Erase for good" does not slide under a finger. */
+function reveal(outcome) {
+  outcome.element.querySelector(".notice, .counts, .state")?.scrollIntoView({ block: "nearest" });
 }
 
 async function foresee(page, request) {
@@ -46,7 +52,7 @@ function confirmation(page, outcome, foreseen, hasChanged = false) {
 
   const element = actionForm(
     "form.card.padded.stack.dry-run",
-    confirm,
+    () => confirm().then(() => reveal(outcome)),
     h("h2", {}, "This would erase"),
     hasChanged && notice("The data changed after the dry run, so nothing was erased. Check it again."),
     h(
@@ -57,10 +63,18 @@ function confirmation(page, outcome, foreseen, hasChanged = false) {
     warnings(foreseen.warnings),
     texts(foreseen),
     boundKeys(page, preview),
-    h("p", {}, "From ", name(page.actor), " in ", name(page.namespace), ". This cannot be undone."),
+    h("p", {}, scopeInWords(page, request), ". This cannot be undone."),
     h("div", {}, submit("Erase for good", "danger")),
   );
   return element;
+}
+
+function scopeInWords(page, { session_id, agent_id }) {
+  return [
+    ["From ", name(page.actor), " in ", name(page.namespace)],
+    session_id && [", only in session ", name(session_id)],
+    agent_id && [", only with agent ", name(agent_id)],
+  ];
 }
 
 /** Counts that are only lower bounds differ from one run to the next. */

@@ -21,8 +21,14 @@ export function shell({ api, identity, namespaces, views, can }) {
 
   const namespaceChoice = select("namespace", null, [], { onchange: () => moveTo(namespaceChoice.value) });
   const suggestions = h("datalist", { id: "actors" });
-  const actorField = { list: "actors", placeholder: "Actor id", oninput: followActor, onchange: chooseActor };
-  const actorChoice = input("actor", null, actorField);
+  const actorChoice = input("actor", null, {
+    list: "actors",
+    placeholder: "Actor id",
+    // Actors are added and erased while the console is open.
+    onfocus: suggestActors,
+    oninput: followActor,
+    onchange: chooseActor,
+  });
   const fixed = (title, value) => h("div.field", {}, h("span", {}, title), h("bdi.fixed", {}, value));
   const scope = form(
     "form.scope",
@@ -65,8 +71,9 @@ export function shell({ api, identity, namespaces, views, can }) {
     for (const [name, link] of links) link.href = page.href(name, { actor: actorChoice.value });
   }
 
-  async function suggestActors(namespace) {
-    fill(suggestions);
+  async function suggestActors() {
+    if (!can("admin")) return;
+    const { namespace } = page;
     // Suggestions are a convenience. The view beside them reports a failure to reach the namespace.
     const answer = await api.call("list_actors", { namespace, limit: SUGGESTED_ACTORS }).catch(() => null);
     if (answer && page.namespace === namespace) {
@@ -87,7 +94,10 @@ export function shell({ api, identity, namespaces, views, can }) {
       [...choices].map((name) => h("option", { selected: name === page.namespace }, name)),
     );
     actorChoice.value = page.actor ?? "";
-    if (page.can("admin") && page.namespace !== previous?.namespace) suggestActors(page.namespace);
+    if (page.namespace !== previous?.namespace) {
+      fill(suggestions);
+      suggestActors();
+    }
     followActor();
     for (const [name, link] of links) link.ariaCurrent = name === section() ? "page" : null;
 
