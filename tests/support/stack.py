@@ -52,7 +52,7 @@ def clean_environment():
 def running_stack(data_dir, *arguments, environment=None):
     data_dir = Path(data_dir)
     output = data_dir.with_name(f"{data_dir.name}.out")
-    command = [sys.executable, "-m", "backstory_local", "--port", str(free_port()), "--data-dir", str(data_dir)]
+    command = [sys.executable, "-m", "backstory_local", "--port", "0", "--data-dir", str(data_dir)]
     with output.open("wb") as log:
         env = clean_environment() | (environment or {})
         process = subprocess.Popen([*command, *arguments], env=env, stdout=log, stderr=subprocess.STDOUT)

@@ -84,7 +84,7 @@ def test_a_retry_goes_on_where_a_large_event_stopped_however_often_it_stumbles(a
     assert (outcome(api, added)["status"], len(current(api)), len(model.requests)) == ("READY", 6, 11)
 
 
-def test_an_embedder_outage_does_not_cost_a_second_chat_call(admin, provider, model):
+def test_an_embedder_outage_does_not_cost_a_second_chat_call(admin, provider, model, long_waits):
     embedder = provider.new_model()
     api = admin.new_namespace(model_spec={"llm": model.name, "embedding": embedder.name})
     embedder.replies.extend([None, Http(503)])

@@ -77,7 +77,7 @@ def test_a_model_that_hangs_holds_only_its_share_of_the_workers(admin, provider,
     with ThreadPoolExecutor(10) as pool:
         workers = [pool.submit(work_for_providers) for _ in range(10)]
         try:
-            wait_until(lambda: sum(each.done() for each in workers) == 10 - share)
+            wait_until(lambda: sum(each.done() for each in workers) == 10 - share and len(model.requests) >= share)
             chat = provider.new_model()
             chat.default = restate
             quiet = admin.new_namespace(model_spec={"llm": chat.name})
@@ -89,7 +89,7 @@ def test_a_model_that_hangs_holds_only_its_share_of_the_workers(admin, provider,
     assert {event["status"] for event in stuck.status()["events"]} <= {"READY", "SKIPPED"}
 
 
-def test_a_failing_model_is_left_alone_then_tried_once_and_other_namespaces_still_call_it(admin, model):
+def test_a_failing_model_is_left_alone_then_tried_once_and_other_namespaces_still_call_it(admin, model, long_waits):
     failing, other = (admin.new_namespace(model_spec={"embedding": model.name}) for _ in range(2))
     model.default = Http(429)
     for number in range(10):
@@ -104,10 +104,8 @@ def test_a_failing_model_is_left_alone_then_tried_once_and_other_namespaces_stil
     assert {event["status"] for event in failing.status()["events"]} == {"READY"}
 
 
-def test_after_one_timeout_reads_do_not_wait_for_a_summary_until_the_model_is_tried_again(api, model, monkeypatch):
-    monkeypatch.setattr(summarising, "MODEL_SECONDS", 1)
-    resume = threading.Event()
-    model.replies.append(lambda request: resume.wait(60) and "Too late.")
+def test_after_one_timeout_reads_do_not_wait_for_a_summary_until_the_model_is_tried_again(api, model, hangs):
+    model.replies.append(hangs(summarising.MODEL_SECONDS))
     model.default = "Small talk."
     api.add(actor_id="u", session_id="s", turns=small_talk(40))
 
@@ -116,7 +114,6 @@ def test_after_one_timeout_reads_do_not_wait_for_a_summary_until_the_model_is_tr
         return answer["items"][0]["method"]
 
     assert ([method() for _ in range(3)], len(model.requests)) == (["extractive"] * 3, 1)
-    resume.set()
     skip_waits()
     assert method() == "model"
 

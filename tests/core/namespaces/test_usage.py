@@ -7,6 +7,8 @@ from tests.support.api import process, skip_waits, sweep
 from tests.support.facts import restate
 from tests.support.provider import Http, completion
 
+pytestmark = pytest.mark.usefixtures("one_day")
+
 NO_FACTS = {"facts": []}
 CHAT = [f"Turn {number} is about tea." for number in range(30)]
 

@@ -103,7 +103,7 @@ def test_an_error_never_quotes_the_provider(ask, model, reply, error):
 
 
 @pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nx-slow: ", b"HTTP/1.1 200 OK\r\ncontent-length: 9999\r\n\r\n"])
-def test_a_server_that_drips_bytes_is_hung_up_on(ask, configure, start):
+def test_a_server_that_drips_bytes_is_hung_up_on(ask, configure, start, take_seconds):
     hung_up = threading.Event()
 
     def drip(server):
@@ -114,6 +114,7 @@ def test_a_server_that_drips_bytes_is_hung_up_on(ask, configure, start):
                 for _ in range(400):
                     time.sleep(0.05)
                     peer.sendall(b" ")
+                    take_seconds(1)
             except ConnectionError:
                 hung_up.set()
 
@@ -121,7 +122,7 @@ def test_a_server_that_drips_bytes_is_hung_up_on(ask, configure, start):
         threading.Thread(target=drip, args=[server], daemon=True).start()
         configure(base_url=f"http://127.0.0.1:{server.getsockname()[1]}/v1")
         with pytest.raises(ProviderError, match="in time"):
-            ask(seconds=1)
+            ask(seconds=20)
         assert hung_up.wait(10)
 
 

@@ -226,7 +226,7 @@ def test_the_question_says_whether_the_user_or_the_assistant_spoke(api):
     assert found(api, "Which tea did I mention for sleep?")[0].startswith("Chamomile")
 
 
-def test_a_named_time_is_preferred(api):
+def test_a_named_time_is_preferred(api, one_day):
     now = datetime.now(UTC)
     times = {"stew": "2023-05-08", "curry": "2023-08-20", "pie": (now - timedelta(days=7)).isoformat()}
     for dish, occurred_at in times.items():

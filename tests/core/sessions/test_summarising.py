@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 
@@ -89,17 +88,15 @@ def test_turns_beyond_the_models_window_are_summarised_in_parts_and_stored_as_on
     assert [row["message_count"] for row in stored(chatty, sql)] == [through]
 
 
-def test_a_read_that_runs_out_of_time_answers_and_the_next_goes_on_from_there(chatty, model, monkeypatch):
+def test_a_read_that_runs_out_of_time_answers_and_the_next_goes_on_from_there(chatty, model, hangs):
     chatty.add(**S, turns=small_talk(260, 40))
-    read(chatty, 14_000)  # Loads the provider's client, outside the short deadline.
-    monkeypatch.setattr(summarising, "MODEL_SECONDS", 3)
+    read(chatty, 14_000)
     chatty.add(**S, turns=small_talk(200, 300))
-    model.replies.extend(["First part", lambda _: time.sleep(8) or "Too late"])
+    model.replies.extend(["First part", hangs(summarising.MODEL_SECONDS)])
     response = read(chatty)
     assert codes(response) == ["compaction_call_failed"]
     assert response["items"][0]["method"] == "extractive" and "First part" in response["items"][0]["content"]
     interrupted = len(model.requests)
-    monkeypatch.undo()
     assert read(chatty)["items"][0]["method"] == "model"
     assert shown(model.requests[interrupted]) == shown(model.requests[interrupted - 1])
 

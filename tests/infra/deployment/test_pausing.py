@@ -41,6 +41,9 @@ def clock(deployment, front, monkeypatch):
     monkeypatch.setitem(deployment.account.parameters, "MinCapacity", 0)
     with psycopg.connect(deployment.account.url_as("OwnerSecret")) as conn:
         conn.execute("UPDATE backstory.events SET status = 'SKIPPED', stage = NULL; DELETE FROM backstory.jobs")
+    # A delayed reminder of another test would come due at any moment of this one.
+    for message in deployment.account.queues._messages("ReminderQueue"):
+        message.delay(0)
     # Whatever other tests left behind is done first.
     deployment.run("sweeper", {"daily": True})
     for _ in range(3):
