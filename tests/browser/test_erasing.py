@@ -75,7 +75,10 @@ def test_a_dry_runs_outcome_comes_into_view_on_a_phone_and_its_button_does_not(c
         console.main.get_by_role("button", name="Dry run").evaluate("button => button.scrollIntoView(false)")
         console.press("Dry run")
         expect(console.main.get_by_text(outcome)).to_be_in_viewport(ratio=1)
-    expect(console.main.get_by_role("button", name="Erase for good")).not_to_be_in_viewport()
+    confirm = console.main.get_by_role("button", name="Erase for good")
+    expect(confirm).not_to_be_in_viewport()
+    # A box that scrolls by itself would hide some, with no sign of it on a phone.
+    assert console.main.get_by_role("article").last.bounding_box()["y"] < confirm.bounding_box()["y"]
 
 
 def test_erase_opens_the_actor_that_was_typed_without_enter(console, live):

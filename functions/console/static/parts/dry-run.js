@@ -85,7 +85,7 @@ function isSame(now, before) {
 
 function texts({ request, messages, preview, deleted }) {
   const find = request.selector.contains && byPhrase(request.selector.contains);
-  const part = (title, content) => [h("h3.caption", {}, title), h("div.card.chat.excerpt", { tabindex: 0 }, content)];
+  const part = (title, content) => [h("h3.caption", {}, title), h("div.card.chat.excerpt", {}, content)];
   const notes = (index) => [
     messages[index].session_id && name(messages[index].session_id),
     time(messages[index].occurred_at),
