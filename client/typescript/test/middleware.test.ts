@@ -268,6 +268,44 @@ test("a failure at any call of an edit loses no turn, and brings no erased one b
   }
 });
 
+describe("an edit before more than one request can put back", () => {
+  // Four of these overflow a request as 1,001 turns would, and leave far less to embed.
+  const photo = { type: "file" as const, mediaType: "image/png", data: new Uint8Array(700_000) };
+  const later = ["B", "C", "D", "E"].flatMap((text): ModelMessage[] => [
+    { role: "user", content: [{ type: "text", text }, photo] },
+    assistant(text.toLowerCase()),
+  ]);
+  const edited = [...chat("A", "edited"), ...later, ...chat("PIN 9876", "f", "Next")];
+
+  async function beforeTheEdit(client: Client) {
+    const { send } = await setUp(["f", "g"], { client, history: "app" });
+    await send([...chat("A", "a"), ...later, user("PIN 9876")]);
+    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+    return { send, kept: (await remembered(client)).filter((text) => text !== "a") };
+  }
+
+  test("starts the session again, with the same dates and memories, and nothing that was erased", async () => {
+    const client = await newClient();
+    const { send, kept } = await beforeTheEdit(client);
+    const dates = async () => (await all(client.iterMessages(S))).slice(2, 10).map((item) => item.occurred_at);
+    const before = await dates();
+    await send(edited);
+    assert.deepEqual(await stored(client), ["A", "edited", ...lines(later), "[erased]", "f", "Next", "g"]);
+    assert.deepEqual(await remembered(client), [...kept, "edited", "Next", "g"].sort());
+    assert.deepEqual(await dates(), before);
+  });
+
+  test("loses no memory if its last request fails", async () => {
+    const client = await newClient({
+      maxRetries: 0,
+      fetch: async (url, request) => (String(request?.body).includes('"Next"') ? away() : fetch(url, request)),
+    });
+    const { send, kept } = await beforeTheEdit(client);
+    await assert.rejects(send(edited), UnavailableError);
+    assert.deepEqual(await remembered(client), [...kept, "edited"].sort());
+  });
+});
+
 test("a turn that comes just before the rewind is not undone", async () => {
   const client: Client = await newClient({
     async fetch(url, request) {
