@@ -12,7 +12,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--turns", type=int, default=100_000, help="at least this many")
 parser.add_argument("--faults", type=int, default=500, help="in rounds of ten kinds")
 parser.add_argument("--seed", type=int, default=0)
-parser.add_argument("--hurry", action="store_true", help="short calls and hangs, and no wait for the last leases")
+parser.add_argument("--hurry", action="store_true", help="short calls and hangs, and less waiting for leases")
 parser.add_argument("--keep", type=Path, help="a new folder in which to keep the database and the logs")
 options = parser.parse_args()
 

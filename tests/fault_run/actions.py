@@ -4,17 +4,20 @@ An action returns whether it found something to act on.
 """
 
 import json
+import time
 from contextlib import contextmanager
 from itertools import count
 
 from tests.fault_run.audit import check_documents, check_history
-from tests.fault_run.ledger import PHRASE, Document, Session, Turn, erase
+from tests.fault_run.backlog import STUCK_AFTER_SECONDS
+from tests.fault_run.ledger import PHRASE, WORD, Document, Session, Turn, erase
 
 WEIGHTS = {
     **{"add": 44, "produce": 10, "add_by_context": 2, "put_document": 3, "replace_document": 2},
     **{"search": 8, "context": 3, "read_history": 2, "read_documents": 1, "end_session": 1},
     **{"rewind": 2, "merge": 1.5, "delete_actor": 0.5, "delete_session": 0.7, "delete_time_range": 1},
     **{"delete_text": 2, "delete_by_filter": 1, "delete_messages": 1, "delete_event": 1, "delete_document": 0.5},
+    "delete_memories": 1.5,
 }
 
 _CHATS, _QUEUED_CHATS = 6, 2
@@ -110,8 +113,10 @@ class Actions:
             if not source.sessions:
                 return False
             body = {"namespace": actor.namespace, "source": source.actor_id, "into": actor.actor_id}
-            while self.caller.call("merge_actors", **body)["state"] == "PENDING":
-                pass
+            self.ledger.count(("merges", state := self.caller.call("merge_actors", **body)["state"]))
+            # The other half go on at once, so that every client's calls meet the merge.
+            if state == "PENDING" and self.random.random() < 0.5:
+                self._watch_merge(actor, body)
             self._record_merge(source, actor)
         return True
 
@@ -130,7 +135,7 @@ class Actions:
     def delete_session(self, actor):
         with self._session(actor) as (session_id, session):
             if session:
-                self.caller.about(actor, "session_delete", session_id=session_id)
+                self._count_deletion(self.caller.about(actor, "session_delete", session_id=session_id))
                 erase(actor.sessions.pop(session_id).words)
         return bool(session)
 
@@ -162,10 +167,36 @@ class Actions:
     def delete_event(self, actor):
         return self._delete_around(actor, lambda turn, call: ({"event_ids": [turn.event_id]}, call), needs_ids=True)
 
+    def delete_memories(self, actor):
+        """Some of one call's turns and facts. A fact takes its turn with it, and a turn its fact."""
+        if self.random.random() < 0.5:
+            actor = next(one for one in self.ledger.actors if one.has_facts and one.actor_id == actor.actor_id)
+        with self._session(actor) as (_, session):
+            if not session:
+                return False
+            of_call = {"label": str(self._recent(session.turns).label)}
+            memories = self.caller.everything(actor, "list_memories", "memories", filter=of_call)
+            if not memories:
+                return False
+            chosen = self.random.sample(memories, len(memories) // 3 + 1)
+            self._delete(actor, {"ids": [memory["id"] for memory in chosen]})
+            words = {word for memory in chosen for word in WORD.findall(memory["content"])}
+            session.erase(turn for turn in session.turns if str(turn.word) in words)
+        for memory in chosen:
+            self.ledger.count(("memories deleted by id", memory["kind"]))
+        return True
+
     def delete_document(self, actor):
+        """Half the time by its memory's id."""
         with self._documents(actor) as document_id:
             if document_id:
-                self._delete(actor, {"document_ids": [document_id]})
+                memories = self.caller.everything(actor, "list_memories", "memories", kinds=["document"])
+                ids = [memory["id"] for memory in memories if memory["document_id"] == document_id]
+                if ids and self.random.random() < 0.5:
+                    self._delete(actor, {"ids": ids})
+                    self.ledger.count(("memories deleted by id", "document"))
+                else:
+                    self._delete(actor, {"document_ids": [document_id]})
                 erase(actor.documents.pop(document_id).words)
         return bool(document_id)
 
@@ -218,7 +249,12 @@ class Actions:
         actor.documents[document_id] = document
 
     def _delete(self, actor, selector):
-        self.caller.about(actor, "delete", selector=selector, reason="The fault run")
+        """It does not wait for a PENDING deletion, whose data has to be out of reach already."""
+        self._count_deletion(self.caller.about(actor, "delete", selector=selector, reason="The fault run"))
+
+    def _count_deletion(self, answer):
+        is_closed = any(warning["code"] == "counts_incomplete" for warning in answer["warnings"])
+        self.ledger.count(("deletions", "PENDING, with the actor closed" if is_closed else answer["state"]))
 
     def _delete_around(self, actor, select, needs_ids=False):
         """`select` gets a turn and those of its call, and gives a selector and the turns that it takes."""
@@ -238,7 +274,22 @@ class Actions:
     def _visitor_beside(self, actor):
         return next(one for one in self.ledger.actors if one.namespace == actor.namespace and one.is_visitor)
 
+    def _watch_merge(self, into, body):
+        """Repeats the call until the merge has ended. Until then, `into` may not answer."""
+        give_up_at = time.monotonic() + STUCK_AFTER_SECONDS
+        while True:
+            probe = self.caller.once("list_sessions", **into.scope)
+            answer = self.caller.call("merge_actors", **body)
+            if answer["state"] == "DONE":
+                return
+            # A repeat may begin a second merge, of queued messages that came late. That one renames nothing.
+            if probe and probe.status == 200 and answer["renamed"]:
+                self.caller.findings.add("wrong answers", [f"{into.actor_id} answered during its merge"])
+            assert time.monotonic() < give_up_at, f"the merge into {into.scope} never ends"
+            time.sleep(0.1)
+
     def _record_merge(self, source, into):
+        """It holds for a PENDING merge too: the source is empty at once, and `into` answers only when it has all."""
         moved = list(source.documents.values())
         for document_id, document in source.documents.items():
             into.documents[_free_name(document_id, into.documents)] = document

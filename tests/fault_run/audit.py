@@ -12,6 +12,7 @@ _UNFINISHED = {
         SELECT id, status, stage, error FROM backstory.events
         WHERE {_OURS} AND status <> 'READY' AND NOT (status = 'SKIPPED' AND erased)""",
     "jobs stuck": f"SELECT task, subject, error FROM backstory.jobs WHERE {_OURS} AND task <> 'unindex'",
+    "deletions stuck": "SELECT id, selector FROM backstory.deletions WHERE namespace = ANY(%s) AND finished_at IS NULL",
     "vectors missing": f"""
         SELECT actor_key, address FROM backstory.passages
         JOIN backstory.indexes USING (actor_key, generation) JOIN backstory.actors ON key = actor_key

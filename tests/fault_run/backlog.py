@@ -10,6 +10,7 @@ _EVENTS = "SELECT count(*) FROM backstory.events WHERE status IN ('ACCEPTED', 'P
 _OTHER_WORK = """
 SELECT (SELECT count(*) FROM backstory.jobs WHERE task <> 'unindex') + (SELECT count(*) FROM backstory.deletion_jobs)
        + (SELECT count(*) FROM backstory.unindexing_backlog) + (SELECT count(*) FROM backstory.reprocessings)
+       + (SELECT count(*) FROM backstory.merges)
 """
 _SKIP_WAITS = """
 UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
@@ -18,6 +19,20 @@ WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
                           FOR UPDATE SKIP LOCKED);
 UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
 """
+_SKIP_WAITS_OF_CLOSED_ACTORS = """
+UPDATE backstory.jobs SET lease_expires_at = now()
+WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
+                          WHERE task IN ('erase', 'merge') AND lease_expires_at < now() + interval '29 seconds'
+                          FOR UPDATE SKIP LOCKED);
+UPDATE backstory.deletion_jobs SET touched_at = touched_at - interval '1 minute'
+WHERE deletion_key IN (SELECT deletion_key FROM backstory.deletion_jobs
+                       WHERE touched_at < now() - interval '1 second' FOR UPDATE SKIP LOCKED)
+"""
+
+
+def hurry_deletions_and_merges(conn):
+    """One whose process was killed keeps its actor closed for up to 30 seconds, and soon every client waits for it."""
+    conn.execute(_SKIP_WAITS_OF_CLOSED_ACTORS)
 
 
 def events_waiting(conn):

@@ -13,6 +13,11 @@ KINDS = 10
 PATIENCE_SECONDS = 8
 _RECOVERY_SECONDS = 60
 
+_PENDING = """
+SELECT 'a deletion' FROM backstory.deletion_jobs JOIN backstory.jobs ON task = 'erase' AND subject = deletion_key
+UNION SELECT 'a merge' FROM backstory.merges
+"""
+
 NONSENSE = [
     Http(200, b"<html>Bad gateway</html>"),
     Http(200, {"data": [], "choices": []}),
@@ -55,18 +60,23 @@ class Faults:
             pid = self._kill("worker")
             time.sleep(0.1)
             struck = conn.execute(fresh_lease, [since]).rowcount > 0
+            if struck:
+                self._count_pending()
             return happens(lambda: self._pid("worker") not in (pid, None)) and struck
 
     def kill_api(self, random):
+        self._count_pending()
         pid = self._kill("api")
         # A call waits on the listening socket until the new process takes it.
         return happens(lambda: self._pid("api") not in (pid, None)) and self._recovers()
 
     def restart_postgres(self, random):
+        self._count_pending()
         self.postgres.stop()
         return self._outage(random)
 
     def crash_postgres(self, random):
+        self._count_pending()
         os.kill(int((self.postgres_dir / "postmaster.pid").read_text().split()[0]), signal.SIGKILL)
         self.postgres.stop()
         return self._outage(random)
@@ -98,6 +108,11 @@ class Faults:
 
     def provider_answers_nonsense(self, random):
         return self._provider(random, lambda: random.choice(NONSENSE))
+
+    def _count_pending(self):
+        with psycopg.connect(self.postgres.url) as conn:
+            for (work,) in conn.execute(_PENDING):
+                self.caller.ledger.count(("struck while pending", work))
 
     def _pid(self, child):
         try:

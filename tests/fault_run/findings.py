@@ -9,7 +9,7 @@ CHECKS = [
     *("turns lost", "turns doubled", "turns out of order", "memories lost", "memories doubled", "documents wrong"),
     *("erased words in tables", "erased words in answers", "others' words in answers"),
     *("keywords missing", "vectors missing", "searches that miss", "events stuck", "jobs stuck", "indexes out of date"),
-    *("dead letters", "wrong answers"),
+    *("deletions stuck", "dead letters", "wrong answers"),
 ]
 
 

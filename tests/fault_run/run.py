@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
 from random import Random
 
 import psycopg
@@ -30,21 +31,24 @@ _PAUSE_SECONDS, _SLOW_PAUSE_SECONDS = 0.15, 3
 _MOST_EVENTS_WAITING = 1200
 _SHARE_OF_ANSWERS_LOST = 0.1
 _ROUNDS_FOR_EACH_REBUILD = 3
+_SHORT_OF_TIME = {"PYTHONPATH": str(Path(__file__).with_name("short_of_time"))}
 
 
 def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
-    """`hurry` shortens calls and hangs and, once the writing has stopped, ends leases and backoffs early."""
+    """`hurry` shortens calls and hangs. It ends the leases of deletions and merges early, and the last waits too."""
     started, ledger, findings = time.monotonic(), Ledger(), Findings()
     with (
         scripted_provider() as provider,
         embedded_postgres(folder / "postgres") as postgres,
-        running_stack(folder / "stack", "--database-url", postgres.url, environment=provider.environment) as stack,
+        running_stack(
+            folder / "stack", "--database-url", postgres.url, environment=provider.environment | _SHORT_OF_TIME
+        ) as stack,
     ):
         caller = Caller(stack.api(), ledger, findings, _SHARE_OF_ANSWERS_LOST)
         namespaces = Namespaces(stack.api(), provider, ledger)
         injector = Faults(stack, postgres, folder / "postgres", namespaces.models, caller, 2 if hurry else 25)
         load = _Load(stack, caller, namespaces, turns, rounds=math.ceil(faults / KINDS), seed=seed)
-        load.run(injector, postgres.url, most_turns=4 if hurry else 30, progress=progress)
+        load.run(injector, postgres.url, hurry, progress)
         seconds = {"under faults": round(time.monotonic() - started)}
         with psycopg.connect(postgres.url, autocommit=True) as conn:
             retried = backlog.drain(stack, conn, namespaces.names.values(), hurry, progress)
@@ -63,6 +67,10 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         "erased words looked for": sum(word.is_erased for word in ledger.words.values()),
         "faults": dict(sorted(load.struck.items())),
         "actions": counted("actions"),
+        "deletions": counted("deletions"),
+        "merges": counted("merges"),
+        "kills and restarts while one was pending": counted("struck while pending"),
+        "memories deleted by id": counted("memories deleted by id"),
         "rebuilds": counted("rebuilds"),
         "answers checked": sum(counted("answers").values()) - counted("answers").get("broken connection", 0),
         "answers": counted("answers"),
@@ -88,7 +96,8 @@ class _Load:
         self.send = partial(stack.sqs().send_message, QueueUrl=stack.settings["ingest_queue_url"])
         self.struck, self.waiting, self.stopping = Counter(), 0, threading.Event()
 
-    def run(self, injector, database_url, most_turns, progress):
+    def run(self, injector, database_url, hurry, progress):
+        most_turns = 4 if hurry else 30
         started = told_at = time.monotonic()
         with ThreadPoolExecutor(CLIENTS + len(injector.lanes()) + 1) as pool:
             clients = [pool.submit(self._act, Random(f"{self.seed} {n}"), most_turns) for n in range(CLIENTS)]
@@ -99,6 +108,8 @@ class _Load:
                         ended.result()
                     with suppress(psycopg.OperationalError), psycopg.connect(database_url) as conn:
                         self.waiting = backlog.events_waiting(conn)
+                        if hurry:
+                            backlog.hurry_deletions_and_merges(conn)
                     if time.monotonic() - told_at > 10:
                         told_at = time.monotonic()
                         progress(

@@ -18,6 +18,7 @@ def test_every_guarantee_survives_one_fault_of_each_kind(tmp_path):
     report = run(tmp_path, turns=100, faults=10, hurry=True)
     assert not any(report["must be zero"].values()), report
     assert (len(report["faults"]), len(report["rebuilds"]), report["actions"].keys()) == (10, 4, WEIGHTS.keys())
+    assert any(state.startswith("PENDING") for state in report["deletions"]), report
 
 
 @pytest.fixture
@@ -53,6 +54,7 @@ def test_the_audit_notices_each_kind_of_damage(api, caller, postgres, sql):
         sql(f"DELETE FROM backstory.postings WHERE actor_key = {key} AND term = {turns[2].word.term}")
         sql(f"UPDATE backstory.passages SET embedding = NULL, signs = NULL WHERE actor_key = {key}")
         sql(f"UPDATE backstory.events SET status = 'FAILED' WHERE actor_key = {key}")
+        sql(f"INSERT INTO backstory.deletions (namespace, selector, deleted) VALUES ('{api.namespace}', 'all', '{{}}')")
         api.update_namespace(name=api.namespace, config={"language": "german"})
         turns[6].word.owner = neighbour
         erase([turns[7].word])
