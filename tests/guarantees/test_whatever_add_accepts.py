@@ -5,13 +5,13 @@ The gateway turns an answer past Lambda's limit into a 500, so every call here c
 
 import json
 from collections import Counter
-from itertools import cycle
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.api import assistant, process, user
+from tests.support.chance import chance
 from tests.support.erasing import everything, exported, pages
 from tests.support.model_input import FORMATS
 from tests.support.shapes import ENVELOPE, SHAPES
@@ -23,7 +23,6 @@ MIB = 1024 * KIB
 NEARLY_MIB = MIB - 200
 ACTOR = {"actor_id": "u"}
 SESSION = {"actor_id": "u", "session_id": "s"}
-NEXT_FORMAT = cycle(FORMATS)
 MARKS = "\u0301\u0316"
 
 
@@ -149,9 +148,9 @@ def read_every_way(api, query, as_of):
     api.search(**ACTOR, query=query, limit=200, explain=True)
     # A time that `add` would refuse may be refused here too.
     assert api.call("search", **ACTOR, query=query, as_of=as_of).status in (200, 400)
-    # Large turns are slow to count, so each reading takes the next formats in turn.
-    for max_tokens in (300, 100_000_000) * 2:
-        assert api.context(**SESSION, format=next(NEXT_FORMAT), max_tokens=max_tokens)["usage"]["total"] <= max_tokens
+    # Large turns are slow to count, so each reading takes some of the formats.
+    for format_, max_tokens in zip(chance().sample(FORMATS, 4), (300, 100_000_000) * 2, strict=True):
+        assert api.context(**SESSION, format=format_, max_tokens=max_tokens)["usage"]["total"] <= max_tokens
     api.context(**ACTOR, session_id="next", query=query, max_tokens=100_000_000)
     api.session_end(**SESSION)
     api.session_start(**ACTOR, session_id="next")

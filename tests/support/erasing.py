@@ -1,17 +1,17 @@
 """What the tests of erasure, export and restore share."""
 
 import json
-import random
 import string
 import time
 
 from backstory_local import poller
 from tests.support.api import process, unique
+from tests.support.chance import chance
 
 
 def marker():
     """A word that no other test uses, and that a stemmer shortens."""
-    return "".join(random.SystemRandom().choices(string.ascii_lowercase, k=10)) + "ing"
+    return "".join(chance().choices(string.ascii_lowercase, k=10)) + "ing"
 
 
 def erase(api, selector, actor_id="u", **fields):
