@@ -240,3 +240,29 @@ def test_of_a_long_chain_of_overlapping_calls_the_newest_that_fit_are_kept(api):
     assert len(results) > 50
     assert results == [result(n) for n in range(300 - len(results), 300)]
     assert prompt["usage"]["total"] <= 4000
+
+
+def test_a_question_is_in_the_standing_picture_only_if_it_also_tells(api):
+    tells = "As someone who only eats halal food, what can I cook tonight?"
+    api.remember("u", "Is there anything on their menu that I should avoid eating?", tells, session_id="s")
+    assert [one["content"] for one in api.get_standing(actor_id="u")["statements"]] == [tells]
+
+
+def test_only_a_new_home_takes_the_place_of_the_old_one(api):
+    def homes():
+        return [one["content"] for one in api.get_standing(actor_id="u")["statements"] if one["subject"] == "home"]
+
+    api.remember("u", "I live in Leeds.", occurred_at="2024-01-01")
+    for month, said in enumerate(
+        [
+            "Where can I keep a kayak in Tromsø?",
+            "I'm visiting Tromsø, where can I keep a kayak?",
+            "I don't live in London.",
+            "Should I live in Berlin or Hamburg?",
+        ],
+        2,
+    ):
+        api.remember("u", said, occurred_at=f"2024-0{month}-01")
+        assert "I live in Leeds." in homes()
+    api.remember("u", "We relocated to Porto in May.", occurred_at="2025-01-01")
+    assert homes()[0] == "We relocated to Porto in May." and "I live in Leeds." not in homes()

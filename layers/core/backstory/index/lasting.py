@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from backstory.index.traits import Trait
+from backstory.index.traits import Trait, question_share
 from backstory.providers.embedding import Vector, embed
 from backstory.providers.registry import BUILTIN
 from backstory.text import salience, terms
@@ -12,13 +12,14 @@ MODEL_FILE = Path(__file__).with_name("lasting.json")
 
 # Below this chance, a statement has no subject.
 _POSSIBLE = 0.3
+_DOUBTFUL = 0.5
 # From this one on, it belongs to the standing picture.
 LIKELY = 0.6
 # For a statement that the word lists know.
 BY_WORDS = 0.8
 MAX_CHARS = 600
 
-NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.HAS_NAME} > 0, false)"
+NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.SAYS_HOME} > 0, false)"
 """Whether the passage `p` says where its speaker lives, and so takes the place of what they said of that before."""
 
 
@@ -47,6 +48,9 @@ def judge(statement: str, vector: "Vector | None") -> Verdict:
     # To miss an allergy costs far more than to keep a sentence too many.
     if salience.sentence_salience(statement) == salience.VITAL:
         chance = max(chance, BY_WORDS)
+    # The model mistakes "what should I avoid eating?" for a statement on its subject.
+    elif chance > _DOUBTFUL and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement):
+        chance = _DOUBTFUL
     return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
 
 

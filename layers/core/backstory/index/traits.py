@@ -22,6 +22,8 @@ class Trait:
     LEANS = 256
     TURN_LEANS = 512
     """It needs a lead-in; and its turn does, if that is quoted whole."""
+    SAYS_HOME = 1024
+    """It names a place, and says that somebody lives there now."""
 
 
 _ENGLISH_WORDS = {
@@ -43,6 +45,13 @@ _STRETCH = re.compile(rf"\b(?:last|next|this|past) (?:\w+ )?(?:{'|'.join(sorted(
 _MAY = re.compile(r"\bMay\b")
 # A capital inside a sentence, and not after a comma, where it is usually the person addressed.
 _NAME = regex.compile(r"""\p{Ll} ["“]?\p{Lu}\w""")
+_HOME_WORDS = frozenset(("live", "living", "moved", "relocated", "based", "settled", "reside", "home"))
+# Not denied, past, wished for or asked about.
+_LIVES_THERE = regex.compile(
+    r"(?<!(?:n['’]?t|\b(?:not|never|longer|to|of|was|were|(?:should|could|can|do|would|if) (?:i|we))) )"
+    r"\b(?:live|living|moved|relocated|based|settled|reside|home is)\b",
+    regex.IGNORECASE,
+)
 
 
 def of_text(text: str, words: Set[str], language: str) -> int:
@@ -54,7 +63,10 @@ def of_text(text: str, words: Set[str], language: str) -> int:
         found |= Trait.HAS_NUMBER | (Trait.HAS_TIME if _TIME_IN_DIGITS.search(text) else 0)
     if ("may" in words and _MAY.search(text)) or (not _STRETCHES.isdisjoint(words) and _STRETCH.search(text)):
         found |= Trait.HAS_TIME
-    return found | (Trait.HAS_NAME if _NAME.search(text) else 0)
+    if _NAME.search(text):
+        says_home = not _HOME_WORDS.isdisjoint(words) and _LIVES_THERE.search(text)
+        found |= Trait.HAS_NAME | (Trait.SAYS_HOME if says_home else 0)
+    return found
 
 
 def question_share(text: str) -> float:

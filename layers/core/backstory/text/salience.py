@@ -27,6 +27,7 @@ _VITAL = re.compile(
     r"|hives\b|vegan|vegetarian|wheelchair|my name is|call me\b|remember (that|this)|don['’]t forget|so you know"
     r"|for the record|me llamo|ich heiße|je m['’]appelle|меня зовут)|过敏|過敏|アレルギー|알레르기|我叫"
 )
+_ROLE = re.compile(r"\bas (an?|someone)\b")
 
 
 def opening_sentences(text: str) -> list[str]:
@@ -42,6 +43,11 @@ def sentence_salience(sentence: str) -> int:
     if not is_personal:
         return 0
     return LASTING if _LASTING.search(text) and not is_question else PERSONAL
+
+
+def tells_of_oneself(text: str) -> bool:
+    """True for a question that also tells, as "I'm vegan, what can I cook?" does."""
+    return any(pattern.search(text.lower()) for pattern in (_VITAL, _LASTING, _ROLE))
 
 
 def text_salience(text: str) -> int:
