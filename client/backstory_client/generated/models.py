@@ -639,7 +639,7 @@ class SessionPopResponse(Model):
 
 class SessionRewindResponse(Model):
     removed: int
-    """How many messages this call undid. A replay undoes none."""
+    """How many messages this call undid or cleared. A replay removes none."""
     replayed: bool
     event_id: str | None = None
     """Of the turns. Null without any."""

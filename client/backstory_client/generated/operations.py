@@ -588,6 +588,7 @@ class Operations:
         to_seq: int,
         namespace: str | None = None,
         actor_id: str | None = None,
+        clear: bool = False,
         last_message_id: str | None = None,
         turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         agent_id: str | None = None,
@@ -601,6 +602,7 @@ class Operations:
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
         to_seq: The last message to keep, or 0 for none.
+        clear: With `to_seq` 0: clear the messages as `session_clear` does, so that they stay searchable.
         last_message_id: The newest message that you read. If the history now ends otherwise, the answer is 409.
         turns: Added in place of what is undone, as by `add`. Each may have its own `occurred_at`.
         agent_id: Of the turns.

@@ -236,7 +236,7 @@ test("another writer's turn stays, and is not shown among the app's history", as
 test("a turn that was erased is not stored again from the app's history, and the others keep their dates", async () => {
   const { client, send } = await setUp(["b", "c", "d"], { history: "app" });
   await send(chat("A", "a", "My PIN is 9876"));
-  await client.delete({ actor_id: "u", selector: { contains: "9876" }, reason: "test" });
+  await client.delete({ actor_id: "u", selector: { contains: "PIN is 9876" }, reason: "test" });
   await send(chat("A", "a", "My PIN is 9876", "b", "Next"));
   const dates = async () => (await all(client.iterMessages(S))).slice(3, 6).map((item) => item.occurred_at);
   const before = await dates();
@@ -265,6 +265,36 @@ test("a failure at any call of an edit loses no turn, and brings no erased one b
     assert.deepEqual((await stored(client)).slice(2, 6), ["[erased]", "b", "C", "c"]);
     await send(edited);
     assert.deepEqual(await stored(client), ["A", "edited", "[erased]", "b", "C", "c", "D", "d"]);
+  }
+});
+
+test("a failure while a session starts again doubles no turn, and brings no erased one back", async () => {
+  const edited = chat("edited", "PIN 9876", "B", "b", "C");
+  for (const [failing, fault] of [
+    ["session_rewind", "refused"],
+    ["session_rewind", "unanswered"],
+    ["delete", "refused"],
+  ]) {
+    let isFailing = false;
+    const client = await newClient({
+      maxRetries: 0,
+      async fetch(url, request) {
+        if (!isFailing || !String(url).endsWith(`/${failing}`)) return fetch(url, request);
+        if (fault === "unanswered") await fetch(url, request);
+        return away();
+      },
+    });
+    // Without `history`, a changed question is not undone, so the session is cleared.
+    const { send } = await setUp(["b", "c"], { client });
+    await send(chat("A", "PIN 9876", "B"));
+    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+    isFailing = true;
+    await assert.rejects(send(edited), UnavailableError);
+    isFailing = false;
+    await send(edited);
+    assert.deepEqual(await stored(client), ["edited", "[erased]", "B", "b", "C", "c"]);
+    const said = (await remembered(client)).filter((text) => text !== "[erased]");
+    assert.deepEqual(said, ["A", "B", "C", "b", "c", "edited"]);
   }
 });
 
@@ -307,9 +337,10 @@ describe("an edit before more than one request can put back", () => {
 });
 
 test("a turn that comes just before the rewind is not undone", async () => {
+  const notes = [user("A note")];
   const client: Client = await newClient({
     async fetch(url, request) {
-      if (String(url).endsWith("session_rewind")) await client.add({ ...S, turns: [user("A note")] });
+      if (String(url).endsWith("session_rewind") && notes.length) await client.add({ ...S, turns: notes.splice(0) });
       return fetch(url, request);
     },
   });

@@ -4,7 +4,7 @@ from backstory.base.errors import UnavailableError
 from backstory.history import appending
 from backstory.sessions import lifecycle
 from tests.support import leftovers
-from tests.support.api import user
+from tests.support.api import process, user
 from tests.support.erasing import history, marker
 from tests.support.facts import current, fact, says
 from tests.support.turns import small_talk
@@ -87,3 +87,14 @@ def test_nothing_is_undone_if_its_turns_cannot_be_stored(api, edit, monkeypatch)
     assert history(api, "s") == ["One", "Tow", "Three"]
     api.session_rewind(**edit)
     assert history(api, "s") == ["One", "Two", "Three"]
+
+
+def test_with_clear_the_history_is_replaced_once_and_stays_searchable(api):
+    api.remember("u", "I keep bees", "I keep goats", session_id="s")
+    call = SESSION | {"to_seq": 0, "clear": True, "turns": [user("I keep goats")], "idempotency_key": "k"}
+    assert [api.session_rewind(**call)["removed"] for _ in range(2)] == [2, 0]
+    process()
+    assert history(api, "s") == ["I keep goats"]
+    memories = api.list_memories(actor_id="u")["memories"]
+    assert sorted(memory["content"] for memory in memories) == ["I keep bees", "I keep goats"]
+    assert "to_seq" in api.refused(400, "session_rewind", **call | {"to_seq": 1})

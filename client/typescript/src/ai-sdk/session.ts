@@ -88,27 +88,24 @@ export class Session {
   ): Promise<Alignment> {
     const { dropped, dropsQuestion, isSameChat, hasOthers } = compared.divergence(alignment);
     const isTakenBack = !dropsQuestion || (mode === "app" && isSameChat);
-    const replacing = restated(compared, alignment.known, start, alignment.rewindTo ?? 0);
-    const [first, ...rest] = batches(replacing);
+    const { known, outside, rewindTo = 0 } = alignment;
+    const replacing = restated(compared, known, start, rewindTo);
     // What goes back must travel with the rewind, or a failure would lose it.
-    if (isTakenBack && !hasOthers && !(start && rest.length)) {
-      const { message_ids = [] } = await this.client.sessionRewind({
-        ...this.scope,
-        to_seq: alignment.rewindTo ?? 0,
-        last_message_id: compared.stored.at(-1)?.message_id,
-        turns: first,
-        agent_id: this.agentId,
-      });
-      await this.#store(rest);
-      await this.#erase(message_ids.filter((_, n) => isStandIn(replacing[n])));
+    const fits = !start || [...batches(replacing)].length <= 1;
+    if (isTakenBack && !hasOthers && fits) {
+      await this.#replace(replacing, { to_seq: rewindTo, last_message_id: compared.stored.at(-1)?.message_id });
       return alignment;
     }
     if (isTakenBack) await this.#erase(dropped.map((item) => item.message_id));
-    await this.client.sessionClear(this.scope);
-    const turns = restated(compared, alignment.outside, start, 0);
-    const ids = await this.#store(batches(turns));
-    await this.#erase(ids.filter((_, n) => isStandIn(turns[n])));
+    await this.#replace(restated(compared, outside, start, 0), { to_seq: 0, clear: true });
     return { ...alignment, isComplete: true };
+  }
+
+  async #replace(turns: Part[], what: { to_seq: number; last_message_id?: string; clear?: boolean }): Promise<void> {
+    const [first, ...rest] = batches(turns);
+    const rewound = await this.client.sessionRewind({ ...this.scope, ...what, turns: first, agent_id: this.agentId });
+    const ids = [...(rewound.message_ids ?? []), ...(await this.#store(rest))];
+    await this.#erase(ids.filter((_, n) => isStandIn(turns[n])));
   }
 
   async #erase(ids: string[]): Promise<void> {

@@ -1315,6 +1315,11 @@ export interface components {
             session_id: string;
             /** @description The last message to keep, or 0 for none. */
             to_seq: number;
+            /**
+             * @description With `to_seq` 0: clear the messages as `session_clear` does, so that they stay searchable.
+             * @default false
+             */
+            clear?: boolean;
             /** @description The newest message that you read. If the history now ends otherwise, the answer is 409. */
             last_message_id?: string | null;
             /** @description Added in place of what is undone, as by `add`. Each may have its own `occurred_at`. */
@@ -1331,7 +1336,7 @@ export interface components {
             idempotency_key?: string | null;
         };
         SessionRewindResponse: {
-            /** @description How many messages this call undid. A replay undoes none. */
+            /** @description How many messages this call undid or cleared. A replay removes none. */
             removed: number;
             replayed: boolean;
             /** @description Of the turns. Null without any. */

@@ -1,8 +1,9 @@
 """Undoing the end of a session and adding what takes its place, so that no failure can come between the two."""
 
+from typing import Self
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from backstory.base.errors import ConflictError, TooLargeError, UnavailableError
 from backstory.base.fields import Id, Identifier, Metadata, Notice
@@ -16,6 +17,9 @@ from backstory.sessions.storage import SessionStorage
 
 class SessionRewindRequest(SessionRequest):
     to_seq: Seq = Field(description="The last message to keep, or 0 for none.")
+    clear: bool = Field(
+        False, description="With `to_seq` 0: clear the messages as `session_clear` does, so that they stay searchable."
+    )
     last_message_id: Id | None = Field(
         None, description="The newest message that you read. If the history now ends otherwise, the answer is 409."
     )
@@ -26,9 +30,15 @@ class SessionRewindRequest(SessionRequest):
     metadata: Metadata | None = Field(None, description="Of the turns.")
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")
 
+    @model_validator(mode="after")
+    def _check_clear(self) -> Self:
+        if self.clear and self.to_seq:
+            raise ValueError("clear takes the whole history, so to_seq must be 0")
+        return self
+
 
 class SessionRewindResponse(BaseModel):
-    removed: int = Field(description="How many messages this call undid. A replay undoes none.")
+    removed: int = Field(description="How many messages this call undid or cleared. A replay removes none.")
     replayed: bool
     event_id: UUID | None = Field(default=None, description="Of the turns. Null without any.")
     message_ids: list[UUID] = Field(default=[], description="One for each turn, in order.")
@@ -37,14 +47,18 @@ class SessionRewindResponse(BaseModel):
 
 def rewind(scope: Scope, storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
     session_id = request.session_id
+    action = "clear" if request.clear else f"rewind to {request.to_seq}"
     # It is remembered as a pop is, but apart from those.
-    key = request.idempotency_key and f"rewind to {request.to_seq}: {request.idempotency_key}"
+    key = request.idempotency_key and f"{action}: {request.idempotency_key}"
     with storage.writing():
         if key and storage.earlier_pop(session_id, key):
             return _with_turns(scope, request, SessionRewindResponse(removed=0, replayed=True))
         if request.last_message_id and request.last_message_id != lifecycle.last_message_id(storage, session_id):
             raise ConflictError("last_message_id: the history has changed since; read it again")
-        removed, is_done = lifecycle.undo_after(storage, session_id, request.to_seq)
+        if request.clear:
+            removed, is_done = lifecycle.clear(storage, request).cleared, True
+        else:
+            removed, is_done = lifecycle.undo_after(storage, session_id, request.to_seq)
         if is_done:
             if key:
                 storage.record_pop(session_id, key, None)
