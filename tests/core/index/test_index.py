@@ -1,4 +1,4 @@
-import time
+import threading
 
 import pytest
 
@@ -68,7 +68,7 @@ def test_a_vector_of_another_size_is_a_visible_failure_that_drops_nothing(api, m
         (b"<html>", "format"),
     ],
 )
-def test_a_reply_without_a_vector_is_reported(api, model, body, reason):
+def test_a_reply_without_a_vector_is_reported(api, model, body, reason, long_waits):
     api.remember("u", "green tea")
     model.replies.append(Http(200, body))
 
@@ -82,9 +82,11 @@ def test_a_reply_without_a_vector_is_reported(api, model, body, reason):
 def test_a_slow_embedder_does_not_hold_a_search_up(api, model, monkeypatch):
     api.remember("u", "green tea")
     monkeypatch.setattr(query_vectors, "_EMBEDDING_SECONDS", 0.1)
-    model.replies.append(lambda request: time.sleep(1))
+    answered = threading.Event()
+    model.replies.append(lambda request: answered.wait(60) and None)
 
     answer = api.search(actor_id="u", query="tea")
+    answered.set()
 
     assert answer["results"][0]["content"] == "green tea"
     assert "in time" in answer["warnings"][0]["message"]

@@ -11,6 +11,7 @@ import pytest
 from backstory_local import environment, gateway, model
 from backstory_local.errors import StartupError
 from backstory_local.queues import local_queues
+from tests.support.api import wait_until
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_a_waiting_receiver_gets_a_groups_next_message_once_the_first_is_deleted
     (first,) = sqs.receive_message(QueueUrl=url)["Messages"]
     with ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(sqs.receive_message, QueueUrl=url, WaitTimeSeconds=10)
-        time.sleep(0.2)
+        wait_until(lambda: queues._front._changed[url]._waiters)
         sqs.delete_message(QueueUrl=url, ReceiptHandle=first["ReceiptHandle"])
         assert waiting.result()["Messages"][0]["Body"] == "2"
 

@@ -18,7 +18,7 @@ from backstory_local.errors import StartupError
 from backstory_local.network import listen, own_url
 from backstory_local.postgres import embedded_postgres
 from tests.support.api import user, wait_until
-from tests.support.stack import clean_environment, free_port, running_stack
+from tests.support.stack import clean_environment, running_stack
 
 
 def output_of(stack):
@@ -116,7 +116,7 @@ def test_everything_listens_on_loopback_and_asks_for_a_secret(stack):
 
 
 def test_a_second_stack_is_told_what_is_in_its_way(stack, tmp_path):
-    assert "already running" in refused_start("--port", free_port(), "--data-dir", stack.data_dir)
+    assert "already running" in refused_start("--port", 0, "--data-dir", stack.data_dir)
     assert "--port" in refused_start("--port", urlsplit(stack.url).port, "--data-dir", tmp_path)
     assert (stack.data_dir / "stack.json").exists()
 
@@ -141,6 +141,7 @@ def test_data_outlives_crashes_and_restarts(tmp_path):
             os.kill(pid_in(folder / pid_file), signal.SIGKILL)
         wait_until(lambda: output_of(stack).count("stopped unexpectedly") == 3)
         api = started(stack)
+        wait_until(lambda: api.call("status").status == 200)
         api.remember("u", "second")
 
         processes = processes_of(stack)
@@ -193,7 +194,11 @@ def test_producers_messages_and_dead_letters_outlive_a_kill(tmp_path):
         return sent["MessageId"]
 
     def queued_text():
-        return "".join(path.read_text() for path in (folder / "queues").glob("*.json"))
+        text = ""
+        for path in (folder / "queues").glob("*.json"):
+            with suppress(FileNotFoundError):
+                text += path.read_text()
+        return text
 
     with running_stack(folder) as stack:
         api = started(stack)
