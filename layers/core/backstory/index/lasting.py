@@ -12,11 +12,12 @@ MODEL_FILE = Path(__file__).with_name("lasting.json")
 
 # Below this chance, a statement has no subject.
 _POSSIBLE = 0.3
-_DOUBTFUL = 0.5
 # From this one on, it belongs to the standing picture.
 LIKELY = 0.6
 # For a statement that the word lists know.
 BY_WORDS = 0.8
+# A question needs BY_WORDS for the picture, so one that tells nothing stays below that.
+_MOST_FOR_A_QUESTION = 0.75
 MAX_CHARS = 600
 
 NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.SAYS_HOME} > 0, false)"
@@ -49,8 +50,10 @@ def judge(statement: str, vector: "Vector | None") -> Verdict:
     if salience.sentence_salience(statement) == salience.VITAL:
         chance = max(chance, BY_WORDS)
     # The model mistakes "what should I avoid eating?" for a statement on its subject.
-    elif chance > _DOUBTFUL and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement):
-        chance = _DOUBTFUL
+    elif (
+        chance > _MOST_FOR_A_QUESTION and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement)
+    ):
+        chance = _MOST_FOR_A_QUESTION
     return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
 
 
