@@ -17,7 +17,7 @@ LIKELY = 0.6
 # For a statement that the word lists know.
 BY_WORDS = 0.8
 # A question needs BY_WORDS for the picture, so one that tells nothing stays below that.
-_MOST_FOR_A_QUESTION = 0.75
+_ONLY_ASKED = 0.75
 MAX_CHARS = 600
 
 NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.SAYS_HOME} > 0, false)"
@@ -50,10 +50,8 @@ def judge(statement: str, vector: "Vector | None") -> Verdict:
     if salience.sentence_salience(statement) == salience.VITAL:
         chance = max(chance, BY_WORDS)
     # The model mistakes "what should I avoid eating?" for a statement on its subject.
-    elif (
-        chance > _MOST_FOR_A_QUESTION and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement)
-    ):
-        chance = _MOST_FOR_A_QUESTION
+    elif chance > _ONLY_ASKED and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement):
+        chance = _ONLY_ASKED
     return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
 
 
