@@ -246,6 +246,47 @@ test("a turn that was erased is not stored again from the app's history, and the
   assert.deepEqual(await dates(), before);
 });
 
+describe("an edit of an earlier turn, in a session with an erased one of the same role", () => {
+  const cases: [string, string[], string[], string[]][] = [
+    [
+      "is stored, if the erased turn is still between its neighbours",
+      ["A", "a", "B", "b", "PIN 9876", "c", "C"],
+      ["A", "a", "edited", "b", "PIN 9876", "c", "C"],
+      ["A", "a", "edited", "b", "[erased]", "c", "C"],
+    ],
+    [
+      "is stored, if the erased turn still opens the conversation",
+      ["PIN 9876", "a", "B", "b", "C"],
+      ["PIN 9876", "a", "edited", "b", "C"],
+      ["[erased]", "a", "edited", "b", "C"],
+    ],
+    [
+      "is left out, if the erased turn has moved and either could be its copy",
+      ["A", "a", "B", "b", "PIN 9876", "c", "C"],
+      ["A", "a", "edited", "x", "PIN 9876", "y", "C"],
+      ["A", "a", "[erased]", "x", "[erased]", "y", "C"],
+    ],
+    [
+      "does not bring the erased turn back where replies repeat",
+      ["A", "a", "B", "ok", "PIN 9876", "ok", "C", "ok", "D", "ok", "E"],
+      ["A", "a", "B", "x", "PIN 9876", "y", "C", "ok", "D", "ok", "E"],
+      ["A", "a", "B", "x", "[erased]", "y", "C", "ok", "D", "ok", "E"],
+    ],
+  ];
+  for (const [name, before, after, expected] of cases) {
+    test(name, async () => {
+      // With `history` the session is rewound, and without it cleared.
+      for (const options of [{ history: "app" } as const, {}]) {
+        const { client, send } = await setUp(["reply", "end"], options);
+        await send(chat(...before));
+        await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+        await send(chat(...after, "reply", "Next"));
+        assert.deepEqual(await stored(client), [...expected, "reply", "Next", "end"]);
+      }
+    });
+  }
+});
+
 test("a failure at any call of an edit loses no turn, and brings no erased one back", async () => {
   const edited = chat("A", "edited", "PIN 9876", "b", "C", "c", "D");
   for (const [operation, faults] of [

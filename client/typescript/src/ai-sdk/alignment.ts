@@ -79,12 +79,7 @@ export class Comparison {
 
   /** For a history whose start the app has rewritten, or the session has lost. `items` must be the whole session. */
   asRewrittenHistory(): Alignment {
-    const starts = this.turns.flatMap((_, turn) =>
-      this.items.flatMap((_, item) =>
-        this.#isSame(turn, item) && !this.#isSame(turn - 1, item - 1) ? [{ turn, item }] : [],
-      ),
-    );
-    const run = longest(starts.map(({ turn, item }) => this.#runFrom(turn, item)).filter((run) => this.#isReal(run)));
+    const run = longest(this.#realRuns());
     if (!run) return ALL_NEW;
     // Everything is still in its place, so the first turns were edited where they stand.
     return run.turn === run.item ? STARTED_OVER : this.#after(run);
@@ -114,13 +109,36 @@ export class Comparison {
    */
   storedAs(from: number, to: number, seq: number): (MessageItem | "erased" | undefined)[] {
     const free = new Set([...this.items.keys()].filter((item) => (this.items[item]?.seq ?? 0) > seq));
+    const { copies, located } = this.#copiesOfErased(free);
     return this.turns.slice(from, to).map((_, n) => {
       const fitting = [...free].filter((item) => this.#isSame(from + n, item));
       const found = fitting.find((item) => !this.items[item]?.erased);
-      if (found === undefined) return fitting.length ? "erased" : undefined;
+      if (found === undefined)
+        return copies.has(from + n) || fitting.some((item) => !located.has(item)) ? "erased" : undefined;
       free.delete(found);
       return this.items[found];
     });
+  }
+
+  /**
+   * The turns that stand where an erased message stood. The message is located if both its neighbours agree, and
+   * then no turn elsewhere is its copy.
+   */
+  #copiesOfErased(among: Set<number>): { copies: Set<number>; located: Set<number> } {
+    const [copies, located] = [new Set<number>(), new Set<number>()];
+    if (![...among].some((item) => this.items[item]?.erased)) return { copies, located };
+    const readable = new Set(this.#items.filter((_, item) => !this.items[item]?.erased));
+    for (const { turn, item, length } of this.#realRuns()) {
+      const run = this.items.slice(item, item + length);
+      const first = turn === 0 && item === 0 ? 0 : run.findIndex((stored) => !stored.erased);
+      const last = item + length === this.items.length ? length : run.findLastIndex((stored) => !stored.erased);
+      for (const [n, stored] of run.entries()) {
+        if (!stored.erased || !among.has(item + n) || readable.has(this.#turns[turn + n])) continue;
+        copies.add(turn + n);
+        if (first <= n && n <= last) located.add(item + n);
+      }
+    }
+    return { copies, located };
   }
 
   /** An erased message stands for whatever the app still has in its place, which must not be stored again. */
@@ -132,6 +150,16 @@ export class Comparison {
 
   #isReal({ item, length }: Run): boolean {
     return this.items.slice(item, item + length).some((stored) => !stored.erased);
+  }
+
+  /** Every stretch that the two share, whole, unless all its messages are erased. */
+  #realRuns(): Run[] {
+    const runs = this.turns.flatMap((_, turn) =>
+      this.items.flatMap((_, item) =>
+        this.#isSame(turn, item) && !this.#isSame(turn - 1, item - 1) ? [this.#runFrom(turn, item)] : [],
+      ),
+    );
+    return runs.filter((run) => this.#isReal(run));
   }
 
   #runFrom(turn: number, item: number): Run {
