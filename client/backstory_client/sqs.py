@@ -49,6 +49,7 @@ class Producer:
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         occurred_at: datetime | str | None = None,
+        remember: bool = True,
     ) -> str:
         """Queue what `Client.add` would send. Returns the idempotency key, by which `status` finds the event."""
         key = str(uuid4()) if idempotency_key is None else idempotency_key
@@ -61,7 +62,7 @@ class Producer:
             "idempotency_key": key,
             "metadata": metadata,
             "occurred_at": occurred_at,
-        }
+        } | ({} if remember else {"remember": False})
         # JSON allows these two characters unescaped, and SQS does not.
         body = wire.encode(fields).decode().replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
         if (size := len(body.encode())) > MAX_MESSAGE_BYTES:

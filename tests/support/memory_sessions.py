@@ -65,6 +65,9 @@ class MemorySessions:
     def find(self, session_id):
         return self._records[session_id].session if session_id in self._records else None
 
+    def has_unremembered(self, session):
+        return any(not message.item.remember for message in self._records[session.session_id].messages)
+
     def create(self, session_id, agent_id):
         now = datetime.now(UTC)
         session = replace(NO_SESSION, key=next(self._numbers), session_id=session_id, agent_id=agent_id, started_at=now)

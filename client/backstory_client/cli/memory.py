@@ -43,6 +43,7 @@ def add(
     metadata: Annotated[str | None, typer.Option(help="A JSON object.")] = None,
     at: Annotated[str | None, typer.Option(help="When it was said, in ISO 8601. Now, by default.")] = None,
     idempotency_key: Annotated[str | None, typer.Option(help="Makes a repeat harmless.")] = None,
+    remember: Annotated[bool, typer.Option(help="--no-remember keeps it as history only.")] = True,
     wait: Annotated[bool, typer.Option(help="Return only once it is searchable.")] = True,
 ) -> None:
     """Remember one turn."""
@@ -60,6 +61,7 @@ def add(
             metadata=fields,
             occurred_at=at,
             idempotency_key=idempotency_key,
+            remember=remember,
             wait=wait,
         )
     out.result(added, f"Event {added.event_id} is {added.status}.")

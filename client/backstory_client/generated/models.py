@@ -231,6 +231,8 @@ class MessageItem(Model):
     occurred_at: datetime
     erased: bool
     """True if `message` is only a placeholder."""
+    remember: bool = True
+    """False if it was added as history only."""
     message: dict[str, Any]
     """The turn, as it was sent."""
 
@@ -246,6 +248,8 @@ class MessageRecord(Model):
     seq: int | None = None
     message: dict[str, Any]
     erased: bool = False
+    remember: bool = True
+    """False if it is history only. Left out if true."""
     outdated: bool = False
     """True if it backed a fact that is no longer current."""
     repeat_of: str | None = None

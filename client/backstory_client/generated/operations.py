@@ -24,6 +24,7 @@ class Operations:
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         occurred_at: datetime | str | None = None,
+        remember: bool = True,
         wait: bool = False,
     ) -> models.AddResponse:
         """Store turns.
@@ -36,6 +37,7 @@ class Operations:
         in base64. Each may have its own `occurred_at`.
         idempotency_key: Makes a repeat of this call harmless.
         occurred_at: When the turns were said. Now, by default.
+        remember: False keeps the turns as history only: never searched, recalled or read for facts.
         wait: Return only once the turns are searchable.
         """
 
@@ -60,6 +62,7 @@ class Operations:
         turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        remember: bool = True,
     ) -> models.ContextResponse:
         """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
@@ -80,6 +83,7 @@ class Operations:
         turns: Added to the session first, as by `add`. Needs the role `write`.
         idempotency_key: With `turns`: a repeat of this call adds nothing.
         metadata: With `turns`: their metadata.
+        remember: False keeps the turns as history only: never searched, recalled or read for facts.
         """
 
     @operation(repeatable=False)
@@ -593,6 +597,7 @@ class Operations:
         turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         agent_id: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        remember: bool = True,
         idempotency_key: str | None = None,
     ) -> models.SessionRewindResponse:
         """Undo every message after one, for an edit or a regenerated answer.
@@ -607,6 +612,7 @@ class Operations:
         turns: Added in place of what is undone, as by `add`. Each may have its own `occurred_at`.
         agent_id: Of the turns.
         metadata: Of the turns.
+        remember: False keeps the turns as history only: never searched, recalled or read for facts.
         idempotency_key: Makes a repeat of this call harmless.
         """
 

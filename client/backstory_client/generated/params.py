@@ -71,6 +71,8 @@ class MessageRecord(TypedDict, total=False):
     seq: int | None
     message: Required[Mapping[str, Any]]
     erased: bool
+    remember: bool
+    """False if it is history only. Left out if true."""
     outdated: bool
     """True if it backed a fact that is no longer current."""
     repeat_of: str | None

@@ -33,6 +33,11 @@ export interface components {
             /** @description When the turns were said. Now, by default. */
             occurred_at?: string | null;
             /**
+             * @description False keeps the turns as history only: never searched, recalled or read for facts.
+             * @default true
+             */
+            remember?: boolean;
+            /**
              * @description Return only once the turns are searchable.
              * @default false
              */
@@ -159,6 +164,11 @@ export interface components {
             metadata?: {
                 [key: string]: any;
             } | null;
+            /**
+             * @description False keeps the turns as history only: never searched, recalled or read for facts.
+             * @default true
+             */
+            remember?: boolean;
         };
         ContextResponse: {
             /** @description For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null. */
@@ -795,6 +805,11 @@ export interface components {
             occurred_at: string;
             /** @description True if `message` is only a placeholder. */
             erased: boolean;
+            /**
+             * @description False if it was added as history only.
+             * @default true
+             */
+            remember: boolean;
             /** @description The turn, as it was sent. */
             message: {
                 [key: string]: any;
@@ -830,6 +845,11 @@ export interface components {
             };
             /** @default false */
             erased?: boolean;
+            /**
+             * @description False if it is history only. Left out if true.
+             * @default true
+             */
+            remember?: boolean;
             /**
              * @description True if it backed a fact that is no longer current.
              * @default false
@@ -1332,6 +1352,11 @@ export interface components {
             metadata?: {
                 [key: string]: any;
             } | null;
+            /**
+             * @description False keeps the turns as history only: never searched, recalled or read for facts.
+             * @default true
+             */
+            remember?: boolean;
             /** @description Makes a repeat of this call harmless. */
             idempotency_key?: string | null;
         };

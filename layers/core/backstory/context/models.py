@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from backstory.base.fields import Identifier, Metadata, Model, Notice, QueryText
 from backstory.base.filters import MetadataFilter
-from backstory.ingest.models import AddRequest, SentTurns
+from backstory.ingest.models import AddRequest, Remember, SentTurns
 from backstory.memories.models import MemoryKind, Narrowing
 from backstory.search.excerpts import Reason
 from backstory.search.models import Included
@@ -15,7 +15,16 @@ from backstory.sessions.models import SessionRequest
 from backstory.turns.parts import Block, Format, Turn
 
 MAX_TOKENS = 100_000_000
-_OF_AN_ADDITION = ("namespace", "actor_id", "session_id", "agent_id", "turns", "idempotency_key", "metadata")
+_OF_AN_ADDITION = (
+    "namespace",
+    "actor_id",
+    "session_id",
+    "agent_id",
+    "turns",
+    "idempotency_key",
+    "metadata",
+    "remember",
+)
 
 
 class ContextRequest(SessionRequest):
@@ -47,6 +56,7 @@ class ContextRequest(SessionRequest):
     )
     idempotency_key: Identifier | None = Field(None, description="With `turns`: a repeat of this call adds nothing.")
     metadata: Metadata | None = Field(None, description="With `turns`: their metadata.")
+    remember: Remember = True
 
     @property
     def narrowing(self) -> Narrowing:

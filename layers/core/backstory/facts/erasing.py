@@ -61,7 +61,7 @@ SELECT s.memory_id, m.id, m.event_id, m.role, m.erased, m.id <> s.message_id AS 
 FROM {by_ids("memory_sources", "memory_id")} AS s,
      LATERAL (SELECT * FROM {lookup("messages", "id = s.message_id")} AS cited
               UNION ALL
-              SELECT * FROM {lookup("messages", "repeat_of = s.message_id")} AS again) AS m
+              SELECT * FROM {lookup("messages", "repeat_of = s.message_id AND remember")} AS again) AS m
 ORDER BY m.occurred_at, m.number
 """
 

@@ -79,7 +79,7 @@ _UNREAD = up_to_size(
     SELECT {_COLUMNS}, m.number, m.size_bytes, m.session_key, m.seq, e.number AS event_number, e.session_id, e.agent_id,
            e.extract_part_bytes, CASE m.number WHEN e.extract_number THEN e.extract_offset ELSE 0 END AS start
     FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id AND number >= e.extract_number")} AS m
-    WHERE coalesce(m.role, 'tool') = ANY(%(roles)s) AND NOT m.erased AND m.repeat_of IS NULL
+    WHERE coalesce(m.role, 'tool') = ANY(%(roles)s) AND m.remember AND NOT m.erased AND m.repeat_of IS NULL
     ORDER BY e.number, m.number LIMIT 100
     """,
     "event_number, number",
@@ -88,14 +88,14 @@ _UNREAD = up_to_size(
 
 _EARLIER_IN_SESSION = f"""
 SELECT {_COLUMNS} FROM backstory.messages m
-WHERE session_key = %(session_key)s AND seq < %(seq)s AND role IN ('user', 'assistant') AND NOT erased
+WHERE session_key = %(session_key)s AND seq < %(seq)s AND role IN ('user', 'assistant') AND remember AND NOT erased
   AND seq > (SELECT cleared_through_seq FROM backstory.sessions WHERE key = %(session_key)s)
 ORDER BY seq DESC LIMIT 3
 """
 _EARLIER_IN_EVENT = f"""
 SELECT {_COLUMNS} FROM backstory.messages m
 WHERE actor_key = %(actor)s AND event_id = %(event_id)s AND number < %(number)s
-  AND role IN ('user', 'assistant') AND NOT erased
+  AND role IN ('user', 'assistant') AND remember AND NOT erased
 ORDER BY number DESC LIMIT 3
 """
 

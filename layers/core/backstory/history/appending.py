@@ -27,11 +27,12 @@ class NewMessage:
     occurred_at: datetime
     is_dated: bool
     """False if the sender gave no time, so that `occurred_at` is when it was sent."""
+    remember: bool = True
 
     @cached_property
     def columns(self) -> Row:
         times = {"occurred_at": self.occurred_at, "utc_offset": utc_offset_of(self.occurred_at)}
-        return {"id": self.id} | times | turn_columns(self.turn)
+        return {"id": self.id, "remember": self.remember} | times | turn_columns(self.turn)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ FROM backstory.sessions s,
      {lookup("messages", "session_key = s.key AND digest = ANY(%(digest)b) AND seq <= s.cleared_through_seq")} AS m,
      {lookup("events", "id = m.event_id")} AS e
 WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s AND s.cleared_through_seq > 0 AND m.repeat_of IS NULL
-  AND e.agent_id IS NOT DISTINCT FROM %(agent_id)s
+  AND m.remember AND e.agent_id IS NOT DISTINCT FROM %(agent_id)s
   AND e.comparable_metadata IS NOT DISTINCT FROM backstory.comparable(%(metadata)s)
   AND NOT EXISTS (SELECT FROM backstory.messages WHERE repeat_of = m.id AND seq > s.cleared_through_seq)
 ORDER BY m.seq
@@ -119,13 +120,16 @@ event AS (
 ), messages AS (
     INSERT INTO backstory.messages
         (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
-         utc_offset, repeat_of)
+         utc_offset, repeat_of, remember)
     SELECT event.actor_key, event.id, session.key, seq_before + position,
-           new.id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of
+           new.id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of,
+           remember
     FROM event LEFT JOIN session ON true,
          unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
-                %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[])
-         WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, utc_offset, repeat_of, position)
+                %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[],
+                %(remember)b::boolean[])
+         WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, utc_offset, repeat_of, remember,
+                                 position)
     ORDER BY position
 )
 """

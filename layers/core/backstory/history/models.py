@@ -45,6 +45,7 @@ class MessageItem(Model):
     seq: int | None = Field(description="Its place in the session. A pop leaves a gap. Null without a session.")
     occurred_at: datetime
     erased: bool = Field(description="True if `message` is only a placeholder.")
+    remember: bool = Field(default=True, description="False if it was added as history only.")
     message: Turn = Field(description="The turn, as it was sent.")
 
 

@@ -9,7 +9,7 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.history.models import Message, MessageItem, Session
 
-MESSAGE_COLUMNS = "id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience"
+MESSAGE_COLUMNS = "id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience, remember"
 
 _IN_RANGE = f"""
 SELECT {MESSAGE_COLUMNS} FROM backstory.messages
@@ -30,6 +30,7 @@ _SALIENT = up_to_size(
     MAX_PAGE_BYTES,
 )
 
+_UNREMEMBERED = "SELECT FROM backstory.messages WHERE session_key = %s AND NOT remember LIMIT 1"
 _NUMBERS = f"SELECT DISTINCT number, id FROM {by_ids('messages')} AS m ORDER BY number"
 _BODIES = f"SELECT id, body FROM {by_ids('messages')} AS m WHERE NOT erased"
 
@@ -52,6 +53,10 @@ def in_range(
 
 def salient(conn: Connection, session: Session, after: int, through: int, each: int) -> list[Message]:
     return _messages(conn, _SALIENT, session, after, through, each)
+
+
+def has_unremembered(conn: Connection, session: Session) -> bool:
+    return bool(conn.execute(_UNREMEMBERED, [session.key]).rowcount)
 
 
 def numbers(conn: Connection, actor_key: int, ids: Sequence[UUID]) -> list[tuple[int, UUID]]:
@@ -85,5 +90,6 @@ def _item(row: Row, session_id: str | None) -> MessageItem:
         seq=row["seq"],
         occurred_at=row["occurred_at"],
         erased=row["erased"],
+        remember=row["remember"],
         message=row["body"],
     )

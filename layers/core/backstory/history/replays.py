@@ -17,7 +17,7 @@ SELECT e.id, CASE WHEN e.erased OR a.actor_id IS NULL THEN 'SKIPPED' ELSE e.stat
 FROM backstory.events e JOIN backstory.actors a ON a.key = e.actor_key
 WHERE e.namespace_key = %(namespace)s AND e.idempotency_hash = {KEY_HASH}
 """
-_TIMES = f"SELECT occurred_at FROM {lookup('messages', 'event_id = %(event)s')} AS m"
+_STORED = f"SELECT occurred_at, remember FROM {lookup('messages', 'event_id = %(event)s')} AS m"
 
 # A popped message is kept this long, for a caller who lost the answer.
 _POP_IS_RECENT = "pops.created_at > now() - interval '10 minutes'"
@@ -44,10 +44,12 @@ def earlier_event(conn: Connection, actor: Actor, event: NewEvent, body_digest: 
     earlier = conn.execute(_EARLIER_EVENT, event.parameters(actor) | {"body_digest": body_digest}).fetchone()
     if earlier is None:
         return None
-    times = {row["occurred_at"] for row in conn.execute(_TIMES, {"actor": actor.key, "event": earlier["id"]})}
+    stored = conn.execute(_STORED, {"actor": actor.key, "event": earlier["id"]}).fetchall()
+    times = {row["occurred_at"] for row in stored}
     # Messages may have been erased since, so only the times of those that are left can be compared.
     is_redated = all(m.is_dated for m in event.messages) and not times <= {m.occurred_at for m in event.messages}
-    if not earlier["is_same"] or is_redated:
+    remembers_alike = {row["remember"] for row in stored} <= {m.remember for m in event.messages}
+    if not earlier["is_same"] or is_redated or not remembers_alike:
         raise ConflictError("idempotency_key: was already used with another body; use a new key for new turns")
     return earlier
 

@@ -131,7 +131,8 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
     for message_id, sent in zip(_message_ids(event_id, request), request.turns, strict=True):
         turn = dict(sent)
         given = turn.pop("occurred_at", None) or request.occurred_at
-        messages.append(NewMessage(message_id, turn, parse_zoned_time(given or sent_at), is_dated=given is not None))
+        occurred_at = parse_zoned_time(given or sent_at)
+        messages.append(NewMessage(message_id, turn, occurred_at, given is not None, request.remember))
     return NewEvent(event_id, request.session_id, request.agent_id, request.metadata, request.idempotency_key, messages)
 
 

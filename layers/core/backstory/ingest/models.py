@@ -50,6 +50,9 @@ SentTurn = Annotated[
 SentTurns = Annotated[
     list[SentTurn], Field(min_length=1, max_length=MAX_TURNS_IN_EVENT), at_most(MAX_TURNS_IN_EVENT, "turns")
 ]
+Remember = Annotated[
+    bool, Field(description="False keeps the turns as history only: never searched, recalled or read for facts.")
+]
 
 
 class AddRequest(ActorRequest):
@@ -62,6 +65,7 @@ class AddRequest(ActorRequest):
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")
     metadata: Metadata | None = None
     occurred_at: ZonedTime | None = Field(None, description="When the turns were said. Now, by default.")
+    remember: Remember = True
 
 
 class AddResponse(Model):

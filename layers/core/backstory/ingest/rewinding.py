@@ -9,7 +9,7 @@ from backstory.base.errors import ConflictError, TooLargeError, UnavailableError
 from backstory.base.fields import Id, Identifier, Metadata, Notice
 from backstory.base.scope import Scope
 from backstory.ingest.accept import accept_in_transaction
-from backstory.ingest.models import AddRequest, SentTurns
+from backstory.ingest.models import AddRequest, Remember, SentTurns
 from backstory.sessions import lifecycle
 from backstory.sessions.models import Seq, SessionRequest
 from backstory.sessions.storage import SessionStorage
@@ -28,6 +28,7 @@ class SessionRewindRequest(SessionRequest):
     )
     agent_id: Identifier | None = Field(None, description="Of the turns.")
     metadata: Metadata | None = Field(None, description="Of the turns.")
+    remember: Remember = True
     idempotency_key: Identifier | None = Field(None, description="Makes a repeat of this call harmless.")
 
     @model_validator(mode="after")

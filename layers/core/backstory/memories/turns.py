@@ -39,7 +39,7 @@ SELECT m.id, m.event_id, m.role, m.body, m.repeat_of, m.occurred_at, m.utc_offse
         WHERE m.repeat_of IS NOT NULL AND twin.actor_key = m.actor_key AND m.repeat_of IN (twin.id, twin.repeat_of)
         ORDER BY 1 LIMIT 1) AS shared_memory_id
 FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id")} AS m
-WHERE m.role IN ('user', 'assistant') AND NOT m.erased AND {_turn_citing("m.id")} IS NULL
+WHERE m.role IN ('user', 'assistant') AND m.remember AND NOT m.erased AND {_turn_citing("m.id")} IS NULL
 ORDER BY m.number
 """
 

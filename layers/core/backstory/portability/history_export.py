@@ -28,7 +28,7 @@ LIMIT 100
 
 _MESSAGES = f"""
 SELECT m.number, m.id, m.event_id, m.seq, m.body AS message, m.erased, m.repeat_of, m.occurred_at, m.created_at,
-       m.utc_offset, (SELECT session_id FROM backstory.sessions WHERE key = m.session_key),
+       m.utc_offset, m.remember, (SELECT session_id FROM backstory.sessions WHERE key = m.session_key),
        EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s,
                            {lookup("memories", "id = s.memory_id AND outdated")} AS t) AS outdated
 FROM (SELECT m.*

@@ -51,6 +51,7 @@ class MessageRecord(Record):
     seq: Annotated[Count, Field(ge=1)] | None = None
     message: StoredTurn
     erased: bool = False
+    remember: bool = Field(True, description="False if it is history only. Left out if true.", exclude_if=bool)
     outdated: bool = Field(False, description="True if it backed a fact that is no longer current.")
     repeat_of: Id | None = Field(
         None, description="An equal message, cleared from the session, whose memory it shares."

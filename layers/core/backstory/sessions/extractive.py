@@ -30,12 +30,19 @@ class _Line:
 
 
 def extract(
-    storage: SessionParts, session: Session, through: int, stored: Summary | None, room: int, cost: TextCost
+    storage: SessionParts,
+    session: Session,
+    through: int,
+    stored: Summary | None,
+    room: int,
+    cost: TextCost,
+    *,
+    for_handoff: bool = False,
 ) -> str:
     """Stand in for the history up to `through`, carrying on from a stored summary of its first part if there is one."""
     opening = clip_end(stored.content, room * 2 // 3, cost) if stored else ""
     after = stored.through_seq if stored and opening == stored.content else session.cleared_through_seq
-    ranked = _ranked(_candidates(storage, session, after, through))
+    ranked = _ranked(_candidates(storage, session, after, through, for_handoff))
 
     chosen = []
     empty = cost("")
@@ -52,14 +59,15 @@ def extract(
     return clip_end(text or "(nothing was said)", room, cost)
 
 
-def _candidates(storage: SessionParts, session: Session, after: int, through: int) -> list[_Line]:
+def _candidates(storage: SessionParts, session: Session, after: int, through: int, for_handoff: bool) -> list[_Line]:
     first = storage.messages(session, after, through, ends.OPENING)
     latest = storage.messages(session, after, through, _LATEST_MESSAGES, newest_first=True)
     salient = storage.salient_messages(session, after, through, ends.SALIENT_FROM_EACH_END)
     # People open with what they came for, in any language.
     opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}
-    return sorted(line for message in messages.values() for line in _lines(message, message is opener))
+    usable = [message for message in messages.values() if message.item.remember or not for_handoff]
+    return sorted(line for message in usable for line in _lines(message, message is opener))
 
 
 def _lines(message: Message, is_opener: bool) -> list[_Line]:

@@ -103,11 +103,14 @@ def clear(storage: SessionStorage, request: SessionRequest) -> SessionClearRespo
 
 
 def _make_handoff(storage: SessionStorage, session: Session, notes: str | None) -> Handoff:
+    """A handoff reaches other sessions, so it holds nothing of a message that is history only."""
     summary = None
     if session.message_count:
-        stored = next(iter(storage.summaries(session, 0, session.last_seq, 0, 1)), None)
-        summary = extract(storage, session, session.last_seq, stored, _HANDOFF_SUMMARY_CHARS, len)
-    last, _ = Tail(storage, session).within(_HANDOFF_TURN_BYTES, _handoff_share)
+        usable = [] if storage.has_unremembered(session) else storage.summaries(session, 0, session.last_seq, 0, 1)
+        stored = next(iter(usable), None)
+        summary = extract(storage, session, session.last_seq, stored, _HANDOFF_SUMMARY_CHARS, len, for_handoff=True)
+    newest, _ = Tail(storage, session).within(_HANDOFF_TURN_BYTES, _handoff_share)
+    last = [exchange for exchange in newest if all(message.item.remember for message in in_order([exchange]))]
     return Handoff(
         session_id=session.session_id,
         notes=notes,

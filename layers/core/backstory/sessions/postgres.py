@@ -62,6 +62,9 @@ class PostgresSessions:
         self.actor = actors.find(connection(), self._scope)
         return sessions.find(connection(), self._actor_key, session_id)
 
+    def has_unremembered(self, session: Session) -> bool:
+        return reading.has_unremembered(connection(), session)
+
     def create(self, session_id: str, agent_id: str | None) -> Session:
         return sessions.create(connection(), self._actor_key, session_id, agent_id)
 

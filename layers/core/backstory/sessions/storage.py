@@ -43,6 +43,9 @@ class SessionStorage(SessionParts, Protocol):
 
     def find(self, session_id: str) -> Session | None: ...
 
+    def has_unremembered(self, session: Session) -> bool:
+        """Whether any of its messages is history only."""
+
     def create(self, session_id: str, agent_id: str | None) -> Session: ...
 
     def overviews(
