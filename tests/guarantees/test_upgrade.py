@@ -1,133 +1,37 @@
 """A database as the first release left it, opened by today's code. released/README.md says what it holds."""
 
-import hashlib
 import json
 import re
 import uuid
 from datetime import datetime
-from pathlib import Path
 
-import psycopg
 import pytest
-from psycopg.conninfo import make_conninfo
 
-from backstory.db import connection, migrate
-from backstory_local import gateway, poller
+from backstory_local import poller
 from tests.support import leftovers
 from tests.support.api import Api, process, skip_waits, sweep, unique, user
 from tests.support.erasing import erase, exported, history, produce, remembered
-from tests.support.facts import facts_of, restate
-from tests.support.provider import ScriptedModel
+from tests.support.facts import facts_of
+from tests.support.released import Release, all_records, assert_reads_the_same, cut_to, in_any_format
 
-RELEASED = Path(__file__).with_name("released")
-MIGRATIONS = Path(migrate.__file__).with_name("migrations")
-DIGESTS = dict(line.split()[::-1] for line in (RELEASED / "migrations.sha256").read_text().splitlines())
-NOTES = json.loads((RELEASED / "notes.json").read_text())
-RECORD_TYPES = {"session", "event", "message", "fact", "summary", "handoff", "profile_entry"}
+RELEASE = Release("0009")
+NOTES, frozen, assert_nothing_erased_is_held = RELEASE.notes, RELEASE.lines, RELEASE.assert_nothing_erased_is_held
+# Whatever today's date, this event is still backing off.
+STILL_BACKING_OFF = """UPDATE backstory.events SET queued_at = now(), due_at = now() + interval '15 minutes'
+                       WHERE status = 'PROCESSING' AND outages > 0"""
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-
-
-def frozen(name):
-    return [json.loads(line) for line in (RELEASED / f"{name}.jsonl").read_text().splitlines()]
-
-
-def load_released(url):
-    *tables, sequences = (RELEASED / "database.sql").read_text(encoding="utf-8").split("\\.\n\n")
-    with psycopg.connect(url) as conn:
-        conn.execute("CREATE SCHEMA backstory")
-        conn.execute(
-            "CREATE TABLE backstory.migrations (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
-        )
-        for name in DIGESTS:
-            conn.execute((MIGRATIONS / name).read_bytes())
-        conn.execute("DELETE FROM backstory.installation")
-        for table in tables:
-            statement, _, rows = table.partition("\n")
-            with conn.cursor().copy(statement) as copy:
-                copy.write(rows)
-        conn.execute(sequences)
-        # Whatever today's date, this event is still backing off.
-        conn.execute(
-            """UPDATE backstory.events SET queued_at = now(), due_at = now() + interval '15 minutes'
-               WHERE status = 'PROCESSING' AND outages > 0"""
-        )
-
-
-@pytest.fixture
-def chat(provider, monkeypatch):
-    for name in ("chat", "embedder"):
-        monkeypatch.setitem(provider.models, name, ScriptedModel(f"scripted/{name}"))
-    provider.models["chat"].default = restate
-    return provider.models["chat"]
 
 
 @pytest.fixture
 def upgraded(admin, postgres, chat):
-    """The admin key in each namespace, by name, while the handlers use a freshly upgraded database."""
-    # What other tests left in the queues belongs to the shared database.
-    process()
-    name = f"released_{uuid.uuid4().hex}"
-    url = make_conninfo(postgres.url, dbname=name)
-    with psycopg.connect(postgres.url, autocommit=True) as server, pytest.MonkeyPatch.context() as patch:
-        server.execute(f"CREATE DATABASE {name}")
-        try:
-            load_released(url)
-            migrate.migrate(url)
-            patch.setenv("BACKSTORY_DATABASE_URL", url)
-            connection.close()
-            gateway.forget_authorizations()
-            yield {namespace: Api(admin.post, admin.key, namespace) for namespace in ("plain", "facts", "doomed")}
-            process()
-        finally:
-            connection.close()
-            gateway.forget_authorizations()
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with RELEASE.upgraded(admin, postgres, "plain", "facts", "doomed", prepare=STILL_BACKING_OFF) as apis:
+        yield apis
 
 
 @pytest.fixture
 def settled(upgraded):
     skip_waits()
     return upgraded
-
-
-def cut_to(old, new):
-    """`new`, without the fields that `old` does not have. What a caller stored is compared whole."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        whole = ("message", "metadata", "value")
-        return {key: new[key] if key in whole else cut_to(old[key], new[key]) for key in old if key in new}
-    if isinstance(old, list) and isinstance(new, list):
-        return [*map(cut_to, old, new), *new[len(old) :]]
-    return new
-
-
-def in_any_format(records):
-    known = [record | {"version": None} for record in records if record["type"] in RECORD_TYPES]
-    return sorted(known, key=lambda record: record["actor_id"])
-
-
-def assert_reads_the_same(api, reads):
-    for read in reads:
-        asked = (read["operation"], read["request"])
-        response = api.send(read["operation"], json.dumps(read["request"]).encode())
-        assert response.status == read["status"], (asked, response.body[:300])
-        old, new = read["answer"], response.json()
-        if old is None:
-            continue
-        if read["operation"] == "search":
-            new["results"] = new["results"][:1]
-        if read["operation"] == "export":
-            old, new = in_any_format(old["records"]), in_any_format(new["records"])
-        assert cut_to(old, new) == old, asked
-
-
-def all_records(apis):
-    return {name: exported(api) for name, api in apis.items()}
-
-
-def assert_nothing_erased_is_held(apis):
-    text = json.dumps(all_records(apis), ensure_ascii=False)
-    assert [word for word in NOTES["erased_words"] if word in text] == []
-    assert leftovers.holders(*(word.lower() for word in NOTES["erased_words"] if word.isascii()), "brahim") == set()
 
 
 def status_of(api, actor_id):
@@ -146,11 +50,6 @@ def redrive(queues, body):
         MessageDeduplicationId=unique("message"),
         MessageAttributes={name: {"DataType": "String", "StringValue": text} for name, text in origin.items()},
     )
-
-
-def test_the_released_migrations_are_unchanged():
-    first = sorted(MIGRATIONS.glob("*.sql"))[:9]
-    assert {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in first} == DIGESTS
 
 
 def test_everything_reads_the_same_before_and_after_the_waiting_work(upgraded, chat):
