@@ -59,7 +59,8 @@ class Release:
     def assert_nothing_erased_is_held(self, apis):
         words, text = self.notes["erased_words"], json.dumps(all_records(apis), ensure_ascii=False)
         assert [word for word in words if word in text] == []
-        assert leftovers.holders(*(word.lower() for word in words if word.isascii()), "brahim") == set()
+        holders = leftovers.holders(*(word.lower() for word in words if word.isascii()), "brahim")
+        assert not holders, holders
 
     def _load(self, url, prepare):
         *tables, sequences = self.text("database.sql").split("\\.\n\n")
