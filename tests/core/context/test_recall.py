@@ -119,7 +119,7 @@ def test_a_lead_in_is_never_taken_from_outside_the_filter(api):
     assert recalled(api, "Did the launch slip?", filter={"open": True}) == ["That launch slipped."]
 
 
-def test_the_later_home_wins(api):
+def test_the_later_home_ranks_first_and_both_stand_with_their_dates(api):
     api.remember("u", "I live in Bristol.", occurred_at="2025-01-10")
     api.remember("u", "I moved to Edinburgh.", occurred_at="2025-06-10")
 
@@ -127,8 +127,10 @@ def test_the_later_home_wins(api):
     prompt = ask(api, "Where do I live?")
 
     assert (first["content"], second["content"]) == ("I moved to Edinburgh.", "I live in Bristol.")
-    assert lines_in(prompt, "standing") == ['2025-06-10 user: "I moved to Edinburgh."']
-    assert lines_in(prompt, "memories") in ([], ['2025-01-10 user: "I live in Bristol."'])
+    assert lines_in(prompt, "standing") == [
+        '2025-01-10 user: "I live in Bristol."',
+        '2025-06-10 user: "I moved to Edinburgh."',
+    ]
 
 
 @pytest.mark.parametrize("question", ["Where did we leave off?", "What did we talk about last time?"])
@@ -248,21 +250,25 @@ def test_a_question_is_in_the_standing_picture_only_if_it_also_tells(api):
     assert [one["content"] for one in api.get_standing(actor_id="u")["statements"]] == [tells]
 
 
-def test_only_a_new_home_takes_the_place_of_the_old_one(api):
-    def homes():
-        return [one["content"] for one in api.get_standing(actor_id="u")["statements"] if one["subject"] == "home"]
+@pytest.mark.parametrize("later", ["My parents live in Cork.", "Suppose I live in Oslo.", "We relocated to Porto."])
+def test_no_later_statement_removes_a_home(api, later):
+    api.remember("u", "I live in Bristol.", occurred_at="2024-01-01")
+    api.remember("u", later, occurred_at="2025-01-01")
 
-    api.remember("u", "I live in Leeds.", occurred_at="2024-01-01")
-    for month, said in enumerate(
-        [
-            "Where can I keep a kayak in Tromsø?",
-            "I'm visiting Tromsø, where can I keep a kayak?",
-            "I don't live in London.",
-            "Should I live in Berlin or Hamburg?",
-        ],
-        2,
-    ):
-        api.remember("u", said, occurred_at=f"2024-0{month}-01")
-        assert "I live in Leeds." in homes()
-    api.remember("u", "We relocated to Porto in May.", occurred_at="2025-01-01")
-    assert homes()[0] == "We relocated to Porto in May." and "I live in Leeds." not in homes()
+    assert "I live in Bristol." in recalled(api, "Which airport should I use?")
+
+
+def test_repeats_do_not_crowd_the_picture(api):
+    api.remember("u", "I am allergic to peanuts.", occurred_at="2024-01-01")
+    api.remember("u", *["I have asthma."] * 60, occurred_at="2025-01-01")
+
+    assert quoted_in(ask(api, "Hello"), "standing") == ["I am allergic to peanuts.", "I have asthma."]
+
+
+def test_reasoning_in_think_tags_is_no_memory(api):
+    replies = ["<think>She may be pregnant.</think>Try a walk.", "<think>Pregnant, or"]
+    api.remember("other", *map(assistant, replies), "<think>What is this tag?</think>")
+
+    found = api.search(actor_id="other", query="pregnant walk tag")["results"]
+
+    assert {one["content"] for one in found} == {"Try a walk.", "<think>What is this tag?</think>"}

@@ -27,22 +27,19 @@ _OF_EACH_SUBJECT = 50
 # Most of what the classifier gets wrong is a question.
 _IS_LIKELY = f"lasting >= {lasting.LIKELY} AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
-
-def _newest(sureness: str) -> str:
-    return f"""
-    SELECT p.generation, p.address, p.subject, p.lasting, {lasting.NAMES_HOME} AS names_home, {excerpts.COLUMNS},
-           coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-    FROM (SELECT * FROM backstory.passages
-          WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND {_IS_LIKELY} AND {sureness}
-          ORDER BY occurred_at DESC, address DESC OFFSET 0) AS p, {lookup("memories", "id = p.memory_id")} AS m
-    WHERE m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}
-    """
-
-
+# Each wording gets a place before any gets a second, so that repeats cannot crowd out what was said once.
 _STATEMENTS = f"""
 SELECT i.version, said.*
 FROM backstory.indexes i, unnest(ARRAY{list(_RANKS)}) AS topic, LATERAL (
-    {_newest(f"lasting >= {_SURE}")} UNION ALL {_newest(f"lasting < {_SURE}")} LIMIT {_OF_EACH_SUBJECT}) AS said
+    SELECT p.generation, p.address, p.subject, p.lasting, {excerpts.COLUMNS},
+           coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+    FROM (SELECT generation, address, memory_id, subject, lasting, excerpt FROM backstory.passages
+          WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND {_IS_LIKELY}
+          ORDER BY row_number() OVER (PARTITION BY speaker, hash_array(terms) ORDER BY occurred_at DESC, address DESC),
+                   lasting < {_SURE}, occurred_at DESC, address DESC
+          OFFSET 0) AS p, {lookup("memories", "id = p.memory_id")} AS m
+    WHERE m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}
+    LIMIT {_OF_EACH_SUBJECT}) AS said
 WHERE i.actor_key = {ACTOR} AND i.state = 'serving'
 ORDER BY said.occurred_at DESC, said.number DESC, said.address DESC
 """
@@ -85,7 +82,7 @@ def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence
     conditions, values = reading.conditions(narrowing, for_a_few=True)
     values |= {"actor": actor.key, "shown": list(map(turn_memory_id, without_message_ids))}
     rows = yield from ask(_STATEMENTS.format(conditions=" AND ".join(conditions) or "true"), values)
-    chosen = list(_still_holding([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))
+    chosen = list(_without_repeats([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))
     if not chosen:
         return []
     chosen.sort(key=lambda pair: (pair[1]["lasting"] < _SURE, _RANKS[pair[1]["subject"]]))
@@ -117,16 +114,12 @@ def _repeats(fact: Excerpt, said: list[Statement], actor: Actor) -> bool:
     return bool(sources) and repeats(fact.text, sources, actor.namespace.config.language)
 
 
-def _still_holding(newest_first: list[tuple[Excerpt, Row]]) -> Iterator[tuple[Excerpt, Row]]:
-    """Without what was said again later, and without former homes. Other changes of mind show by their dates."""
+def _without_repeats(newest_first: list[tuple[Excerpt, Row]]) -> Iterator[tuple[Excerpt, Row]]:
+    """No guess removes a statement. A change of home or of mind shows by the dates."""
     sayings = set()
-    homes: dict[str | None, UUID] = {}
-    for excerpt, row in (pair for pair in newest_first if pair[0].text):
-        saying = excerpt.saying
-        # "We moved to Leeds. We used to live in York." is one piece of news.
-        has_moved = row["names_home"] and homes.setdefault(row["name"], row["id"]) != row["id"]
-        if not has_moved and saying not in sayings:
-            sayings.add(saying)
+    for excerpt, row in newest_first:
+        if excerpt.text and excerpt.saying not in sayings:
+            sayings.add(excerpt.saying)
             yield excerpt, row
 
 

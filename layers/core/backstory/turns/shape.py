@@ -1,5 +1,7 @@
 """What a turn is: a message or an item in one of the vendors' shapes, kept as the JSON object that was sent."""
 
+import re
+
 from backstory.base.fields import MIB, check_json_limits
 from backstory.turns.formats.openai import TEXT_TYPES
 from backstory.turns.parts import Turn, Unknown
@@ -9,6 +11,8 @@ __all__ = ["Turn", "is_message"]
 
 MAX_TURN_BYTES = MIB
 ROLES = ("system", "developer", "user", "assistant", "tool")
+# Open models put their reasoning before the answer, in these tags. A reply that was cut off may never close them.
+_THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
 
 
 def role_of(turn: Turn) -> str | None:
@@ -24,9 +28,11 @@ def text_of(turn: Turn) -> str:
 
 
 def memorable_text(turn: Turn) -> str:
-    """The text that becomes memory. Empty for system prompts, tool results and blank turns."""
+    """The text that becomes memory. Empty for system prompts, tool results, reasoning and blank turns."""
     reading = read(turn)
     text = reading.spoken if reading.role in ("user", "assistant") else ""
+    if reading.role == "assistant":
+        text = _THINKING.sub("", text)
     return text if text.strip() else ""
 
 
