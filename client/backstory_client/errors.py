@@ -29,9 +29,18 @@ class UnexpectedResponseError(BackstoryError):
 class ApiError(BackstoryError):
     """The service, or the gateway before it, refused the call or failed."""
 
-    def __init__(self, message: str, status: int, code: str | None = None, request_id: str | None = None) -> None:
-        super().__init__(message, status, code, request_id)
+    def __init__(
+        self,
+        message: str,
+        status: int,
+        code: str | None = None,
+        request_id: str | None = None,
+        field: str | None = None,
+        reason: str | None = None,
+    ) -> None:
+        super().__init__(message, status, code, request_id, field, reason)
         self.message, self.status, self.code, self.request_id = message, status, code, request_id
+        self.field, self.reason = field, reason
 
     def __str__(self) -> str:
         request = f", request {self.request_id}" if self.request_id else ""

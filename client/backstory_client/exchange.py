@@ -89,8 +89,8 @@ def _refusal(response: httpx2.Response) -> errors.ApiError:
     status = response.status_code
     error_type = errors.BY_STATUS.get(status, errors.ApiError)
     match _json_object(response):
-        case {"error": {"message": message, "code": code, "request_id": request_id}}:
-            return error_type(message, status, code, request_id)
+        case {"error": {"message": message, "code": code, "request_id": request_id} as cause}:
+            return error_type(message, status, code, request_id, cause.get("field"), cause.get("reason"))
     message = _GATEWAY_ADVICE.get(status) or response.reason_phrase
     return error_type(message, status, request_id=response.headers.get("apigw-requestid"))
 

@@ -6,8 +6,14 @@ from backstory.web.operation import operation
 
 @operation("add", needs=Access.WRITE, statuses=(202,))
 def handler(request: AddRequest, scope: Scope) -> AddResponse:
-    """Store turns.
+    """Store turns, or bring a session into line with a `history`.
 
     They are in the session's history when this returns, and searchable once `status` says `READY`.
     """
-    return accept(scope, request)
+    if request.history is None:
+        return accept(scope, request)
+    # Undoing needs every kind, which a cold start for plain turns should not wait for.
+    from backstory.reconciling.reconcile import reconcile
+    from backstory.registry import KINDS
+
+    return reconcile(scope, request, KINDS).added

@@ -505,7 +505,9 @@ class AddResponse(Model):
     status: str
     replayed: bool
     message_ids: list[str]
-    """One for each turn, in order."""
+    """One for each turn, in order. With `history`, for each new one."""
+    history_cursor: str | None = None
+    """With `history`: stands for all of it in a later call."""
     warnings: list[Notice] = Field([], validate_default=True)
     """Names the turns that hold content in no known shape."""
 

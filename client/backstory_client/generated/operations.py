@@ -16,18 +16,20 @@ class Operations:
     def add(
         self,
         *,
-        turns: Sequence[Mapping[str, Any] | BaseModel],
         namespace: str | None = None,
         actor_id: str | None = None,
-        agent_id: str | None = None,
         session_id: str | None = None,
+        turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        history: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        history_options: params.HistoryOptions = ...,
+        agent_id: str | None = None,
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         occurred_at: datetime | str | None = None,
         remember: bool = True,
         wait: bool = False,
     ) -> models.AddResponse:
-        """Store turns.
+        """Store turns, or bring a session into line with a `history`.
 
         They are in the session's history when this returns, and searchable once `status` says `READY`.
 
@@ -35,6 +37,9 @@ class Operations:
         actor_id: Whose data. A key bound to an actor may leave it out.
         turns: Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. Bytes go
         in base64. Each may have its own `occurred_at`.
+        history: In place of `turns`: the whole conversation, as your application holds it. The session is
+        brought into line with it, so a turn that differs is an edit. Each turn may have a `tracking_id` and
+        `remember`.
         idempotency_key: Makes a repeat of this call harmless.
         occurred_at: When the turns were said. Now, by default.
         remember: False keeps the turns as history only: never searched, recalled or read for facts.

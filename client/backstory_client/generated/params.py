@@ -60,6 +60,23 @@ class FactRecord(TypedDict, total=False):
     """Minutes east of UTC. Left out for none."""
 
 
+class HistoryOptions(TypedDict, total=False):
+    mode: Literal["whole", "shared", "cautious", "tracked", "latest"]
+    """What becomes of stored turns that `history` lacks. `whole` undoes them. `shared` does too, but only those that were in a history before. `cautious` undoes no question, and starts the session afresh instead. `tracked` keeps all but the `removed`. With `latest`, `history` is only the exchange in progress."""
+    cursor: str | None
+    """`history_cursor` of an earlier answer. `history` then holds only the turns after its own."""
+    known: int | None
+    """How many of the cursor's turns are unchanged. All, by default."""
+    more: bool
+    """The history goes on in another call, so nothing after this part is undone."""
+    removed: Sequence[str]
+    """With `tracked`: the `tracking_id` of each turn taken back."""
+    forks: bool
+    """With `tracked`: also undo a branch that the history has left."""
+    clear: bool
+    """Start the session afresh from the history. Its old turns stay searchable."""
+
+
 class MessageRecord(TypedDict, total=False):
     version: Required[Literal[1]]
     """Of the record format."""

@@ -9,11 +9,11 @@ export abstract class Operations {
   protected abstract call<Answer>(name: string, rules: Rules, fields: object, options?: CallOptions): Promise<Answer>;
 
   /**
-   * Store turns.
+   * Store turns, or bring a session into line with a `history`.
    *
    * They are in the session's history when this returns, and searchable once `status` says `READY`.
    */
-  add(fields: types.AddRequest, options?: CallOptions): Promise<types.AddResponse> {
+  add(fields: types.AddRequest = {}, options?: CallOptions): Promise<types.AddResponse> {
     return this.call("add", { repeatable: true, keyed: true, inNamespace: true }, fields, options);
   }
 

@@ -19,12 +19,17 @@ export interface components {
             namespace?: string;
             /** @description Whose data. A key bound to an actor may leave it out. */
             actor_id?: string | null;
-            /** @description Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. Bytes go in base64. Each may have its own `occurred_at`. */
-            turns: {
-                [key: string]: any;
-            }[];
-            agent_id?: string | null;
             session_id?: string | null;
+            /** @description Messages of OpenAI, Anthropic, Bedrock Converse or the Vercel AI SDK, or Responses items. Bytes go in base64. Each may have its own `occurred_at`. */
+            turns?: {
+                [key: string]: any;
+            }[] | null;
+            /** @description In place of `turns`: the whole conversation, as your application holds it. The session is brought into line with it, so a turn that differs is an edit. Each turn may have a `tracking_id` and `remember`. */
+            history?: {
+                [key: string]: any;
+            }[] | null;
+            history_options?: components["schemas"]["HistoryOptions"];
+            agent_id?: string | null;
             /** @description Makes a repeat of this call harmless. */
             idempotency_key?: string | null;
             metadata?: {
@@ -49,8 +54,10 @@ export interface components {
             /** @enum {string} */
             status: "ACCEPTED" | "PROCESSING" | "READY" | "SKIPPED" | "FAILED";
             replayed: boolean;
-            /** @description One for each turn, in order. */
+            /** @description One for each turn, in order. With `history`, for each new one. */
             message_ids: string[];
+            /** @description With `history`: stands for all of it in a later call. */
+            history_cursor: string | null;
             /**
              * @description Names the turns that hold content in no known shape.
              * @default []
@@ -601,6 +608,38 @@ export interface components {
             message: {
                 [key: string]: any;
             };
+        };
+        HistoryOptions: {
+            /**
+             * @description What becomes of stored turns that `history` lacks. `whole` undoes them. `shared` does too, but only those that were in a history before. `cautious` undoes no question, and starts the session afresh instead. `tracked` keeps all but the `removed`. With `latest`, `history` is only the exchange in progress.
+             * @default whole
+             * @enum {string}
+             */
+            mode?: "whole" | "shared" | "cautious" | "tracked" | "latest";
+            /** @description `history_cursor` of an earlier answer. `history` then holds only the turns after its own. */
+            cursor?: string | null;
+            /** @description How many of the cursor's turns are unchanged. All, by default. */
+            known?: number | null;
+            /**
+             * @description The history goes on in another call, so nothing after this part is undone.
+             * @default false
+             */
+            more?: boolean;
+            /**
+             * @description With `tracked`: the `tracking_id` of each turn taken back.
+             * @default []
+             */
+            removed?: string[];
+            /**
+             * @description With `tracked`: also undo a branch that the history has left.
+             * @default false
+             */
+            forks?: boolean;
+            /**
+             * @description Start the session afresh from the history. Its old turns stay searchable.
+             * @default false
+             */
+            clear?: boolean;
         };
         Identity: {
             key_id: string;
@@ -1562,6 +1601,7 @@ export type GetMessagesRequest = components['schemas']['GetMessagesRequest'];
 export type Handoff = components['schemas']['Handoff'];
 export type HandoffRecord = components['schemas']['HandoffRecord'];
 export type HandoffTurn = components['schemas']['HandoffTurn'];
+export type HistoryOptions = components['schemas']['HistoryOptions'];
 export type Identity = components['schemas']['Identity'];
 export type InitRequest = components['schemas']['InitRequest'];
 export type Key = components['schemas']['Key'];

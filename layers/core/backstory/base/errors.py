@@ -1,9 +1,20 @@
 """Refusals that callers are told about. A message names the field and the cure, and never quotes users' text."""
 
+import re
+
+_FIELD = re.compile(r"([\w.\[\]]+): ")
+
 
 class RefusalError(Exception):
     status: int
     code: str
+    reason: str | None = None
+    """Names a cause that a client can mend by itself."""
+
+    @property
+    def field(self) -> str | None:
+        found = _FIELD.match(str(self))
+        return found[1] if found else None
 
 
 class BadInputError(RefusalError):

@@ -2,13 +2,18 @@
 
 import time
 from collections.abc import Sequence
+from uuid import UUID
 
+from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids
 from backstory.erasure_rules import tombstones
 from backstory.history import erasing as history
-from backstory.history import events
-from backstory.kinds.erasing import Erasure
+from backstory.history import events, removed
+from backstory.kinds.erasing import Erasure, Selection
 from backstory.kinds.kind import Kind
+from backstory.namespaces.actors import Actor
+
+_CLEANING_SECONDS = 2
 
 _LEAVING = f"SELECT id, event_id, coalesce(repeat_of, id) AS original FROM {by_ids('messages')} AS m"
 _EVENTS_WITH_REPEATS = f"SELECT DISTINCT event_id FROM {by_ids('messages', 'repeat_of')} AS m"
@@ -18,6 +23,7 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
     """The caller holds the actor's lock."""
     conn, actor, selection = erasure.conn, erasure.actor, erasure.selection
     leaving = erasure.rows(_LEAVING, selection.all_messages)
+    removed.note(conn, actor, selection.all_messages, undone=erasure.is_pop)
     for kind in reversed(kinds):
         kind.erase(erasure)
     if touched := selection.events | erasure.loosened_events | {message["event_id"] for message in leaving}:
@@ -40,6 +46,13 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
     tombstones.add(conn, actor.actor_hash, erasure.tombstones)
     history.erase_idempotency_keys(conn, actor, selection.idempotency_keys_of)
     erasure.deleted.sessions += history.erase_sessions(conn, selection.session_keys)
+
+
+def undo(conn: Connection, actor: Actor, message_ids: set[UUID], kinds: Sequence[Kind]) -> None:
+    """Remove messages as if they had never been added. What they changed is put back."""
+    erasure = Erasure(conn, actor, Selection(messages=message_ids), is_pop=True)
+    erase(erasure, kinds, leave_placeholders=False)
+    clean_up(erasure, kinds, time.monotonic() + _CLEANING_SECONDS)
 
 
 def clean_up(erasure: Erasure, kinds: Sequence[Kind], deadline: float) -> bool:

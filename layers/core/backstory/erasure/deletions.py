@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from typing import Any, Literal
+from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -11,7 +12,7 @@ from backstory.erasure import audit_reason, cascade, preview, purge, selection
 from backstory.erasure.models import Preview
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.selector import Target
-from backstory.history import reading, replays
+from backstory.history import reading, removed, replays
 from backstory.kinds.erasing import DeletedCounts, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.namespaces import actors
@@ -97,9 +98,15 @@ class Purge(_Deletion):
     kind: Literal["purge"] = "purge"
     actor_keys: list[int] = []
     namespace_key: int | None = None
+    noted_through: UUID | None = UUID(int=0)
+    """The last of a hidden actor's messages whose hash has been kept. None once they all have."""
 
     def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
         """At least one batch, and more until the deadline, inside the caller's transaction."""
+        while self.namespace_key is None and self.noted_through:
+            self.noted_through = removed.note_batch_of_actor(conn, self.actor_keys[0], self.noted_through)
+            if self.noted_through and time.monotonic() >= deadline:
+                return
         while self._clear_actors(conn, kinds, deadline):
             if self.namespace_key is not None:
                 actors.delete(conn, self.actor_keys)

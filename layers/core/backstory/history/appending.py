@@ -16,8 +16,10 @@ from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import lookup
 from backstory.namespaces.actors import Actor
 from backstory.text.salience import text_salience
+from backstory.turns.fingerprint import FOLLOWS, TRACKING_ID, fingerprint, id_hash
 from backstory.turns.parts import Turn
 from backstory.turns.reading import read
+from backstory.turns.stubs import stored_stub
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,13 @@ class NewMessage:
     is_dated: bool
     """False if the sender gave no time, so that `occurred_at` is when it was sent."""
     remember: bool = True
+    held: Row | None = None
+    """The columns `is_held`, `tracking` and `follows`, for a turn of an application's history."""
 
     @cached_property
     def columns(self) -> Row:
         times = {"occurred_at": self.occurred_at, "utc_offset": utc_offset_of(self.occurred_at)}
-        return {"id": self.id, "remember": self.remember} | times | turn_columns(self.turn)
+        return {"id": self.id, "remember": self.remember} | times | turn_columns(self.turn) | (self.held or {})
 
 
 @dataclass(frozen=True)
@@ -120,16 +124,17 @@ event AS (
 ), messages AS (
     INSERT INTO backstory.messages
         (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
-         utc_offset, repeat_of, remember)
+         utc_offset, repeat_of, remember, fingerprint, tracking, follows, is_held, stub)
     SELECT event.actor_key, event.id, session.key, seq_before + position,
            new.id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of,
-           remember
+           remember, fingerprint, tracking, follows, is_held, stub::json
     FROM event LEFT JOIN session ON true,
          unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
                 %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[],
-                %(remember)b::boolean[])
+                %(remember)b::boolean[], %(fingerprint)b::bigint[], %(tracking)s::bigint[], %(follows)s::bigint[],
+                %(is_held)b::boolean[], %(stub)s::text[])
          WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, utc_offset, repeat_of, remember,
-                                 position)
+                                 fingerprint, tracking, follows, is_held, stub, position)
     ORDER BY position
 )
 """
@@ -144,12 +149,18 @@ SELECT FROM event
 def turn_columns(turn: Turn) -> Row:
     """The columns of `messages` that follow from the turn. `body` is JSON text, and `size_bytes` its octet_length."""
     reading = read(turn)
+    stub = stored_stub(reading)
     return {
         "role": reading.role,
         "body": exact_json.dumps(turn).decode(),
         "chars": reading.chars,
         "salience": text_salience(reading.spoken) if reading.role == "user" else 0,
         "digest": exact_json.digest(turn),
+        "fingerprint": fingerprint(turn, reading),
+        "tracking": id_hash(turn),
+        "follows": id_hash(turn, FOLLOWS),
+        "is_held": TRACKING_ID in turn,
+        "stub": stub and exact_json.dumps(stub).decode(),
     }
 
 

@@ -41,7 +41,8 @@ UPDATE backstory.sessions s
 SET (message_count, chars) = (SELECT s.message_count - coalesce(sum(lost_messages), 0),
                                      s.chars - coalesce(sum(lost_chars), 0)
                               FROM changed WHERE session_key = s.key AND seq > s.cleared_through_seq),
-    revision = revision + 1
+    revision = revision + 1,
+    rewrites = rewrites + EXISTS (SELECT FROM changed WHERE session_key = s.key AND lost_messages > 0)::integer
 WHERE key = ANY(ARRAY(SELECT session_key FROM changed))
 """
 
@@ -49,7 +50,7 @@ _BLANK = f"""
 WITH changed AS (
     UPDATE backstory.messages m
     SET body = blank.body::json, size_bytes = octet_length(blank.body), chars = blank.chars,
-        salience = 0, digest = NULL, repeat_of = NULL, utc_offset = NULL, erased = true
+        fingerprint = NULL, stub = NULL, salience = 0, digest = NULL, repeat_of = NULL, utc_offset = NULL, erased = true
     FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)b::integer[]) AS blank (id, body, chars),
          {lookup("messages", "id = blank.id", "ctid, chars")} AS found
     WHERE m.ctid = found.ctid

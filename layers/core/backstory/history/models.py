@@ -36,6 +36,8 @@ class Session:
     """Changes with everything but an append that could make a summary wrong or needless."""
     started_at: datetime
     closed_at: datetime | None
+    rewrites: int = 0
+    """Changes when a message leaves the history, or moves in it."""
 
 
 class MessageItem(Model):

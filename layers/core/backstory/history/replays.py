@@ -19,6 +19,12 @@ WHERE e.namespace_key = %(namespace)s AND e.idempotency_hash = {KEY_HASH}
 """
 _STORED = f"SELECT occurred_at, remember FROM {lookup('messages', 'event_id = %(event)s')} AS m"
 
+_ERASED_KEYS = """
+SELECT given FROM unnest(%(keys)s::text[]) AS given
+WHERE EXISTS (SELECT FROM backstory.events WHERE namespace_key = %(namespace)s AND erased
+                                             AND idempotency_hash = backstory.keyed_hash(%(actor_id)s, given))
+"""
+
 # A popped message is kept this long, for a caller who lost the answer.
 _POP_IS_RECENT = "pops.created_at > now() - interval '10 minutes'"
 _POP_KEY = "backstory.keyed_hash(%(actor_id)s, %(session_id)s, %(idempotency_key)s)"
@@ -52,6 +58,12 @@ def earlier_event(conn: Connection, actor: Actor, event: NewEvent, body_digest: 
     if not earlier["is_same"] or is_redated or not remembers_alike:
         raise ConflictError("idempotency_key: was already used with another body; use a new key for new turns")
     return earlier
+
+
+def erased_keys(conn: Connection, actor: Actor, keys: list[str]) -> list[str]:
+    """Those of the idempotency keys whose events have been erased."""
+    values = {"keys": keys, "namespace": actor.namespace.key, "actor_id": actor.actor_id}
+    return [row["given"] for row in conn.execute(_ERASED_KEYS, values)] if keys else []
 
 
 def earlier_pop(conn: Connection, scope: Scope, session_id: str, idempotency_key: str) -> Row | None:

@@ -9,9 +9,10 @@ from backstory.db.trips import Trips, ask
 from backstory.history.models import Session
 from backstory.namespaces import actors
 
-_COLUMNS = (
-    "key, session_id, agent_id, last_seq, cleared_through_seq, message_count, chars, revision, started_at, closed_at"
-)
+_COLUMNS = """
+key, session_id, agent_id, last_seq, cleared_through_seq, message_count, chars, revision, started_at, closed_at,
+rewrites
+"""
 
 BY_NAME = f"backstory.sessions s WHERE s.actor_key = {actors.KEY_BY_NAME} AND s.session_id = %(session_id)s"
 _FIND = f"SELECT {_COLUMNS} FROM backstory.sessions WHERE actor_key = %s AND session_id = %s"
@@ -23,7 +24,7 @@ _REVISE = "UPDATE backstory.sessions SET revision = revision + 1 WHERE key = ANY
 _CLEAR = """
 UPDATE backstory.sessions
 SET cleared_through_seq = last_seq, cleared_at = now(), message_count = 0, chars = 0, revision = revision + 1,
-    updated_at = clock_timestamp()
+    rewrites = rewrites + 1, updated_at = clock_timestamp()
 WHERE key = %s
 """
 

@@ -19,7 +19,7 @@ from backstory.erasure_rules.barriers import Barrier
 from backstory.history import appending, erasing, replays, sessions
 from backstory.history.appending import NewEvent, NewMessage
 from backstory.history.events import FIRST_STAGE
-from backstory.ingest.models import AddRequest, AddResponse
+from backstory.ingest.models import AddRequest, AddResponse, is_reference
 from backstory.jobs import nudges, queue
 from backstory.jobs.nudges import Lane
 from backstory.namespaces import actors
@@ -27,7 +27,7 @@ from backstory.namespaces.actors import Actor
 from backstory.namespaces.store import HOLD, require_active
 from backstory.turns import written
 from backstory.turns.placeholder import placeholder
-from backstory.turns.shape import has_unknown_content
+from backstory.turns.shape import Turn, has_unknown_content
 
 _TURNS_NAMED = 10
 
@@ -96,7 +96,7 @@ def _accept_step_by_step(
         raised = _barriers_since(conn, actor, event, sent_at) if sent_at else []
         erased = _erased_by(raised, event)
         if len(erased) < len(event.messages):
-            _store(conn, actor, event, erased)
+            store(conn, actor, event, erased)
         else:
             _turn_away(conn, actor, event, raised, is_new)
             response.status = "SKIPPED"
@@ -109,13 +109,13 @@ def _accepted(event: NewEvent) -> AddResponse:
 
 
 def _reported(request: AddRequest, response: AddResponse) -> AddResponse:
-    response.warnings = _unknown_content(request)
+    response.warnings = unknown_content("turns", request.turns or [])
     logger.info("Accepted", event_id=str(response.event_id), replayed=response.replayed, status=response.status)
     return response
 
 
-def _unknown_content(request: AddRequest) -> list[Notice]:
-    named = [f"turns[{index}]" for index, turn in enumerate(request.turns) if has_unknown_content(turn)]
+def unknown_content(field: str, turns: list[Turn]) -> list[Notice]:
+    named = [f"{field}[{at}]" for at, turn in enumerate(turns) if not is_reference(turn) and has_unknown_content(turn)]
     if not named:
         return []
     # A producer gets no answer.
@@ -128,7 +128,7 @@ def _unknown_content(request: AddRequest) -> list[Notice]:
 def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
     event_id = uuid4()
     messages = []
-    for message_id, sent in zip(_message_ids(event_id, request), request.turns, strict=True):
+    for message_id, sent in zip(_message_ids(event_id, request), request.turns or (), strict=True):
         turn = dict(sent)
         given = turn.pop("occurred_at", None) or request.occurred_at
         occurred_at = parse_zoned_time(given or sent_at)
@@ -167,7 +167,8 @@ def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: list[Bar
         actors.hide(conn, actor)
 
 
-def _store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) -> None:
+def store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) -> None:
+    """The caller holds the actor's lock. The messages in `erased` leave only placeholders."""
     # The erased text is never written, so that it cannot reach a backup.
     kept = [replace(m, turn=placeholder(m.turn)) if m.id in erased else m for m in event.messages]
     appending.append(conn, actor, event, kept)
@@ -185,4 +186,4 @@ def _body_digest(request: AddRequest) -> bytes:
 
 def _message_ids(event_id: UUID, request: AddRequest) -> list[UUID]:
     # Derived, so that a replay can name them even after the messages are gone.
-    return [uuid5(event_id, str(position)) for position in range(len(request.turns))]
+    return [uuid5(event_id, str(position)) for position in range(len(request.turns or ()))]

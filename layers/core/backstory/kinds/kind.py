@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from backstory.db.connection import Connection
 from backstory.db.tables import Table
 from backstory.history.stages import Stage
 from backstory.jobs.worker import Task
@@ -12,6 +13,7 @@ from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.exporting import Section
 from backstory.kinds.merging import Merge, Step, moving
 from backstory.kinds.restoring import Restorer
+from backstory.namespaces.actors import Actor
 
 
 class Kind(ABC):
@@ -42,6 +44,9 @@ class Kind(ABC):
     def clean_up(self, erasure: Erasure) -> bool:
         """Do a batch of what `erase` put off because no caller can see it. False if there was none."""
         return False
+
+    def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:  # noqa: B027
+        """The session's messages from this seq on have new seqs. Drop what knows its sources by the old ones."""
 
     def expire(self) -> bool:
         """Delete a batch of rows that are past their time. True if more may be left."""

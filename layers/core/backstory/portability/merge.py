@@ -17,7 +17,7 @@ from backstory.base.fields import Identifier, NamespaceRequest
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, RollbackError, one, transaction
 from backstory.erasure_rules import barriers
-from backstory.history import replays
+from backstory.history import removed, replays
 from backstory.jobs import queue
 from backstory.jobs.leases import Lease
 from backstory.jobs.worker import Task
@@ -84,6 +84,7 @@ def merge_actors(scope: NamespaceScope, request: MergeRequest, kinds: Sequence[K
             settle_clashes(merge, kinds)
             replays.erase_popped(conn, source)
             barriers.raise_against_restores(conn, source)
+            removed.link(conn, source, into)
             actors.hide(conn, source)
             if not (has_ended := progress.work(merge, kinds, deadline)):
                 actors.set_closed(conn, into, True)

@@ -1,6 +1,5 @@
 """`SessionStorage` on Postgres, through the packages that own its tables."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -13,7 +12,6 @@ from backstory.erasure import cascade
 from backstory.history import reading, replays, sessions
 from backstory.history.models import Message, MessageItem, Session
 from backstory.jobs import breakers
-from backstory.kinds.erasing import Erasure, Selection
 from backstory.kinds.kind import Kind
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
@@ -21,8 +19,6 @@ from backstory.profile import store as profile
 from backstory.sessions.models import SessionOverview, SessionPopResponse
 from backstory.summaries import store as summaries
 from backstory.summaries.models import Handoff, Summary
-
-_CLEANING_SECONDS = 2
 
 
 class PostgresSessions:
@@ -111,10 +107,7 @@ class PostgresSessions:
 
     def pop(self, session: Session, *messages: Message) -> None:
         assert self.actor and self._kinds
-        selection = Selection(messages={message.item.message_id for message in messages})
-        erasure = Erasure(connection(), self.actor, selection, is_pop=True)
-        cascade.erase(erasure, self._kinds, leave_placeholders=False)
-        cascade.clean_up(erasure, self._kinds, time.monotonic() + _CLEANING_SECONDS)
+        cascade.undo(connection(), self.actor, {message.item.message_id for message in messages}, self._kinds)
 
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None:
         earlier = replays.earlier_pop(connection(), self._scope, session_id, idempotency_key)

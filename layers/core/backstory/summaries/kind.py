@@ -2,11 +2,13 @@
 
 from uuid import UUID
 
+from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids
 from backstory.db.tables import Table
 from backstory.history import sessions
 from backstory.kinds.erasing import SESSION_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
+from backstory.namespaces.actors import Actor
 from backstory.summaries import records
 from backstory.summaries.models import texts_of_handoff
 
@@ -44,6 +46,7 @@ SELECT ctid FROM leaving, LATERAL (
     WHERE session_key = leaving.session_key
       AND EXISTS (SELECT FROM unnest(seqs) AS seq WHERE seq > after_seq AND seq <= through_seq)) AS made
 """
+_REACHING = "DELETE FROM backstory.{table} WHERE session_key = %s AND through_seq >= %s"
 
 
 def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[object]) -> None:
@@ -73,6 +76,9 @@ class SummaryKind(Kind):
     def erase(self, erasure: Erasure) -> None:
         _erase(erasure, "compactions", "id", "content", erasure.selection.items[self.name])
 
+    def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:
+        conn.execute(_REACHING.format(table="compactions"), [session_key, first_seq])
+
 
 class HandoffKind(Kind):
     name = "handoffs"
@@ -86,3 +92,6 @@ class HandoffKind(Kind):
 
     def erase(self, erasure: Erasure) -> None:
         _erase(erasure, "handoffs", "session_key", "body", erasure.selection.items[self.name])
+
+    def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:
+        conn.execute(_REACHING.format(table="handoffs"), [session_key, first_seq])

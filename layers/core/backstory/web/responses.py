@@ -18,6 +18,8 @@ class ErrorDetail(Model):
     code: str
     message: str = Field(description="Names the field and the cure.")
     request_id: str
+    field: str | None = Field(default=None, description="The field that it is about, such as `turns[0].content`.")
+    reason: str | None = Field(default=None, description="A cause that a client can mend, such as `stale_cursor`.")
 
 
 class ErrorResponse(Model):
@@ -48,4 +50,6 @@ def error_response(error: Exception, request_id: str) -> dict[str, Any]:
         else:
             status, code, message = 500, "internal", "Backstory failed; its log has the cause under this request_id"
     detail = ErrorDetail(code=code, message=message, request_id=request_id)
+    if isinstance(error, RefusalError):
+        detail.field, detail.reason = error.field, error.reason
     return json_response(status, ErrorResponse(error=detail), request_id)

@@ -1,0 +1,167 @@
+"""Keyed hashes of erased and undone messages. They outlive their session and their actor, and follow merges."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, Row, one
+from backstory.db.lookups import ACTOR, by_ids
+from backstory.namespaces.actors import Actor
+from backstory.turns.fingerprint import fingerprint, id_hash, short_hash
+from backstory.turns.reading import read
+
+_BATCH_ROWS, _BATCH_BYTES = 2000, 4_000_000
+
+_KEY = "SELECT backstory.keyed_hash(%s::text, 'removed turns') AS key"
+
+_TO_NOTE = """
+m.id, m.seq, m.occurred_at, m.erased, m.fingerprint, m.tracking, m.size_bytes,
+CASE WHEN m.fingerprint IS NULL THEN m.body END AS body,
+(SELECT session_id FROM backstory.sessions WHERE key = m.session_key) AS session_id
+"""
+_NAMED = f"SELECT {_TO_NOTE} FROM {by_ids('messages')} AS m"
+_NEXT_OF_ACTOR = up_to_size(
+    f"SELECT {_TO_NOTE} FROM backstory.messages m WHERE actor_key = {ACTOR} AND id > %(after)s "
+    f"ORDER BY id LIMIT {_BATCH_ROWS}",
+    "id",
+    _BATCH_BYTES,
+)
+_OWNER = "SELECT namespace_key, actor_hash FROM backstory.actors WHERE key = %s"
+
+_NOTE = """
+INSERT INTO backstory.removed_turns AS old
+    (namespace_key, actor_hash, is_erased, undone_at, message_id, text_hash, session_hash, tracking_hash, seq,
+     occurred_at)
+SELECT %(namespace_key)s, %(actor_hash)s, NOT %(undone)s, CASE WHEN %(undone)s THEN clock_timestamp() END, *
+FROM unnest(%(ids)b::uuid[], %(texts)b::bigint[], %(sessions)b::bigint[], %(tracking)s::bigint[],
+            %(seqs)s::integer[], %(times)b::timestamptz[])
+ON CONFLICT (namespace_key, actor_hash, message_id) DO UPDATE SET is_erased = old.is_erased OR excluded.is_erased
+"""
+
+# The actor, those that it was merged into, and all that were merged into any of these.
+_FAMILY = """
+WITH RECURSIVE targets (hash) AS (
+    SELECT %(actor_hash)s::bytea
+    UNION SELECT into_hash FROM backstory.merged_actors, targets WHERE namespace_key = %(namespace_key)s
+                                                                   AND source_hash = hash
+), family (hash) AS (
+    SELECT hash FROM targets
+    UNION SELECT source_hash FROM backstory.merged_actors, family WHERE namespace_key = %(namespace_key)s
+                                                                    AND into_hash = hash
+) SELECT hash FROM family
+"""
+_OF_FAMILY = f"namespace_key = %(namespace_key)s AND actor_hash = ANY(ARRAY({_FAMILY}))"
+_COLUMNS = "message_id, text_hash, session_hash, tracking_hash, seq, occurred_at, is_erased, undone_at"
+
+_UNDO_PLACEHOLDERS = f"""
+UPDATE backstory.removed_turns SET undone_at = clock_timestamp() WHERE {_OF_FAMILY} AND message_id = ANY(%(ids)b)
+"""
+_FIND = f"""
+SELECT {_COLUMNS} FROM backstory.removed_turns WHERE {_OF_FAMILY} AND text_hash = ANY(%(texts)b::bigint[])
+UNION
+SELECT {_COLUMNS} FROM backstory.removed_turns WHERE {_OF_FAMILY} AND tracking_hash = ANY(%(tracking)b::bigint[])
+UNION
+SELECT {_COLUMNS} FROM backstory.removed_turns WHERE {_OF_FAMILY} AND message_id = ANY(%(ids)b::uuid[])
+ORDER BY occurred_at, seq
+"""
+_IS_BEING_NOTED = f"""
+SELECT FROM backstory.actors a
+WHERE {_OF_FAMILY} AND actor_id IS NULL AND EXISTS (SELECT FROM backstory.messages WHERE actor_key = a.key)
+LIMIT 1
+"""
+_LINK = "INSERT INTO backstory.merged_actors VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+
+
+@dataclass(frozen=True)
+class RemovedTurn:
+    message_id: UUID
+    text_hash: int
+    session_hash: int
+    tracking_hash: int | None
+    seq: int | None
+    occurred_at: datetime
+    is_erased: bool
+    undone_at: datetime | None
+    """When it, or its placeholder, was undone."""
+
+
+@dataclass(frozen=True)
+class Hasher:
+    """One key serves a whole namespace, so that the hashes still hold after a merge."""
+
+    key: bytes
+
+    @classmethod
+    def of(cls, conn: Connection, namespace_key: int) -> "Hasher":
+        return cls(one(conn.execute(_KEY, [namespace_key]))["key"])
+
+    def __call__(self, value: object) -> int:
+        return short_hash(value, self.key)
+
+
+def note(conn: Connection, actor: Actor, ids: Collection[UUID], *, undone: bool) -> None:
+    """Before these messages are erased or undone."""
+    rows = conn.cursor().stream(_NAMED, {"actor": actor.key, "ids": list(ids)}) if ids else ()
+    messages = list(map(_fingerprinted, rows))
+    _add(conn, _owner(actor), messages, undone=undone)
+    if undone and (placeholders := [message["id"] for message in messages if message["erased"]]):
+        conn.execute(_UNDO_PLACEHOLDERS, _owner(actor) | {"ids": placeholders})
+
+
+def note_batch_of_actor(conn: Connection, actor_key: int, after: UUID) -> UUID | None:
+    """For a hidden actor, before it is purged. Gives the last id, or None if there were no more."""
+    messages = list(map(_fingerprinted, conn.execute(_NEXT_OF_ACTOR, {"actor": actor_key, "after": after})))
+    if not messages:
+        return None
+    _add(conn, one(conn.execute(_OWNER, [actor_key])), messages, undone=False)
+    last: UUID = messages[-1]["id"]
+    return last
+
+
+def note_kept_out(conn: Connection, actor: Actor, messages: list[Row]) -> None:
+    """For placeholders that were stored in place of erased turns. Each row is as `_TO_NOTE` gives it."""
+    _add(conn, _owner(actor), messages, undone=False)
+
+
+def _add(conn: Connection, owner: Row, messages: list[Row], *, undone: bool) -> None:
+    if not (messages := [message for message in messages if not message["erased"]]):
+        return
+    hashed = Hasher.of(conn, owner["namespace_key"])
+    columns = {
+        "ids": [message["id"] for message in messages],
+        "texts": [hashed(message["fingerprint"]) for message in messages],
+        "sessions": [hashed(message["session_id"]) for message in messages],
+        "tracking": [message["tracking"] and hashed(message["tracking"]) for message in messages],
+        "seqs": [message["seq"] for message in messages],
+        "times": [message["occurred_at"] for message in messages],
+    }
+    conn.execute(_NOTE, owner | columns | {"undone": undone})
+
+
+def find(
+    conn: Connection, actor: Actor, texts: Iterable[int], tracking: Iterable[int], ids: Iterable[UUID]
+) -> list[RemovedTurn]:
+    """Those with one of these hashes or ids, oldest first."""
+    values = _owner(actor) | {"texts": list(set(texts)), "tracking": list(tracking), "ids": list(ids)}
+    return [RemovedTurn(**row) for row in conn.execute(_FIND, values)]
+
+
+def is_incomplete(conn: Connection, actor: Actor) -> bool:
+    """True while the erasure of a whole actor with this id may have yet to note some of its messages."""
+    return bool(conn.execute(_IS_BEING_NOTED, _owner(actor)).rowcount)
+
+
+def link(conn: Connection, source: Actor, into: Actor) -> None:
+    conn.execute(_LINK, [source.namespace.key, source.actor_hash, into.actor_hash])
+
+
+def _owner(actor: Actor) -> Row:
+    return {"namespace_key": actor.namespace.key, "actor_hash": actor.actor_hash}
+
+
+def _fingerprinted(message: Row) -> Row:
+    if (body := message.pop("body")) is None:
+        return message
+    return message | {"fingerprint": fingerprint(body, read(body)), "tracking": message["tracking"] or id_hash(body)}

@@ -1,0 +1,1 @@
+"""Bringing a session into line with the conversation that an application holds."""

@@ -1,0 +1,111 @@
+"""Which of an application's new turns are copies of what was erased."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import UTC, datetime
+from uuid import UUID
+
+from backstory.base import exact_json
+from backstory.base.errors import UnavailableError
+from backstory.db.connection import Connection
+from backstory.erasure_rules import barriers
+from backstory.history import removed, replays
+from backstory.history.outline import Stored
+from backstory.history.removed import Hasher, RemovedTurn
+from backstory.ingest.models import AddRequest
+from backstory.namespaces.actors import Actor
+from backstory.reconciling.sent import Sent
+from backstory.turns import written
+from backstory.turns.fingerprint import TRACKING_ID
+
+# A shorter turn, such as "yes", is said in many conversations. It is a copy only in its own session, or by its time.
+_DISTINCTIVE_CHARS = 24
+_ALWAYS = datetime.min.replace(tzinfo=UTC)
+
+
+class Removed:
+    """What is known of the erased and undone messages that these turns, or these placeholders, may have been."""
+
+    def __init__(self, conn: Connection, actor: Actor, request: AddRequest, sent: list[Sent], stored: list[Stored]):
+        self._conn, self._actor, self._request = conn, actor, request
+        self._hashed = Hasher.of(conn, actor.namespace.key)
+        self._session_hash = self._hashed(request.session_id)
+        self._texts = {one: self._hashed(one.fingerprint) for one in sent}
+        tracking = (self._hashed(one.tracking) for one in sent if one.tracking is not None)
+        found = removed.find(conn, actor, self._texts.values(), tracking, (one.id for one in stored if one.erased))
+        self.by_id = {one.message_id: one for one in found}
+        self._by_text: defaultdict[int, list[RemovedTurn]] = defaultdict(list)
+        for one in found:
+            self._by_text[one.text_hash].append(one)
+        self._erased_ids = {one.tracking_hash for one in found if one.is_erased and self._is_here(one)}
+
+    def text_hash(self, sent: Sent) -> int:
+        return self._texts[sent]
+
+    def copies(self, new: list[Sent], fresh: Collection[Sent], placeholders: Collection[UUID]) -> set[Sent]:
+        """`fresh` turns were said just now, so they may repeat what was erased. `placeholders` stay in the session."""
+        old = [one for one in new if one not in fresh]
+        if old and removed.is_incomplete(self._conn, self._actor):
+            raise UnavailableError("actor_id: a large deletion or merge of this actor's data is under way; try again")
+        found = self._keyed_as_erased(old)
+        # An erased message explains one of the application's turns. Another with its words was said as well.
+        explained, previous = set(placeholders), None
+        for one in new:
+            originals = [each for each in self._originals(one) if each.message_id not in explained]
+            if one in fresh:
+                originals = [
+                    each for each in originals if self._is_here(each) and (each.undone_at or previous in found)
+                ]
+            explained.update(each.message_id for each in originals[:1])
+            if originals or (one.tracking is not None and self._hashed(one.tracking) in self._erased_ids):
+                found.add(one)
+            previous = one
+        return found | self._barred([one for one in new if one not in found], fresh)
+
+    def _is_here(self, one: RemovedTurn) -> bool:
+        return one.session_hash == self._session_hash
+
+    def _originals(self, sent: Sent) -> list[RemovedTurn]:
+        erased = (one for one in self._by_text[self._texts[sent]] if one.is_erased)
+        is_distinctive = sent.chars >= _DISTINCTIVE_CHARS
+        return [one for one in erased if is_distinctive or self._is_here(one) or one.occurred_at == sent.occurred_at]
+
+    def _barred(self, new: list[Sent], fresh: Collection[Sent]) -> set[Sent]:
+        """Those that a deletion would have taken, had they been stored then. An undone branch is the usual case."""
+        undone = {one: self._last_undone(one) for one in new}
+        suspects = [one for one in new if undone[one] or one not in fresh]
+        if not suspects:
+            return set()
+        session_id, agent_id = self._request.session_id, self._request.agent_id
+        raised = barriers.raised_since(self._conn, self._actor, _ALWAYS, [session_id])
+        barred = set()
+        for barrier in raised:
+            for one in suspects:
+                earlier = undone[one]
+                # A turn that the service never saw has no place in a session or a period, but it has its words.
+                if not earlier and "contains" not in barrier.rule:
+                    continue
+                written_at = (earlier.undone_at if earlier else one.occurred_at) or _ALWAYS
+                if barrier.covers(written_at, session_id, agent_id, agent_id is not None) and (
+                    barrier.takes(written.of_turn(one.turn), earlier.occurred_at if earlier else None)
+                    or (earlier and barrier.takes_event(self._request.metadata))
+                ):
+                    barred.add(one)
+        return barred
+
+    def _last_undone(self, sent: Sent) -> RemovedTurn | None:
+        undone = [one for one in self._by_text[self._texts[sent]] if one.undone_at and self._is_here(one)]
+        return max(undone, key=lambda one: one.undone_at or _ALWAYS, default=None)
+
+    def _keyed_as_erased(self, old: list[Sent]) -> set[Sent]:
+        """What release 0.2.0 erased left no hash, but its adapters made each turn's idempotency key of the turn."""
+
+        def key(one: Sent) -> str:
+            turn = {name: value for name, value in one.turn.items() if name != TRACKING_ID}
+            return hashlib.sha256(
+                exact_json.dumps([self._request.session_id, one.turn[TRACKING_ID], [turn]])
+            ).hexdigest()
+
+        tracked = {key(one): one for one in old if one.tracking is not None and not self._last_undone(one)}
+        return {tracked[key] for key in replays.erased_keys(self._conn, self._actor, list(tracked))}

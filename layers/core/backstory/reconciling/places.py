@@ -1,0 +1,78 @@
+"""Where each of an application's turns stands in the session. A cursor carries this, so the service keeps nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
+
+from backstory.base.errors import BadInputError, ConflictError
+from backstory.base.paging import BigInt, decode_cursor, encode_cursor
+from backstory.history.models import Session
+from backstory.sessions.models import MAX_SEQ, Seq
+
+NOT_STORED, ERASED = 0, -1
+"""In place of a seq: a turn that only the application has, and one that was erased with no placeholder left."""
+
+Run = tuple[int, int]
+_Cursor = tuple[BigInt, Seq, Seq, Seq, list[tuple[Annotated[int, Field(ge=ERASED, le=MAX_SEQ)], Seq]]]
+
+
+class StaleCursorError(ConflictError):
+    reason = "stale_cursor"
+
+    def __init__(self) -> None:
+        super().__init__("history_options: the cursor no longer fits the session; send the whole history without it")
+
+
+@dataclass
+class Places:
+    runs: list[Run] = field(default_factory=list)
+    """The seq of a turn, and how many turns go on from it."""
+    first_seq: int = 0
+    """Of the first stored turn that is no system turn."""
+    answered_at: int = 0
+    """How many turns it takes to hold a question and its reply. 0 if there is no reply yet."""
+
+    def __len__(self) -> int:
+        return sum(length for _, length in self.runs)
+
+    @property
+    def last_seq(self) -> int:
+        return next((seq + length - 1 for seq, length in reversed(self.runs) if seq > 0), 0)
+
+    def add(self, seq: int) -> None:
+        first, length = self.runs[-1] if self.runs else (None, 0)
+        if first is not None and seq == (first + length if first > 0 else first):
+            self.runs[-1] = (first, length + 1)
+        else:
+            self.runs.append((seq, 1))
+
+    def spans(self) -> Iterator[tuple[int, int, int]]:
+        """The index, seq and length of each run."""
+        index = 0
+        for seq, length in self.runs:
+            yield index, seq, length
+            index += length
+
+    def cursor(self, session: Session) -> str:
+        return encode_cursor([session.key, session.rewrites, self.first_seq, self.answered_at, self.runs])
+
+    @classmethod
+    def of_cursor(cls, cursor: str, known: int | None, session: Session) -> "Places":
+        """Those of the first `known` turns."""
+        try:
+            key, rewrites, first_seq, answered_at, runs = decode_cursor(cursor, _Cursor)
+        except BadInputError:
+            raise BadInputError("history_options: cursor must be the history_cursor of an answer, unchanged") from None
+        whole = cls(runs, first_seq, answered_at)
+        if known is not None and known > len(whole):
+            raise BadInputError(f"history_options: known is more than the {len(whole)} turns of the cursor")
+        if (key, rewrites) != (session.key, session.rewrites):
+            raise StaleCursorError
+        if known is None:
+            return whole
+        part = cls([(seq, min(length, known - index)) for index, seq, length in whole.spans() if index < known])
+        part.first_seq = first_seq if first_seq <= part.last_seq else 0
+        part.answered_at = answered_at if answered_at <= known else 0
+        return part

@@ -1,0 +1,95 @@
+"""Old tool calls and results in short form. A result keeps its start and its end, where a command reports."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from backstory.base import exact_json
+from backstory.turns.formats.anthropic import AnthropicWriter
+from backstory.turns.formats.writer import is_only_text, stand_in
+from backstory.turns.parts import Call, Part, Reading, Result, Text, Turn
+
+_START_CHARS, _END_CHARS, _END_CHARS_OF_A_FAILURE = 60, 60, 400
+# A shorter text would gain little, since the stub says what is missing.
+_LEAST_LEFT_OUT = 120
+_LEAST_STORED_CHARS = 2000
+# Most formats have no flag for a failed call.
+_FAILURE = re.compile(r"(?i)\b\w*(?:error|exception|failed|failure|fatal|traceback|denied)\b")
+
+
+def stubbed(reading: Reading, seq: int, *, is_stub: bool) -> Reading:
+    """`is_stub` says that the reading is of a stored stub, whose results are short already."""
+    short = [part if is_stub else _short(part) for part in reading.parts]
+    pairs = zip(short, reading.parts, strict=True)
+    return replace(reading, parts=[_numbered(new, seq) if is_stub or new is not old else new for new, old in pairs])
+
+
+def numbered(reading: Reading, seq: int) -> Reading:
+    """With the number by which a tool reads its results back."""
+    return replace(reading, parts=[_numbered(part, seq) for part in reading.parts])
+
+
+def stored_stub(reading: Reading) -> Turn | None:
+    """For a large turn whose parts are all results that a stub shortens."""
+    short = [result for part in reading.results if (result := _short_result(part)) is not part]
+    if len(short) < len(reading.parts) or sum(map(_size, reading.results)) < _LEAST_STORED_CHARS:
+        return None
+    return {"role": "user", "content": [AnthropicWriter().result(result, "") for result in short]}
+
+
+def _size(result: Result) -> int:
+    return sum(len(getattr(part, "text", "") or getattr(part, "data", "")) for part in result.content)
+
+
+def _numbered(part: Part, seq: int) -> Part:
+    if not isinstance(part, Result):
+        return part
+    return with_text(part, f"[result {seq}]")
+
+
+def with_text(result: Result, text: str) -> Result:
+    if not is_only_text(result.content):
+        return replace(result, content=[*result.content, Text(text)])
+    return replace(result, content=[Text("\n".join([*map(stand_in, result.content), text]))])
+
+
+def _short(part: Part) -> Part:
+    if isinstance(part, Result):
+        return _short_result(part)
+    return _short_call(part) if isinstance(part, Call) and part.kind != "hosted" else part
+
+
+def _short_result(result: Result) -> Result:
+    text = "\n".join(filter(None, map(stand_in, result.content)))
+    has_failed = result.is_error or _FAILURE.search(text[:_START_CHARS] + "\n" + text[-_END_CHARS_OF_A_FAILURE // 2 :])
+    short = _excerpt(text, _END_CHARS_OF_A_FAILURE if has_failed else _END_CHARS)
+    if short == text and all(isinstance(part, Text) for part in result.content):
+        return result
+    return Result(result.call_id, [Text(short)], result.is_error)
+
+
+def _short_call(call: Call) -> Call:
+    """The arguments stay JSON, so that a path survives beside a file's content."""
+    if _excerpt(call.arguments) == call.arguments:
+        return call
+    arguments = _excerpt(call.arguments)
+    if call.kind == "function":
+        fields: dict[str, object] = {"truncated": arguments}
+        with suppress(ValueError, RecursionError):
+            if isinstance(given := json.loads(call.arguments), dict):
+                fields = {name: _short_value(value) for name, value in given.items()}
+        arguments = exact_json.dumps(fields).decode()
+    return replace(call, arguments=arguments)
+
+
+def _short_value(value: object) -> object:
+    text = value if isinstance(value, str) else exact_json.dumps(value).decode()
+    return value if _excerpt(text) == text else _excerpt(text)
+
+
+def _excerpt(text: str, end_chars: int = _END_CHARS) -> str:
+    left_out = len(text) - _START_CHARS - end_chars
+    if left_out < _LEAST_LEFT_OUT:
+        return text
+    return f"{text[:_START_CHARS]} [{left_out} characters left out] {text[-end_chars:]}"
