@@ -34,6 +34,11 @@ def sessions(client, actor_id="u"):
         ("sharegpt.json", 2, "loom", "2023-04-02T12:00:00Z"),
         ("langchain.json", 4, "apiary", "2025-05-09T07:30:00Z"),
         ("ai_sdk.json", 2, "fern", "2025-08-11T19:00:05Z"),
+        ("open_webui.json", 2, "canoe", "2025-03-10T10:00:05Z"),
+        ("librechat.json", 2, "Dobsonian", "2025-02-14T21:10:00Z"),
+        ("gemini.json", 4, "concertina", "2025-06-03T17:42:00Z"),
+        ("claude_code.jsonl", 6, "guilders", "2025-09-18T09:00:20Z"),
+        ("codex.jsonl", 4, "lighthouse", "2025-10-07T14:00:12Z"),
     ],
 )
 def test_each_format_becomes_searchable_with_its_dates_once(cli, name, turns, query, date):
@@ -42,6 +47,17 @@ def test_each_format_becomes_searchable_with_its_dates_once(cli, name, turns, qu
     assert query in best["content"] and best["occurred_at"] == date
     again = cli("import", SAMPLES / name, "--actor", "u", "--json")
     assert (again["imported"], again["already_there"]) == (0, turns)
+
+
+@pytest.mark.parametrize(
+    ("name", "session_id", "results"),
+    [("claude_code.jsonl", "3e8a-invoices", ["toolu_1", "toolu_2"]), ("codex.jsonl", "0199c1f2-tides", ["call_1"])],
+)
+def test_a_coding_log_gives_a_prompt_with_its_calls_and_results(client, name, session_id, results):
+    import_file(client, SAMPLES / name, actor_id="u")
+    messages = client.context(actor_id="u", session_id=session_id, max_tokens=2000).messages
+    assert [call["id"] for message in messages for call in message.get("tool_calls", [])] == results
+    assert [message["tool_call_id"] for message in messages if message["role"] == "tool"] == results
 
 
 def test_mem0s_memories_go_in_by_time(client, save):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from backstory_client import BadFileError
 from backstory_client.importing import json_file
 from backstory_client.importing.chatgpt_markers import as_shown
+from backstory_client.importing.coding_logs import as_typed
 from backstory_client.importing.entries import Entry, LeftOut, Problem
 from backstory_client.importing.formats import read_file
 from backstory_client.importing.sources import Source
@@ -92,8 +93,9 @@ def test_bad_lines_are_reported_with_their_numbers_and_the_rest_is_read(read):
         ('[{"role": "user", "content": "café"}]'.encode("cp1252"), "save the file as UTF-8"),
         (b"PK\x03\x04...", "unpack"),
         (b"[" * 100_000, "nested too deeply"),
+        (b"<html><body>My Activity", "export it again as JSON"),
     ],
-    ids=["in a string", "after a record", "windows-1252", "zip", "deep"],
+    ids=["in a string", "after a record", "windows-1252", "zip", "deep", "html"],
 )
 def test_a_broken_file_names_the_cause(read, content, cause):
     with pytest.raises(BadFileError, match=cause):
@@ -224,3 +226,97 @@ def test_each_of_langchains_dumps_gives_the_same_turns(read):
         [{"session_id": "s", "message": message_to_dict(message)} for message in messages],
     ):
         assert essence(read(records)) == [(turn, None, "s", None) for turn in turns]
+
+
+def said(found):
+    return [turn.get("content") for turn, *_ in essence(found)]
+
+
+def test_open_webui_gives_the_chosen_branch_without_what_is_folded_away(read):
+    (record,) = json.loads((SAMPLES / "open_webui.json").read_bytes())
+    question, nodes = "Which varnish suits my cedar canoe?", record["chat"]["history"]["messages"]
+    assert said(read([record])) == said(read([record["chat"]])) == [question, "A marine spar one, in thin coats."]
+    assert essence(read([record]))[0][1:3] == ("b7a41f3c-user", "5c2e91d0-canoe")
+    output = [{"type": "reasoning"}, {"type": "message", "content": [{"type": "output_text", "text": "Oil."}]}]
+    assert said(read({"chat": {"messages": [nodes["m1"], assistant("", output=output)]}})) == [question, "Oil."]
+
+
+def test_librechat_gives_the_newest_branch_of_a_tree_or_a_list(read):
+    tree = json.loads((SAMPLES / "librechat.json").read_bytes())
+    (root,) = tree["messagesTree"]
+    listed = [root | {"children": []}, *root["children"]]
+    unlinked = [message | {"parentMessageId": None} for message in listed]
+    for export in (tree, {"messages": listed}, {"messages": unlinked}):
+        assert said(read(export)) == [root["text"], "Start with the Orion Nebula."]
+
+
+def test_gemini_gives_prompts_in_any_language_and_answers_as_text(read):
+    _, activity, _ = json.loads((SAMPLES / "gemini.json").read_bytes())
+    answer = "Two things:\n- Ten minutes of scales\n- One slow tune & no more"
+    assert said(read([activity])) == ["And for the first week?", answer]
+    html = (
+        "<table><tr><th>A</th><th>B</th></tr>\n<tr><td>1</td><td>2</td></tr></table><pre><code>a\n  &lt;b</code></pre>"
+    )
+    japanese = {"header": "Gemini アプリ", "title": "送信したメッセージ: 表: 二つ", "safeHtmlItem": [{"html": html}]}
+    found = read([activity | japanese | {"details": [{"url": "https://gemini.google.com/app/ab12"}]}])
+    assert said(found) == ["表: 二つ", "A | B\n1 | 2\n\na\n  <b"] and essence(found)[0][2] == "gemini-ab12"
+    assert not said(read([activity | {"header": "Search", "products": ["Search"]}]))
+
+
+@pytest.mark.parametrize(
+    ("logged", "typed"),
+    [
+        ("Fix it\n<system-reminder>Be brief.\n</system-reminder>", "Fix it"),
+        ("<command-name>/review</command-name>\n<command-args>the <b> tags</command-args>", "/review the <b> tags"),
+        ("<bash-stdout>a</bash-stdout><bash-stderr>b</bash-stderr>", ""),
+        ("[Request interrupted by user for tool use]", ""),
+        ("# AGENTS.md instructions for /app\n\n<INSTRUCTIONS>Use tabs.</INSTRUCTIONS>", ""),
+        ("# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nFix it\n", "Fix it"),
+        ("<task>Fix it</task>", "<task>Fix it</task>"),
+        ("<system-reminder> shows up in my log. Why?", "<system-reminder> shows up in my log. Why?"),
+    ],
+)
+def test_a_coding_agents_insertions_are_not_the_users_words(logged, typed):
+    assert as_typed(logged) == typed
+
+
+def test_claude_code_gives_what_the_user_and_the_agent_said(read):
+    line = {"type": "user", "parentUuid": None, "sessionId": "s", "message": user("Not typed")}
+    queued = {"type": "queued_command", "prompt": "Also the docs", "origin": {"kind": "human"}}
+    result = {"type": "tool_result", "tool_use_id": "t", "content": [{"type": "image", "source": {}}]}
+    found = read(
+        [
+            *(line | {flag: True} for flag in ("isSidechain", "isMeta", "isCompactSummary")),
+            {"type": "ai-title", "sessionId": "s", "aiTitle": "Docs"},
+            line | {"type": "attachment", "attachment": queued | {"origin": {"kind": "peer"}}},
+            line | {"type": "attachment", "attachment": queued},
+            line | {"message": user([result])},
+        ]
+    )
+    assert said(found) == [[{"type": "text", "text": "Also the docs"}], [result | {"content": []}]]
+    assert not problems(found)
+
+
+def test_codex_logs_that_were_joined_keep_their_sessions_and_a_subagents_is_left_out(read):
+    first, *rest = map(json.loads, (SAMPLES / "codex.jsonl").read_text().splitlines())
+    fork, subagent = (first | {"payload": fields} for fields in ({"id": "f"}, {"id": "s", "source": {"subagent": {}}}))
+    found = read([first, *rest, first | {"type": "of_a_later_version"}, subagent, *rest, fork, first, *rest])
+    assert [session for _, _, session, _ in essence(found)] == ["0199c1f2-tides"] * 4 + ["f"] * 4
+    assert not problems(found)
+
+
+def spoiled(value):
+    """The value with each of its parts in turn replaced by others of the wrong type."""
+    yield from (None, 7, "x", [7], {"x": 7})
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
+        for wrong in spoiled(item):
+            copy = value.copy()
+            copy[key] = wrong
+            yield copy
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
+def test_a_field_of_the_wrong_type_costs_only_its_record(read, name):
+    records = [record.value for record in json_file.read_records(Source.of_file(SAMPLES / name))]
+    found = read([*(wrong for record in records for wrong in spoiled(record)), *records])
+    assert problems(found) and said(found)[-1] == said(read(records))[-1]

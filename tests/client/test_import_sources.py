@@ -1,6 +1,7 @@
 """Folders, zips and several files in one command."""
 
 import io
+import itertools
 import json
 import zipfile
 from contextlib import ExitStack
@@ -63,6 +64,41 @@ def test_a_broken_file_stops_all_of_them_before_anything_is_stored(client, tmp_p
     with pytest.raises(BadFileError, match=r"b\.json: line 1"):
         import_file(client, write(tmp_path, {"a.json": json.dumps([BREAD]), "b.json": "[{"}), actor_id="u")
     assert client.list_actors().actors == []
+
+
+def test_every_file_of_a_folder_is_read_or_named(client, tmp_path):
+    said = json.dumps(user("Hello"))
+    files = {"conversations.json": json.dumps([BREAD]), "users.json": "[]", "support/2025.json": said}
+    files |= {".old/a.json": said, "a.json.gz": "", ".DS_Store": ""} | {f"photo-{n}.png": "" for n in range(12)}
+    (write(tmp_path, files) / "link").symlink_to(tmp_path / "support")
+    report = import_file(client, tmp_path, actor_id="u")
+    named = {what.partition(",")[0].removeprefix(f"{tmp_path}/") for what in report.left_out}
+    assert report.imported == 3 and named >= {"users.json", "support/2025.json", ".old/a.json", "a.json.gz", "link"}
+    assert report.left_out[f"each other file in {tmp_path} that is not named as JSON"] == 3 and ".DS_Store" not in named
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_zips_members_are_read_whatever_their_names(client, tmp_path):
+    names = ["../a.json", "/b.json", "c.json", "c.json", "d\\e.json"]
+    with zipfile.ZipFile(tmp_path / "logs.zip", "w") as archive:
+        for number, name in enumerate(names):
+            archive.writestr(name, json.dumps(user(f"File {number}")))
+    import_file(client, tmp_path / "logs.zip", actor_id="u", session_id="s")
+    assert history(client, "u", "s") == [user(f"File {number}") for number in range(5)]
+
+
+def test_a_zip_with_any_byte_changed_is_read_or_refused_with_a_message(tmp_path):
+    packed, path = zipped({"a.json": json.dumps(user("Hello")), "b.zip": zipped({"c.json": "[]"})}), tmp_path / "a.zip"
+    causes = ""
+    for at, bits in itertools.product(range(len(packed)), (0x01, 0x20, 0x40, 0xFF)):
+        path.write_bytes(packed[:at] + bytes([packed[at] ^ bits]) + packed[at + 1 :])
+        try:
+            with ExitStack() as cleanup:
+                for source in find_sources([path], cleanup):
+                    list(read_file(source))
+        except BadFileError as error:
+            causes += str(error)
+    assert all(cause in causes for cause in ("strong encryption", "patched data", "zip file version", "compression"))
 
 
 def understated(packed):

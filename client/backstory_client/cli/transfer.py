@@ -34,8 +34,9 @@ def import_history(
     agent: Agent = None,
     wait: Annotated[bool, typer.Option(help="Return only once all of it is searchable.")] = True,
 ) -> None:
-    """Import messages, or history from ChatGPT, Claude.ai, ShareGPT, LangChain, the AI SDK or mem0.
+    """Import messages, or history from chat apps, coding agents, frameworks or mem0.
 
+    It reads ChatGPT, Claude.ai, Gemini, Open WebUI, LibreChat, Claude Code, Codex, ShareGPT, LangChain and the AI SDK.
     A rerun adds only what is new.
     """
 

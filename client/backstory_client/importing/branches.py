@@ -1,9 +1,50 @@
 """A chat app keeps a conversation as a tree, in which edits and regenerated answers are branches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from backstory_client.importing.entries import BadRecordError
+from backstory_client.importing.entries import (
+    NO_TEXT,
+    OFF_BRANCH,
+    BadRecordError,
+    Entry,
+    Found,
+    LeftOut,
+    Problem,
+    dated,
+    time_of,
+)
+
+Said = tuple[str, str, list[LeftOut]]
+"""A message's role and text, and what else it held."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    messages: Mapping[str, dict[str, Any]]
+    """By id. A message without one has "#" and its place."""
+    parents: Mapping[str, str | None]
+    leaf: str | None
+    time_field: str
+
+    def read(self, around: Entry, said_in: Callable[[dict[str, Any]], Said]) -> Iterator[Found]:
+        """The live branch's turns, with the session, metadata and first time of the conversation `around` them."""
+        branch = live_branch(self.parents, self.leaf, lambda node: time_of(self.messages[node], self.time_field))
+        yield LeftOut(OFF_BRANCH, len(self.messages) - len(branch))
+        moment = around.turn.get("occurred_at")
+        for number, node in enumerate(branch, 1):
+            place = f"{around.position}, message {number}"
+            try:
+                moment = time_of(self.messages[node], self.time_field) or moment
+                role, text, left_out = said_in(self.messages[node])
+            except BadRecordError as error:
+                yield Problem(place, str(error))
+                continue
+            yield from left_out
+            turn, source_id = dated({"role": role, "content": text}, moment), None if node.startswith("#") else node
+            yield replace(around, position=place, turn=turn, source_id=source_id) if text.strip() else LeftOut(NO_TEXT)
 
 
 def live_branch(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from backstory_client import wire
-from backstory_client.importing.entries import BadRecordError, LeftOut
+from backstory_client.importing.entries import BadRecordError, LeftOut, objects_in
 
 _SHAREGPT_ROLES = {"human": "user", "user": "user", "system": "system"}
 _SHAREGPT_ROLES |= dict.fromkeys(["gpt", "chatgpt", "assistant", "bing", "bard", "model"], "assistant")
@@ -46,9 +46,7 @@ def langchain_parts(record: dict[str, Any]) -> tuple[str, dict[str, Any]] | None
 
 
 def from_langchain(role: str, fields: dict[str, Any]) -> Iterator[dict[str, Any] | LeftOut]:
-    content, calls = fields.get("content") or "", fields.get("tool_calls") or []
-    if not (isinstance(calls, list) and all(isinstance(call, dict) for call in calls)):
-        raise BadRecordError("tool_calls must be a list of objects")
+    content, calls = fields.get("content") or "", objects_in(fields, "tool_calls")
     if isinstance(content, list):
         blocks = [block if isinstance(block, dict) else {"type": "text", "text": block} for block in content]
         # A provider's own blocks repeat the calls that `tool_calls` holds.

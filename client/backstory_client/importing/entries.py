@@ -60,6 +60,7 @@ class LeftOut:
 
 
 OFF_BRANCH, NOT_TEXT, NO_TEXT = "messages off the live branch", "images, audio and files", "messages without text"
+OTHER_BLOCKS = "tool and reasoning blocks"
 
 Found = Entry | Problem | LeftOut
 
@@ -77,6 +78,25 @@ def identifier(record: dict[str, Any], *names: str) -> str | None:
                 raise BadRecordError(f"{name} must be a string")
             return str(value)
     return None
+
+
+def objects_in(record: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    listed = record.get(name) or []
+    if not (isinstance(listed, list) and all(isinstance(item, dict) for item in listed)):
+        raise BadRecordError(f"{name} must be a list of objects")
+    return listed
+
+
+def text_in(record: dict[str, Any], name: str) -> str:
+    text = record.get(name) or ""
+    if not isinstance(text, str):
+        raise BadRecordError(f"{name} must be a string")
+    return text
+
+
+def files_in(message: dict[str, Any]) -> LeftOut:
+    listed = (message.get(name) for name in ("attachments", "files", "attachedFiles"))
+    return LeftOut(NOT_TEXT, sum(len(files) for files in listed if isinstance(files, list)))
 
 
 def metadata_of(record: dict[str, Any]) -> dict[str, Any]:

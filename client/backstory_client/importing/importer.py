@@ -67,7 +67,7 @@ def import_file(
 
     with ExitStack() as cleanup, closing(Ledger(client)) as ledger:
         survey = _Survey(", ".join(map(str, paths)))
-        for source in find_sources(paths, cleanup):
+        for source in find_sources(paths, cleanup, report.left_out):
             if not survey.take(source):
                 report.left_out[f"{source.name}, which holds no history"] += 1
         fallback_actor = survey.fallback_actor(client, actor_id)

@@ -46,6 +46,8 @@ def read_records(source: Source) -> Iterator[Record | Problem]:
         file = io.TextIOWrapper(raw, json.detect_encoding(head))
         try:
             start = file.read(_CHUNK_CHARS)
+            if start.lstrip().startswith("<"):
+                raise BadFileError(f"{source.name}: is HTML or XML; export it again as JSON")
             file.seek(0)
             yield from _lines(file) if _is_json_lines(source.name, start) else _Document(source.name, file).records()
         except UnicodeError:

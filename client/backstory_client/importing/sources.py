@@ -5,12 +5,13 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO
+from typing import IO, TypeVar
 
 from backstory_client.errors import BadFileError
 
@@ -19,8 +20,14 @@ _MOST_UNPACKED, _ALWAYS_UNPACKED, _MOST_GROWTH = 4096 * _MIB, 64 * _MIB, 100
 _DEEPEST_ZIP = 2
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".zip")
-_CONVERSATIONS = re.compile(r"conversations(-\d+)?( ?\(\d+\))?\.json|conversations.*\.zip", re.IGNORECASE)
-_SIGNS_OF_AN_EXPORT = {"chat.html", "export_manifest.json", "report.html", "user.json", "users.json", "projects.json"}
+_CONVERSATIONS = re.compile(r"(?i)(conversations(-\d+)?|My ?Activity)( ?\(\d+\))?\.json|conversations.*\.zip")
+_SIGN_OF_AN_EXPORT = re.compile(r"(chat|report)\.html|(export_manifest|users?|projects|My ?Activity)\.json")
+# What macOS adds to folders and zips holds nothing of the user's.
+_MACOS = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
+_MOST_NAMED = 10
+_UNPACK = "unpack it and import the folder"
+
+File = TypeVar("File")
 
 
 @dataclass(frozen=True)
@@ -43,53 +50,52 @@ def reading(name: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadFileError(f"{name}: {error.strerror or 'cannot be read'}") from error
+    except NotImplementedError as error:
+        raise BadFileError(f"{name}: uses a feature of zips that is not supported, {error}; {_UNPACK}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError):
         raise BadFileError(f"{name}: the zip is damaged or cut short; download it again") from None
 
 
-def find_sources(paths: Iterable[Path], cleanup: ExitStack) -> list[Source]:
-    """They can be opened until `cleanup` ends."""
-    sources = []
+def find_sources(paths: Iterable[Path], cleanup: ExitStack, left_out: Counter[str] | None = None) -> list[Source]:
+    """They can be opened until `cleanup` ends. `left_out` is told of the files that are not among them."""
+    finder, sources = _Finder(cleanup, Counter() if left_out is None else left_out), []
     for path in paths:
         with reading(path):
-            found = list(_in_folder(path, cleanup) if path.is_dir() else _in_file(path, cleanup))
+            found = list(finder.in_folder(path) if path.is_dir() else finder.in_file(path))
         if not found:
-            raise BadFileError(f"{path}: holds no JSON or JSON Lines file")
+            raise BadFileError(f"{path}: holds no JSON or JSON Lines file; if it is an export, ask for it as JSON")
         sources += found
     return sources
 
 
-def _in_folder(folder: Path, cleanup: ExitStack) -> Iterator[Source]:
-    for name in _chosen(path.relative_to(folder) for path in folder.rglob("*") if path.is_file()):
-        with reading(folder / name):
-            yield from (replace(source, was_named=False) for source in _in_file(folder / name, cleanup))
+class _Finder:
+    def __init__(self, cleanup: ExitStack, left_out: Counter[str]) -> None:
+        self._cleanup, self._left_out = cleanup, left_out
+        self._unpacked = self._limit = 0
 
+    def in_folder(self, folder: Path) -> Iterator[Source]:
+        files: list[tuple[PurePath, Path]] = []
+        for path in _walk(folder):
+            if path.is_file():
+                files.append((path.relative_to(folder), path))
+            else:
+                self._left_out[f"{path}, which is a link to a folder or no regular file"] += 1
+        for path in self._chosen(str(folder), files):
+            with reading(path):
+                yield from (replace(source, was_named=False) for source in self.in_file(path))
 
-def _in_file(path: Path, cleanup: ExitStack) -> Iterator[Source]:
-    source = Source.of_file(path)
-    with source.open() as file:
-        is_zip = file.read(2) == b"PK"
-    if is_zip:
-        yield from _Unpacking(path, cleanup).sources(path, str(path))
-    else:
-        yield source
+    def in_file(self, path: Path) -> Iterator[Source]:
+        source = Source.of_file(path)
+        with source.open() as file:
+            is_zip = file.read(2) == b"PK"
+        self._unpacked, self._limit = 0, min(_MOST_UNPACKED, max(_ALWAYS_UNPACKED, _MOST_GROWTH * path.stat().st_size))
+        yield from self._in_zip(path, str(path)) if is_zip else [source]
 
-
-class _Unpacking:
-    """One zip, with the zips inside it. Sizes are checked before anything is read, and zipfile holds files to them."""
-
-    def __init__(self, path: Path, cleanup: ExitStack) -> None:
-        self._cleanup, self._unpacked = cleanup, 0
-        self._limit = min(_MOST_UNPACKED, max(_ALWAYS_UNPACKED, _MOST_GROWTH * path.stat().st_size))
-
-    def sources(self, file: Path | IO[bytes], name: str, depth: int = 1) -> Iterator[Source]:
+    def _in_zip(self, file: Path | IO[bytes], name: str, depth: int = 1) -> Iterator[Source]:
+        """Nothing is unpacked under a member's name, so any name is safe, and two members may share one."""
         archive = self._cleanup.enter_context(zipfile.ZipFile(file))
-        members: dict[PurePath, zipfile.ZipInfo] = {
-            PurePosixPath(member.filename.replace("\\", "/")): member
-            for member in archive.infolist()
-            if not member.is_dir()
-        }
-        chosen = [members[path] for path in _chosen(members)]
+        members = [(member.filename.replace("\\", "/"), member) for member in archive.infolist()]
+        chosen = self._chosen(name, [(PurePosixPath(path), member) for path, member in members if path[-1:] != "/"])
         self._check(name, chosen)
         for member in chosen:
             inner_name = f"{name}/{member.filename}"
@@ -102,27 +108,45 @@ class _Unpacking:
                 copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 with archive.open(member) as packed:
                     shutil.copyfileobj(packed, copy)
-                yield from self.sources(copy, inner_name, depth + 1)
+                yield from self._in_zip(copy, inner_name, depth + 1)
 
     def _check(self, name: str, members: list[zipfile.ZipInfo]) -> None:
+        """Sizes are checked before anything is read, and zipfile holds each file to its size."""
         self._unpacked += sum(member.file_size for member in members)
         if self._unpacked > self._limit:
             sizes = f"{self._unpacked // _MIB} MiB, over the {self._limit // _MIB} MiB that a zip of its size may"
-            raise BadFileError(f"{name}: expands to {sizes}; if you trust it, unpack it and import the folder")
+            raise BadFileError(f"{name}: expands to {sizes}; if you trust it, {_UNPACK}")
         for member in members:
             is_encrypted = member.flag_bits & 1
             if is_encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise BadFileError(f"{name}: has a password or an unusual compression; unpack it and import the folder")
+                raise BadFileError(f"{name}: has a password or an unusual compression; {_UNPACK}")
+
+    def _chosen(self, name: str, files: list[tuple[PurePath, File]]) -> list[File]:
+        """Of an account's export, only the conversations. Its other files include whatever the user uploaded."""
+        files = [(path, file) for path, file in files if not _MACOS.search(path.as_posix())]
+        exports = {path.parent for path, _ in files if _SIGN_OF_AN_EXPORT.fullmatch(path.name)}
+        exports &= {folder for path, _ in files if _CONVERSATIONS.fullmatch(path.name) for folder in path.parents}
+        chosen, skipped = [], defaultdict(list)
+        for path, file in sorted(files, key=lambda pair: _natural_order(pair[0])):
+            if any(part.startswith(".") and part != ".." for part in path.parts):
+                skipped["is hidden"].append(path)
+            elif path.suffix.lower() not in _SUFFIXES:
+                skipped["is not named as JSON"].append(path)
+            elif _CONVERSATIONS.fullmatch(path.name) or exports.isdisjoint(path.parents):
+                chosen.append(file)
+            else:
+                self._left_out[f"{name}/{path}, which is beside an export's conversations; name it to import it"] += 1
+        for reason, paths in skipped.items():
+            self._left_out.update(f"{name}/{path}, which {reason}" for path in paths[:_MOST_NAMED])
+            self._left_out.update(f"each other file in {name} that {reason}" for _ in paths[_MOST_NAMED:])
+        return chosen
 
 
-def _chosen(paths: Iterable[PurePath]) -> list[PurePath]:
-    """Of an account's export, only the conversations. Its other files include whatever the user uploaded."""
-    visible = [path for path in paths if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
-    conversations = {path for path in visible if _CONVERSATIONS.fullmatch(path.name)}
-    exports = {path.parent for path in visible if path.name in _SIGNS_OF_AN_EXPORT}
-    exports &= {folder for path in conversations for folder in path.parents}
-    chosen = [path for path in visible if path in conversations or exports.isdisjoint(path.parents)]
-    return sorted((path for path in chosen if path.suffix.lower() in _SUFFIXES), key=_natural_order)
+def _walk(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, it fails at a folder that cannot be read."""
+    for path in folder.iterdir():
+        with reading(path):
+            yield from _walk(path) if path.is_dir() and not path.is_symlink() else [path]
 
 
 def _natural_order(path: PurePath) -> str:
