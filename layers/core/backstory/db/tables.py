@@ -19,3 +19,5 @@ class Table:
     """A row's size in bytes, where that can be large."""
     emptied: str | None = None
     """Assignments that empty a row, for a table whose rows outlive their actor. Only `counted` rows need them."""
+    barred_by: tuple[str, str] | None = None
+    """The columns with the time and the name that a restore gives to `Screen.over`. The name may be a constant."""

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from pydantic import ValidationError
-
 from backstory.db.lookups import by_ids, lookup
 from backstory.documents import merging, store
 from backstory.documents.models import DocumentItem
-from backstory.history import erasing as history
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
@@ -45,13 +42,6 @@ class DocumentKind(Kind):
     def after_restoring(self, restorer: Restorer) -> None:
         conn, actor = restorer.conn, restorer.actor
         for message in conn.execute(_LOOSE_ITEMS, {"actor": actor.key, "ids": list(restorer.grown_events)}).fetchall():
-            try:
-                item = DocumentItem.model_validate(message["body"])
-            except ValidationError:
-                continue
-            here = store.find(conn, actor, item.document_id)
-            if here is None:
+            item = DocumentItem.in_message(message["body"], message["id"], message["event_id"])
+            if item and not store.find(conn, actor, item.document_id):
                 store.remember(conn, actor, message["event_id"], message["id"], item, message["occurred_at"])
-            elif here["message_id"] != message["id"]:
-                # A restore never overwrites. Left behind, this text would outlive the deletion of its document.
-                history.erase_messages(conn, actor, {message["id"]}, {message["event_id"]}, leave_placeholders=False)

@@ -5,7 +5,7 @@ from typing import Any
 from backstory.documents import store
 from backstory.documents.models import DocumentItem
 from backstory.history import merging as history
-from backstory.kinds.merging import Merge, Renamed, Step, free_name
+from backstory.kinds.merging import FreeNames, Merge, Renamed, Step
 from backstory.memories import merging as memories
 
 _IDS = "SELECT document_id FROM backstory.memories WHERE actor_key = %s AND document_id IS NOT NULL"
@@ -15,10 +15,10 @@ def settle_clashes(merge: Merge) -> None:
     own, kept = (
         {row["document_id"] for row in merge.conn.execute(_IDS, [actor.key])} for actor in (merge.source, merge.into)
     )
-    taken = own | kept
-    for old in sorted(own & kept):
-        merge.renamed.append(Renamed(kind="document", old=old, new=free_name(old, taken)))
-        memories.rename_document(merge, merge.renamed[-1])
+    free = FreeNames(own | kept)
+    renamed = [Renamed(kind="document", old=old, new=free.take(old)) for old in sorted(own & kept)]
+    memories.rename_documents(merge, renamed)
+    merge.renamed.extend(renamed)
 
 
 def steps() -> dict[str, Step]:
@@ -28,11 +28,11 @@ def steps() -> dict[str, Step]:
 def _rename_in_message(merge: Merge, done: Any) -> Any:
     """An export knows a document's id from its message alone. One is a batch, since it may be a mebibyte."""
     done = done or 0
-    left = [each.new for each in merge.renamed if each.kind == "document"][done:]
-    if not left:
+    renamed = merge.renamed_documents
+    if done == len(renamed):
         return None
-    document = store.find(merge.conn, merge.into, left[0])
+    document = store.find(merge.conn, merge.into, renamed[done])
     assert document
-    item = DocumentItem.of(left[0], document["title"], document["text"])
+    item = DocumentItem.of(renamed[done], document["title"], document["text"])
     history.rewrite_message(merge.conn, merge.into, document["event_id"], document["message_id"], dict(item))
     return done + 1

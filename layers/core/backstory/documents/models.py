@@ -2,13 +2,13 @@
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
-from uuid import UUID
+from uuid import UUID, uuid5
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from backstory.base.fields import MIB, ActorRequest, Identifier, Metadata, json_within, not_blank, text_within
 from backstory.base.paging import Page, PageRequest
-from backstory.history.models import Status
+from backstory.history.models import MAX_TURNS_IN_EVENT, Status
 from backstory.memories.models import MAX_NAME_CHARS
 
 # Its message also holds the id and the title, and has to stay within a turn's limit.
@@ -29,6 +29,19 @@ class DocumentItem(BaseModel):
     @classmethod
     def of(cls, document_id: str, title: str | None, text: str) -> Self:
         return cls(type="backstory_document", document_id=document_id, title=title, text=text)
+
+    @classmethod
+    def in_message(cls, body: dict[str, Any], message_id: UUID, event_id: UUID) -> Self | None:
+        """For a message outside any session. One whose id shows that `add` stored it is a turn, whatever it holds."""
+        if body.get("type") != "backstory_document":
+            return None
+        positions = range(MAX_TURNS_IN_EVENT if message_id.version == 5 else 0)
+        if any(message_id == uuid5(event_id, str(position)) for position in positions):
+            return None
+        try:
+            return cls.model_validate(body)
+        except ValidationError:
+            return None
 
 
 class DocumentRequest(ActorRequest):

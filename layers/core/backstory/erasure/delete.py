@@ -11,7 +11,7 @@ from backstory.db.connection import RollbackError, connection, transaction
 from backstory.erasure import audit_log, audit_reason, background, preview, purge
 from backstory.erasure.deletions import AnyDeletion, Purge, Selective
 from backstory.erasure.models import DeleteNamespaceRequest, DeleteRequest, DeleteResponse
-from backstory.erasure_rules import barriers
+from backstory.erasure_rules import barriers, merged
 from backstory.erasure_rules.selector import Target
 from backstory.kinds.erasing import DeletedCounts
 from backstory.kinds.kind import Kind
@@ -66,6 +66,7 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
         namespaces.hide(conn, namespace)
         keys.delete_all(conn, namespace.key)
         barriers.raise_for_namespace(conn, namespace.name)
+        merged.unlink_unfinished(conn, namespace.key)
         key, deletion_id = audit_log.open_namespace_entry(conn, namespace.name, caller)
         deletion = Purge(reason=request.reason, namespace_key=namespace.key, expected=expected)
         background.save(conn, key, deletion)

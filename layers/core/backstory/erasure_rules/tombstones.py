@@ -4,6 +4,8 @@ from collections.abc import Collection
 from uuid import UUID, uuid5
 
 from backstory.db.connection import Connection
+from backstory.db.lookups import lookup
+from backstory.namespaces.actors import Actor
 
 _KEEP_STRICTER = """
 ON CONFLICT (actor_hash, id) DO UPDATE SET spares_facts = false WHERE t.spares_facts AND NOT excluded.spares_facts
@@ -20,7 +22,17 @@ WITH batch AS (
 )
 SELECT id FROM batch ORDER BY id DESC LIMIT 1
 """
-_FIND = "SELECT id, spares_facts FROM backstory.tombstones WHERE actor_hash = %s AND id = ANY(%b::uuid[])"
+_FIND = """
+SELECT id, bool_and(spares_facts) AS spares_facts FROM backstory.tombstones
+WHERE actor_hash = ANY(%s) AND id = ANY(%b::uuid[]) GROUP BY id
+"""
+_REMOVE_HELD = f"""
+DELETE FROM backstory.tombstones t
+WHERE actor_hash = %(actor_hash)s AND EXISTS (
+    SELECT FROM {lookup("events", "id = t.id AND NOT erased")} AS e
+    UNION ALL SELECT FROM {lookup("messages", "id = t.id AND NOT erased")} AS m
+    UNION ALL SELECT FROM {lookup("memories", "id = t.id")} AS f)
+"""
 
 
 def of_placeholder(message_id: UUID) -> UUID:
@@ -39,6 +51,11 @@ def copy(conn: Connection, from_hash: bytes, to_hash: bytes, after: str | None) 
     return str(last["id"]) if last else None
 
 
-def find(conn: Connection, actor_hash: bytes, ids: Collection[UUID]) -> dict[UUID, bool]:
+def remove_held(conn: Connection, actor: Actor) -> None:
+    """After a merge. A restore may have turned away for one actor what the other held."""
+    conn.execute(_REMOVE_HELD, {"actor": actor.key, "actor_hash": actor.actor_hash})
+
+
+def find(conn: Connection, actor_hashes: list[bytes], ids: Collection[UUID]) -> dict[UUID, bool]:
     """Those of the ids that were erased, each with whether the facts made from it were spared."""
-    return {row["id"]: row["spares_facts"] for row in conn.execute(_FIND, [actor_hash, list(ids)])}
+    return {row["id"]: row["spares_facts"] for row in conn.execute(_FIND, [actor_hashes, list(ids)])}

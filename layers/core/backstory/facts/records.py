@@ -13,7 +13,7 @@ from backstory.facts.portions import quotable_text
 from backstory.history import reading
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.records import PastTime, Record
-from backstory.kinds.restoring import Numbered, Restorer, missing, refusal
+from backstory.kinds.restoring import Numbered, Restorer, refusal
 from backstory.memories import store
 from backstory.memories.models import DatePrecision
 from backstory.memories.reading import quotes_of
@@ -87,7 +87,8 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
     sources = restorer.find("messages", cited, _CITABLE)
     linked = (each for _, r in records for each in (r.id, r.event_id, r.version_of, r.superseded_by, *r.context_ids))
     erased = restorer.erased(cited | set(filter(None, linked)))
-    raised = restorer.barriers((r.created_at for _, r in records), (event["session_id"] for event in parents.values()))
+    times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
+    raised = restorer.barriers(times, (event["session_id"] for event in parents.values()))
     here = set(restorer.find("memories", (record.id for _, record in records)))
     new = []
     for index, record in records:
@@ -96,23 +97,27 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         here.add(record.id)
         event = parents.get(record.event_id)
         if event is None and record.event_id not in erased:
-            raise missing(index, "event_id")
+            restorer.require_parent(index, "event_id")
+            continue
         source_ids = [each for each in record.source_message_ids if each in sources and sources[each]["is_citable"]]
         # A message that only said it again can be missed.
         stated_in = set(record.source_message_ids) - set(record.confirmed_by)
         origins = (record.id, record.version_of, *stated_in, *record.context_ids)
         over = raised.over_event(record.created_at, event)
+        if is_named := over.names("ids", record.id, record.version_of):
+            restorer.stored_too_soon.revealing |= _sources_in_scope(restorer, record, source_ids)
         if (
             event is None
+            or is_named
             or event["erased"]
             or not stated_in & sources.keys() <= set(source_ids)
             or not all(erased.get(origin, True) for origin in origins if origin)
-            or any(barrier.takes(written.of_value(record.content)) for barrier in over)
+            or over.takes(written.of_value(record.content))
         ):
-            restorer.refused.add(record.id)
+            restorer.refuse(record.id, over)
             continue
         if any(each not in sources and each not in erased for each in record.source_message_ids):
-            raise missing(index, "source_message_ids")
+            restorer.require_parent(index, "source_message_ids")
         if not source_ids:
             continue
         fields: dict[str, Any] = record.model_dump(exclude={"type", "version", "actor_id"}) | {
@@ -127,6 +132,19 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         _refuse_circles(restorer, records)
     restorer.grown_events.update(fact.event_id for fact in new)
     return len(new)
+
+
+def _sources_in_scope(restorer: Restorer, record: FactRecord, source_ids: list[UUID]) -> set[UUID]:
+    """The messages that a deletion of the fact by its id would have taken, had they been here."""
+    sources = restorer.find("messages", source_ids, "id, event_id, created_at").values()
+    events = restorer.events(source["event_id"] for source in sources)
+    times = [record.created_at, *(event["created_at"] for event in events.values())]
+    raised = restorer.barriers(times, (event["session_id"] for event in events.values()))
+    return {
+        source["id"]
+        for source in sources
+        if raised.over_event(source["created_at"], events[source["event_id"]]).names("ids", record.id)
+    }
 
 
 def _still_said(restorer: Restorer, quotes: dict[str, list[str]], source_ids: list[UUID]) -> dict[UUID, list[str]]:

@@ -26,8 +26,8 @@ status = CASE status WHEN 'READY' THEN 'READY' ELSE 'SKIPPED' END
 TABLES = [
     Table("pops", emptied=WITHOUT_POPPED_MESSAGE),
     Table("messages", 5000, "messages", counted="NOT erased", text="body", size="size_bytes"),
-    Table("sessions", 2000, "sessions"),
-    Table("events", 5000, counted="NOT erased", emptied=_EMPTY_EVENT),
+    Table("sessions", 2000, "sessions", barred_by=("started_at", "session_id")),
+    Table("events", 5000, counted="NOT erased", emptied=_EMPTY_EVENT, barred_by=("created_at", "id")),
 ]
 
 _MESSAGES_OF_EVENTS = f"""

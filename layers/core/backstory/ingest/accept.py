@@ -15,7 +15,8 @@ from backstory.db import reminders
 from backstory.db.connection import Connection, RollbackError, Row, transaction
 from backstory.db.trips import Trips, ask, at_once, both, run
 from backstory.erasure_rules import barriers
-from backstory.erasure_rules.barriers import Barrier
+from backstory.erasure_rules.barriers import Barriers
+from backstory.erasure_rules.seal import Seal
 from backstory.history import appending, erasing, replays, sessions
 from backstory.history.appending import NewEvent, NewMessage
 from backstory.history.events import FIRST_STAGE
@@ -93,9 +94,9 @@ def _accept_step_by_step(
             # A replay is no activity, and must not bring an erased actor's id back.
             raise RollbackError
         require_active(actor.namespace)
-        raised = _barriers_since(conn, actor, event, sent_at) if sent_at else []
-        erased = _erased_by(raised, event)
-        if len(erased) < len(event.messages):
+        raised = sent_at and _barriers_since(conn, actor, event, sent_at)
+        erased = _erased_by(raised, event) if raised else set()
+        if not raised or len(erased) < len(event.messages):
             store(conn, actor, event, erased)
         else:
             _turn_away(conn, actor, event, raised, is_new)
@@ -136,33 +137,28 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
     return NewEvent(event_id, request.session_id, request.agent_id, request.metadata, request.idempotency_key, messages)
 
 
-def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> list[Barrier]:
+def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> Barriers:
     """Those of the deletions that were made while the event waited in the queue, and that it was in the scope of."""
-    raised = barriers.raised_since(conn, actor, sent_at, [event.session_id], actor.namespace.name)
+    found = barriers.raised_since(conn, Seal.of_actor(conn, actor), sent_at, [event.session_id], actor.namespace.name)
     agent_id = event.agent_id
-    if raised and agent_id is None:
+    if found.raised and agent_id is None:
         agent_id = sessions.agents_of(conn, actor.key, [event.session_id]).get(event.session_id)
-    return [barrier for barrier in raised if barrier.covers(sent_at, event.session_id, agent_id, bool(event.agent_id))]
+    return found.over(sent_at, event.session_id, agent_id, bool(event.agent_id))
 
 
-def _erased_by(raised: list[Barrier], event: NewEvent) -> set[UUID]:
-    erased: set[UUID] = set()
-    for barrier in raised:
-        whole = barrier.takes_event(event.metadata)
-        erased.update(m.id for m in event.messages if whole or barrier.takes(written.of_turn(m.turn), m.occurred_at))
-    return erased
+def _erased_by(raised: Barriers, event: NewEvent) -> set[UUID]:
+    whole = raised.takes_event(event.id, event.metadata)
+    return {m.id for m in event.messages if whole or raised.takes(written.of_turn(m.turn), m.occurred_at)}
 
 
-def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: list[Barrier], is_new_actor: bool) -> None:
+def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: Barriers, is_new_actor: bool) -> None:
     """Leave what the deletion would have left. That includes the session, whose agent later turns belong to."""
     appending.append_erased(conn, actor, event)
-    taking_all = [barrier for barrier in raised if barrier.takes()]
     if event.session_id and not sessions.find(conn, actor.key, event.session_id):
-        if not taking_all:
+        if not raised.takes_all:
             sessions.create(conn, actor.key, event.session_id, event.agent_id)
             return
-        for barrier in taking_all:
-            barriers.extend_to_session(conn, barrier, event.session_id)
+        raised.extend_to_session(conn, event.session_id)
     if is_new_actor:
         actors.hide(conn, actor)
 

@@ -1,7 +1,8 @@
 """What kinds are given when one actor is merged into another, and the two ways in which rows get there."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal
 
@@ -12,6 +13,8 @@ from backstory.base.fields import MAX_IDENTIFIER_CHARS, MIB, Model
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.tables import Table
+from backstory.erasure_rules.merged import NOTE_ARRIVALS
+from backstory.erasure_rules.seal import Seal
 from backstory.namespaces.actors import Actor
 
 _BATCH_ROWS, _BATCH_BYTES = 1000, 4 * MIB
@@ -56,10 +59,19 @@ class Merge:
 
     def rows(self, statement: str, **values: object) -> list[Row]:
         """Run a statement with the parameters `source`, `into` and `sessions`, the renamed ones."""
-        sessions = {each.old: each.new for each in self.renamed if each.kind == "session"}
-        known = {"source": self.source.key, "into": self.into.key, "sessions": Json(sessions)}
+        known = {"source": self.source.key, "into": self.into.key, "sessions": self._renamed_sessions}
         cursor = self.conn.execute(statement, known | values)
         return cursor.fetchall() if cursor.description else []
+
+    @cached_property
+    def _renamed_sessions(self) -> Json:
+        """Sessions are renamed before any statement runs."""
+        return Json({each.old: each.new for each in self.renamed if each.kind == "session"})
+
+    @cached_property
+    def renamed_documents(self) -> list[str]:
+        """Their new ids, for the steps."""
+        return [each.new for each in self.renamed if each.kind == "document"]
 
     def columns(self, table: Table) -> list[str]:
         """From the catalogue, so that a new column cannot be left behind."""
@@ -70,13 +82,31 @@ Step = Callable[[Merge, Any], Any]
 """Does the batch after a JSON position, or the first after None. Gives the next position, which is None at the end."""
 
 
-def free_name(name: str, taken: set[str]) -> str:
-    """`<name>~2`, or the next number that is free. It is then taken."""
-    suffixes = (f"~{number}" for number in count(2))
-    candidates = (name[: MAX_IDENTIFIER_CHARS - len(suffix)] + suffix for suffix in suffixes)
-    found = next(candidate for candidate in candidates if candidate not in taken)
-    taken.add(found)
-    return found
+class FreeNames:
+    def __init__(self, taken: set[str]) -> None:
+        self._taken = taken
+        # Long names are cut to one stem, and would each try all numbers that the others have used.
+        self._last_numbers: dict[str, int] = {}
+
+    def take(self, name: str) -> str:
+        """`<name>~2`, or the next number that is free."""
+        stem = name[: MAX_IDENTIFIER_CHARS - 8]
+        for number in count(self._last_numbers.get(stem, 1) + 1):
+            if (found := f"{name[: MAX_IDENTIFIER_CHARS - 1 - len(str(number))]}~{number}") not in self._taken:
+                break
+        self._taken.add(found)
+        self._last_numbers[stem] = number
+        return found
+
+
+def note_arrivals(tables: Sequence[Table], merge: Merge, after: Any) -> None:
+    """A step that comes before any row moves."""
+    hashes = {"actor_hash": merge.into.actor_hash, "seal_key": Seal.of_actor(merge.conn, merge.into).key}
+    for table in tables:
+        if table.barred_by:
+            time, name = table.barred_by
+            rows = f"SELECT {time}, {_NEW_VALUES.get(name, name)}::text FROM backstory.{table.name} t"
+            merge.rows(NOTE_ARRIVALS.format(rows=f"{rows} WHERE actor_key = {SOURCE}"), **hashes)
 
 
 def moving(table: Table) -> Step:

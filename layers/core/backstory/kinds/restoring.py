@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 from uuid import UUID
 
@@ -11,7 +12,10 @@ from backstory.db.batches import execute_for_each
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids
 from backstory.erasure_rules import barriers, tombstones
-from backstory.erasure_rules.barriers import Barrier
+from backstory.erasure_rules.barriers import Barrier, Barriers
+from backstory.erasure_rules.merged import Arrivals, Departures
+from backstory.erasure_rules.seal import Seal
+from backstory.kinds.erasing import Selection
 from backstory.namespaces.actors import Actor
 
 Item = TypeVar("Item")
@@ -19,26 +23,37 @@ Numbered = Sequence[tuple[int, Item]]
 """Records, each after its place in the request."""
 
 _EVENT_COLUMNS = """
-id, erased, session_id, agent_id, metadata,
+id, erased, session_id, agent_id, metadata, created_at,
 coalesce(agent_id, (SELECT agent_id FROM backstory.sessions
                     WHERE actor_key = t.actor_key AND session_id = t.session_id)) AS effective_agent_id
 """
 
 
 @dataclass(frozen=True)
-class Barriers:
-    raised: list[Barrier]
+class Screen:
+    """Gives the barriers that a record has to pass."""
 
-    def over(
-        self, written_at: datetime, session_id: str | None, agent_id: str | None, names_agent: bool = False
-    ) -> list[Barrier]:
-        return [barrier for barrier in self.raised if barrier.covers(written_at, session_id, agent_id, names_agent)]
+    raised: Barriers
+    arrivals: Arrivals
+    departures: Departures
 
-    def over_event(self, written_at: datetime, event: Row | None) -> list[Barrier]:
-        """For something that belongs to one of `Restorer.events`."""
+    def over(self, written_at: datetime, session_id: str | None, agent_id: str | None, name: str = "") -> Barriers:
+        """`agent_id` is the session's, and `name` is as in its table's `barred_by`."""
+        since = self.arrivals.held_since(written_at, name)
+        return self._with_merge(self.departures.others_until).over(since, session_id, agent_id)
+
+    def over_event(self, written_at: datetime, event: Row | None) -> Barriers:
+        """For one of `Restorer.events`, or something that belongs to it."""
         if event is None:
-            return []
-        return self.over(written_at, event["session_id"], event["effective_agent_id"], event["agent_id"] is not None)
+            return Barriers(self.raised.seal, [])
+        since = max(written_at, self.arrivals.held_since(event["created_at"], str(event["id"])))
+        scope = (event["session_id"], event["effective_agent_id"], event["agent_id"] is not None)
+        return self._with_merge(self.departures.events_until).over(since, *scope)
+
+    def _with_merge(self, merged_at: datetime | None) -> Barriers:
+        if merged_at is None:
+            return self.raised
+        return Barriers(self.raised.seal, [*self.raised.raised, Barrier(merged_at, None, None, {}, is_merge=True)])
 
 
 @dataclass
@@ -49,12 +64,26 @@ class Restorer:
     actor: Actor
     deadline: float
     """Past this, work that the processor can do is left to it."""
+    open_event_id: UUID | None = None
+    """The event whose message ends the call."""
     refused: set[UUID] = field(default_factory=set)
     """Ids turned away as erased. They get tombstones, so that their children are too, on whichever page."""
-    barred_sessions: list[tuple[Barrier, str]] = field(default_factory=list)
+    barred_sessions: list[tuple[Barriers, str]] = field(default_factory=list)
+    stored_too_soon: Selection = field(default_factory=Selection)
+    """Messages that a later record has shown to be part of a deletion."""
+    shortened_events: set[UUID] = field(default_factory=set)
+    """Stored events of which a message was skipped. Each is emptied if it has no other."""
     grown_events: set[UUID] = field(default_factory=set)
     """Events that the processor has to go through."""
     outdated_messages: set[UUID] = field(default_factory=set)
+
+    @cached_property
+    def departures(self) -> Departures:
+        return Departures.of(self.conn, self.actor)
+
+    @cached_property
+    def seal(self) -> Seal:
+        return Seal.of_actor(self.conn, self.actor)
 
     def find(self, table: str, ids: Iterable[UUID], columns: str = "id") -> dict[UUID, Row]:
         """The actor's rows with these ids. `columns` can call the table `t`."""
@@ -70,22 +99,33 @@ class Restorer:
 
     def erased(self, ids: Collection[UUID]) -> dict[UUID, bool]:
         """Those of the ids that were erased here, each with whether the facts made from it were spared."""
-        return tombstones.find(self.conn, self.actor.actor_hash, ids) | dict.fromkeys(self.refused, False)
+        found = tombstones.find(self.conn, [self.actor.actor_hash, *self.departures.heirs], ids)
+        return found | dict.fromkeys(self.refused, False)
+
+    def refuse(self, record_id: UUID, over: Barriers) -> None:
+        """What only moved to another actor gets no tombstone, which would follow the next merge."""
+        if not any(barrier.is_merge for barrier in over.raised):
+            self.refused.add(record_id)
+
+    def require_parent(self, index: int, field_name: str) -> None:
+        """For a record whose parent is neither here nor erased. It is skipped if a merge may have taken the parent."""
+        if self.departures.events_until is None:
+            problem = "names nothing of this actor's; restore the records in the order of the export"
+            raise refusal(index, field_name, problem)
 
     def extend_barriers(self) -> None:
-        for barrier, session_id in self.barred_sessions:
-            barriers.extend_to_session(self.conn, barrier, session_id)
+        for over, session_id in self.barred_sessions:
+            over.extend_to_session(self.conn, session_id)
 
-    def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> Barriers:
-        """Those of an earlier namespace with this name count too, but not its deletion as a whole."""
-        return Barriers(
-            barriers.raised_since(self.conn, self.actor, min(times), list(set(session_ids)), restoring=True)
-        )
+    def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> Screen:
+        """Those of an earlier namespace with this name count too, but not its deletion as a whole.
+
+        `times` are those of the records, and of their events if they have any.
+        """
+        times = set(times)
+        raised = barriers.raised_since(self.conn, self.seal, min(times), list(set(session_ids)))
+        return Screen(raised, Arrivals.of(self.conn, self.seal, times), self.departures)
 
 
 def refusal(index: int, field_name: str, problem: str) -> BadInputError:
     return BadInputError(f"records[{index}].{field_name}: {problem}")
-
-
-def missing(index: int, field_name: str) -> BadInputError:
-    return refusal(index, field_name, "names nothing of this actor's; restore the records in the order of the export")

@@ -1,9 +1,15 @@
 """Taking memories and their citations to another actor."""
 
+from backstory.db.lookups import lookup
 from backstory.db.tables import Table
 from backstory.kinds.merging import Merge, Renamed, Step, copying, moving
 
-_RENAME = "UPDATE backstory.memories SET document_id = %(new)s WHERE actor_key = %(source)s AND document_id = %(old)s"
+_RENAME = f"""
+UPDATE backstory.memories m SET document_id = renamed.new
+FROM unnest(%(old)s::text[], %(new)s::text[]) AS renamed (old, new),
+     {lookup("memories", "document_id = renamed.old", "ctid")} AS found
+WHERE m.ctid = found.ctid
+"""
 
 
 def steps() -> dict[str, Step]:
@@ -14,5 +20,5 @@ def steps() -> dict[str, Step]:
     }
 
 
-def rename_document(merge: Merge, renamed: Renamed) -> None:
-    merge.rows(_RENAME, old=renamed.old, new=renamed.new)
+def rename_documents(merge: Merge, renamed: list[Renamed]) -> None:
+    merge.rows(_RENAME, actor=merge.source.key, old=[each.old for each in renamed], new=[each.new for each in renamed])

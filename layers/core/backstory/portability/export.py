@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from backstory.base.errors import BadInputError
+from backstory.base.errors import BadInputError, ConflictError
+from backstory.base.fields import Time
 from backstory.base.paging import BAD_CURSOR, BigInt, check_position, decode_cursor, encode_cursor, take_page
 from backstory.base.scope import Access, NamespaceScope
-from backstory.db.connection import connection
+from backstory.db.connection import Connection, one, transaction
 from backstory.kinds.exporting import Exporter, Section
 from backstory.kinds.kind import Kind
 from backstory.kinds.records import Record
 from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
+from backstory.namespaces.models import Namespace
 from backstory.portability.models import ExportRequest, sections_of
 
 # A client may escape every character outside ASCII, and put a space after every comma. It must still fit 4 MiB.
@@ -27,6 +29,31 @@ ORDER BY key
 LIMIT {_ACTORS_PER_PAGE + 1}
 """
 
+# A merge that is still uncommitted as an export begins is a few seconds old at most.
+_BEGINNING = """
+SELECT now() - interval '1 hour' AS since,
+       (SELECT coalesce(max(key), 0) FROM backstory.actors WHERE namespace_key = %s) AS last_actor
+"""
+
+# The merges that take data across the cursor. An actor that is newer than the export has only data that may be left
+# out, unless it has taken in another.
+_CROSSINGS = """
+SELECT count(*) FROM backstory.merge_log m
+WHERE namespace_key = %(namespace)s AND merged_at > %(since)s
+  AND (%(actor)s IN (source_key, into_key)
+       OR %(is_whole)s AND (source_key < %(actor)s) <> (into_key < %(actor)s)
+          AND (source_key < %(actor)s OR source_key <= %(last_actor)s OR source_key IN (
+              SELECT into_key FROM backstory.merge_log WHERE namespace_key = %(namespace)s AND merged_at > %(since)s)))
+"""
+
+
+class Watch(NamedTuple):
+    """What an export needs to notice a merge between two of its pages."""
+
+    since: Time
+    last_actor: BigInt
+    crossings: BigInt = 0
+
 
 class Position(NamedTuple):
     """Just after a record, or with only `actor`, before that actor's first."""
@@ -35,29 +62,47 @@ class Position(NamedTuple):
     horizon: BigInt | None = None
     section: str | None = None
     after: Any = None
+    watch: Watch | None = None
 
 
 def export(scope: NamespaceScope, request: ExportRequest, kinds: Sequence[Kind]) -> tuple[list[Record], str | None]:
     """A page, and the cursor of the next."""
     if scope.actor_id is None:
         scope.caller.require(Access.ADMIN, "export without an actor_id")
-    namespace = namespaces.reach(connection(), scope)
     start: Position = decode_cursor(request.cursor, Position) or Position()
-    values = {"namespace": namespace.key, "from": start.actor, "actor_id": scope.actor_id}
-    found = connection().execute(_ACTORS, values).fetchall()
+    with transaction() as conn:
+        conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        namespace = namespaces.reach(conn, scope)
+        watch = start.watch or Watch(**one(conn.execute(_BEGINNING, [namespace.key])))
+
+        def crossings(at: Position) -> int:
+            values = {"namespace": namespace.key, "actor": at.actor, "is_whole": scope.actor_id is None}
+            return int(one(conn.execute(_CROSSINGS, watch._asdict() | values))["count"])
+
+        if start.watch and crossings(start) != watch.crossings:
+            raise ConflictError(
+                "cursor: actors were merged during this export, so it would miss or repeat their data; start it again"
+            )
+        records, end = _page(conn, namespace, scope.actor_id, start, request.limit, sections_of(kinds))
+        cursor = end and encode_cursor(end._replace(watch=watch._replace(crossings=crossings(end))))
+    return records, cursor
+
+
+def _page(
+    conn: Connection, namespace: Namespace, actor_id: str | None, start: Position, limit: int, sections: list[Section]
+) -> tuple[list[Record], Position | None]:
+    values = {"namespace": namespace.key, "from": start.actor, "actor_id": actor_id}
+    found = conn.execute(_ACTORS, values).fetchall()
 
     def entries() -> Iterator[tuple[Position, Record]]:
         for row in found[:_ACTORS_PER_PAGE]:
             at = start if start.actor == row["actor_key"] else Position()
             horizon = row["horizon"] if at.horizon is None else at.horizon
-            yield from _entries(
-                Exporter(actors.from_row(row, namespace), horizon, request.limit), sections_of(kinds), at
-            )
+            yield from _entries(Exporter(actors.from_row(row, namespace), horizon, limit), sections, at)
 
-    page, cursor = take_page(entries(), request.limit, lambda entry: entry[0], _PAGE_BYTES)
-    if cursor is None and len(found) > _ACTORS_PER_PAGE:
-        cursor = encode_cursor(Position(found[-1]["actor_key"]))
-    return [record for _, record in page], cursor
+    page, has_more = take_page(entries(), limit, lambda entry: None, _PAGE_BYTES)
+    next_actor = Position(found[-1]["actor_key"]) if len(found) > _ACTORS_PER_PAGE else None
+    return [record for _, record in page], page[-1][0] if has_more else next_actor
 
 
 def _entries(exporter: Exporter, sections: list[Section], start: Position) -> Iterator[tuple[Position, Record]]:

@@ -1,10 +1,12 @@
-"""Sessions, events and messages in an export."""
+"""Sessions, events, messages and documents in an export."""
 
 from collections import defaultdict
+from uuid import UUID
 
-from backstory.base.fields import KIB, Identifier
+from backstory.base.fields import KIB, Id, Identifier
 from backstory.base.paging import BigInt
 from backstory.db.batches import leading
+from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, lookup
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.portability import history_restore
@@ -16,14 +18,25 @@ _SESSIONS = """
 SELECT * FROM backstory.sessions WHERE actor_key = %(actor)s AND session_id > %(after)s ORDER BY session_id LIMIT 500
 """
 
+_EVENT_COLUMNS = """
+number, size_bytes, id, session_id, agent_id, idempotency_key, metadata, erased, created_at,
+%(has_llm)s AND wants_facts AND stage IS NOT NULL AS facts_pending
+"""
+
 _EVENTS = f"""
-SELECT number, size_bytes, id, session_id, agent_id, idempotency_key, metadata, erased, created_at,
-       %(has_llm)s AND wants_facts AND stage IS NOT NULL AS facts_pending
-FROM backstory.events e
+SELECT {_EVENT_COLUMNS} FROM backstory.events e
 WHERE actor_key = {ACTOR} AND number >= %(first)s AND number <= %(horizon)s
   AND (NOT erased OR EXISTS (SELECT FROM {lookup("messages", "event_id = e.id")} AS m))
+  AND NOT EXISTS (SELECT FROM {lookup("memories", "event_id = e.id AND kind = 'document'")} AS d)
 ORDER BY number
 LIMIT 100
+"""
+
+_DOCUMENTS = f"""
+SELECT document_id, {_EVENT_COLUMNS}
+FROM (SELECT document_id, event_id FROM backstory.memories WHERE actor_key = {ACTOR} AND document_id >= %(first)s
+      ORDER BY document_id LIMIT 100) AS d, {lookup("events", "id = d.event_id")} AS e
+ORDER BY document_id
 """
 
 _MESSAGES = f"""
@@ -47,21 +60,46 @@ def _sessions(exporter: Exporter, after: str | None) -> Entries:
 
 def _events_and_messages(exporter: Exporter, after: tuple[int, int] | None) -> Entries:
     """A position is an event's number, and that of one of its messages or 0."""
-    has_llm = exporter.actor.namespace.config.model_spec.llm is not None
     last_event, last_message = after or (0, 0)
     first = last_event
-    while events := exporter.rows(_EVENTS, first=first, has_llm=has_llm):
-        events = events[: leading((event["size_bytes"] for event in events), _BATCH_BYTES)]
-        seen = [last_message if event["number"] == last_event else 0 for event in events]
-        messages = defaultdict(list)
-        for row in exporter.rows(_MESSAGES, ids=[event["id"] for event in events], after=seen, limit=exporter.limit):
-            messages[row["event_id"]].append(row)
+    while events := _batch(exporter, _EVENTS, first):
+        messages = _messages(exporter, events, [last_message if e["number"] == last_event else 0 for e in events])
         for event in events:
             if event["number"] != last_event:
                 yield (event["number"], 0), exporter.record(EventRecord, event)
             for row in messages[event["id"]]:
                 yield (event["number"], row["number"]), exporter.record(MessageRecord, row)
         first = events[-1]["number"] + 1
+
+
+def _documents(exporter: Exporter, after: tuple[str, UUID | None] | None) -> Entries:
+    """They go by id and know no horizon, so that one which is replaced meanwhile is still there once.
+
+    A position is a document's id, with its event's if its message has yet to follow.
+    """
+    last_id, open_event = after or ("", None)
+    # No id holds a NUL, so no id lies between the last and this.
+    first = last_id if open_event else f"{last_id}\x01"
+    while events := _batch(exporter, _DOCUMENTS, first):
+        messages = _messages(exporter, events, [0] * len(events))
+        for event in events:
+            if event["id"] != open_event:
+                yield (event["document_id"], event["id"]), exporter.record(EventRecord, event)
+            for row in messages[event["id"]]:
+                yield (event["document_id"], None), exporter.record(MessageRecord, row)
+        first = f"{events[-1]['document_id']}\x01"
+
+
+def _batch(exporter: Exporter, query: str, first: object) -> list[Row]:
+    events = exporter.rows(query, first=first, has_llm=exporter.actor.namespace.config.model_spec.llm is not None)
+    return events[: leading((event["size_bytes"] for event in events), _BATCH_BYTES)]
+
+
+def _messages(exporter: Exporter, events: list[Row], after: list[int]) -> dict[UUID, list[Row]]:
+    by_event = defaultdict(list)
+    for row in exporter.rows(_MESSAGES, ids=[event["id"] for event in events], after=after, limit=exporter.limit):
+        by_event[row["event_id"]].append(row)
+    return by_event
 
 
 SECTIONS = [
@@ -72,4 +110,5 @@ SECTIONS = [
         _events_and_messages,
         {EventRecord: history_restore.events, MessageRecord: history_restore.messages},
     ),
+    Section("documents", tuple[Identifier, Id | None], _documents, {}),
 ]

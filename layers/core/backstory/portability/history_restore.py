@@ -4,11 +4,15 @@ from uuid import UUID
 
 from backstory.base.parsing import MAX_REQUEST_BYTES
 from backstory.db.connection import Row
+from backstory.documents import store as documents
+from backstory.documents.models import DocumentItem
 from backstory.erasure_rules import tombstones
+from backstory.erasure_rules.barriers import Barriers
 from backstory.history import restoring
 from backstory.history.models import MAX_TURNS_IN_EVENT
 from backstory.history.sessions import agents_of
-from backstory.kinds.restoring import Numbered, Restorer, missing, refusal
+from backstory.kinds.restoring import Numbered, Restorer, refusal
+from backstory.memories.models import turn_memory_id
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
 from backstory.turns import written
 
@@ -17,9 +21,10 @@ def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
     raised = restorer.barriers((r.started_at for _, r in records), (r.session_id for _, r in records))
     welcome = []
     for _, record in records:
-        taking = [b for b in raised.over(record.started_at, record.session_id, record.agent_id, True) if b.takes()]
-        restorer.barred_sessions += ((barrier, record.session_id) for barrier in taking)
-        if not taking:
+        over = raised.over(record.started_at, record.session_id, record.agent_id, record.session_id)
+        if over.takes_all:
+            restorer.barred_sessions.append((over, record.session_id))
+        else:
             welcome.append(dict(record))
     restorer.extend_barriers()
     return restoring.add_sessions(restorer.conn, restorer.actor, welcome)
@@ -34,9 +39,9 @@ def events(restorer: Restorer, records: Numbered[EventRecord]) -> int:
     welcome = []
     for record in (record for _, record in records if record.id not in here):
         agent_id = record.agent_id or agents.get(record.session_id)
-        over = raised.over(record.created_at, record.session_id, agent_id, names_agent=record.agent_id is not None)
-        if (record.id in erased and not record.erased) or any(b.takes_event(record.metadata) for b in over):
-            restorer.refused.add(record.id)
+        over = raised.over_event(record.created_at, dict(record) | {"effective_agent_id": agent_id})
+        if (record.id in erased and not record.erased) or over.takes_event(record.id, record.metadata):
+            restorer.refuse(record.id, over)
         else:
             welcome.append(dict(record))
     return restoring.add_events(restorer.conn, restorer.actor, welcome)
@@ -60,28 +65,53 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
 def _welcome_messages(
     restorer: Restorer, records: Numbered[MessageRecord], parents: dict[UUID, Row]
 ) -> dict[int, MessageRecord]:
-    raised = restorer.barriers((r.created_at for _, r in records), (r.session_id for _, r in records))
+    times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
+    raised = restorer.barriers(times, (record.session_id for _, record in records))
     erased = restorer.erased([each for _, r in records for each in (r.id, r.event_id, tombstones.of_placeholder(r.id))])
     here = set(restorer.find("messages", (record.id for _, record in records)))
     new = {}
+    document_ids: set[str] = set()
     for index, record in records:
         if record.id in here:
             continue
         here.add(record.id)
         event = parents.get(record.event_id)
+        if event is None and record.event_id not in erased and record.id not in erased:
+            restorer.require_parent(index, "event_id")
+            continue
         over = raised.over_event(record.created_at, event and event | {"session_id": record.session_id})
+        document = None if record.session_id else DocumentItem.in_message(record.message, record.id, record.event_id)
         if record.erased:
-            barred = tombstones.of_placeholder(record.id) in erased or any(barrier.takes() for barrier in over)
+            barred = tombstones.of_placeholder(record.id) in erased or over.takes_all
         else:
             gone = record.id in erased or record.event_id in erased or bool(event and event["erased"])
-            barred = gone or any(barrier.takes(written.of_turn(record.message), record.occurred_at) for barrier in over)
-        if barred or (event is None and record.event_id in erased):
+            barred = gone or _is_barred(restorer, record, document, over)
+        if barred or event is None:
             # A tombstone that is there already says whether the message's facts were spared.
-            restorer.refused |= {record.id} - erased.keys()
-        elif event is None:
-            raise missing(index, "event_id")
+            if record.id not in erased:
+                restorer.refuse(record.id, over)
         elif not event["erased"] and event["session_id"] != record.session_id:
             raise refusal(index, "session_id", "must be the same as its event's")
-        else:
+        elif not (document and _is_taken(restorer, document.document_id, document_ids)):
             new[index] = record
+            continue
+        # The call's last event may go on in the next call, unless it is a document's.
+        if event and not event["erased"] and (document or record.event_id != restorer.open_event_id):
+            restorer.shortened_events.add(record.event_id)
     return new
+
+
+def _is_barred(restorer: Restorer, record: MessageRecord, document: DocumentItem | None, over: Barriers) -> bool:
+    ids = [record.id, *filter(None, [record.repeat_of])]
+    if over.names("message_ids", *ids) or over.names("ids", *map(turn_memory_id, ids)):
+        restorer.stored_too_soon.messages.update(ids[1:])
+        return True
+    if document and over.names("document_ids", document.document_id):
+        return True
+    return over.takes(written.of_turn(record.message), record.occurred_at)
+
+
+def _is_taken(restorer: Restorer, document_id: str, earlier_in_call: set[str]) -> bool:
+    is_taken = document_id in earlier_in_call or documents.find(restorer.conn, restorer.actor, document_id) is not None
+    earlier_in_call.add(document_id)
+    return is_taken

@@ -16,7 +16,7 @@ from backstory.base.errors import ForbiddenError
 from backstory.base.fields import Identifier, NamespaceRequest
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import Connection, RollbackError, one, transaction
-from backstory.erasure_rules import barriers
+from backstory.erasure_rules import merged
 from backstory.history import removed, replays
 from backstory.jobs import queue
 from backstory.jobs.leases import Lease
@@ -64,6 +64,7 @@ _BEGIN = """
 INSERT INTO backstory.merges (namespace_key, source_key, source_hash, into_key, progress) VALUES (%s, %s, %s, %s, %s)
 RETURNING key
 """
+_LOG = "INSERT INTO backstory.merge_log (namespace_key, source_key, into_key) VALUES (%s, %s, %s)"
 _TAKE = "SELECT * FROM backstory.merges WHERE key = %s FOR UPDATE"
 _SAVE = "UPDATE backstory.merges SET progress = %s WHERE key = %s"
 _END = "DELETE FROM backstory.merges WHERE key = %s"
@@ -83,8 +84,9 @@ def merge_actors(scope: NamespaceScope, request: MergeRequest, kinds: Sequence[K
             merge = Merge(conn, source, into, progress.renamed)
             settle_clashes(merge, kinds)
             replays.erase_popped(conn, source)
-            barriers.raise_against_restores(conn, source)
+            merged.mark_source(conn, source, into)
             removed.link(conn, source, into)
+            conn.execute(_LOG, [namespace.key, source.key, into.key])
             actors.hide(conn, source)
             if not (has_ended := progress.work(merge, kinds, deadline)):
                 actors.set_closed(conn, into, True)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,7 +14,7 @@ from backstory.erasure import purge
 from backstory.erasure_rules import tombstones
 from backstory.history import merging as history
 from backstory.kinds.kind import Kind
-from backstory.kinds.merging import INTO, SOURCE, Merge, Renamed, Step, copying, free_name
+from backstory.kinds.merging import INTO, SOURCE, FreeNames, Merge, Renamed, Step, copying, note_arrivals
 from backstory.namespaces import actors
 
 _HISTORY: dict[str, Step] = {
@@ -34,15 +35,15 @@ LIMIT 1
 
 def settle_clashes(merge: Merge, kinds: Sequence[Kind]) -> None:
     """Before anything moves, so that no later batch can fail on what both actors have."""
+    own, kept = (history.session_ids(merge.conn, actor) for actor in (merge.source, merge.into))
+    free = FreeNames(own | kept)
+    merge.renamed.extend(Renamed(kind="session", old=old, new=free.take(old)) for old in sorted(own & kept))
     for table in purge.tables_of(kinds):
         if "id" in merge.columns(table) and merge.rows(_SHARED_ID.format(table=table.name)):
             raise ConflictError(
                 "source: holds copies of what into holds or has erased, as when one export is restored to both; "
                 "delete one of the two instead"
             )
-    own, kept = (history.session_ids(merge.conn, actor) for actor in (merge.source, merge.into))
-    taken = own | kept
-    merge.renamed.extend(Renamed(kind="session", old=old, new=free_name(old, taken)) for old in sorted(own & kept))
     for kind in kinds:
         kind.settle_clashes(merge)
 
@@ -54,7 +55,8 @@ class Progress(BaseModel):
 
     def work(self, merge: Merge, kinds: Sequence[Kind], deadline: float) -> bool:
         """At least one batch, and more until the deadline. True once the merge has ended."""
-        steps = _HISTORY | {name: step for kind in kinds for name, step in kind.merge_steps().items()}
+        steps: dict[str, Step] = {"arrivals": partial(note_arrivals, purge.tables_of(kinds))}
+        steps |= _HISTORY | {name: step for kind in kinds for name, step in kind.merge_steps().items()}
         while left := [name for name in steps if name not in self.done_steps]:
             self.positions[left[0]] = steps[left[0]](merge, self.positions.get(left[0]))
             if self.positions[left[0]] is None:
@@ -63,6 +65,7 @@ class Progress(BaseModel):
                 return False
         if not clear_out(merge.conn, merge.source.key, kinds, deadline):
             return False
+        tombstones.remove_held(merge.conn, merge.into)
         history.resume_events(merge.conn, merge.into)
         return True
 

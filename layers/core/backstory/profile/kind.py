@@ -86,15 +86,15 @@ def _restore(restorer: Restorer, numbered: Numbered[ProfileEntryRecord]) -> int:
     agents = sessions.agents_of(restorer.conn, restorer.actor.key, session_ids)
     rows = []
     for record in records:
-        over = raised.over(record.updated_at, record.session_id, agents.get(record.session_id))
-        if not any(barrier.takes_entry(record.session_id, record.key, record.value) for barrier in over):
+        over = raised.over(record.updated_at, record.session_id, agents.get(record.session_id), record.key)
+        if not over.takes_entry(record.session_id, record.key, record.value):
             rows.append(dict(record) | {"value": Json(record.value)})
     return restorer.insert(_RESTORE, rows)
 
 
 class ProfileKind(Kind):
     name = "profile"
-    tables = (Table("profile_entries", 200, "profile_entries", text="value"),)
+    tables = (Table("profile_entries", 200, "profile_entries", text="value", barred_by=("updated_at", "key")),)
     sections = (Section(name, Position, _export, {ProfileEntryRecord: _restore}),)
     settle_clashes = staticmethod(merging.settle_clashes)
 

@@ -1,31 +1,35 @@
 """Profile keys that both actors of a merge have: an equal value is kept once, and another under a new key."""
 
-from backstory.kinds.merging import INTO, SOURCE, Merge, Renamed, free_name, new_session_id
+from backstory.kinds.merging import FreeNames, Merge, Renamed, new_session_id
 
 _BOTH = "actor_key IN (%(source)s, %(into)s)"
 _DELETE_EXPIRED = f"DELETE FROM backstory.profile_entries WHERE {_BOTH} AND expires_at <= now()"
 _KEYS = f"SELECT DISTINCT key FROM backstory.profile_entries WHERE {_BOTH}"
 
+# Grouping costs the same whatever the planner believes about the two actors, and a join does not.
 _CLASHES = f"""
-SELECT own.session_id, own.key,
-       own.value::text = kept.value::text AND own.expires_at IS NOT DISTINCT FROM kept.expires_at AS is_equal
-FROM (SELECT * FROM backstory.profile_entries WHERE actor_key = {SOURCE}) AS own
-JOIN (SELECT * FROM backstory.profile_entries WHERE actor_key = {INTO}) AS kept
-  ON (kept.key, coalesce(kept.session_id, '')) = (own.key, coalesce({new_session_id("own.session_id")}, ''))
-ORDER BY own.session_id NULLS FIRST, own.key
+SELECT key, min(ctid::text) FILTER (WHERE actor_key = %(source)s) AS place,
+       count(DISTINCT (value::text, expires_at)) = 1 AS is_equal
+FROM (SELECT ctid, *,
+             CASE actor_key WHEN %(source)s THEN {new_session_id("session_id")} ELSE session_id END AS merged_session
+      FROM backstory.profile_entries WHERE {_BOTH}) AS entries
+GROUP BY merged_session, key HAVING count(*) = 2
+ORDER BY merged_session NULLS FIRST, key
 """
 
-_THIS = "actor_key = %(source)s AND session_id IS NOT DISTINCT FROM %(session_id)s AND key = %(key)s"
-_DELETE = f"DELETE FROM backstory.profile_entries WHERE {_THIS}"
-_RENAME = f"UPDATE backstory.profile_entries SET key = %(new)s WHERE {_THIS}"
+_DELETE = "DELETE FROM backstory.profile_entries WHERE ctid = ANY(%(places)s::tid[])"
+_RENAME = """
+UPDATE backstory.profile_entries p SET key = renamed.key
+FROM unnest(%(places)s::tid[], %(keys)s::text[]) AS renamed (place, key) WHERE p.ctid = renamed.place
+"""
 
 
 def settle_clashes(merge: Merge) -> None:
     merge.rows(_DELETE_EXPIRED)
-    taken = {row["key"] for row in merge.rows(_KEYS)}
-    for clash in merge.rows(_CLASHES):
-        if clash["is_equal"]:
-            merge.rows(_DELETE, **clash)
-        else:
-            merge.renamed.append(Renamed(kind="profile_key", old=clash["key"], new=free_name(clash["key"], taken)))
-            merge.rows(_RENAME, **clash, new=merge.renamed[-1].new)
+    free = FreeNames({row["key"] for row in merge.rows(_KEYS)})
+    clashes = merge.rows(_CLASHES)
+    differing = [clash for clash in clashes if not clash["is_equal"]]
+    renamed = [Renamed(kind="profile_key", old=clash["key"], new=free.take(clash["key"])) for clash in differing]
+    merge.rows(_DELETE, places=[clash["place"] for clash in clashes if clash["is_equal"]])
+    merge.rows(_RENAME, places=[clash["place"] for clash in differing], keys=[each.new for each in renamed])
+    merge.renamed.extend(renamed)

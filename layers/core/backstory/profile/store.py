@@ -10,6 +10,7 @@ from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, connection, one, transaction
 from backstory.db.trips import Trips, ask, both, run
 from backstory.erasure_rules import barriers
+from backstory.erasure_rules.seal import Seal
 from backstory.namespaces import actors
 from backstory.profile.models import (
     ProfileDeleteRequest,
@@ -30,7 +31,7 @@ INSERT INTO backstory.profile_entries AS old (actor_key, session_id, key, value,
 VALUES (%(actor)s, %(session_id)s, %(key)s, %(value)s,
         coalesce(%(expires_at)s::timestamptz, now() + %(ttl)s::bigint * interval '1 second'))
 ON CONFLICT (actor_key, session_id, key) DO UPDATE
-SET value = excluded.value, expires_at = excluded.expires_at, updated_at = now(),
+SET value = excluded.value, expires_at = excluded.expires_at, updated_at = excluded.updated_at,
     version = CASE WHEN old.expires_at <= now() THEN 1 ELSE old.version + 1 END
 RETURNING version
 """
@@ -100,10 +101,11 @@ def _page(scope: Scope, session_id: str | None, limit: int, key: str | None, aft
 def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDeleteResponse:
     with transaction() as conn:
         actor = actors.lock(conn, scope)
+        seal = Seal.of(conn, scope.namespace, scope.actor_id)
+        barriers.raise_for_entries(conn, seal, request.session_id, request.key)
         if actor is None:
             _require_version(request.if_version, 0)
             return ProfileDeleteResponse(deleted=0)
-        barriers.raise_for_entries(conn, actor, request.session_id, request.key)
         values = {"actor": actor.key, "session_id": request.session_id, "key": request.key}
         gone = one(conn.execute(_DELETE, values))
         _require_version(request.if_version, gone["version"])

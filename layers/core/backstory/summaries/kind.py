@@ -65,7 +65,7 @@ def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[obje
 
 class SummaryKind(Kind):
     name = "summaries"
-    tables = (Table("compactions", counts_as="summaries"),)
+    tables = (Table("compactions", counts_as="summaries", barred_by=("created_at", "''")),)
     sections = (records.SUMMARIES,)
 
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
@@ -82,7 +82,7 @@ class SummaryKind(Kind):
 
 class HandoffKind(Kind):
     name = "handoffs"
-    tables = (Table("handoffs", 200, "summaries", text="body"),)
+    tables = (Table("handoffs", 200, "summaries", text="body", barred_by=("created_at", "''")),)
     sections = (records.HANDOFFS,)
 
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, str | None]:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from backstory.base.fields import KIB, Id, Identifier, Request, Time, text_within
 from backstory.db.connection import Row
-from backstory.erasure_rules.barriers import Barrier
+from backstory.erasure_rules.barriers import Barriers
 from backstory.history.models import MessageItem
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.records import MAX_RECORDS, Count, PastTime, Record, StoredTurn
@@ -103,8 +103,7 @@ def _restore_summaries(restorer: Restorer, records: Numbered[SummaryRecord]) -> 
     rows = (
         dict(record) | {"session": session["key"], "content": Json(record.content)}
         for record, session, over in _with_same_sources(restorer, records)
-        if record.after_seq == session["cleared_through_seq"]
-        and not any(barrier.takes(written.of_value(record.content)) for barrier in over)
+        if record.after_seq == session["cleared_through_seq"] and not over.takes(written.of_value(record.content))
     )
     return restorer.insert(INSERT_SUMMARY, rows)
 
@@ -112,14 +111,14 @@ def _restore_summaries(restorer: Restorer, records: Numbered[SummaryRecord]) -> 
 def _restore_handoffs(restorer: Restorer, records: Numbered[HandoffRecord]) -> int:
     rows = []
     for record, session, over in _with_same_sources(restorer, records):
-        if session["closed_at"] and not any(barrier.takes(texts_of_handoff(record.model_dump())) for barrier in over):
+        if session["closed_at"] and not over.takes(texts_of_handoff(record.model_dump())):
             turns = [MessageItem(session_id=record.session_id, **dict(turn)) for turn in record.last_turns]
             body = Handoff.model_validate(dict(record) | session | {"last_turns": turns})
             rows.append(dict(record) | {"session": session["key"], "body": Json(body)})
     return restorer.insert(INSERT_HANDOFF, rows)
 
 
-def _with_same_sources(restorer: Restorer, records: Numbered[Ranged]) -> Iterator[tuple[Ranged, Row, list[Barrier]]]:
+def _with_same_sources(restorer: Restorer, records: Numbered[Ranged]) -> Iterator[tuple[Ranged, Row, Barriers]]:
     """One made from other messages than are here would tell of erased ones, or escape their erasure."""
     raised = restorer.barriers((r.created_at for _, r in records), (r.session_id for _, r in records))
     for _, record in records:
