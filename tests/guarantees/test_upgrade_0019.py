@@ -78,6 +78,16 @@ def test_an_old_export_brings_back_nothing_that_was_erased_merged_or_retracted(s
     RELEASE.assert_nothing_erased_is_held(settled)
 
 
+def test_what_an_old_merge_brought_survives_a_round_trip_past_an_older_deletion(settled):
+    plain = settled["plain"]
+    records = exported(plain)
+    plain.delete_namespace(name="plain", reason="test")
+    plain.init(name="plain")
+    assert plain.restore(records=records)["skipped"] == 0
+    assert history(plain, "old", "ben") == ["I restore clocks."]
+    assert plain.restore(records=RELEASE.lines("export-plain"))["restored"] == 0
+
+
 def test_old_data_can_be_erased(settled):
     plain, facts = settled["plain"], settled["facts"]
     assert erase(plain, {"document_ids": ["refunds"]}, "team")["messages"] == 1

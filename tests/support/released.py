@@ -92,7 +92,10 @@ def cut_to(old, new):
 
 def in_any_format(records):
     known = [record | {"version": None} for record in records if record["type"] in RECORD_TYPES]
-    return sorted(known, key=lambda record: record["actor_id"])
+    messages = [record for record in known if record["type"] == "message"]
+    documents = {m[field]: m["message"].get("document_id", "") for m in messages for field in ("id", "event_id")}
+    # Releases differ in where they put documents.
+    return sorted(known, key=lambda record: (record["actor_id"], documents.get(record.get("id"), "")))
 
 
 def assert_reads_the_same(api, reads):

@@ -108,6 +108,8 @@ def _destination(path: Path | None) -> Iterator[IO[bytes]]:
 def restore(client: Client, out: Output, file: Annotated[Path, typer.Argument(help="What export wrote.")]) -> None:
     """Load an export into a namespace that exists. Nothing is overwritten, so a rerun is safe."""
     total = sum(1 for _ in _records(file))
+    if not total:
+        raise BadFileError(f"{file}: holds no records; name a file that export wrote")
     restored = skipped = done = 0
     with progress("Restoring") as advance:
         for batch in wire.batches(_records(file), lambda record: record.value):

@@ -42,6 +42,16 @@ def test_a_change_to_auth_holds_at_once_for_a_token_that_the_gateway_remembers(a
     ada.refused(403, "status")
 
 
+def test_a_well_signed_token_with_a_number_that_is_none_is_refused(api, issuer):
+    issuer.accepted_by(api)
+    for number in (float("nan"), float("inf"), -float("inf")):
+        for claims in ({"exp": number}, {"nbf": number}, {"iat": number}, {"roles": [{"rank": number}]}):
+            assert status_of(api, issuer.token(**claims)) == 403, claims
+    for time_ in (10**400, "9" * 400, "nan", [1]):
+        assert status_of(api, issuer.token(exp=time_)) == 403, time_
+    assert status_of(api, issuer.token(rank=10**400)) == 200
+
+
 def test_a_remembered_token_stops_when_it_expires(api, issuer, monkeypatch):
     ada = issuer.caller(issuer.accepted_by(api), exp=time.time() + 10)
     ada.status()

@@ -1,14 +1,20 @@
 """What `contains` takes for text."""
 
 import base64
+import gc
 import json
 import random
+import re
+import sys
+from types import ModuleType
 
 import pytest
 
 from backstory.text import folding
+from backstory.turns import written
 from tests.support.api import assistant, user
-from tests.support.erasing import erase, exported
+from tests.support.erasing import erase, exported, marker
+from tests.support.facts import restate
 
 NOISE = base64.b64encode(random.Random(0).randbytes(120_000)).decode()
 SHORT = "AAAABobA"
@@ -96,3 +102,83 @@ def test_a_long_run_of_marks_is_normalised_in_short_pieces(api, monkeypatch):
     api.add(actor_id="u", turns=[tool("a" + "\u0301\u0316" * 50_000 + " Bob")])
     assert erase(api, {"contains": "bob"}) == {"messages": 1}
     assert max(lengths) < 100
+
+
+def text(said, kind="text"):
+    return {"type": kind, "text": said}
+
+
+def output(value):
+    return {"type": "function_call_output", "call_id": "c", "output": value}
+
+
+def nested(depth, payload):
+    """JSON within a string, with escapes that do not double at each level."""
+    for _ in range(depth):
+        payload = '"' + payload.replace("\\", "\\u005c").replace('"', "\\u0022") + '"'
+    return payload
+
+
+HALVES = [text("12 Élm "), text("Street")]
+TEXT_FILE = base64.b64encode("We are at 12 Élm Street.".encode()).decode()
+HIDDEN = [
+    assistant(HALVES),
+    assistant([text("12 É"), text("lm S"), text("treet")]),
+    assistant([text("12 Élm ", "output_text"), text("Street", "output_text")], type="message"),
+    assistant([{"text": "12 Élm "}, {"citationsContent": {"content": [{"text": "Street"}]}}]),
+    {"role": "assistant", "parts": [HALVES[0], text("Hm.", "reasoning"), HALVES[1]]},
+    {"type": "reasoning", "summary": [text("12 Élm ", "summary_text"), text("Street", "summary_text")]},
+    user([{"type": "tool_result", "tool_use_id": "c", "content": HALVES}]),
+    tool(json.dumps({"content": HALVES}, ensure_ascii=False)),
+    output({"type": "document", "data": "12 Élm Street"}),
+    output({"type": "file", "file_id": "12 Élm Street"}),
+    output([{"type": "image", "data": "12 Élm Street", "mimeType": "image/png"}]),
+    tool([{"type": "document", "data": "12 Élm Street"}]),
+    tool(f"Found {json.dumps({'at': '12 Élm Street'})} and more"),
+    tool(nested(200, json.dumps("12 Élm Street"))),
+    user([{"document": {"format": "txt", "name": "a", "source": {"bytes": TEXT_FILE}}}]),
+    user([{"type": "input_file", "file_data": f"data:text/plain;charset=utf-8;base64,{TEXT_FILE}"}]),
+]
+
+
+def test_text_is_found_across_blocks_and_in_whatever_a_tool_or_a_text_file_holds(admin, api):
+    kept = [assistant([text("12 Élm Road"), text("Street food")]), tool([{"type": "document", "data": "Oak"}])]
+    api.add(actor_id="u", turns=[*HIDDEN, *kept])
+    records, elsewhere = exported(api), admin.new_namespace()
+    for each in (api, elsewhere):
+        erase(each, {"contains": "élm street"})
+        each.restore(records=records)
+        assert [record["message"] for record in exported(each) if record["type"] == "message"] == kept
+    assert erase(api, {"contains": "Oak"}) == {"messages": 1}
+    assert erase(api, {"contains": "Road\nStreet"})["messages"] == 1
+
+
+def test_nested_json_is_read_a_few_times_however_deep_it_is():
+    deep = nested(200, json.dumps("x" * 100_000))
+    assert sum(map(len, written.of_value(deep))) < 10 * len(deep)
+
+
+def test_no_cache_holds_erased_text(admin, model):
+    def is_in_memory(word):
+        pending = [module for name, module in sys.modules.items() if name.startswith(("backstory.", "regex"))]
+        pending, seen = [vars(module) for module in (re, *pending)], set()
+        while pending:
+            if id(each := pending.pop()) in seen or isinstance(each, ModuleType):
+                continue
+            seen.add(id(each))
+            if isinstance(each, str | bytes) and word in repr(each):
+                return True
+            # A function leads to all of its module, and so to every library.
+            if not (isinstance(each, dict) and str(each.get("__name__")).split(".")[0] in libraries):
+                pending += [*gc.get_referents(each), *(each if isinstance(each, dict) else ())]
+        return False
+
+    libraries = {name.split(".")[0] for name in sys.modules} - {"backstory", "re", "regex"}
+    model.default = restate
+    api, word = admin.new_namespace(model_spec={"llm": model.name}), marker()
+    api.remember("u", f"Write to {word}@example.com. My password is {word}1.", f"{word} is my name.", session_id="s")
+    assert word in str(api.context(actor_id="u", session_id="s", query=word, max_tokens=1000)["messages"])
+    assert api.delete(actor_id="u", selector={"contains": word}, reason=f"About {word}")["state"] == "DONE"
+    assert not is_in_memory(word)
+    re.compile(word)
+    assert is_in_memory(word)

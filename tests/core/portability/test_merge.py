@@ -186,6 +186,26 @@ def test_erasures_of_either_actor_hold_before_and_after(api, queues):
     assert leftovers.holders(*words.values()) == set()
 
 
+def test_many_clashes_take_no_more_statements_or_tries_than_a_few(admin, monkeypatch):
+    def statements(clashes):
+        api, counted = admin.new_namespace(), []
+        for actor_id in ("u", "visitor"):
+            shared = {"version": 1, "actor_id": actor_id, "updated_at": "2025-01-01"}
+            session = shared | {"type": "session", "started_at": "2025-01-01"}
+            entry = shared | {"type": "profile_entry", "value": actor_id}
+            names = list(map(str, range(clashes)))
+            api.restore(records=[*(session | {"session_id": n} for n in names), *(entry | {"key": n} for n in names)])
+        with monkeypatch.context() as patch:
+            patch.setattr(merging.Merge, "rows", lambda *args, **values: counted.append(1) or rows(*args, **values))
+            assert len(api.merge_actors(source="visitor", into="u")["renamed"]) == 2 * clashes
+        return len(counted)
+
+    rows = merging.Merge.rows
+    assert statements(150) == statements(2)
+    names = merging.FreeNames(set())
+    assert len({names.take(f"{'s' * 251}{n:05}") for n in range(50_000)}) == 50_000
+
+
 def test_waiting_events_are_processed_for_the_new_actor(api):
     added = api.add(actor_id="visitor", turns=[user("I keep bees.")])
     api.merge_actors(source="visitor", into="u")

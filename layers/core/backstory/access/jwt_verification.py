@@ -1,5 +1,6 @@
 """Checks a JWT's signature, issuer, audience and times. Only the authorizer carries the libraries for this."""
 
+import json
 import time
 from functools import lru_cache
 from typing import Any
@@ -12,6 +13,7 @@ from backstory.namespaces.issuers import Issuer
 
 # With a shared secret, whoever can read the issuer's keys could also sign.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+_TIMES = ("exp", "nbf", "iat")
 _KEYS_KEPT_SECONDS = 300
 _FETCH_SECONDS = 3
 # Anyone can send a token with an unknown key id, so fetches are spaced out, whether they work or not.
@@ -47,7 +49,10 @@ def verify(token: str) -> tuple[list[str], dict[str, Any]]:
     """The names of the issuers under which the token is valid, if any, and its claims."""
     try:
         claims = jwt.decode(token, options={"verify_signature": False})
-    except (jwt.PyJWTError, ValueError, RecursionError):
+        # Python reads NaN, infinities and numbers of any size, which neither JSON nor a clock allows.
+        json.dumps([claims, [float(claims.get(name, 0)) for name in _TIMES]], allow_nan=False)
+    except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        logger.info("JWT refused", reason=type(error).__name__)
         return [], {}
     claimed = {name: issuer for name, issuer in issuers.named().items() if issuer.issuer == claims.get("iss")}
     if not claimed:

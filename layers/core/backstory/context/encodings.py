@@ -8,7 +8,8 @@ import gzip
 import pickle
 from binascii import a2b_base64
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from importlib.metadata import distribution
 from itertools import count
 from pathlib import Path
@@ -19,6 +20,28 @@ _NO_TOKEN = 1 << 30
 # Merging takes quadratic time, so a longer run of letters, symbols or spaces is merged in parts.
 _PART_CHARS = 64
 _PACKS = Path(__file__).parent
+
+
+class CountCache:
+    """Recent results of a function of text. They are kept by the text's hash, since the text may be erased."""
+
+    def __init__(self, count: Callable[[str], int], size: int) -> None:
+        self._count, self._size = count, size
+        self._by_hash: dict[int, int] = {}
+
+    def total(self, texts: Sequence[str]) -> int:
+        try:
+            return sum(map(self._by_hash.__getitem__, map(hash, texts)))
+        except KeyError:
+            known = self._by_hash.get
+            return sum([known(hash(text)) or self.of(text) for text in texts])
+
+    def of(self, text: str) -> int:
+        if (counted := self._by_hash.get(hash(text))) is None:
+            if len(self._by_hash) >= self._size:
+                self._by_hash.clear()
+            counted = self._by_hash[hash(text)] = self._count(text)
+        return counted
 
 
 class _Ranks:
@@ -37,7 +60,7 @@ class Encoding:
     def __init__(self, name: str, *pieces: str) -> None:
         self.name = name
         self._pattern = "|".join(pieces)
-        self._merged = lru_cache(maxsize=1 << 13)(self._merge)
+        self._merged = CountCache(self._piece_tokens, 1 << 14)
 
     def vocabulary(self) -> bytes:
         """A line for each token, in base64, by rank. Only these files of the package are used, none of its code."""
@@ -54,7 +77,7 @@ class Encoding:
         (folder / f"{self.name}.pack").write_bytes(pickle.dumps((short, packed)))
 
     def tokens(self, text: str) -> int:
-        return sum(map(self._merged if len(text) <= _PART_CHARS else self._piece_tokens, self._pieces.findall(text)))
+        return self._merged.total(self._pieces.findall(text))
 
     @cached_property
     def _pieces(self) -> regex.Pattern[str]:
@@ -70,10 +93,10 @@ class Encoding:
 
     def _piece_tokens(self, piece: str) -> int:
         if len(piece) <= _PART_CHARS:
-            return self._merged(piece)
+            return self._merge(piece)
         parts = [piece[start : start + _PART_CHARS] for start in range(0, len(piece), _PART_CHARS)]
         # A cut can happen to save a token, so each costs one.
-        return sum(map(self._merged, parts)) + len(parts) - 1
+        return self._merged.total(parts) + len(parts) - 1
 
     def _merge(self, piece: str) -> int:
         """Byte-pair encoding: join the two neighbours that make the token of lowest rank, until none make one."""

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
-from backstory.context.encodings import CL100K, O200K
+from backstory.context.encodings import CL100K, O200K, CountCache
 from backstory.turns.parts import Call, Media, Native, Part, Result, Turn
 from backstory.turns.reading import read
 
@@ -20,7 +19,7 @@ _LEAST_ID_TOKENS = 3
 
 # Both encodings start a new token at such a space, so each word can be counted alone and remembered.
 _WORD_BREAK = re.compile(r" (?<=\S )")
-# Longer words seldom recur, and would make the cache large.
+# Only so much of a word can be affected by the line beside it.
 _WORD_CHARS = 64
 _WORDS_REMEMBERED = 1 << 15
 _PAIR = 1 << 28
@@ -29,41 +28,35 @@ _PAIR = 1 << 28
 def estimate(text: str) -> int:
     """The larger count of o200k_base and cl100k_base. As a line among others, the text costs at most one more."""
     first, *rest = _WORD_BREAK.split(text)
-    counts = sum(map(_after_a_space.__getitem__, rest), _alone[first])
+    counts = _alone.of(first) + _after_a_space.total(rest)
     last = f" {rest[-1]}" if rest else first
-    return max(divmod(counts, _PAIR)) + _joining(first[:_WORD_CHARS], last[-_WORD_CHARS:])
+    # What the text's ends can cost among other lines, beyond a token for each newline. Nearly always nothing.
+    return max(divmod(counts, _PAIR)) + _as_start.of(first[:_WORD_CHARS]) + _as_end.of(last[-_WORD_CHARS:])
 
 
-class _Counts(dict[str, int]):
-    """Both encodings' counts for recent words, as one number, so that a text's can be added up at once."""
-
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
-
-    def __missing__(self, word: str) -> int:
-        counts = O200K.tokens(self._prefix + word) * _PAIR + CL100K.tokens(self._prefix + word)
-        if len(self) >= _WORDS_REMEMBERED:
-            self.clear()
-        if len(word) <= _WORD_CHARS:
-            self[word] = counts
-        return counts
+def _both_counts(word: str) -> int:
+    """As one number, so that a text's can be added up at once."""
+    return O200K.tokens(word) * _PAIR + CL100K.tokens(word)
 
 
-_alone, _after_a_space = _Counts(""), _Counts(" ")
+def _cost_as_start(word: str) -> int:
+    """The symbols that end the line before can take a slash away from its word."""
+    bare = word.lstrip("/\r\n")
+    return max(_growth(word, bare) + len(word) - len(bare), 0)
 
 
-@lru_cache(maxsize=1 << 12)
-def _joining(first: str, last: str) -> int:
-    """What a line with these ends can cost among others, beyond a token for each newline. Nearly always nothing."""
-    # A newline can break up the symbols before it.
-    after = max(_growth(last, last + ending) - len(ending) for ending in ("\n", "\n\n"))
-    # The symbols that end the line before can take a slash away from its word.
-    bare = first.lstrip("/\r\n")
-    return max(after, 0) + max(_growth(first, bare) + len(first) - len(bare), 0)
+def _cost_as_end(word: str) -> int:
+    """A newline can break up the symbols before it."""
+    return max(0, *(_growth(word, word + ending) - len(ending) for ending in ("\n", "\n\n")))
+
+
+_alone = CountCache(_both_counts, _WORDS_REMEMBERED)
+_after_a_space = CountCache(lambda word: _both_counts(f" {word}"), _WORDS_REMEMBERED)
+_as_start, _as_end = CountCache(_cost_as_start, _WORDS_REMEMBERED), CountCache(_cost_as_end, _WORDS_REMEMBERED)
 
 
 def _growth(word: str, changed: str) -> int:
-    after, before = divmod(_alone[changed], _PAIR), divmod(_alone[word], _PAIR)
+    after, before = divmod(_alone.of(changed), _PAIR), divmod(_alone.of(word), _PAIR)
     return max(new - old for new, old in zip(after, before, strict=True))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from backstory.base import exact_json
 from backstory.base.filters import tests_of
 from backstory.erasure_rules.selector import Target
+from backstory.text.finding import spans_of
 from backstory.text.folding import fold
 from backstory.turns import written
 from backstory.turns.placeholder import ERASED_TEXT
@@ -23,10 +24,9 @@ def without_selector(reason: str, actor_id: str, target: Target) -> str:
     if target.selector.all:
         names += filter(None, [target.session_id, target.agent_id])
     # A short id is also part of ordinary words, so it counts only on its own.
-    patterns = [rf"(?<![^\W_]){_literal(name)}(?![^\W_])" if len(name) < 6 else _literal(name) for name in names]
-    if target.selector.contains:
-        patterns.append(_literal(target.selector.contains))
-    return _blank(reason, patterns)
+    words = [name for name in names if len(name) < 6]
+    parts = [name for name in names if len(name) >= 6]
+    return _blank(reason, [*parts, target.selector.contains or ""], words)
 
 
 def without_quotations(reason: str | None, erased: Iterable[object]) -> str | None:
@@ -38,7 +38,7 @@ def without_quotations(reason: str | None, erased: Iterable[object]) -> str | No
     for value in erased:
         text = fold(exact_json.dumps(value).decode())
         quoted.update(passage for passage, spelt in as_stored.items() if spelt in text)
-    return _blank(reason, map(_literal, quoted)) if quoted else reason
+    return _blank(reason, quoted) if quoted else reason
 
 
 def _passages(reason: str) -> list[str]:
@@ -52,18 +52,14 @@ def _passages(reason: str) -> list[str]:
     return passages
 
 
-def _literal(text: str) -> str:
-    return re.escape(fold(text))
-
-
-def _blank(reason: str, patterns: Iterable[str]) -> str:
+def _blank(reason: str, parts: Iterable[str], words: Iterable[str] = ()) -> str:
     reason = unicodedata.normalize("NFC", reason)
     # Folding can lengthen a character, so each folded one remembers where it came from.
     origins = [index for index, character in enumerate(reason) for _ in fold(character)]
-    hidden: set[int] = set()
-    for pattern in patterns:
-        for match in re.finditer(pattern, "".join(map(fold, reason))):
-            hidden.update(origins[match.start() : match.end()])
+    folded = "".join(map(fold, reason))
+    spans = [span for part in parts for span in spans_of(fold(part), folded)]
+    spans += [span for word in words for span in spans_of(fold(word), folded, str.isalnum)]
+    hidden = {index for span in spans for index in origins[span]}
     return "".join(
         character if index not in hidden else "" if index - 1 in hidden else ERASED_TEXT
         for index, character in enumerate(reason)

@@ -1,7 +1,10 @@
 """Recognises credentials and card numbers, which must not become facts."""
 
 import re
+import string
 from collections.abc import Iterable
+
+from backstory.text.finding import spans_of
 
 _KEY = re.compile(
     r"""
@@ -34,6 +37,7 @@ _BESIDE = [
     re.compile(rf"(?<!\S){_VALUE}\S?\ (?:as|is)\ (?:\w+\ ){{1,3}}{_LABEL}", re.VERBOSE | re.IGNORECASE),
 ]
 _UNLIKE_A_WORD = re.compile(r"[\d_@#$%&*!+=]|[a-z][A-Z]")
+_ALPHANUMERIC = string.ascii_letters + string.digits
 _MIN_VALUE_CHARS = 4
 # Also a name, a brooch or a gift, so its value has to look like a secret.
 _EVERYDAY_LABEL = re.compile(r"\b(?:[Pp]in|[Tt]oken|[Cc]redentials?)\b(?! (?:code|number))")
@@ -49,7 +53,7 @@ def reveals(text: str, known_values: Iterable[str]) -> bool:
         _KEY.search(text)
         or any(_passes_luhn(number) for number in _CARD.findall(text))
         or _labelled_values(text)
-        or any(re.search(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", text) for value in known_values)
+        or any(any(spans_of(value, text, _ALPHANUMERIC.__contains__)) for value in known_values)
     )
 
 

@@ -21,9 +21,12 @@ from backstory.turns import written
 
 MessageIds = Annotated[list[Id], Field(max_length=10_000)]
 
-# A message that arrived after the horizon is not in this export, so nothing may cite it.
+# A message that arrived after the horizon is not in this export, so nothing may cite it, or be ended by it.
 _NEXT = f"""
 SELECT f.*, e.number <= %(horizon)s AS is_in_time, {quotes_of("f.id")} AS quotes,
+       f.retracted_at IS NULL AND EXISTS (
+           SELECT FROM {lookup("memories", "id = f.superseded_by")} AS successor,
+                       {lookup("events", "id = successor.event_id AND number > %(horizon)s")} AS late) AS is_ended_late,
        ARRAY(SELECT m.id
              FROM {lookup("memory_sources", "memory_id = f.id")} AS s, {lookup("messages", "id = s.message_id")} AS m,
                   {lookup("events", "id = m.event_id AND number <= %(horizon)s")} AS cited
@@ -78,7 +81,8 @@ def _export(exporter: Exporter, after: int | None) -> Entries:
     for row in exporter.walk(_NEXT, "number", after or 0):
         if row["is_in_time"] and row["source_message_ids"]:
             quotes = {key: quote for key, quote in row["quotes"].items() if UUID(key) in row["source_message_ids"]}
-            yield row["number"], exporter.record(FactRecord, row | {"quotes": quotes})
+            current = {"valid_to": None, "superseded_by": None} if row["is_ended_late"] else {}
+            yield row["number"], exporter.record(FactRecord, row | {"quotes": quotes} | current)
 
 
 def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:

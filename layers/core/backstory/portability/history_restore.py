@@ -96,7 +96,7 @@ def _welcome_messages(
             new[index] = record
             continue
         # The call's last event may go on in the next call, unless it is a document's.
-        if event and not event["erased"] and (document or record.event_id != restorer.open_event_id):
+        if record.id not in erased and (document or record.event_id != restorer.open_event_id):
             restorer.shortened_events.add(record.event_id)
     return new
 

@@ -78,8 +78,5 @@ def _erase_barred(restorer: Restorer, kinds: Sequence[Kind]) -> bool:
     if selection.all_messages:
         cascade.erase(erasure, kinds)
         cascade.clean_up(erasure, kinds, restorer.deadline)
-    shortened = restorer.shortened_events
-    emptied = (
-        shortened and history.erase_messages(conn, actor, set(), shortened, leave_placeholders=True).emptied_events
-    )
-    return bool(erasure.deleted.messages or emptied)
+    left = history.erase_messages(conn, actor, set(), restorer.shortened_events, leave_placeholders=True)
+    return bool(erasure.deleted.messages or left.emptied_events)

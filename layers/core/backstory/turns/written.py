@@ -2,13 +2,14 @@
 
 import json
 import re
+from binascii import a2b_base64
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from backstory.turns.parts import SEALED_FIELDS
-from backstory.turns.reading import is_encrypted
+from backstory.turns.parts import SEALED_FIELDS, Text
+from backstory.turns.reading import is_encrypted, read
 from backstory.turns.shape import ROLES, Turn
 
 # The fields of each of the formats' own objects that hold an id, a label or media. An object is known by its type,
@@ -67,7 +68,16 @@ _FIELD_NAMES = {
 # A tool's data may have fields of any name, so in these only an object with a known type belongs to the format.
 _HOLDS_PARTS = ("content", "parts", "summary", "output")
 
-_DATA_URL = re.compile(r"data:[\w.+-]{1,64}/[\w.+-]{1,128};base64,[A-Za-z0-9+/=]*")
+_HOLDS_BYTES = ("data", "bytes", "file_data", "image", "result")
+# The only objects that are a tool's whole output and still belong to a format.
+_OUTPUT_TYPES = ("text", "json", "content", "error-text", "error-json", "execution-denied", "computer_screenshot")
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/=_\r\n-]*")
+_DATA_URL = re.compile(r"data:[\w.+-]{1,64}/[\w.+;=-]{1,128};base64,([A-Za-z0-9+/=]*)")
+# Each level of JSON within a string is another pass over all of it.
+_LEVELS_PARSED = 4
+_BACKSLASH_OF_ANY_LEVEL = re.compile(r"\\(?:\\|u005[cC])*+")
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["/bfnrt]))++')
 _LONG_BASE64 = re.compile(r"(?:[A-Za-z0-9+/=_\\-]{60,}+\r?\n?)++")
 _LEAST_ENCODED_CHARS, _LEAST_DISTINCT_CHARS = 256, 40
 _LONGEST_CHANCE_MATCH = 11
@@ -75,21 +85,25 @@ _LONGEST_CHANCE_MATCH = 11
 
 def of_value(value: object) -> Iterator[str]:
     """Every key, string and number in a JSON value."""
-    if isinstance(value, str):
-        yield _DATA_URL.sub("", value)
-        # Tool arguments and results are JSON inside a string, where "Zoë" may be spelt "Zo\u00eb".
-        if "\\" in value:
-            with suppress(ValueError, RecursionError):
-                yield from of_value(json.loads(value))
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            yield name
-            yield from of_value(item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from of_value(item)
-    elif type(value) in (int, float):
-        yield str(value)
+    pending = [(value, 0)]
+    while pending:
+        value, level = pending.pop()
+        if isinstance(value, dict):
+            yield from value
+            pending += ((item, level) for item in value.values())
+        elif isinstance(value, list):
+            yield from _joined(_texts_of_blocks(value))
+            pending += ((item, level) for item in value)
+        elif type(value) in (int, float):
+            yield str(value)
+        elif isinstance(value, str):
+            yield from _without_media(value)
+            # Tool arguments and results are JSON inside a string, where "Zoë" may be spelt "Zo\u00eb".
+            if "\\" in value or '"text"' in value:
+                if level < _LEVELS_PARSED and (parsed := _parsed(value)) is not None:
+                    pending.append((parsed, level + 1))
+                else:
+                    yield from _unescaped(value)
 
 
 def of_turn(turn: Turn) -> Iterator[str]:
@@ -101,7 +115,7 @@ def of_turn(turn: Turn) -> Iterator[str]:
     # A sender may add fields of its own, under names that mean media further in.
     own = {name: value for name, value in turn.items() if name in _NOT_TEXT and name not in _OBJECTS_IN_A_TURN}
     formats = {name: value for name, value in turn.items() if name not in own}
-    return chain(_of_format_object(formats, not_text), of_value(list(own.values())))
+    return chain(_of_format_object(formats, not_text), of_value(list(own.values())), _spoken_as_one(turn))
 
 
 def without_chance_matches(text: str, phrase_length: int) -> str:
@@ -111,12 +125,58 @@ def without_chance_matches(text: str, phrase_length: int) -> str:
     return _LONG_BASE64.sub(lambda run: " " if _is_encoded(run[0]) else run[0], text)
 
 
+def _parsed(text: str) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False)
+    return None
+
+
+def _unescaped(text: str) -> Iterator[str]:
+    """For JSON that is cut off, stands among prose or is deeply nested: all levels of escapes are undone at once."""
+    single = _BACKSLASH_OF_ANY_LEVEL.sub(r"\\", text)
+    for spelt in {single, _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), single)} - {text}:
+        yield from _without_media(spelt)
+
+
+def _without_media(text: str) -> Iterator[str]:
+    pieces = _DATA_URL.split(text)
+    yield "".join(pieces[::2])
+    for data in pieces[1::2]:
+        yield from _of_text_file(data)
+
+
+def _of_text_file(base64: str) -> Iterator[str]:
+    """Nothing for other media, which are not valid UTF-8."""
+    with suppress(ValueError):
+        yield a2b_base64(base64).decode()
+
+
+def _joined(texts: list[str]) -> list[str]:
+    """A provider may cut a text into blocks anywhere. Memories and prompts put each block on a line."""
+    return [separator.join(texts) for separator in ("", "\n")] if len(texts) > 1 else []
+
+
+def _texts_of_blocks(blocks: list[object]) -> list[str]:
+    fields = (block.get("text", block.get("thinking")) for block in blocks if isinstance(block, dict))
+    return [_DATA_URL.sub("", text) for text in fields if isinstance(text, str)]
+
+
+def _spoken_as_one(turn: Turn) -> Iterator[str]:
+    """Reasoning, documents and citations can stand between the blocks of a reply."""
+    if not isinstance(turn.get("content"), str):
+        spoken = (part.text for part in read(turn).parts if isinstance(part, Text) and part.is_spoken)
+        yield from _joined([_DATA_URL.sub("", text) for text in spoken])
+
+
 def _is_encoded(run: str) -> bool:
     return len(run) >= _LEAST_ENCODED_CHARS and len(set(run)) >= _LEAST_DISTINCT_CHARS
 
 
 def _of_format_object(fields: dict[str, Any], not_text: tuple[str, ...]) -> Iterator[str]:
     for name, value in fields.items():
+        if isinstance(value, str) and name in not_text and name in _HOLDS_BYTES:
+            yield from _of_text_file(value) if _BASE64.fullmatch(value) else of_value(value)
+            continue
         if isinstance(value, str) and (name in not_text or (name in ("role", "status", "state") and value in _LABELS)):
             continue
         if name in _OF_PROVIDERS:
@@ -124,6 +184,11 @@ def _of_format_object(fields: dict[str, Any], not_text: tuple[str, ...]) -> Iter
             continue
         if name not in _FIELD_NAMES and name not in not_text:
             yield name
+        if isinstance(value, list):
+            yield from _joined(_texts_of_blocks(value))
+        elif name == "output" and not (isinstance(value, dict) and value.get("type") in _OUTPUT_TYPES):
+            yield from of_value(value)
+            continue
         for item in value if isinstance(value, list) else [value]:
             own = _not_text_in(item, name) if _holds_format_objects(fields, name) else None
             yield from of_value(item) if own is None else _of_format_object(item, own)
@@ -143,6 +208,9 @@ def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
         return None
     if held_by == "parts" and _is_ui_call(item):
         return _NOT_TEXT_IN_A_UI_CALL
+    # No format gives bytes without saying of what media type they are.
+    if item.keys() == {"type", "data"} and item["type"] in ("document", "image", "video", "audio", "file"):
+        return ("type",)
     if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT_BY_TYPE:
         return ("type", *_NOT_TEXT_BY_TYPE[item["type"]])
     # Anthropic has a type of result for each tool that it hosts.
