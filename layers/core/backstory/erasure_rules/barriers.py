@@ -85,6 +85,9 @@ class Barriers:
     def takes(self, texts: Iterable[str], occurred_at: datetime | None = None) -> bool:
         if self.takes_all or (occurred_at and any(b.period and b.period.spans(occurred_at) for b in self.raised)):
             return True
+        return self.takes_words(texts)
+
+    def takes_words(self, texts: Iterable[str]) -> bool:
         return phrases.finds_any(self.seal, [b.rule for b in self.raised if "contains" in b.rule], texts)
 
     def names(self, selector: str, *ids: UUID | str | None) -> bool:
@@ -92,7 +95,7 @@ class Barriers:
         lists = self._rules(selector)
         return any(self.seal.text(str(each)) in named for named in lists for each in ids if each)
 
-    def takes_event(self, event_id: UUID, metadata: dict[str, Any] | None) -> bool:
+    def takes_event(self, metadata: dict[str, Any] | None, event_id: UUID | None = None) -> bool:
         filters = self._rules("filter")
         values = {self.seal.text(key): value for key, value in (metadata or {}).items() if filters}
         return (

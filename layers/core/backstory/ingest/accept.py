@@ -147,7 +147,7 @@ def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: da
 
 
 def _erased_by(raised: Barriers, event: NewEvent) -> set[UUID]:
-    whole = raised.takes_event(event.id, event.metadata)
+    whole = raised.takes_event(event.metadata)
     return {m.id for m in event.messages if whole or raised.takes(written.of_turn(m.turn), m.occurred_at)}
 
 

@@ -40,7 +40,7 @@ def events(restorer: Restorer, records: Numbered[EventRecord]) -> int:
     for record in (record for _, record in records if record.id not in here):
         agent_id = record.agent_id or agents.get(record.session_id)
         over = raised.over_event(record.created_at, dict(record) | {"effective_agent_id": agent_id})
-        if (record.id in erased and not record.erased) or over.takes_event(record.id, record.metadata):
+        if (record.id in erased and not record.erased) or over.takes_event(record.metadata, record.id):
             restorer.refuse(record.id, over)
         else:
             welcome.append(dict(record))

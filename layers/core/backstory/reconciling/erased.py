@@ -10,6 +10,7 @@ from backstory.base import exact_json
 from backstory.base.errors import UnavailableError
 from backstory.db.connection import Connection
 from backstory.erasure_rules import barriers
+from backstory.erasure_rules.seal import Seal
 from backstory.history import removed, replays
 from backstory.history.outline import Stored
 from backstory.history.removed import Hasher, RemovedTurn
@@ -78,20 +79,19 @@ class Removed:
         if not suspects:
             return set()
         session_id, agent_id = self._request.session_id, self._request.agent_id
-        raised = barriers.raised_since(self._conn, self._actor, _ALWAYS, [session_id])
+        raised = barriers.raised_since(self._conn, Seal.of_actor(self._conn, self._actor), _ALWAYS, [session_id])
         barred = set()
-        for barrier in raised:
-            for one in suspects:
-                earlier = undone[one]
+        for one in suspects:
+            earlier = undone[one]
+            written_at = (earlier.undone_at if earlier else one.occurred_at) or _ALWAYS
+            over, texts = raised.over(written_at, session_id, agent_id, agent_id is not None), written.of_turn(one.turn)
+            if earlier:
+                is_barred = over.takes(texts, earlier.occurred_at) or over.takes_event(self._request.metadata)
+            else:
                 # A turn that the service never saw has no place in a session or a period, but it has its words.
-                if not earlier and "contains" not in barrier.rule:
-                    continue
-                written_at = (earlier.undone_at if earlier else one.occurred_at) or _ALWAYS
-                if barrier.covers(written_at, session_id, agent_id, agent_id is not None) and (
-                    barrier.takes(written.of_turn(one.turn), earlier.occurred_at if earlier else None)
-                    or (earlier and barrier.takes_event(self._request.metadata))
-                ):
-                    barred.add(one)
+                is_barred = over.takes_words(texts)
+            if is_barred:
+                barred.add(one)
         return barred
 
     def _last_undone(self, sent: Sent) -> RemovedTurn | None:
