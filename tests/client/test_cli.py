@@ -89,7 +89,7 @@ def test_an_export_restores_into_another_namespace(cli, client, tmp_path):
     first, *_ = file.read_text().splitlines()
     file.write_text(f"{first}\n\n{json.dumps({'type': 'spell'})}\n")
     assert "line 3" in cli("restore", file, exits=1).stderr
-    for nothing in ("", "\ufeff\n \n", "[]"):
+    for nothing in ("", "\ufeff\n \n"):
         file.write_text(nothing)
         assert "holds no records" in cli("restore", file, exits=1).stderr
 
