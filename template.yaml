@@ -135,6 +135,11 @@ Parameters:
     Default: arm64
     AllowedValues: [arm64, x86_64]
     Description: sam build follows the value that samconfig.toml holds, or else ARCHITECTURE in the environment
+  EventBus:
+    Type: String
+    Default: ""
+    AllowedPattern: "[A-Za-z0-9._-]{0,64}"
+    Description: The name of an EventBridge bus in this account and region, on which each change of the feed is put
   Tracing:
     Type: String
     Default: "false"
@@ -202,6 +207,7 @@ Globals:
         BACKSTORY_EVENT_QUEUE_URL: !Ref EventQueue
         BACKSTORY_BACKGROUND_QUEUE_URL: !Ref BackgroundQueue
         BACKSTORY_REMINDER_QUEUE_URL: !Ref ReminderQueue
+        BACKSTORY_EVENT_BUS: !Ref EventBus
         BACKSTORY_BEDROCK_MODELS: !Ref BedrockModels
         BACKSTORY_TRACING: !Ref Tracing
 
@@ -289,6 +295,7 @@ Resources:
         ExpressCluster: !If [Private, "", !GetAtt Express.Outputs.Cluster]
         ExpressParameterGroups: !If [Private, "", !GetAtt Express.Outputs.ParameterGroupArns]
         BedrockModels: !Ref BedrockModels
+        EventBus: !Ref EventBus
         Tracing: !Ref Tracing
 
   Monitoring:
@@ -728,6 +735,15 @@ Resources:
       Role: !GetAtt Roles.Outputs.Database
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/list_deletions}}
+
+  ListChangesFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/list_changes/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/list_changes}}
 
   MergeActorsFunction:
     Type: AWS::Serverless::Function

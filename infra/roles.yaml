@@ -18,11 +18,13 @@ Parameters:
   # Names and settings.
   ExpressCluster: {Type: String}
   BedrockModels: {Type: String}
+  EventBus: {Type: String}
   Tracing: {Type: String}
 
 Conditions:
   Private: !Equals [!Ref ExpressCluster, ""]
   HasBedrockModels: !Not [!Equals [!Ref BedrockModels, ""]]
+  HasEventBus: !Not [!Equals [!Ref EventBus, ""]]
   Traced: !Equals [!Ref Tracing, "true"]
 
 Resources:
@@ -78,6 +80,8 @@ Resources:
           - Effect: Allow
             Action: sqs:SendMessage
             Resource: !Ref ReminderQueue
+          # Whoever records a change has the processor publish it.
+          - !If [HasEventBus, {Effect: Allow, Action: "sqs:SendMessage", Resource: !Ref EventQueue}, !Ref AWS::NoValue]
 
   OwnDatabase:
     Type: AWS::IAM::ManagedPolicy
@@ -165,13 +169,19 @@ Resources:
   TakeNudges:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Consume the processor's queues
+      Description: Consume the processor's queues, and publish changes
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"]
             Resource: [!Ref EventQueue, !Ref BackgroundQueue]
+          - !If
+            - HasEventBus
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/${EventBus}
+            - !Ref AWS::NoValue
 
   TakeTurns:
     Type: AWS::IAM::ManagedPolicy

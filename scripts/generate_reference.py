@@ -54,7 +54,7 @@ class Reference:
         required = schema.get("required", [])
         rows = []
         for name, spec in sorted(schema["properties"].items(), key=lambda item: item[0] not in required):
-            if name not in COMMON_FIELDS:
+            if name not in COMMON_FIELDS or (name, title) == ("cursor", "Field"):
                 default = "" if spec.get("default") is None else f"Default `{json.dumps(spec['default'])}`."
                 optional = name not in required and title != "Response"
                 rows.append([f"`{name}`{'?' * optional}", self._type(spec), f"{spec.get('description', '')} {default}"])

@@ -97,6 +97,8 @@ def method(spec: Schema, arguments: Schema, types: dict[str, str], answer: Schem
     if "next_cursor" in answer["properties"]:
         items = next(key for key, value in answer["properties"].items() if value.get("type") == "array")
         lines += ["", f"    iter_{items} = {name}.each(lambda page: page.{items})"]
+        if "has_more" in answer["properties"]:
+            lines += [f"    follow_{items} = {name}.following(lambda page: page.{items})"]
     return "\n".join(lines)
 
 

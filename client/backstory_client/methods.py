@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, Ty
 
 from pydantic import ValidationError
 
-from backstory_client.errors import UnexpectedResponseError
-from backstory_client.exchange import Flow
+from backstory_client.errors import BackstoryError, UnexpectedResponseError, is_outage
+from backstory_client.exchange import Flow, Sleep
 from backstory_client.wire import Model
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Item = TypeVar("Item")
 Response = TypeVar("Response", bound=Model)
+
+POLL_SECONDS = 1.0
 
 
 class Method(Generic[P, T]):
@@ -59,6 +61,9 @@ class Method(Generic[P, T]):
     def each(self, items: Callable[[T], Sequence[Item]]) -> Pages[P, Item]:
         return Pages(self.flow, items)
 
+    def following(self, items: Callable[[T], Sequence[Item]]) -> Following[P, Item]:
+        return Following(self.flow, items)
+
 
 class Pages(Generic[P, Item]):
     """Makes a method that yields the items of every page. Its `limit` is the size of a page."""
@@ -79,7 +84,7 @@ class Pages(Generic[P, Item]):
         while True:
             page = client._run(self._page(client, fields))
             yield from self.items(page)
-            if page.next_cursor is None:
+            if self._is_last(page):
                 return
 
     async def _awaited(self, client: Any, **fields: Any) -> AsyncIterator[Item]:
@@ -87,8 +92,11 @@ class Pages(Generic[P, Item]):
             page = await client._run(self._page(client, fields))
             for item in self.items(page):
                 yield item
-            if page.next_cursor is None:
+            if self._is_last(page):
                 return
+
+    def _is_last(self, page: Any) -> bool:
+        return not (page.has_more if "has_more" in type(page).model_fields else page.next_cursor)
 
     def _page(self, client: Any, fields: Any) -> Flow[Any]:
         """Fetch a page, and point `fields` at the next."""
@@ -96,6 +104,25 @@ class Pages(Generic[P, Item]):
         fields.pop("offset", None)
         fields["cursor"] = page.next_cursor
         return page
+
+
+class Following(Pages[P, Item]):
+    """Like `Pages`, but it never ends: it waits for more items, and through outages."""
+
+    def _is_last(self, page: Any) -> bool:
+        return False
+
+    def _page(self, client: Any, fields: Any) -> Flow[Any]:
+        while True:
+            try:
+                page = yield from super()._page(client, fields)
+                if self.items(page) or page.has_more:
+                    return page
+            except BackstoryError as error:
+                # Before the first answer, the URL is more likely wrong.
+                if not (is_outage(error) and fields.get("cursor")):
+                    raise
+            yield Sleep(POLL_SECONDS)
 
 
 def operation(

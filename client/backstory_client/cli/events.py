@@ -1,5 +1,6 @@
-"""Commands about what became of added turns."""
+"""Commands about what became of added turns, and of memory."""
 
+import sys
 from typing import Annotated, Literal
 
 import typer
@@ -37,6 +38,25 @@ def status(
         Status=lambda event: f"{event.status}: {event.error}" if event.error else event.status,
         Id=lambda event: event.event_id,
     )
+
+
+@command(app)
+def changes(
+    client: Client,
+    out: Output,
+    actor: Actor = None,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Wait for more, until Ctrl-C.")] = False,
+    cursor: Annotated[str | None, typer.Option(help="Go on after the change that has this cursor.")] = None,
+    from_now: Annotated[bool, typer.Option("--from-now", help="Leave out what has happened so far.")] = False,
+) -> None:
+    """Print the feed of changes, oldest first and one to a line."""
+    read = client.follow_changes if follow else client.iter_changes
+    for change in read(actor_id=actor, cursor=cursor, from_now=from_now, limit=1000):
+        names = [change.source_actor_id, change.session_id, change.document_id, change.key]
+        ids: list[object] = [*change.memory_ids] or [change.entry_id, change.event_id, change.deletion_id]
+        parts = [f"{change.at:%Y-%m-%d %H:%M:%S}", change.type, change.actor_id or change.actor_hash, *names, *ids]
+        out.result(change, "  ".join(str(part) for part in parts if part))
+        sys.stdout.flush()
 
 
 @command(app)

@@ -86,6 +86,37 @@ class ActorActivity(Model):
     last_activity_at: datetime
 
 
+class Change(Model):
+    """The name of a session, document or profile entry is null once that has been erased."""
+
+    number: int
+    """Its place in the namespace's feed. Numbers rise, and some are left out."""
+    cursor: str
+    """Goes on after this change."""
+    type: str
+    """Such as `fact.learnt`. Pass over a type that you do not know."""
+    at: datetime
+    namespace: str
+    actor_id: str | None
+    """Null for an actor that is gone."""
+    actor_hash: str | None
+    """As in the audit log. `actor.erased` names its actor only by this."""
+    memory_ids: list[str]
+    message_ids: list[str]
+    event_id: str | None
+    session_id: str | None
+    document_id: str | None
+    entry_id: str | None
+    """A profile entry's, from when it is first set until it is deleted."""
+    key: str | None
+    """A profile entry's."""
+    source_actor_id: str | None
+    """The actor that was merged into this one."""
+    source_actor_hash: str | None
+    deletion_id: str | None
+    """The audit log's entry for an erased actor or namespace."""
+
+
 class ContextMemory(Model):
     """What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty."""
 
@@ -510,6 +541,15 @@ class AddResponse(Model):
     """With `history`: stands for all of it in a later call."""
     warnings: list[Notice] = Field([], validate_default=True)
     """Names the turns that hold content in no known shape."""
+
+
+class ChangePage(Model):
+    changes: list[Change]
+    """Oldest first."""
+    next_cursor: str
+    """Never null. Come back with it for later changes."""
+    has_more: bool
+    """False once the reader has caught up."""
 
 
 class ContextResponse(Model):

@@ -224,6 +224,30 @@ class Operations:
     iter_actors = list_actors.each(lambda page: page.actors)
 
     @operation(repeatable=True)
+    def list_changes(
+        self,
+        *,
+        namespace: str | None = None,
+        limit: int = 100,
+        cursor: str | None = None,
+        actor_id: str | None = None,
+        from_now: bool = False,
+    ) -> models.ChangePage:
+        """Read what has happened to a namespace's memory, or to one actor's.
+
+        Changes hold ids and no text. They are kept for 7 days, and an older cursor gets 409 with the code
+        `cursor_expired`.
+
+        namespace: The client's own, by default.
+        cursor: `next_cursor` of the page before.
+        actor_id: Only this actor's changes.
+        from_now: Without a `cursor`: start after the newest change, not at the oldest.
+        """
+
+    iter_changes = list_changes.each(lambda page: page.changes)
+    follow_changes = list_changes.following(lambda page: page.changes)
+
+    @operation(repeatable=True)
     def list_deletions(
         self,
         *,

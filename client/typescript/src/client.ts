@@ -1,9 +1,11 @@
-import { EventFailedError, NotFoundError, WaitTimeoutError } from "./errors.js";
+import { ApiError, ConnectionFailedError, EventFailedError, NotFoundError, WaitTimeoutError } from "./errors.js";
 import { type CallOptions, exchange, type Rules, sleep } from "./exchange.js";
 import { Operations } from "./generated/operations.js";
-import type { Event } from "./generated/types.js";
+import type { Change, Event, ListChangesRequest } from "./generated/types.js";
 import { type ClientOptions, type Settings, settingsFrom } from "./settings.js";
 import { encode, randomId } from "./wire.js";
+
+const POLL_MS = 1000;
 
 export interface WaitOptions extends CallOptions {
   namespace?: string;
@@ -51,6 +53,21 @@ export class Client extends Operations {
         throw new WaitTimeoutError(`Event ${eventId} is still ${event.status} after ${timeoutMs} ms${reason}`, event);
       }
       await sleep(Math.min(pause, remaining), signal);
+    }
+  }
+
+  /** Every change, as it comes, until `signal` aborts. It waits through outages. */
+  async *followChanges(fields: ListChangesRequest = {}, options?: CallOptions): AsyncGenerator<Change> {
+    let cursor = fields.cursor;
+    for (;;) {
+      const page = await this.listChanges({ ...fields, cursor }, options).catch((error) => {
+        const isOutage = error instanceof ApiError ? error.status === 429 || error.status >= 500 : error instanceof ConnectionFailedError;
+        // Before the first answer, the URL is more likely wrong.
+        if (!(isOutage && cursor)) throw error;
+      });
+      yield* page?.changes ?? [];
+      cursor = page?.next_cursor ?? cursor;
+      if (!page?.has_more) await sleep(POLL_MS, options?.signal);
     }
   }
 

@@ -37,6 +37,23 @@ test("an iterator goes through every page", async () => {
   assert.equal((await all(client.iterEvents({ limit: 2, offset: 1 }))).length, 4);
 });
 
+test("the feed is read to its end, or followed until the signal aborts", async () => {
+  const client = await newClient();
+  for (const key of ["a", "b", "c"]) await client.profileSet({ actor_id: "u", key, value: 1 });
+  const [first, ...rest] = await all(client.iterChanges({ limit: 2 }));
+  assert.equal(rest.length, 2);
+  const stop = new AbortController();
+  const keys: unknown[] = [];
+  await assert.rejects(async () => {
+    for await (const { key } of client.followChanges({ cursor: first?.cursor }, { signal: stop.signal })) {
+      keys.push(key);
+      if (key === "c") await client.profileSet({ actor_id: "u", key: "d", value: 1 });
+      if (key === "d") stop.abort();
+    }
+  }, /abort/i);
+  assert.deepEqual(keys, ["b", "c", "d"]);
+});
+
 test("a write whose answer is lost is repeated, and takes effect once", async () => {
   const network = faultyNetwork(["drop", undefined, "drop"]);
   const client = await newClient({ fetch: network.fetch });

@@ -16,7 +16,7 @@ from backstory_local.model import FILES, fetch_model
 from backstory_local.network import HOST
 from backstory_local.queues import NO_AWS_ACCOUNT
 
-_AWS_PREFIXES = ("AWS_", "BACKSTORY_BEDROCK_", "BACKSTORY_DATABASE_IAM_", "BACKSTORY_TRACING")
+_AWS_PREFIXES = ("AWS_", "BACKSTORY_BEDROCK_", "BACKSTORY_DATABASE_IAM_", "BACKSTORY_TRACING", "BACKSTORY_EVENT_BUS")
 
 
 def admin_key_for(folder: Path) -> str:

@@ -3,6 +3,8 @@
 from backstory.documents.kind import DocumentKind
 from backstory.erasure import background
 from backstory.facts.kind import FactKind
+from backstory.feed import publishing
+from backstory.feed.kind import FeedKind
 from backstory.history import stages
 from backstory.index.kind import IndexKind
 from backstory.jobs.worker import Task
@@ -14,7 +16,16 @@ from backstory.reprocessing.walk import WALK
 from backstory.summaries.kind import HandoffKind, SummaryKind
 
 # Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
-KINDS: list[Kind] = [TurnKind(), DocumentKind(), IndexKind(), FactKind(), SummaryKind(), HandoffKind(), ProfileKind()]
+KINDS: list[Kind] = [
+    TurnKind(),
+    DocumentKind(),
+    IndexKind(),
+    FactKind(),
+    SummaryKind(),
+    HandoffKind(),
+    ProfileKind(),
+    FeedKind(),
+]
 
 
 def tasks() -> list[Task]:
@@ -24,4 +35,5 @@ def tasks() -> list[Task]:
         background.task(KINDS),
         merge.task(KINDS),
         WALK,
+        *publishing.tasks(),
     ]

@@ -82,7 +82,7 @@ def test_the_planner_keeps_no_samples_of_what_users_wrote(admin, sql):
     assert {column["name"] for column in sampled} == {
         *("migrations.name", "namespaces.name", "namespaces.state", "api_keys.role", "events.status", "events.stage"),
         *("messages.role", "memories.kind", "memories.role", "compactions.model"),
-        *("memories.category", "memories.date_precision", "usage.model", "usage.purpose"),
+        *("memories.category", "memories.date_precision", "usage.model", "usage.purpose", "changes.type"),
         *(
             "jobs.task",
             "jobs.model",

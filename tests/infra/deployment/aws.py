@@ -52,6 +52,8 @@ def _arn(action, resource):
             return f"arn:aws:bedrock:{here}:inference-profile/{resource}"
         case ["bedrock", _]:
             return f"arn:aws:bedrock:us-east-1::foundation-model/{resource}"
+        case ["events", _]:
+            return f"arn:aws:events:{here}:event-bus/{resource}"
         case ["lambda", _]:
             return f"arn:aws:lambda:{here}:function:{resource}"
         case ["rds", operation]:

@@ -29,6 +29,7 @@ RESOURCES = (
     "modelId",
     "FunctionName",
     "StackName",
+    "EventBusName",
     "DBClusterIdentifier",
     "DBInstanceIdentifier",
 )
@@ -71,7 +72,8 @@ class Deployment:
 
         def watched_call(client, operation, parameters):
             action = f"{client.meta.service_model.signing_name}:{ACTIONS.get(operation, operation)}"
-            resource = next(parameters[name] for name in RESOURCES if name in parameters)
+            named = parameters["Entries"][0] if operation == "PutEvents" else parameters
+            resource = next(named[name] for name in RESOURCES if name in named)
             self.calls.add((name, action))
             if not self.account.allows(name, action, resource):
                 note(f"calls {action} on {resource}, which its role does not allow")

@@ -112,6 +112,20 @@ export abstract class Operations {
   }
 
   /**
+   * Read what has happened to a namespace's memory, or to one actor's.
+   *
+   * Changes hold ids and no text. They are kept for 7 days, and an older cursor gets 409 with the code `cursor_expired`.
+   */
+  listChanges(fields: types.ListChangesRequest = {}, options?: CallOptions): Promise<types.ChangePage> {
+    return this.call("list_changes", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
+  }
+
+  /** The items of every page of `listChanges`. `limit` is the size of a page. */
+  iterChanges(fields: types.ListChangesRequest = {}, options?: CallOptions): AsyncGenerator<types.ChangePage["changes"][number]> {
+    return itemsOf(fields, (next) => this.listChanges(next, options), (page) => page.changes);
+  }
+
+  /**
    * Read the audit log of deletions, also of a namespace that is gone.
    */
   listDeletions(fields: types.ListDeletionsRequest = {}, options?: CallOptions): Promise<types.DeletionPage> {

@@ -84,6 +84,44 @@ export interface components {
             /** @description A claim that lists more of them. */
             include_claim?: string | null;
         };
+        /** @description The name of a session, document or profile entry is null once that has been erased. */
+        Change: {
+            /** @description Its place in the namespace's feed. Numbers rise, and some are left out. */
+            number: number;
+            /** @description Goes on after this change. */
+            cursor: string;
+            /** @description Such as `fact.learnt`. Pass over a type that you do not know. */
+            type: string;
+            /** Format: date-time */
+            at: string;
+            namespace: string;
+            /** @description Null for an actor that is gone. */
+            actor_id: string | null;
+            /** @description As in the audit log. `actor.erased` names its actor only by this. */
+            actor_hash: string | null;
+            memory_ids: string[];
+            message_ids: string[];
+            event_id: string | null;
+            session_id: string | null;
+            document_id: string | null;
+            /** @description A profile entry's, from when it is first set until it is deleted. */
+            entry_id: string | null;
+            /** @description A profile entry's. */
+            key: string | null;
+            /** @description The actor that was merged into this one. */
+            source_actor_id: string | null;
+            source_actor_hash: string | null;
+            /** @description The audit log's entry for an erased actor or namespace. */
+            deletion_id: string | null;
+        };
+        ChangePage: {
+            /** @description Oldest first. */
+            changes: components["schemas"]["Change"][];
+            /** @description Never null. Come back with it for later changes. */
+            next_cursor: string;
+            /** @description False once the reader has caught up. */
+            has_more: boolean;
+        };
         Config: {
             model_spec?: components["schemas"]["ModelSpec"];
             extraction?: components["schemas"]["Extraction"] | null;
@@ -684,6 +722,21 @@ export interface components {
             limit?: number;
             /** @description `next_cursor` of the page before. */
             cursor?: string | null;
+        };
+        ListChangesRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @default 100 */
+            limit?: number;
+            /** @description `next_cursor` of the page before. */
+            cursor?: string | null;
+            /** @description Only this actor's changes. */
+            actor_id?: string | null;
+            /**
+             * @description Without a `cursor`: start after the newest change, not at the oldest.
+             * @default false
+             */
+            from_now?: boolean;
         };
         ListDeletionsRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -1569,6 +1622,8 @@ export type ActorPage = components['schemas']['ActorPage'];
 export type AddRequest = components['schemas']['AddRequest'];
 export type AddResponse = components['schemas']['AddResponse'];
 export type Auth = components['schemas']['Auth'];
+export type Change = components['schemas']['Change'];
+export type ChangePage = components['schemas']['ChangePage'];
 export type Config = components['schemas']['Config'];
 export type ContextMemory = components['schemas']['ContextMemory'];
 export type ContextReason = components['schemas']['ContextReason'];
@@ -1608,6 +1663,7 @@ export type Key = components['schemas']['Key'];
 export type KeyPage = components['schemas']['KeyPage'];
 export type Limits = components['schemas']['Limits'];
 export type ListActorsRequest = components['schemas']['ListActorsRequest'];
+export type ListChangesRequest = components['schemas']['ListChangesRequest'];
 export type ListDeletionsRequest = components['schemas']['ListDeletionsRequest'];
 export type ListDocumentsRequest = components['schemas']['ListDocumentsRequest'];
 export type ListKeysRequest = components['schemas']['ListKeysRequest'];

@@ -93,6 +93,10 @@ def reminder_queue_url() -> str:
     return os.environ["BACKSTORY_REMINDER_QUEUE_URL"]
 
 
+def event_bus() -> str | None:
+    return os.environ.get("BACKSTORY_EVENT_BUS") or None
+
+
 def queue_concurrency() -> int:
     """How many workers each queue can have."""
     return int(os.environ.get("BACKSTORY_QUEUE_CONCURRENCY") or 10)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from uuid import UUID
 
+from backstory.changes import recording
 from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids
 from backstory.erasure_rules import tombstones
@@ -46,6 +47,8 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
     tombstones.add(conn, actor.actor_hash, erasure.tombstones)
     history.erase_idempotency_keys(conn, actor, selection.idempotency_keys_of)
     erasure.deleted.sessions += history.erase_sessions(conn, selection.session_keys)
+    if any(count for _, count in erasure.deleted):
+        recording.record_erased(conn, actor.key, erasure.memory_ids, [message["id"] for message in leaving])
 
 
 def undo(conn: Connection, actor: Actor, message_ids: set[UUID], kinds: Sequence[Kind]) -> None:

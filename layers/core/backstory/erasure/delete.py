@@ -7,6 +7,7 @@ from uuid import UUID
 from backstory.access import keys
 from backstory.base.fields import Notice
 from backstory.base.scope import Caller, Scope
+from backstory.changes import recording
 from backstory.db.connection import RollbackError, connection, transaction
 from backstory.erasure import audit_log, audit_reason, background, preview, purge
 from backstory.erasure.deletions import AnyDeletion, Purge, Selective
@@ -51,6 +52,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
             deletion.take(conn, actor, kinds, deadline)
         if target.is_whole_actor:
             keys.delete_dead(conn, actor.namespace.key, scope.actor_id)
+            recording.record_erased_actor(conn, actor, deletion_id)
         background.save(conn, key, deletion)
     return _answer(actor.namespace.key, key, deletion_id, deletion, kinds, deadline)
 
@@ -68,6 +70,7 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
         barriers.raise_for_namespace(conn, namespace.name)
         merged.unlink_unfinished(conn, namespace.key)
         key, deletion_id = audit_log.open_namespace_entry(conn, namespace.name, caller)
+        recording.record_erased_namespace(conn, namespace.key, deletion_id)
         deletion = Purge(reason=request.reason, namespace_key=namespace.key, expected=expected)
         background.save(conn, key, deletion)
     return _answer(namespace.key, key, deletion_id, deletion, kinds, deadline)

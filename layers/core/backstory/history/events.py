@@ -1,11 +1,12 @@
 """Changes to where events stand in their processing. The caller holds the actor's lock."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 from psycopg.types.json import Json
 
+from backstory.changes import recording
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, has_id
 from backstory.history.models import DropReason
@@ -30,6 +31,7 @@ WHERE actor_key = {ACTOR} AND namespace_key = %(namespace)s AND status = 'FAILED
 RETURNING stage
 """
 _FAIL = f"UPDATE backstory.events SET status = 'FAILED', stage = %(stage)s, error = %(error)s WHERE {_THESE}"
+_MARK_ANNOUNCED = "UPDATE backstory.events SET announced_through = %s WHERE actor_key = %s AND id = %s"
 
 _READ_AGAIN = f"""
 UPDATE backstory.events
@@ -75,6 +77,12 @@ def retry(conn: Connection, actor: Actor, *, event_id: UUID | None = None, stage
 
 def fail(conn: Connection, actor: Actor, event_id: UUID, stage: str, error: str) -> None:
     conn.execute(_FAIL, {"actor": actor.key, "ids": [event_id], "stage": stage, "error": error})
+    recording.record(conn, actor.key, "event.failed", event_id=event_id)
+
+
+def mark_announced(conn: Connection, actor: Actor, numbers: Mapping[UUID, int]) -> None:
+    """`numbers` has, for each event, the number of its last memory that the feed was told of."""
+    conn.cursor().executemany(_MARK_ANNOUNCED, [(number, actor.key, event_id) for event_id, number in numbers.items()])
 
 
 def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wanted: bool) -> None:

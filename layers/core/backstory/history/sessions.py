@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from backstory.base.scope import Scope
+from backstory.changes import recording
 from backstory.db.connection import Connection, Row, one
 from backstory.db.trips import Trips, ask
 from backstory.history.models import Session
@@ -18,7 +19,9 @@ BY_NAME = f"backstory.sessions s WHERE s.actor_key = {actors.KEY_BY_NAME} AND s.
 _FIND = f"SELECT {_COLUMNS} FROM backstory.sessions WHERE actor_key = %s AND session_id = %s"
 _AGENTS = "SELECT session_id, agent_id FROM backstory.sessions WHERE actor_key = %s AND session_id = ANY(%s)"
 _CREATE = f"INSERT INTO backstory.sessions (actor_key, session_id, agent_id) VALUES (%s, %s, %s) RETURNING {_COLUMNS}"
-_CLOSE = "UPDATE backstory.sessions SET closed_at = %s, updated_at = clock_timestamp() WHERE key = %s"
+_CLOSE = (
+    "UPDATE backstory.sessions SET closed_at = %s, updated_at = clock_timestamp() WHERE key = %s RETURNING actor_key"
+)
 _REVISE = "UPDATE backstory.sessions SET revision = revision + 1 WHERE key = ANY(%s::bigint[])"
 
 _CLEAR = """
@@ -90,7 +93,8 @@ def create(conn: Connection, actor_key: int, session_id: str, agent_id: str | No
 
 
 def close(conn: Connection, session: Session, closed_at: datetime) -> None:
-    conn.execute(_CLOSE, [closed_at, session.key])
+    closed = one(conn.execute(_CLOSE, [closed_at, session.key]))
+    recording.record(conn, closed["actor_key"], "session.ended", session_key=session.key)
 
 
 def clear(conn: Connection, session: Session) -> None:

@@ -7,7 +7,7 @@ from backstory.base.fields import KIB
 from backstory.db.connection import Connection
 from backstory.db.tables import Table
 from backstory.history.stages import Batch, Stage
-from backstory.index import catalog, merging, rebuilding, removal, vectors, writing
+from backstory.index import announcing, catalog, merging, rebuilding, removal, vectors, writing
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
@@ -32,6 +32,7 @@ def _embed(batch: Batch) -> None:
         if made:
             vectors.store(conn, made)
         if is_embedded(conn, actor, batch):
+            announcing.announce(conn, actor, batch.event_ids)
             batch.finish(conn, actor)
 
 

@@ -111,6 +111,8 @@ class Erasure:
     is_pop: bool = False
     """A pop undoes a message, so what the message changed is put back."""
     deleted: DeletedCounts = field(default_factory=DeletedCounts)
+    memory_ids: set[UUID] = field(default_factory=set)
+    """Of the memories that were erased, for the feed."""
     tombstones: set[UUID] = field(default_factory=set)
     """Ids that a restore must refuse."""
     values: list[object] = field(default_factory=list)

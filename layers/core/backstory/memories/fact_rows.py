@@ -6,6 +6,7 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
+from backstory.changes import recording
 from backstory.db.connection import Connection
 from backstory.db.lookups import has_id, lookup
 from backstory.index import rebuilding, writing
@@ -22,6 +23,7 @@ _RETRACT = f"""
 UPDATE backstory.memories
 SET retracted_at = clock_timestamp(), valid_to = coalesce(valid_to, greatest(now(), valid_from))
 WHERE {_THIS} AND retracted_at IS NULL
+RETURNING id, version_of
 """
 
 _MOVE = f"""
@@ -53,7 +55,7 @@ SET (superseded_by, valid_to) = (
                 WHEN leaving.valid_to IS NOT NULL THEN greatest(leaving.valid_to, earlier.valid_from) END
     FROM {lookup("memories", "id = earlier.superseded_by")} AS leaving)
 WHERE {has_id("memories", "superseded_by")} AND id <> ALL(%(ids)b)
-RETURNING id
+RETURNING id, valid_to
 """
 
 
@@ -67,17 +69,20 @@ def confirm(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID, quo
 
 def end(conn: Connection, actor: Actor, fact_id: UUID, at: datetime, successor_id: UUID) -> None:
     conn.execute(_END, {"actor": actor.key, "id": fact_id, "at": at, "by": successor_id})
+    recording.record(conn, actor.key, "fact.ended", memory_ids=[fact_id])
     outdated.refresh(conn, actor, [fact_id])
 
 
 def retract(conn: Connection, actor: Actor, fact_id: UUID) -> None:
-    conn.execute(_RETRACT, {"actor": actor.key, "id": fact_id})
+    facts = conn.execute(_RETRACT, {"actor": actor.key, "id": fact_id}).fetchall()
+    recording.record_memories(conn, actor.key, "fact.retracted", (f["id"] for f in facts if not f["version_of"]))
     outdated.refresh(conn, actor, [fact_id])
 
 
 def reword(conn: Connection, actor: Actor, fact_id: UUID, content: str) -> None:
     """The new wording is found by keyword at once, and gets its vectors in the background."""
     conn.execute(_REWORD, {"actor": actor.key, "id": fact_id, "content": Json(content)})
+    recording.record(conn, actor.key, "fact.reworded", memory_ids=[fact_id])
     writing.rewrite(conn, actor, fact_id)
     rebuilding.request(conn, actor)
 
@@ -99,6 +104,7 @@ def detach_predecessors(conn: Connection, actor: Actor, leaving: Collection[UUID
     values = {"actor": actor.key, "ids": list(leaving)}
     if revive:
         while changed := conn.execute(_CLOSE_GAP, values).fetchall():
+            recording.record_memories(conn, actor.key, "fact.revived", (f["id"] for f in changed if not f["valid_to"]))
             outdated.refresh(conn, actor, [fact["id"] for fact in changed])
     else:
         conn.execute(_DROP_SUCCESSORS, values)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from backstory.changes import recording
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import has_id, lookup
+from backstory.index import announcing
 from backstory.namespaces.actors import Actor
 from backstory.text import clauses
 from backstory.text.clauses import Span
@@ -33,8 +35,9 @@ _TURNS_BESIDE = f"""
 SELECT DISTINCT f.id FROM unnest(%(ids)b::uuid[]) AS changed (id), {facts_behind("changed.id")} WHERE f.kind = 'turn'
 """
 _REFRESH = f"""
-UPDATE backstory.memories t SET outdated = EXISTS (SELECT FROM {facts_behind("t.id")} WHERE f.valid_to IS NOT NULL)
-WHERE {has_id("memories")}
+UPDATE backstory.memories t SET outdated = NOT outdated
+WHERE {has_id("memories")} AND outdated <> EXISTS (SELECT FROM {facts_behind("t.id")} WHERE f.valid_to IS NOT NULL)
+RETURNING id, outdated, {announcing.is_standing("t.id")} AS is_standing
 """
 _MARK = f"UPDATE backstory.memories SET outdated = true WHERE {has_id('memories')}"
 
@@ -74,7 +77,10 @@ def turns_of(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> li
 def refresh(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> None:
     """Call it for facts that have just ended or become current again, and for turns that are made after their facts."""
     if memory_ids:
-        conn.execute(_REFRESH, {"actor": actor.key, "ids": turns_of(conn, actor, memory_ids)})
+        changed = conn.execute(_REFRESH, {"actor": actor.key, "ids": turns_of(conn, actor, memory_ids)}).fetchall()
+        for turn in (turn for turn in changed if turn["is_standing"]):
+            type: recording.ChangeType = "statement.ended" if turn["outdated"] else "statement.revived"
+            recording.record(conn, actor.key, type, memory_ids=[turn["id"]])
 
 
 def restore(conn: Connection, actor: Actor, turn_ids: Collection[UUID]) -> None:

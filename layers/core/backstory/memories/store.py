@@ -7,6 +7,7 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
+from backstory.changes import recording
 from backstory.db.batches import copy_rows
 from backstory.db.connection import Connection, one
 from backstory.db.lookups import by_ids, has_id, lookup
@@ -82,7 +83,15 @@ def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
     for memory in memories:
         for message_id, clauses in memory.quotes.items():
             quote(conn, actor, memory.id, message_id, clauses)
+    _announce_facts(conn, actor, [memory for memory in memories if memory.kind == "fact" and not memory.version_of])
     outdated.refresh(conn, actor, [memory.id for memory in memories if memory.valid_to])
+
+
+def _announce_facts(conn: Connection, actor: Actor, facts: Sequence[NewMemory]) -> None:
+    """A restore also brings facts that are no longer current."""
+    recording.record_memories(conn, actor.key, "fact.learnt", (fact.id for fact in facts))
+    recording.record_memories(conn, actor.key, "fact.ended", (f.id for f in facts if f.valid_to and not f.retracted_at))
+    recording.record_memories(conn, actor.key, "fact.retracted", (fact.id for fact in facts if fact.retracted_at))
 
 
 def cite(conn: Connection, actor: Actor, citations: Sequence[tuple[UUID, UUID]]) -> int:
@@ -111,6 +120,7 @@ def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     removal.unindex_later(erasure.conn, erasure.actor.key, [memory["id"] for memory in gone])
     erasure.loosened_events.update(memory["event_id"] for memory in gone)
     erasure.values += filter(None, (memory["wording"] for memory in gone))
+    erasure.memory_ids.update(memory["id"] for memory in gone)
     erasure.deleted.memories += len(gone)
 
 

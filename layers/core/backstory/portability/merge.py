@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field, model_validator
 from backstory.base.errors import ForbiddenError
 from backstory.base.fields import Identifier, NamespaceRequest
 from backstory.base.scope import NamespaceScope, Scope
+from backstory.changes import recording
 from backstory.db.connection import Connection, RollbackError, one, transaction
 from backstory.erasure_rules import merged
 from backstory.history import removed, replays
@@ -88,6 +89,7 @@ def merge_actors(scope: NamespaceScope, request: MergeRequest, kinds: Sequence[K
             removed.link(conn, source, into)
             conn.execute(_LOG, [namespace.key, source.key, into.key])
             actors.hide(conn, source)
+            recording.record_merge(conn, source, into)
             if not (has_ended := progress.work(merge, kinds, deadline)):
                 actors.set_closed(conn, into, True)
                 values = [namespace.key, source.key, source.actor_hash, into.key, Json(progress)]

@@ -6,7 +6,8 @@ from psycopg.types.json import Json
 from pydantic import Field
 
 from backstory.base.fields import KIB, Identifier, Time, json_within
-from backstory.db.connection import connection
+from backstory.changes import recording
+from backstory.db.connection import transaction
 from backstory.db.tables import Table
 from backstory.history import sessions
 from backstory.kinds.erasing import Erasure, Scan, Selection
@@ -37,19 +38,21 @@ _NEXT_IN_SCOPE = _NEXT.format(
 )
 
 _ERASE_OF_SESSIONS = """
-DELETE FROM backstory.profile_entries WHERE actor_key = %(actor)s AND session_id = ANY(%(ids)s) RETURNING value
+DELETE FROM backstory.profile_entries WHERE actor_key = %(actor)s AND session_id = ANY(%(ids)s)
+RETURNING value, entry_id
 """
 _ERASE = """
 DELETE FROM backstory.profile_entries
 WHERE actor_key = %(actor)s
   AND (coalesce(session_id, ''), key) IN (SELECT * FROM unnest(%(sessions)s::text[], %(ids)s::text[]))
-RETURNING value
+RETURNING value, entry_id
 """
 
 _DELETE_EXPIRED = f"""
 DELETE FROM backstory.profile_entries
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM backstory.profile_entries WHERE expires_at <= now()
                        LIMIT {_EXPIRED_PER_BATCH} FOR UPDATE SKIP LOCKED))
+RETURNING actor_key, entry_id
 """
 
 # An entry that has expired, and has yet to be swept, is as good as absent.
@@ -61,6 +64,7 @@ ON CONFLICT (actor_key, session_id, key) DO UPDATE
 SET value = excluded.value, version = excluded.version, expires_at = excluded.expires_at,
     updated_at = excluded.updated_at
 WHERE old.expires_at <= now()
+RETURNING entry_id
 """
 
 
@@ -89,7 +93,11 @@ def _restore(restorer: Restorer, numbered: Numbered[ProfileEntryRecord]) -> int:
         over = raised.over(record.updated_at, record.session_id, agents.get(record.session_id), record.key)
         if not over.takes_entry(record.session_id, record.key, record.value):
             rows.append(dict(record) | {"value": Json(record.value)})
-    return restorer.insert(_RESTORE, rows)
+    cursor = restorer.conn.cursor()
+    cursor.executemany(_RESTORE, [row | {"actor": restorer.actor.key} for row in rows], returning=True)
+    changes: list[recording.Ids] = [{"entry_id": entry["entry_id"]} for result in cursor.results() for entry in result]
+    recording.record_each(restorer.conn, restorer.actor.key, "profile.set", changes)
+    return len(changes)
 
 
 class ProfileKind(Kind):
@@ -108,7 +116,13 @@ class ProfileKind(Kind):
         gone = erasure.rows(_ERASE, [key for _, key in places], sessions=[session_id for session_id, _ in places])
         gone += erasure.rows(_ERASE_OF_SESSIONS, erasure.selection.sessions)
         erasure.values += (entry["value"] for entry in gone)
+        changes: list[recording.Ids] = [{"entry_id": entry["entry_id"]} for entry in gone]
+        recording.record_each(erasure.conn, erasure.actor.key, "profile.deleted", changes)
         erasure.deleted.profile_entries += len(gone)
 
     def expire(self) -> bool:
-        return connection().execute(_DELETE_EXPIRED).rowcount == _EXPIRED_PER_BATCH
+        with transaction() as conn:
+            expired = conn.execute(_DELETE_EXPIRED).fetchall()
+            for entry in expired:
+                recording.record(conn, entry["actor_key"], "profile.deleted", entry_id=entry["entry_id"])
+        return len(expired) == _EXPIRED_PER_BATCH

@@ -6,8 +6,9 @@ from backstory.base.errors import ConflictError
 from backstory.base.fields import Identifier
 from backstory.base.paging import MAX_PAGE_BYTES, decode_cursor, take_page
 from backstory.base.scope import Scope
+from backstory.changes import recording
 from backstory.db.batches import up_to_size
-from backstory.db.connection import Connection, connection, one, transaction
+from backstory.db.connection import Connection, Row, connection, one, transaction
 from backstory.db.trips import Trips, ask, both, run
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.seal import Seal
@@ -33,7 +34,7 @@ VALUES (%(actor)s, %(session_id)s, %(key)s, %(value)s,
 ON CONFLICT (actor_key, session_id, key) DO UPDATE
 SET value = excluded.value, expires_at = excluded.expires_at, updated_at = excluded.updated_at,
     version = CASE WHEN old.expires_at <= now() THEN 1 ELSE old.version + 1 END
-RETURNING version
+RETURNING version, entry_id
 """
 
 _GET = up_to_size(
@@ -61,9 +62,10 @@ WITH deleted AS (
     DELETE FROM backstory.profile_entries
     WHERE actor_key = %(actor)s AND session_id IS NOT DISTINCT FROM %(session_id)s
       AND (%(key)s::text IS NULL OR key = %(key)s)
-    RETURNING expires_at, version
+    RETURNING expires_at, version, entry_id
 )
-SELECT count(*) AS deleted, coalesce(max(version), 0) AS version FROM deleted WHERE {_LIVE}
+SELECT count(*) AS deleted, coalesce(max(version), 0) AS version, ARRAY(SELECT entry_id FROM deleted) AS entry_ids
+FROM deleted WHERE {_LIVE}
 """
 
 
@@ -72,9 +74,10 @@ def set_entry(scope: Scope, request: ProfileSetRequest) -> ProfileSetResponse:
         actor = actors.lock_for_new_data(conn, scope)
         entry = {"session_id": request.session_id, "key": request.key, "value": Json(request.value)}
         expiry = {"ttl": request.ttl_seconds, "expires_at": request.expires_at}
-        version = one(conn.execute(_SET, entry | expiry | {"actor": actor.key}))["version"]
-        _require_version(request.if_version, version - 1)
-    return ProfileSetResponse(key=request.key, value=request.value, version=version)
+        saved = one(conn.execute(_SET, entry | expiry | {"actor": actor.key}))
+        _require_version(request.if_version, saved["version"] - 1)
+        recording.record(conn, actor.key, "profile.set", entry_id=saved["entry_id"])
+    return ProfileSetResponse(key=request.key, value=request.value, version=saved["version"])
 
 
 def get_entries(scope: Scope, request: ProfileGetRequest) -> ProfilePage:
@@ -106,8 +109,7 @@ def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDelete
         if actor is None:
             _require_version(request.if_version, 0)
             return ProfileDeleteResponse(deleted=0)
-        values = {"actor": actor.key, "session_id": request.session_id, "key": request.key}
-        gone = one(conn.execute(_DELETE, values))
+        gone = _delete(conn, actor.key, request.session_id, request.key)
         _require_version(request.if_version, gone["version"])
         return ProfileDeleteResponse(deleted=gone["deleted"])
 
@@ -119,4 +121,10 @@ def _require_version(wanted: int | None, found: int) -> None:
 
 
 def end_session(conn: Connection, actor_key: int, session_id: str) -> None:
-    conn.execute(_DELETE, {"actor": actor_key, "session_id": session_id, "key": None})
+    _delete(conn, actor_key, session_id, None)
+
+
+def _delete(conn: Connection, actor_key: int, session_id: str | None, key: str | None) -> Row:
+    gone = one(conn.execute(_DELETE, {"actor": actor_key, "session_id": session_id, "key": key}))
+    recording.record_each(conn, actor_key, "profile.deleted", ({"entry_id": each} for each in gone["entry_ids"]))
+    return gone

@@ -1,0 +1,1 @@
+"""Recording what happens to memory, and putting it in order."""

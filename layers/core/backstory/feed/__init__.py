@@ -1,0 +1,1 @@
+"""A namespace's feed of changes: reading it, and publishing it to EventBridge."""

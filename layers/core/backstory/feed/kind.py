@@ -1,0 +1,31 @@
+"""Changes as a kind of data. They hold no text, go with their actor, and no export has them."""
+
+from typing import Any
+
+from backstory.changes import feeds
+from backstory.db.tables import Table
+from backstory.kinds.erasing import Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.kinds.merging import Merge, Step, moving
+
+_TABLE = Table("changes", 5000)
+
+
+def _move(merge: Merge, after: Any) -> Any:
+    feeds.lock(merge.conn, merge.into.namespace.key)
+    return moving(_TABLE)(merge, after)
+
+
+class FeedKind(Kind):
+    name = "changes"
+    tables = (_TABLE,)
+    expire = staticmethod(feeds.tidy)
+
+    def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
+        return Selection(), None
+
+    def erase(self, erasure: Erasure) -> None:
+        """A change keeps only the ids of what is erased."""
+
+    def merge_steps(self) -> dict[str, Step]:
+        return {self.name: _move}

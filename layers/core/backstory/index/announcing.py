@@ -1,0 +1,48 @@
+"""Tells the feed of turns and documents that can now be found, and of the standing statements in them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from uuid import UUID
+
+from backstory.changes import recording
+from backstory.changes.recording import ChangeType
+from backstory.db.connection import Connection
+from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.history import events
+from backstory.index import lasting
+from backstory.namespaces.actors import Actor
+
+_STANDING_PASSAGE = f"""
+generation = (SELECT generation FROM backstory.indexes WHERE actor_key = {ACTOR} AND state = 'serving')
+AND subject IS NOT NULL AND lasting >= {lasting.LIKELY} AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})
+"""
+
+
+def is_standing(memory_id: str) -> str:
+    """SQL for whether a turn holds a statement that belongs in the standing picture."""
+    return f"EXISTS (SELECT FROM {lookup('passages', f'memory_id = {memory_id} AND {_STANDING_PASSAGE}')} AS p)"
+
+
+# An event passes its stages again when it is reprocessed or grows, and only its new memories are news.
+_NEW = f"""
+SELECT m.id, m.event_id, m.number, m.kind, {is_standing("m.id")} AS is_standing,
+       ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s
+             LIMIT {recording.MAX_IDS}) AS sources
+FROM {by_ids("events")} AS e, {lookup("memories", "event_id = e.id AND number > e.announced_through")} AS m
+WHERE m.kind <> 'fact'
+ORDER BY m.number
+"""
+
+
+def announce(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> None:
+    new = conn.execute(_NEW, {"actor": actor.key, "ids": list(event_ids)}).fetchall()
+    for kind, memories in groupby(new, itemgetter("kind")):
+        type: ChangeType = "document.searchable" if kind == "document" else "turn.searchable"
+        changes: list[recording.Ids] = [
+            {"memory_ids": [memory["id"]], "message_ids": memory["sources"], "event_id": memory["event_id"]}
+            for memory in memories
+        ]
+        recording.record_each(conn, actor.key, type, changes)
+    recording.record_memories(conn, actor.key, "statement.learnt", (turn["id"] for turn in new if turn["is_standing"]))
+    events.mark_announced(conn, actor, {memory["event_id"]: memory["number"] for memory in new})
