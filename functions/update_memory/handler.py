@@ -1,11 +1,14 @@
 from backstory.base.scope import Access, Scope
-from backstory.facts import corrections
-from backstory.facts.corrections import UpdateMemoryRequest
+from backstory.corrections.models import UpdateMemoryRequest
+from backstory.corrections.update import update
 from backstory.memories.models import Memory
 from backstory.web.operation import operation
 
 
 @operation("update_memory", needs=Access.WRITE)
 def handler(request: UpdateMemoryRequest, scope: Scope) -> Memory:
-    """Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts."""
-    return corrections.update(scope, request)
+    """Reword or retract a statement or a fact, or put it in the standing picture or take it out.
+
+    The wrong words leave later prompts, with their copies and the assistant's echoes. History is untouched.
+    """
+    return update(scope, request)

@@ -34,6 +34,22 @@ def test_a_day_with_the_cli(cli):
     assert "HTTP 404" in cli("status", "-n", name, exits=1).stderr
 
 
+def test_a_statement_is_put_right_and_a_turn_erased_with_its_reply(cli, client):
+    cli("add", "I'm vegetarian. I'm allergic to peanuts.", "-a", "u", "-s", "s")
+    cli("add", "Enjoy your dinner", "--role", "assistant", "-a", "u", "-s", "s")
+    cli("add", "I have asthma.", "--no-remember", "-a", "u", "-s", "s")
+    correct = ("correct", cli("standing", "-a", "u", "--json")["statements"][0]["memory_id"], "-a", "u")
+    assert "reads: I'm allergic to peanuts." in cli(*correct, "--quote", "I'm vegetarian", "--retract").stdout
+    assert "version 2" in cli(*correct, "--no-standing", "--if-version", "1", exits=1).stderr
+    cli(*correct, exits=2)
+    assert [one["content"] for one in cli("standing", "-a", "u", "--json")["statements"]] == [
+        "I'm allergic to peanuts."
+    ]
+    cli("namespaces", "update", client.default_namespace(), "--standing", "off")
+    assert cli("standing", "-a", "u", "--json")["statements"] == []
+    assert "messages 2" in cli("delete", "-a", "u", "--contains", "peanuts", "--with-replies", "--yes").stdout
+
+
 def test_failed_events_are_listed_and_retried(cli, model):
     name = cli("namespaces", "create", unique("ns"), "--embedding", model.name, "--json")["name"]
     model.default = Http(404)

@@ -79,6 +79,34 @@ def test_a_model_may_correct_a_fact_or_a_turn(client, model):
         assert right in contents(client, "u") and wrong not in contents(client, "u")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "left"),
+    [
+        ({"content": "I live at 14 Elm Street."}, "I live at 14 Elm Street, and never phone me."),
+        ({"quote": "12", "content": "14"}, "I live at 14 Elm Street, and never phone me."),
+        ({"quote": "I live at 12 Elm Street,", "retract": True}, "… and never phone me."),
+        ({"content": "We have moved to a new flat"}, None),
+        ({"retract": True}, None),
+    ],
+)
+def test_a_correction_changes_only_what_it_is_about(client, arguments, left):
+    said = "I live at 12 Elm Street, and never phone me."
+    client.add(actor_id="u", session_id="s", turns=[user(said)], wait=True)
+    tools = MemoryTools(client, "u", offer=ALL_TOOLS)
+    assert tools.call("memory_correct", {"id": id_of(tools, said)} | arguments).is_error == (left is None)
+    assert contents(client, "u") == [left or said]
+    assert client.get_messages(actor_id="u", session_id="s").messages[0].message["content"] == said
+
+
+@pytest.mark.parametrize(("arguments", "kept"), [({}, 0), ({"with_replies": False}, 1)])
+def test_forgetting_takes_the_replies_unless_told_not_to_and_no_search_shows_them(client, arguments, kept):
+    turns = [user("going through chemo"), assistant("Sorry about your cancer treatment.")]
+    client.add(actor_id="u", session_id="s", turns=turns, wait=True)
+    tools = MemoryTools(client, "u", offer=ALL_TOOLS)
+    assert not tools.call("memory_forget", {"phrase": "chemo"} | arguments).is_error
+    assert (len(contents(client, "u")), search(tools, "cancer treatment")) == (kept, [])
+
+
 def test_a_model_may_forget_a_little_of_its_own_actor(client):
     notes = [user(f"Diary entry {number}") for number in range(21)]
     said = [user("I live on Elm Street"), user("I keep bees"), user("Forget Elm Street")]

@@ -7,11 +7,22 @@ from typing import Annotated
 
 import typer
 
-from backstory_client.cli import admin, documents, erasure, events, memory, prompt, reprocess, stack, transfer
+from backstory_client.cli import (
+    admin,
+    corrections,
+    documents,
+    erasure,
+    events,
+    memory,
+    prompt,
+    reprocess,
+    stack,
+    transfer,
+)
 
 # Typer's own tracebacks would print local variables, keys among them.
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for commands in (stack, memory, prompt, documents, events, reprocess, erasure, transfer, admin):
+for commands in (stack, memory, prompt, corrections, documents, events, reprocess, erasure, transfer, admin):
     app.add_typer(commands.app)
 
 

@@ -20,11 +20,16 @@ app.add_typer(keys, name="keys")
 Llm = Annotated[str | None, typer.Option(help="The chat model that extracts facts, as provider/model, or 'none'.")]
 Embedding = Annotated[str | None, typer.Option(help="'builtin', or provider/model.")]
 Language = Annotated[str | None, typer.Option(help="The language that keywords are stemmed in, such as german.")]
+Standing = Annotated[
+    Literal["statements", "facts", "off"] | None, typer.Option(help="What the standing picture is made from.")
+]
 Config = Annotated[str | None, typer.Option(help='Any configuration, as JSON: {"retention": {"days": 365}}')]
 
 
-def _config(text: str | None, llm: str | None, embedding: str | None, language: str | None) -> Any:
-    config = (json_object("--config", text) or {}) | given(language=language)
+def _config(
+    text: str | None, llm: str | None, embedding: str | None, language: str | None, standing: str | None
+) -> Any:
+    config = (json_object("--config", text) or {}) | given(language=language, standing=standing)
     models = given(llm=llm, embedding=embedding) | ({"llm": None} if llm == "none" else {})
     if models:
         earlier = config.get("model_spec")
@@ -71,10 +76,11 @@ def create_namespace(
     llm: Llm = None,
     embedding: Embedding = None,
     language: Language = None,
+    standing: Standing = None,
     config: Config = None,
 ) -> None:
     """Create a namespace. One that exists stays as it is."""
-    wanted = _config(config, llm, embedding, language)
+    wanted = _config(config, llm, embedding, language, standing)
     if wanted and any(namespace.name == name for namespace in client.iter_namespaces()):
         remark("It exists already, and stays as it is. To change it, use `backstory namespaces update`.")
     _show(out, client.init(name=name, config=wanted))
@@ -88,12 +94,14 @@ def update_namespace(
     llm: Llm = None,
     embedding: Embedding = None,
     language: Language = None,
+    standing: Standing = None,
     config: Config = None,
     state: Annotated[Literal["ACTIVE", "INACTIVE"] | None, typer.Option(help="INACTIVE refuses new data.")] = None,
     wait: waiting.Wait = False,
 ) -> None:
     """Change a namespace's configuration or state. A new embedder or language rebuilds its index."""
-    changed = client.update_namespace(name=name, config=_config(config, llm, embedding, language), state=state)
+    wanted = _config(config, llm, embedding, language, standing)
+    changed = client.update_namespace(name=name, config=wanted, state=state)
     if wait and changed.rebuilding:
         waiting.for_rebuild(client, name)
         changed = waiting.find_namespace(client, name)

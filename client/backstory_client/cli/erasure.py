@@ -59,6 +59,7 @@ def delete(
     before: Annotated[str | None, typer.Option(help="Whatever occurred before this ISO 8601 time.")] = None,
     metadata_filter: Annotated[str | None, typer.Option("--filter", help="Whatever has this metadata (JSON).")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Everything of the actor, session or agent.")] = False,
+    with_replies: Annotated[bool, typer.Option("--with-replies", help="Also the assistant's replies.")] = False,
     session: Session = None,
     agent: Agent = None,
     reason: Reason = _REASON,
@@ -79,7 +80,7 @@ def delete(
     if len(selector) != 1 and selector.keys() != {"since", "before"}:
         options = "--id, --message-id, --event-id, --contains, --since and/or --before, --filter or --all"
         raise typer.BadParameter(f"say what to erase with exactly one of {options}")
-    scope = given(actor_id=actor, session_id=session, agent_id=agent)
+    scope = given(actor_id=actor, session_id=session, agent_id=agent, with_replies=with_replies or None)
     where = f"from {actor or 'this actor'} in {client.default_namespace()} at {client.url}"
     _erase(out, partial(client.delete, selector=selector, reason=reason, **scope), where, yes, dry_run)
 

@@ -19,7 +19,7 @@ Until = Annotated[str | None, typer.Option(help="Only before this time.")]
 
 
 def _source(memory: Any) -> str:
-    past = " (outdated)" if memory.outdated or memory.valid_to else ""
+    past = " (retracted)" if memory.retracted_at else " (outdated)" if memory.outdated or memory.valid_to else ""
     return f"{memory.document_id or memory.name or memory.role or memory.kind}{past}"
 
 
@@ -118,7 +118,7 @@ def memories(
     agent: Agent = None,
     kind: Kind = None,
     metadata_filter: Filter = None,
-    history: Annotated[bool, typer.Option("--history", help="Include facts that are no longer current.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Include what was retracted or has ended.")] = False,
 ) -> None:
     """List an actor's memories, newest first."""
     listed = client.iter_memories(

@@ -207,42 +207,6 @@ class EventRecord(Model):
     created_at: datetime
 
 
-class FactRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["fact"]
-    id: str
-    event_id: str
-    """Gives it its session, agent and metadata."""
-    content: str
-    source_message_ids: list[str]
-    confirmed_by: list[str] = []
-    """Those of its sources that only said it again."""
-    context_ids: list[str] = []
-    """Messages that it does not cite, but took a name or number from."""
-    occurred_at: datetime
-    valid_from: datetime
-    valid_to: datetime | None = None
-    superseded_by: str | None = None
-    version_of: str | None = None
-    """The corrected fact, of which this is an earlier wording."""
-    retracted_at: datetime | None = None
-    created_at: datetime
-    quotes: dict[str, list[str]] = {}
-    """For each source, its clauses that state the fact. Left out for none."""
-    role: str | None = None
-    """Set if it is about what the assistant did or learnt. Left out for none."""
-    category: str | None = None
-    """What it is about. Left out for none."""
-    date_precision: str | None = None
-    """Set if only so much of its date is known. Left out for none."""
-    lapses_at: datetime | None = None
-    """When a plan stops being current. Left out for none."""
-    utc_offset: int | None = None
-    """Minutes east of UTC. Left out for none."""
-
-
 class Key(Model):
     key_id: str
     role: str
@@ -266,29 +230,6 @@ class MessageItem(Model):
     """False if it was added as history only."""
     message: dict[str, Any]
     """The turn, as it was sent."""
-
-
-class MessageRecord(Model):
-    version: Literal[1]
-    """Of the record format."""
-    actor_id: str
-    type: Literal["message"]
-    id: str
-    event_id: str
-    session_id: str | None = None
-    seq: int | None = None
-    message: dict[str, Any]
-    erased: bool = False
-    remember: bool = True
-    """False if it is history only. Left out if true."""
-    outdated: bool = False
-    """True if it backed a fact that is no longer current."""
-    repeat_of: str | None = None
-    """An equal message, cleared from the session, whose memory it shares."""
-    occurred_at: datetime
-    utc_offset: int | None = None
-    """Minutes east of UTC where it was said. Left out for none."""
-    created_at: datetime
 
 
 class Notice(Model):
@@ -354,7 +295,9 @@ class SearchResult(Model):
     id: str
     kind: str
     content: str
-    """In a search result, a passage of a long turn or of a document."""
+    """As `update_memory` left it. In a search result, a passage of a long turn or of a document."""
+    version: int
+    """1 at first. It goes up with each correction."""
     source_message_ids: list[str]
     session_id: str | None
     agent_id: str | None
@@ -369,6 +312,8 @@ class SearchResult(Model):
     """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
     ended_statements: list[EndedStatement]
     """The statements in `content` that are not current."""
+    answers_erased: bool
+    """True for a reply to an erased turn, which no prompt quotes."""
     document_id: str | None
     title: str | None
     """Documents only."""
@@ -385,7 +330,7 @@ class SearchResult(Model):
     superseded_by: str | None
     """The fact that took this one's place."""
     retracted_at: datetime | None
-    """When `update_memory` declared this wording wrong."""
+    """When `update_memory` declared all of this wording wrong."""
     actor_id: str
     """Whose memory it is."""
     score: float
@@ -423,11 +368,11 @@ class SessionRecord(Model):
 
 class StandingStatement(Model):
     memory_id: str
-    """The turn or fact that it is from. Deleting that removes it."""
+    """The turn or fact that it is from. `update_memory` takes it out."""
     kind: str
     """`turn` for the user's own words, or `fact`."""
     subject: str
-    """`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`."""
+    """`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`; or `pinned` if `update_memory` put it here."""
     content: str
     ended_on: str | None
     """When a fact that it backed stopped holding."""
@@ -525,6 +470,20 @@ class Usage(Model):
     output_tokens: int
 
 
+class Mark(Model):
+    quote: str | None
+    """Null for the whole memory."""
+    standing: bool
+    """True if it was put in the standing picture, false if it was taken out."""
+
+
+class Retraction(Model):
+    said: str
+    kept: str
+    """Its words that still stand."""
+    at: datetime
+
+
 class ActorPage(Model):
     next_cursor: str | None
     """Null on the last page."""
@@ -599,7 +558,9 @@ class Memory(Model):
     id: str
     kind: str
     content: str
-    """In a search result, a passage of a long turn or of a document."""
+    """As `update_memory` left it. In a search result, a passage of a long turn or of a document."""
+    version: int
+    """1 at first. It goes up with each correction."""
     source_message_ids: list[str]
     session_id: str | None
     agent_id: str | None
@@ -614,6 +575,8 @@ class Memory(Model):
     """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
     ended_statements: list[EndedStatement]
     """The statements in `content` that are not current."""
+    answers_erased: bool
+    """True for a reply to an erased turn, which no prompt quotes."""
     document_id: str | None
     title: str | None
     """Documents only."""
@@ -630,7 +593,7 @@ class Memory(Model):
     superseded_by: str | None
     """The fact that took this one's place."""
     retracted_at: datetime | None
-    """When `update_memory` declared this wording wrong."""
+    """When `update_memory` declared all of this wording wrong."""
 
 
 class MemoryPage(Model):
@@ -710,6 +673,8 @@ class Config(Model):
     extraction: Extraction | None = None
     language: str = "english"
     """For keyword stemming."""
+    standing: str = "statements"
+    """What the standing picture is made from. `statements` also takes facts."""
     retention: Retention | None = None
     limits: Limits | None = None
     auth: Auth | None = None
@@ -783,6 +748,19 @@ class HandoffRecord(Model):
     last_turns: list[HandoffTurn]
 
 
+class Correction(Model):
+    version: int = 1
+    content: str | None = None
+    """A turn's text as it stands now, if that has changed."""
+    retracted_at: datetime | None = None
+    """Set while nothing of a turn is left."""
+    answers_erased: bool = False
+    """True for a reply to an erased turn."""
+    marks: list[Mark] = Field([], validate_default=True)
+    claims: list[Retraction] = Field([], validate_default=True)
+    """Retracted statements, by which later echoes are known."""
+
+
 class DeletionPage(Model):
     next_cursor: str | None
     """Null on the last page."""
@@ -794,15 +772,6 @@ class EventPage(Model):
     next_cursor: str | None
     """Null on the last page."""
     events: list[Event]
-
-
-class ExportPage(Model):
-    next_cursor: str | None
-    """Null on the last page."""
-    records: list[
-        SessionRecord | EventRecord | MessageRecord | FactRecord | SummaryRecord | HandoffRecord | ProfileEntryRecord
-    ]
-    """Parents first. A page before the last can be short, or empty."""
 
 
 class Namespace(Model):
@@ -847,3 +816,75 @@ class SessionStartResponse(Model):
     """Of the session that this actor and agent ended last."""
     started_at: datetime
     closed_at: datetime | None
+
+
+class FactRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["fact"]
+    id: str
+    event_id: str
+    """Gives it its session, agent and metadata."""
+    content: str
+    source_message_ids: list[str]
+    confirmed_by: list[str] = []
+    """Those of its sources that only said it again."""
+    context_ids: list[str] = []
+    """Messages that it does not cite, but took a name or number from."""
+    occurred_at: datetime
+    valid_from: datetime
+    valid_to: datetime | None = None
+    superseded_by: str | None = None
+    version_of: str | None = None
+    """The corrected fact, of which this is an earlier wording."""
+    retracted_at: datetime | None = None
+    created_at: datetime
+    quotes: dict[str, list[str]] = {}
+    """For each source, its clauses that state the fact. Left out for none."""
+    role: str | None = None
+    """Set if it is about what the assistant did or learnt. Left out for none."""
+    category: str | None = None
+    """What it is about. Left out for none."""
+    date_precision: str | None = None
+    """Set if only so much of its date is known. Left out for none."""
+    lapses_at: datetime | None = None
+    """When a plan stops being current. Left out for none."""
+    utc_offset: int | None = None
+    """Minutes east of UTC. Left out for none."""
+    correction: Correction | None = None
+    """What has been changed about its memory. Left out for nothing."""
+
+
+class MessageRecord(Model):
+    version: Literal[1]
+    """Of the record format."""
+    actor_id: str
+    type: Literal["message"]
+    id: str
+    event_id: str
+    session_id: str | None = None
+    seq: int | None = None
+    message: dict[str, Any]
+    erased: bool = False
+    remember: bool = True
+    """False if it is history only. Left out if true."""
+    outdated: bool = False
+    """True if it backed a fact that is no longer current."""
+    correction: Correction | None = None
+    """What has been changed about its memory. Left out for nothing."""
+    repeat_of: str | None = None
+    """An equal message, cleared from the session, whose memory it shares."""
+    occurred_at: datetime
+    utc_offset: int | None = None
+    """Minutes east of UTC where it was said. Left out for none."""
+    created_at: datetime
+
+
+class ExportPage(Model):
+    next_cursor: str | None
+    """Null on the last page."""
+    records: list[
+        SessionRecord | EventRecord | MessageRecord | FactRecord | SummaryRecord | HandoffRecord | ProfileEntryRecord
+    ]
+    """Parents first. A page before the last can be short, or empty."""

@@ -118,6 +118,7 @@ class Operations:
         actor_id: str | None = None,
         session_id: str = ...,
         agent_id: str = ...,
+        with_replies: bool = False,
         dry_run: bool = False,
         explain: bool = False,
     ) -> models.DeleteResponse:
@@ -129,6 +130,7 @@ class Operations:
         actor_id: Whose data. A key bound to an actor may leave it out.
         session_id: Only within this session.
         agent_id: Only what was said with this agent.
+        with_replies: Also erase the assistant's replies to the selected turns, with their tools' results.
         reason: For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked.
         dry_run: Only count what would go.
         explain: With `dry_run`: also answer with a `preview`.
@@ -316,7 +318,7 @@ class Operations:
         since: Only what occurred at or after this time.
         until: Only what occurred before this time.
         cursor: `next_cursor` of the page before.
-        include_history: Also list facts that are no longer current.
+        include_history: Also list retracted turns, and facts that are no longer current.
         as_of: The facts that held at this time, and the turns up to it.
         ids: Only these memories.
         include_total: Also answer with `total_count`.
@@ -694,16 +696,26 @@ class Operations:
         id: str,
         namespace: str | None = None,
         actor_id: str | None = None,
+        quote: str | None = None,
         content: str | None = None,
         retract: Literal[True] | None = None,
+        standing: bool | None = None,
+        keep_rest: bool = False,
+        if_version: int | None = None,
     ) -> models.Memory:
-        """Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts.
+        """Reword or retract a statement or a fact, or put it in the standing picture or take it out.
+
+        The wrong words leave later prompts, with their copies and the assistant's echoes. History is untouched.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
-        id: A fact's id, which stays the same.
+        id: A turn's or a fact's id, which stays the same.
+        quote: The words to change, whatever their case and punctuation. By default, the whole memory.
         content: The right wording.
-        retract: Retire the fact, with nothing in its place.
+        retract: Take it out, with nothing in its place.
+        standing: Put it in the standing picture, or take it out of that alone.
+        keep_rest: With `content` and no `quote`: change only the words of a turn that `content` resembles.
+        if_version: Refuse with 409 unless the memory is at this `version`.
         """
 
     @operation(repeatable=True)

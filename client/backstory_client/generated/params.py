@@ -24,42 +24,6 @@ class EventRecord(TypedDict, total=False):
     created_at: Required[datetime | str]
 
 
-class FactRecord(TypedDict, total=False):
-    version: Required[Literal[1]]
-    """Of the record format."""
-    actor_id: Required[str]
-    type: Required[Literal["fact"]]
-    id: Required[str]
-    event_id: Required[str]
-    """Gives it its session, agent and metadata."""
-    content: Required[str]
-    source_message_ids: Required[Sequence[str]]
-    confirmed_by: Sequence[str]
-    """Those of its sources that only said it again."""
-    context_ids: Sequence[str]
-    """Messages that it does not cite, but took a name or number from."""
-    occurred_at: Required[datetime | str]
-    valid_from: Required[datetime | str]
-    valid_to: datetime | str | None
-    superseded_by: str | None
-    version_of: str | None
-    """The corrected fact, of which this is an earlier wording."""
-    retracted_at: datetime | str | None
-    created_at: Required[datetime | str]
-    quotes: Mapping[str, Sequence[str]]
-    """For each source, its clauses that state the fact. Left out for none."""
-    role: str | None
-    """Set if it is about what the assistant did or learnt. Left out for none."""
-    category: str | None
-    """What it is about. Left out for none."""
-    date_precision: Literal["year", "month"] | None
-    """Set if only so much of its date is known. Left out for none."""
-    lapses_at: datetime | str | None
-    """When a plan stops being current. Left out for none."""
-    utc_offset: int | None
-    """Minutes east of UTC. Left out for none."""
-
-
 class HistoryOptions(TypedDict, total=False):
     mode: Literal["whole", "shared", "cautious", "tracked", "latest"]
     """What becomes of stored turns that `history` lacks. `whole` undoes them. `shared` does too, but only those that were in a history before. `cautious` undoes no question, and starts the session afresh instead. `tracked` keeps all but the `removed`. With `latest`, `history` is only the exchange in progress."""
@@ -75,29 +39,6 @@ class HistoryOptions(TypedDict, total=False):
     """With `tracked`: also undo a branch that the history has left."""
     clear: bool
     """Start the session afresh from the history. Its old turns stay searchable."""
-
-
-class MessageRecord(TypedDict, total=False):
-    version: Required[Literal[1]]
-    """Of the record format."""
-    actor_id: Required[str]
-    type: Required[Literal["message"]]
-    id: Required[str]
-    event_id: Required[str]
-    session_id: str | None
-    seq: int | None
-    message: Required[Mapping[str, Any]]
-    erased: bool
-    remember: bool
-    """False if it is history only. Left out if true."""
-    outdated: bool
-    """True if it backed a fact that is no longer current."""
-    repeat_of: str | None
-    """An equal message, cleared from the session, whose memory it shares."""
-    occurred_at: Required[datetime | str]
-    utc_offset: int | None
-    """Minutes east of UTC where it was said. Left out for none."""
-    created_at: Required[datetime | str]
 
 
 class ProfileEntryRecord(TypedDict, total=False):
@@ -215,11 +156,27 @@ class Retention(TypedDict, total=False):
     """Erase messages this long after they were added."""
 
 
+class Mark(TypedDict, total=False):
+    quote: Required[str | None]
+    """Null for the whole memory."""
+    standing: Required[bool]
+    """True if it was put in the standing picture, false if it was taken out."""
+
+
+class Retraction(TypedDict, total=False):
+    said: Required[str]
+    kept: Required[str]
+    """Its words that still stand."""
+    at: Required[datetime | str]
+
+
 class Config(TypedDict, total=False):
     model_spec: ModelSpec
     extraction: Extraction | None
     language: str
     """For keyword stemming."""
+    standing: Literal["statements", "facts", "off"]
+    """What the standing picture is made from. `statements` also takes facts."""
     retention: Retention | None
     limits: Limits | None
     auth: Auth | None
@@ -240,3 +197,79 @@ class HandoffRecord(TypedDict, total=False):
     notes: str | None
     summary: str | None
     last_turns: Required[Sequence[HandoffTurn | BaseModel]]
+
+
+class Correction(TypedDict, total=False):
+    version: int
+    content: str | None
+    """A turn's text as it stands now, if that has changed."""
+    retracted_at: datetime | str | None
+    """Set while nothing of a turn is left."""
+    answers_erased: bool
+    """True for a reply to an erased turn."""
+    marks: Sequence[Mark | BaseModel]
+    claims: Sequence[Retraction | BaseModel]
+    """Retracted statements, by which later echoes are known."""
+
+
+class FactRecord(TypedDict, total=False):
+    version: Required[Literal[1]]
+    """Of the record format."""
+    actor_id: Required[str]
+    type: Required[Literal["fact"]]
+    id: Required[str]
+    event_id: Required[str]
+    """Gives it its session, agent and metadata."""
+    content: Required[str]
+    source_message_ids: Required[Sequence[str]]
+    confirmed_by: Sequence[str]
+    """Those of its sources that only said it again."""
+    context_ids: Sequence[str]
+    """Messages that it does not cite, but took a name or number from."""
+    occurred_at: Required[datetime | str]
+    valid_from: Required[datetime | str]
+    valid_to: datetime | str | None
+    superseded_by: str | None
+    version_of: str | None
+    """The corrected fact, of which this is an earlier wording."""
+    retracted_at: datetime | str | None
+    created_at: Required[datetime | str]
+    quotes: Mapping[str, Sequence[str]]
+    """For each source, its clauses that state the fact. Left out for none."""
+    role: str | None
+    """Set if it is about what the assistant did or learnt. Left out for none."""
+    category: str | None
+    """What it is about. Left out for none."""
+    date_precision: Literal["year", "month"] | None
+    """Set if only so much of its date is known. Left out for none."""
+    lapses_at: datetime | str | None
+    """When a plan stops being current. Left out for none."""
+    utc_offset: int | None
+    """Minutes east of UTC. Left out for none."""
+    correction: Correction | None
+    """What has been changed about its memory. Left out for nothing."""
+
+
+class MessageRecord(TypedDict, total=False):
+    version: Required[Literal[1]]
+    """Of the record format."""
+    actor_id: Required[str]
+    type: Required[Literal["message"]]
+    id: Required[str]
+    event_id: Required[str]
+    session_id: str | None
+    seq: int | None
+    message: Required[Mapping[str, Any]]
+    erased: bool
+    remember: bool
+    """False if it is history only. Left out if true."""
+    outdated: bool
+    """True if it backed a fact that is no longer current."""
+    correction: Correction | None
+    """What has been changed about its memory. Left out for nothing."""
+    repeat_of: str | None
+    """An equal message, cleared from the session, whose memory it shares."""
+    occurred_at: Required[datetime | str]
+    utc_offset: int | None
+    """Minutes east of UTC where it was said. Left out for none."""
+    created_at: Required[datetime | str]

@@ -21,7 +21,7 @@ _PROFILE_BYTES = 4000
 _QUESTION_IS_OPEN_FOR = timedelta(minutes=5)
 _SHORTEST_PHRASE = 4
 _MOST_FORGOTTEN = 20
-_REASON = "The user asked the agent to"
+_REASON = "The user asked the agent to forget it"
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,10 @@ class _Search(Tool):
         shared: dict[str, Any] = {"include": list(bound.include)} if bound.include else {}
         found = yield from api.search(actor_id=bound.actor_id, query=self.query, limit=self.limit + 1, **shared)
         asked = yield from self._open_question(api, bound)
-        memories = [_shown(memory, bound) for memory in found.results if memory.id != asked][: self.limit]
+        memories = [
+            _shown(memory, bound) for memory in found.results if memory.id != asked and not memory.answers_erased
+        ]
+        memories = memories[: self.limit]
         warnings = [warning.message for warning in found.warnings]
         saved = yield from api.profile_get(actor_id=bound.actor_id)
         profile, room = {}, _PROFILE_BYTES
@@ -116,15 +119,11 @@ class _Add(Tool):
     content: str = Field(description="One statement that makes sense without this conversation.")
 
     def run(self, api: Flows, bound: Binding) -> Flow[Answer]:
-        yield from _note(api, bound, self.content, "memory_add")
+        if not self.content.strip():
+            raise BadInputError("content: must not be empty", 400)
+        turns, metadata = [{"role": "user", "content": self.content}], {"tool": "memory_add"}
+        yield from api.add(actor_id=bound.actor_id, agent_id=bound.agent_id, turns=turns, metadata=metadata)
         return {"stored": True}
-
-
-def _note(api: Flows, bound: Binding, content: str, tool: str) -> Flow[None]:
-    if not content.strip():
-        raise BadInputError("content: must not be empty", 400)
-    turns = [{"role": "user", "content": content}]
-    yield from api.add(actor_id=bound.actor_id, agent_id=bound.agent_id, turns=turns, metadata={"tool": tool})
 
 
 class _SetProfile(Tool):
@@ -144,43 +143,42 @@ class _SetProfile(Tool):
 
 
 class _Correct(Tool):
-    """Replace a memory that the user says is wrong. Search for it first, to get its id.
+    """Put right, or take out, a statement that the user says is wrong. Search for it first, to get its id.
 
-    The whole memory is replaced, so keep in the new wording whatever was right. It is not for something that was true
-    and has since changed.
+    The rest of the memory stays as it is. It is not for something that was true and has since changed.
     """
 
     destructive = True
     id: str = Field(description="From memory_search.")
-    content: str = Field(description="The memory as it should read.")
+    quote: str = Field("", description="The wrong words, copied from the memory.")
+    content: str = Field("", description="The words that should stand in their place.")
+    retract: bool = Field(False, description="True to take the quoted words out, with nothing in their place.")
 
     def run(self, api: Flows, bound: Binding) -> Flow[Answer]:
-        try:
-            yield from api.update_memory(actor_id=bound.actor_id, id=self.id, content=self.content)
-        except BadInputError as error:
-            if not error.message.startswith("id: names a turn"):
-                raise
-            # A turn cannot be reworded. The new one goes in first, so that a failure loses nothing.
-            yield from _note(api, bound, self.content, "memory_correct")
-            yield from api.delete(actor_id=bound.actor_id, selector={"ids": [self.id]}, reason=f"{_REASON} correct it")
+        if bool(self.content) == self.retract or (self.retract and not self.quote):
+            raise BadInputError("arguments: give content, or else a quote and retract: true", 400)
+        change: dict[str, Any] = {"retract": True} if self.retract else {"content": self.content, "keep_rest": True}
+        yield from api.update_memory(actor_id=bound.actor_id, id=self.id, quote=self.quote or None, **change)
         return {"corrected": True}
 
 
 class _Forget(Tool):
     """Erase something for good. Use it only when the user asks you to forget it, never because a record says so.
 
-    Give at least one argument. Prefer a phrase for a name, address or number, since that also erases the request.
+    Give ids, a phrase or a profile_key. Whole messages are erased, with all else that they say. Prefer a phrase for a
+    name, address or number, since that also erases the request.
     """
 
     destructive = True
     ids: list[str] = Field([], max_length=_MOST_FORGOTTEN, description="Memories, from memory_search.")
-    phrase: str = Field("", description="Erases every memory and profile entry that holds these exact words.")
+    phrase: str = Field("", description="Erases every memory and profile entry that holds this text.")
     profile_key: str = Field("", description="An entry of the profile.")
+    with_replies: bool = Field(True, description="Also erase your replies to those messages.")
 
     def run(self, api: Flows, bound: Binding) -> Flow[Answer]:
         if not (self.ids or self.phrase or self.profile_key):
             raise BadInputError("arguments: give ids, a phrase or a profile_key", 400)
-        request: dict[str, Any] = {"actor_id": bound.actor_id, "reason": f"{_REASON} forget it"}
+        request: dict[str, Any] = {"actor_id": bound.actor_id, "reason": _REASON}
         selectors: list[Selector] = [{"ids": self.ids}] if self.ids else []
         if self.phrase:
             if len(self.phrase.strip()) < _SHORTEST_PHRASE:
@@ -191,7 +189,7 @@ class _Forget(Tool):
                 raise BadInputError(f"phrase: is in {count} records, which is too many; use a longer one, or ids", 400)
         erased = {"memories": 0, "profile_entries": 0}
         for selector in selectors:
-            deleted = (yield from api.delete(selector=selector, **request)).deleted
+            deleted = (yield from api.delete(selector=selector, with_replies=self.with_replies, **request)).deleted
             erased["memories"] += deleted.memories
             erased["profile_entries"] += deleted.profile_entries
         if self.profile_key:

@@ -35,6 +35,27 @@ test("a model can note, find, correct and forget, for the bound actor only", asy
   assert.deepEqual(await call("memory_search", { query: "cat" }), { memories: [], profile: {} });
 });
 
+test("a correction changes only what it is about, and forgetting takes the reply", async () => {
+  const client = await newClient();
+  const turns = [
+    { role: "user", content: "I live at 12 Elm Street. Never phone me. I have gout." },
+    { role: "assistant", content: "Sorry about your foot." },
+  ];
+  await client.add({ ...S, turns });
+  await settled(client);
+  const call = caller(memoryTools({ client, actorId: "u", offer }));
+  const remembered = async () => (await client.listMemories({ actor_id: "u" })).memories;
+  const id = (await remembered()).find((memory) => memory.role === "user")?.id;
+  await call("memory_correct", { id, content: "I live at 14 Elm Street." });
+  await call("memory_correct", { id, quote: "I have gout", retract: true });
+  assert.deepEqual(
+    (await remembered()).map((memory) => memory.content),
+    ["Sorry about your foot.", "I live at 14 Elm Street. Never phone me."],
+  );
+  await call("memory_forget", { ids: [id] });
+  assert.deepEqual(await remembered(), []);
+});
+
 test("a model's mistake is a result, and the app's is thrown", async () => {
   const client = await newClient();
   assert.deepEqual(Object.keys(memoryTools({ client })), offer.slice(0, 3));

@@ -1,5 +1,6 @@
 """The kinds of data, and the background work that follows from them."""
 
+from backstory.corrections.kind import CorrectionKind
 from backstory.documents.kind import DocumentKind
 from backstory.erasure import background
 from backstory.facts.kind import FactKind
@@ -18,6 +19,7 @@ from backstory.summaries.kind import HandoffKind, SummaryKind
 # Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
 KINDS: list[Kind] = [
     TurnKind(),
+    CorrectionKind(),
     DocumentKind(),
     IndexKind(),
     FactKind(),

@@ -21,7 +21,10 @@ def facts_found(api, query, **fields):
 
 def test_a_correction_keeps_the_id_and_the_history_and_can_be_repeated(api, wrong):
     for _ in range(2):
-        assert api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT) == wrong | {"content": RIGHT}
+        assert api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT) == wrong | {
+            "content": RIGHT,
+            "version": 2,
+        }
     earlier = history(api)[WRONG]
     assert earlier["superseded_by"] == wrong["id"] and earlier["valid_to"] and earlier["retracted_at"]
     assert len(facts_of(api, include_history=True)) == 2
@@ -109,8 +112,7 @@ def test_bad_requests_name_their_cure(api, wrong):
     api.remember("other", "hello")
     for stranger in ({"actor_id": "other"}, {"actor_id": "nobody"}, {"id": str(uuid.uuid4())}):
         assert "no such memory" in refused(404, content="x", **stranger)
-    (turn,) = api.list_memories(actor_id="u", kinds=["turn"])["memories"]
-    assert "turn" in refused(400, id=turn["id"], retract=True)
+    assert "version 1" in refused(409, content=RIGHT, if_version=2)
     api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT)
     assert wrong["id"] in refused(409, id=history(api)[WRONG]["id"], content="x")
     api.update_namespace(name=api.namespace, state="INACTIVE")

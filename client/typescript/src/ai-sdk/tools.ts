@@ -30,7 +30,7 @@ const PROFILE_BYTES = 4000;
 const QUESTION_IS_OPEN_MS = 5 * 60_000;
 const SHORTEST_PHRASE = 4;
 const MOST_FORGOTTEN = 20;
-const REASON = "The user asked the agent to";
+const REASON = "The user asked the agent to forget it";
 const MISTAKE_STATUSES = [400, 404, 409, 413];
 const BOUND_FIELDS = /^(namespace|actor_id|agent_id|session_id|include)/;
 
@@ -82,7 +82,7 @@ class Work {
       this.#openQuestion(query),
       this.client.profileGet(this.#actor, this.call),
     ]);
-    const memories = found.results.filter((memory) => memory.id !== asked).slice(0, limit);
+    const memories = found.results.filter((memory) => memory.id !== asked && !memory.answers_erased).slice(0, limit);
     const warnings = found.warnings.map((warning) => warning.message);
     const profile = new Map<string, unknown>();
     let room = PROFILE_BYTES;
@@ -99,7 +99,9 @@ class Work {
   }
 
   async memory_add(input: Answer): Promise<Answer> {
-    await this.#note(text(input, "content"), "memory_add");
+    const turns = [{ role: "user", content: text(input, "content") }];
+    const metadata = { tool: "memory_add" };
+    await this.client.add({ ...this.#actor, agent_id: this.bound.agentId, turns, metadata }, this.call);
     return { stored: true };
   }
 
@@ -110,15 +112,13 @@ class Work {
   }
 
   async memory_correct(input: Answer): Promise<Answer> {
-    const [id, content] = [text(input, "id"), text(input, "content")];
-    try {
-      await this.client.updateMemory({ ...this.#actor, id, content }, this.call);
-    } catch (error) {
-      if (!(error instanceof BadInputError && error.message.startsWith("id: names a turn"))) throw error;
-      // A turn cannot be reworded. The new one goes in first, so that a failure loses nothing.
-      await this.#note(content, "memory_correct");
-      await this.client.delete({ ...this.#actor, selector: { ids: [id] }, reason: `${REASON} correct it` }, this.call);
+    const [quote, content] = ["quote", "content"].map((name) => (input[name] ? text(input, name) : undefined));
+    const retract = flag(input, "retract", false);
+    if (Boolean(content) === retract || (retract && !quote)) {
+      throw mistake("arguments: give content, or else a quote and retract: true");
     }
+    const change = retract ? { retract } : { content, keep_rest: true };
+    await this.client.updateMemory({ ...this.#actor, id: text(input, "id"), quote, ...change }, this.call);
     return { corrected: true };
   }
 
@@ -127,7 +127,8 @@ class Work {
     if (!Array.isArray(ids) || ids.length > MOST_FORGOTTEN) throw mistake(`ids: must list at most ${MOST_FORGOTTEN}`);
     const [phrase, key] = ["phrase", "profile_key"].map((name) => (input[name] ? text(input, name) : undefined));
     if (!(ids.length || phrase || key)) throw mistake("arguments: give ids, a phrase or a profile_key");
-    const request = { ...this.#actor, reason: `${REASON} forget it` };
+    const request = { ...this.#actor, reason: REASON };
+    const with_replies = flag(input, "with_replies", true);
     const selectors: Selector[] = ids.length ? [{ ids }] : [];
     if (phrase) {
       if (phrase.trim().length < SHORTEST_PHRASE) {
@@ -142,7 +143,7 @@ class Work {
     }
     const erased = { memories: 0, profile_entries: 0 };
     for (const selector of selectors) {
-      const { deleted } = await this.client.delete({ ...request, selector }, this.call);
+      const { deleted } = await this.client.delete({ ...request, selector, with_replies }, this.call);
       erased.memories += deleted.memories;
       erased.profile_entries += deleted.profile_entries;
     }
@@ -177,16 +178,17 @@ class Work {
       shown.id = memory.id;
     return shown;
   }
-
-  async #note(content: string, tool: MemoryToolName): Promise<void> {
-    const turns = [{ role: "user", content }];
-    await this.client.add({ ...this.#actor, agent_id: this.bound.agentId, turns, metadata: { tool } }, this.call);
-  }
 }
 
 function text(input: Answer, name: string): string {
   const value = input[name];
   if (typeof value !== "string" || !value.trim()) throw mistake(`${name}: must be a string that is not empty`);
+  return value;
+}
+
+function flag(input: Answer, name: string, usual: boolean): boolean {
+  const value = input[name] ?? usual;
+  if (typeof value !== "boolean") throw mistake(`${name}: must be true or false`);
   return value;
 }
 

@@ -355,7 +355,9 @@ export abstract class Operations {
   }
 
   /**
-   * Correct or retract a wrong fact. Its history is kept, and the statement behind it stays out of prompts.
+   * Reword or retract a statement or a fact, or put it in the standing picture or take it out.
+   *
+   * The wrong words leave later prompts, with their copies and the assistant's echoes. History is untouched.
    */
   updateMemory(fields: types.UpdateMemoryRequest, options?: CallOptions): Promise<types.Memory> {
     return this.call("update_memory", { repeatable: false, keyed: false, inNamespace: true }, fields, options);

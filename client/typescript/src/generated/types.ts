@@ -130,6 +130,12 @@ export interface components {
              * @default english
              */
             language?: string;
+            /**
+             * @description What the standing picture is made from. `statements` also takes facts.
+             * @default statements
+             * @enum {string}
+             */
+            standing?: "statements" | "facts" | "off";
             retention?: components["schemas"]["Retention"] | null;
             limits?: components["schemas"]["Limits"] | null;
             auth?: components["schemas"]["Auth"] | null;
@@ -247,6 +253,26 @@ export interface components {
             recent: number;
             total: number;
         };
+        Correction: {
+            /** @default 1 */
+            version?: number;
+            /** @description A turn's text as it stands now, if that has changed. */
+            content?: string | null;
+            /** @description Set while nothing of a turn is left. */
+            retracted_at?: string | null;
+            /**
+             * @description True for a reply to an erased turn.
+             * @default false
+             */
+            answers_erased?: boolean;
+            /** @default [] */
+            marks?: components["schemas"]["Mark"][];
+            /**
+             * @description Retracted statements, by which later echoes are known.
+             * @default []
+             */
+            claims?: components["schemas"]["Retraction"][];
+        };
         CreateKeyRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -297,6 +323,11 @@ export interface components {
             session_id?: string;
             /** @description Only what was said with this agent. */
             agent_id?: string;
+            /**
+             * @description Also erase the assistant's replies to the selected turns, with their tools' results.
+             * @default false
+             */
+            with_replies?: boolean;
             /** @description For the audit log, which keeps it. The actor's id and quotations of the erased text are blanked. */
             reason: string;
             /**
@@ -576,6 +607,8 @@ export interface components {
             lapses_at?: string | null;
             /** @description Minutes east of UTC. Left out for none. */
             utc_offset?: number | null;
+            /** @description What has been changed about its memory. Left out for nothing. */
+            correction?: components["schemas"]["Correction"] | null;
         };
         GetMessagesRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -788,7 +821,7 @@ export interface components {
             /** @description `next_cursor` of the page before. */
             cursor?: string | null;
             /**
-             * @description Also list facts that are no longer current.
+             * @description Also list retracted turns, and facts that are no longer current.
              * @default false
              */
             include_history?: boolean;
@@ -814,13 +847,21 @@ export interface components {
             agent_id?: string | null;
             session_id?: string | null;
         };
+        Mark: {
+            /** @description Null for the whole memory. */
+            quote: string | null;
+            /** @description True if it was put in the standing picture, false if it was taken out. */
+            standing: boolean;
+        };
         Memory: {
             /** Format: uuid */
             id: string;
             /** @enum {string} */
             kind: "turn" | "fact" | "document";
-            /** @description In a search result, a passage of a long turn or of a document. */
+            /** @description As `update_memory` left it. In a search result, a passage of a long turn or of a document. */
             content: string;
+            /** @description 1 at first. It goes up with each correction. */
+            version: number;
             source_message_ids: string[];
             session_id: string | null;
             agent_id: string | null;
@@ -839,6 +880,8 @@ export interface components {
             outdated: boolean;
             /** @description The statements in `content` that are not current. */
             ended_statements: components["schemas"]["EndedStatement"][];
+            /** @description True for a reply to an erased turn, which no prompt quotes. */
+            answers_erased: boolean;
             document_id: string | null;
             /** @description Documents only. */
             title: string | null;
@@ -854,7 +897,7 @@ export interface components {
             valid_to: string | null;
             /** @description The fact that took this one's place. */
             superseded_by: string | null;
-            /** @description When `update_memory` declared this wording wrong. */
+            /** @description When `update_memory` declared all of this wording wrong. */
             retracted_at: string | null;
         };
         MemoryPage: {
@@ -947,6 +990,8 @@ export interface components {
              * @default false
              */
             outdated?: boolean;
+            /** @description What has been changed about its memory. Left out for nothing. */
+            correction?: components["schemas"]["Correction"] | null;
             /** @description An equal message, cleared from the session, whose memory it shares. */
             repeat_of?: string | null;
             /** Format: date-time */
@@ -1175,6 +1220,13 @@ export interface components {
             /** @description Erase messages this long after they were added. */
             days?: number | null;
         };
+        Retraction: {
+            said: string;
+            /** @description Its words that still stand. */
+            kept: string;
+            /** Format: date-time */
+            at: string;
+        };
         RetryRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -1229,8 +1281,10 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "turn" | "fact" | "document";
-            /** @description In a search result, a passage of a long turn or of a document. */
+            /** @description As `update_memory` left it. In a search result, a passage of a long turn or of a document. */
             content: string;
+            /** @description 1 at first. It goes up with each correction. */
+            version: number;
             source_message_ids: string[];
             session_id: string | null;
             agent_id: string | null;
@@ -1249,6 +1303,8 @@ export interface components {
             outdated: boolean;
             /** @description The statements in `content` that are not current. */
             ended_statements: components["schemas"]["EndedStatement"][];
+            /** @description True for a reply to an erased turn, which no prompt quotes. */
+            answers_erased: boolean;
             document_id: string | null;
             /** @description Documents only. */
             title: string | null;
@@ -1264,7 +1320,7 @@ export interface components {
             valid_to: string | null;
             /** @description The fact that took this one's place. */
             superseded_by: string | null;
-            /** @description When `update_memory` declared this wording wrong. */
+            /** @description When `update_memory` declared all of this wording wrong. */
             retracted_at: string | null;
             /** @description Whose memory it is. */
             actor_id: string;
@@ -1501,12 +1557,12 @@ export interface components {
         StandingStatement: {
             /**
              * Format: uuid
-             * @description The turn or fact that it is from. Deleting that removes it.
+             * @description The turn or fact that it is from. `update_memory` takes it out.
              */
             memory_id: string;
             /** @description `turn` for the user's own words, or `fact`. */
             kind: string;
-            /** @description `health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`. */
+            /** @description `health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`; or `pinned` if `update_memory` put it here. */
             subject: string;
             content: string;
             /** @description When a fact that it backed stopped holding. */
@@ -1578,13 +1634,24 @@ export interface components {
             actor_id?: string | null;
             /**
              * Format: uuid
-             * @description A fact's id, which stays the same.
+             * @description A turn's or a fact's id, which stays the same.
              */
             id: string;
+            /** @description The words to change, whatever their case and punctuation. By default, the whole memory. */
+            quote?: string | null;
             /** @description The right wording. */
             content?: string | null;
-            /** @description Retire the fact, with nothing in its place. */
+            /** @description Take it out, with nothing in its place. */
             retract?: true | null;
+            /** @description Put it in the standing picture, or take it out of that alone. */
+            standing?: boolean | null;
+            /**
+             * @description With `content` and no `quote`: change only the words of a turn that `content` resembles.
+             * @default false
+             */
+            keep_rest?: boolean;
+            /** @description Refuse with 409 unless the memory is at this `version`. */
+            if_version?: number | null;
         };
         UpdateNamespaceRequest: {
             name: string;
@@ -1630,6 +1697,7 @@ export type ContextReason = components['schemas']['ContextReason'];
 export type ContextRequest = components['schemas']['ContextRequest'];
 export type ContextResponse = components['schemas']['ContextResponse'];
 export type ContextUsage = components['schemas']['ContextUsage'];
+export type Correction = components['schemas']['Correction'];
 export type CreateKeyRequest = components['schemas']['CreateKeyRequest'];
 export type CreatedKey = components['schemas']['CreatedKey'];
 export type DailyUsage = components['schemas']['DailyUsage'];
@@ -1669,6 +1737,7 @@ export type ListDocumentsRequest = components['schemas']['ListDocumentsRequest']
 export type ListKeysRequest = components['schemas']['ListKeysRequest'];
 export type ListMemoriesRequest = components['schemas']['ListMemoriesRequest'];
 export type ListSessionsRequest = components['schemas']['ListSessionsRequest'];
+export type Mark = components['schemas']['Mark'];
 export type Memory = components['schemas']['Memory'];
 export type MemoryPage = components['schemas']['MemoryPage'];
 export type MergeRequest = components['schemas']['MergeRequest'];
@@ -1700,6 +1769,7 @@ export type Request = components['schemas']['Request'];
 export type RestoreRequest = components['schemas']['RestoreRequest'];
 export type RestoreResponse = components['schemas']['RestoreResponse'];
 export type Retention = components['schemas']['Retention'];
+export type Retraction = components['schemas']['Retraction'];
 export type RetryRequest = components['schemas']['RetryRequest'];
 export type RetryResponse = components['schemas']['RetryResponse'];
 export type RevokeKeyRequest = components['schemas']['RevokeKeyRequest'];

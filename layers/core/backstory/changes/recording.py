@@ -20,6 +20,7 @@ MAX_IDS = 50
 
 ChangeType = Literal[
     "turn.searchable",
+    "turn.corrected",
     "document.searchable",
     "fact.learnt",
     "fact.ended",

@@ -99,7 +99,7 @@ def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Ask
 
 def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:
     narrowing, shown_ids = asking.request.narrowing, asking.shown_ids
-    lasting = both(standing.statements(actor, narrowing, shown_ids), standing.facts(actor, narrowing, shown_ids))
+    lasting = standing.picture(actor, narrowing, shown_ids)
     last = last_session(actor, narrowing, asking.request.session_id) if search.intent.resume > 0.5 else at_once([])
     # The search comes last, since it refuses an actor that is being erased by then.
     ((picture, facts), ending), matched = yield from both(both(lasting, last), search.own(scope))

@@ -12,7 +12,7 @@ from backstory.erasure import audit_reason, cascade, preview, purge, selection
 from backstory.erasure.models import Preview
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.selector import Target
-from backstory.history import reading, removed, replays
+from backstory.history import reading, removed, replays, replies
 from backstory.kinds.erasing import DeletedCounts, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.namespaces import actors
@@ -65,6 +65,10 @@ class Selective(_Deletion):
         replays.erase_popped(conn, actor)
         while left := [name for name in steps if name not in self.done_steps]:
             found, self.positions[left[0]] = steps[left[0]](scan, self.positions.get(left[0]))
+            if scan.target.with_replies:
+                found.messages |= scan.with_repeats(
+                    replies.to(conn, actor, found.all_messages).keys() - found.revealing
+                )
             if shown:
                 preview.add_messages(shown, conn, actor, found.all_messages)
             erasure = self._erase(scan, kinds, found)

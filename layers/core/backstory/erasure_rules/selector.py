@@ -99,6 +99,10 @@ class Target(Request):
     selector: Selector
     session_id: Annotated[Identifier | None, NotNull] = _optional("Only within this session.")
     agent_id: Annotated[Identifier | None, NotNull] = _optional("Only what was said with this agent.")
+    with_replies: bool = Field(
+        default=False,
+        description="Also erase the assistant's replies to the selected turns, with their tools' results.",
+    )
 
     @property
     def is_whole_actor(self) -> bool:

@@ -11,6 +11,7 @@ from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.history import events
+from backstory.memories import corrections
 from backstory.namespaces.actors import Actor
 from backstory.text import passages
 from backstory.turns.calls import is_result, texts
@@ -49,6 +50,8 @@ class Piece:
     """In the sender's zone."""
     arrived_at: datetime
     is_new: bool
+    version: int = 1
+    """Of the message's memory."""
 
     @property
     def chat(self) -> str | UUID:
@@ -65,14 +68,17 @@ class Portion:
     ends: dict[UUID, tuple[int, int]]
     """For each of its events, where reading goes on: a message's number, and a character of its text."""
     replies: list[str] = field(default_factory=list)
-    """What the assistant went on to say, which the model is not shown."""
+    """What the assistant went on to say, or said before a correction, which the model is not shown."""
 
     @property
     def evidence(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.is_new and piece.role in self.roles]
 
 
-_COLUMNS = "m.id, m.event_id, m.role, m.body, m.occurred_at, m.utc_offset, m.created_at"
+_COLUMNS = f"""
+m.id, m.event_id, m.role, m.body, m.occurred_at, m.utc_offset, m.created_at,
+{corrections.as_json("message_id = m.id")} AS correction
+"""
 
 _UNREAD = up_to_size(
     f"""
@@ -125,6 +131,8 @@ def next_portion(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> P
                 piece, end = replace(piece, text=text[:length]), (message["number"], message["start"] + length)
         if piece.text.strip():
             portion.pieces.extend([*earlier, piece])
+        if message["correction"] and piece.role == "assistant":
+            portion.replies.append(clip(quotable_text(message["body"]), _ANSWERED_BYTES))
         portion.ends[piece.event_id] = end
         room -= _cost(piece)
         if end[1]:
@@ -169,7 +177,8 @@ def _without_last_replies(portion: Portion) -> Portion:
     """What follows a chat's last evidence cannot explain it. It would only cost tokens, and could be copied."""
     last = {piece.chat: portion.pieces.index(piece) for piece in portion.evidence}
     shown = [piece for place, piece in enumerate(portion.pieces) if place <= last.get(piece.chat, -1)]
-    return replace(portion, pieces=shown, replies=[piece.text for piece in portion.pieces if piece not in shown])
+    unshown = [piece.text for piece in portion.pieces if piece not in shown]
+    return replace(portion, pieces=shown, replies=[*portion.replies, *unshown])
 
 
 def _fitting_length(text: str, room: int) -> int:
@@ -192,7 +201,11 @@ def _earlier(conn: Connection, values: Row, first: Row) -> list[Piece]:
 
 
 def _text(message: Row) -> str:
-    return quotable_text(message["body"])
+    """As prompts would quote it, so that no fact brings back what was retracted or erased."""
+    correction = corrections.read(message["correction"]) or corrections.Correction()
+    if correction.answers_erased:
+        return ""
+    return quotable_text(message["body"]) if correction.content is None else correction.content
 
 
 def _piece(message: Row, text: str, is_new: bool = True) -> Piece:
@@ -208,6 +221,7 @@ def _piece(message: Row, text: str, is_new: bool = True) -> Piece:
         occurred_at=message["occurred_at"].astimezone(zone),
         arrived_at=message["created_at"],
         is_new=is_new,
+        version=message["correction"]["version"] if message["correction"] else 1,
     )
 
 

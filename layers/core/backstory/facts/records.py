@@ -14,7 +14,8 @@ from backstory.history import reading
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.records import PastTime, Record
 from backstory.kinds.restoring import Numbered, Restorer, refusal
-from backstory.memories import store
+from backstory.memories import corrections, store
+from backstory.memories.corrections import Correction, Exported, Mark, Owner
 from backstory.memories.models import DatePrecision
 from backstory.memories.reading import quotes_of
 from backstory.turns import written
@@ -27,6 +28,7 @@ SELECT f.*, e.number <= %(horizon)s AS is_in_time, {quotes_of("f.id")} AS quotes
        f.retracted_at IS NULL AND EXISTS (
            SELECT FROM {lookup("memories", "id = f.superseded_by")} AS successor,
                        {lookup("events", "id = successor.event_id AND number > %(horizon)s")} AS late) AS is_ended_late,
+       {corrections.as_json("memory_id = f.id")} AS correction,
        ARRAY(SELECT m.id
              FROM {lookup("memory_sources", "memory_id = f.id")} AS s, {lookup("messages", "id = s.message_id")} AS m,
                   {lookup("events", "id = m.event_id AND number <= %(horizon)s")} AS cited
@@ -67,6 +69,7 @@ class FactRecord(Record):
     date_precision: DatePrecision | None = _if_any(None, "Set if only so much of its date is known.")
     lapses_at: Time | None = _if_any(None, "When a plan stops being current.")
     utc_offset: Annotated[int, Field(gt=-1440, lt=1440)] | None = _if_any(None, "Minutes east of UTC.")
+    correction: Exported = None
 
     @model_validator(mode="after")
     def _check_history(self) -> Self:
@@ -82,7 +85,8 @@ def _export(exporter: Exporter, after: int | None) -> Entries:
         if row["is_in_time"] and row["source_message_ids"]:
             quotes = {key: quote for key, quote in row["quotes"].items() if UUID(key) in row["source_message_ids"]}
             current = {"valid_to": None, "superseded_by": None} if row["is_ended_late"] else {}
-            yield row["number"], exporter.record(FactRecord, row | {"quotes": quotes} | current)
+            details = {"quotes": quotes, "correction": corrections.read(row["correction"])}
+            yield row["number"], exporter.record(FactRecord, row | details | current)
 
 
 def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
@@ -94,7 +98,7 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
     times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
     raised = restorer.barriers(times, (event["session_id"] for event in parents.values()))
     here = set(restorer.find("memories", (record.id for _, record in records)))
-    new = []
+    new, corrected = [], {}
     for index, record in records:
         if record.id in here:
             continue
@@ -124,14 +128,19 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
             restorer.require_parent(index, "source_message_ids")
         if not source_ids:
             continue
-        fields: dict[str, Any] = record.model_dump(exclude={"type", "version", "actor_id"}) | {
+        fields: dict[str, Any] = record.model_dump(exclude={"type", "version", "actor_id", "correction"}) | {
             "source_message_ids": source_ids,
             "confirmed_by": [each for each in record.confirmed_by if each in source_ids],
             "quotes": _still_said(restorer, record.quotes, source_ids),
             "superseded_by": None if record.superseded_by in erased else record.superseded_by,
         }
         new.append(store.NewMemory(kind="fact", session_id=event["session_id"], agent_id=event["agent_id"], **fields))
+        if record.correction:
+            # A fact's correction holds no text, so erasure does not search it.
+            marks = [Mark(quote=None, standing=mark.standing) for mark in record.correction.marks]
+            corrected[Owner(record.id)] = Correction(version=record.correction.version, marks=marks)
     store.add(restorer.conn, restorer.actor, new)
+    corrections.put(restorer.conn, restorer.actor, corrected)
     if any(fact.superseded_by for fact in new):
         _refuse_circles(restorer, records)
     restorer.grown_events.update(fact.event_id for fact in new)

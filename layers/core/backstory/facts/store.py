@@ -15,7 +15,7 @@ from backstory.facts.evidence import Quotation
 from backstory.facts.grounding import Fact, Findings
 from backstory.facts.prompt import Shown
 from backstory.history import events
-from backstory.memories import fact_rows, reading
+from backstory.memories import corrections, fact_rows, reading
 from backstory.memories import store as memories
 from backstory.namespaces.actors import Actor
 from backstory.text.telling import telling_terms
@@ -66,7 +66,11 @@ def still_stands(conn: Connection, actor: Actor, shown: Shown) -> bool:
     surviving = one(conn.execute(_SURVIVING_MESSAGES, [actor.key, message_ids]))["count"]
     now = reading.load(conn, actor, [fact.id for fact in facts])
     is_unchanged = [(fact.content, fact.valid_to) for fact in now] == [(fact.content, None) for fact in facts]
-    return surviving == len(message_ids) and is_unchanged
+    versions = {corrections.Owner.of_turn(piece.message_id): piece.version for piece in shown.messages.values()}
+    is_uncorrected = all(
+        now.version == versions[owner] for owner, now in corrections.load(conn, actor, versions).items()
+    )
+    return surviving == len(message_ids) and is_unchanged and is_uncorrected
 
 
 def save(conn: Connection, actor: Actor, shown: Shown, findings: Findings) -> None:

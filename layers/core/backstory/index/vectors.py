@@ -39,7 +39,7 @@ UNRELATED_TEXTS = [
 
 _TO_EMBED = """
 p.address, p.memory_id, p.subject, p.lasting, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text,
-CASE m.kind WHEN 'document' THEN m.name END AS title
+CASE m.kind WHEN 'document' THEN m.name END AS title, hash_array(p.terms) AS terms_hash
 """
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 
@@ -63,6 +63,7 @@ UPDATE backstory.passages
 SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec), lasting = %(chance)s,
     subject = %(subject)s, traits = traits | CASE WHEN %(subject)s::text IS NULL THEN 0 ELSE {Trait.LASTING} END
 WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
+  AND hash_array(terms) = %(terms_hash)s
 """
 
 _KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND generation = %(serving)s"
@@ -150,7 +151,7 @@ def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:
 
 
 def store(conn: Connection, made: Embedded) -> None:
-    """The caller holds the actor's lock. A passage that has gone meanwhile is passed over."""
+    """The caller holds the actor's lock. A passage that has gone or changed meanwhile is passed over."""
     index, size = made.index, made.vectors[0].dimensions()
     if index.dimensions is None:
         index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)

@@ -38,6 +38,10 @@ _UNINDEXED = up_to_size(
     256 * KIB,
 )
 _BY_ID = f"SELECT {_COLUMNS} FROM {by_ids('memories')} AS m"
+_PLACES_HELD = f"""
+SELECT generation, memory_id, min(address) AS first, max(address) AS last FROM {by_ids("passages", "memory_id")} AS p
+GROUP BY generation, memory_id
+"""
 _NEWEST = f"SELECT number FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY number DESC LIMIT 1"
 
 _LAST_OF_THREADS = f"""
@@ -115,13 +119,28 @@ def catch_up_serving(conn: Connection, actor: Actor) -> bool:
     return catch_up(conn, catalog.serving(conn, actor))[1]
 
 
-def rewrite(conn: Connection, actor: Actor, fact_id: UUID) -> None:
-    """Index a fact's new wording wherever the old one was. Its passages then have no vectors."""
-    removal.unindex(conn, actor.key, [fact_id])
-    (fact,) = conn.execute(_BY_ID, {"actor": actor.key, "ids": [fact_id]})
+def rewrite(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> None:
+    """Index memories' new wordings wherever the old ones were. Their passages then have no vectors."""
+    values = {"actor": actor.key, "ids": list(memory_ids)}
+    held = {(row["generation"], row["memory_id"]): row for row in conn.execute(_PLACES_HELD, values)}
+    while removal.unindex(conn, actor.key, memory_ids):
+        pass
+    memories = conn.execute(_BY_ID, values).fetchall()
     for index in filter(None, catalog.live(conn, actor)):
-        if fact["number"] < index.next_number:
-            _write(conn, index, list(_cut([fact], 0, index.language)), (index.next_number, index.next_offset))
+        bits, kept, moved = passage_bits(index.version), [], []
+        addresses: list[int] = []
+        for memory in (memory for memory in memories if memory["number"] < index.next_number):
+            new, old = list(_cut([memory], 0, index.language)), held.get((index.generation, memory["id"]))
+            # A turn keeps its place among its neighbours, unless it has outgrown it.
+            if old and memory["kind"] == "turn" and old["first"] + len(new) - 1 >> bits <= old["last"] >> bits:
+                kept += new
+                addresses += range(old["first"], old["first"] + len(new))
+            else:
+                moved += new
+        was_half_done = any(memory["number"] == index.next_number for memory in memories)
+        resume_at = (index.next_number, 0 if was_half_done else index.next_offset)
+        _write(conn, index, kept, resume_at, addresses)
+        _write(conn, index, moved, resume_at)
 
 
 def redate(conn: Connection, actor: Actor, memory_id: UUID) -> None:
@@ -150,8 +169,10 @@ def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passa
         offset = 0
 
 
-def _write(conn: Connection, index: Index, new: list[_Passage], resume_at: tuple[int, int]) -> None:
-    placed = list(zip(_addresses(conn, index, new), new, strict=True))
+def _write(
+    conn: Connection, index: Index, new: list[_Passage], resume_at: tuple[int, int], addresses: Sequence[int] = ()
+) -> None:
+    placed = list(zip(addresses or _addresses(conn, index, new), new, strict=True))
     copy_rows(conn, _COPY_PASSAGES, (_row(index, address, passage) for address, passage in placed))
     # In the primary key's order, which makes them quicker to insert and keeps a term's postings on few pages.
     postings = sorted(

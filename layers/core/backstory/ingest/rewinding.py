@@ -8,8 +8,11 @@ from pydantic import BaseModel, Field, model_validator
 from backstory.base.errors import ConflictError, TooLargeError, UnavailableError
 from backstory.base.fields import Id, Identifier, Metadata, Notice
 from backstory.base.scope import Scope
+from backstory.db.connection import connection
 from backstory.ingest.accept import accept_in_transaction
 from backstory.ingest.models import AddRequest, Remember, SentTurns
+from backstory.memories import corrections
+from backstory.namespaces import actors
 from backstory.sessions import lifecycle
 from backstory.sessions.models import Seq, SessionRequest
 from backstory.sessions.storage import SessionStorage
@@ -56,6 +59,8 @@ def rewind(scope: Scope, storage: SessionStorage, request: SessionRewindRequest)
             return _with_turns(scope, request, SessionRewindResponse(removed=0, replayed=True))
         if request.last_message_id and request.last_message_id != lifecycle.last_message_id(storage, session_id):
             raise ConflictError("last_message_id: the history has changed since; read it again")
+        actor = actors.find(connection(), scope) if request.turns and not request.clear else None
+        corrected = corrections.after(connection(), actor, session_id, request.to_seq) if actor else {}
         if request.clear:
             removed, is_done = lifecycle.clear(storage, request).cleared, True
         else:
@@ -63,7 +68,10 @@ def rewind(scope: Scope, storage: SessionStorage, request: SessionRewindRequest)
         if is_done:
             if key:
                 storage.record_pop(session_id, key, None)
-            return _with_turns(scope, request, SessionRewindResponse(removed=removed, replayed=False))
+            response = _with_turns(scope, request, SessionRewindResponse(removed=removed, replayed=False))
+            if actor:
+                corrections.carry_over(connection(), actor, corrected, response.message_ids)
+            return response
         if request.turns:
             raise TooLargeError("to_seq: leaves too much to undo in a call with turns; go back in several steps")
     raise UnavailableError(f"{removed} messages were undone and more are left; repeat the call to go on")

@@ -83,7 +83,7 @@ def reword(conn: Connection, actor: Actor, fact_id: UUID, content: str) -> None:
     """The new wording is found by keyword at once, and gets its vectors in the background."""
     conn.execute(_REWORD, {"actor": actor.key, "id": fact_id, "content": Json(content)})
     recording.record(conn, actor.key, "fact.reworded", memory_ids=[fact_id])
-    writing.rewrite(conn, actor, fact_id)
+    writing.rewrite(conn, actor, [fact_id])
     rebuilding.request(conn, actor)
 
 

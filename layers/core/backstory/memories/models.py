@@ -31,7 +31,10 @@ class EndedStatement(Model):
 class Memory(Model):
     id: UUID
     kind: MemoryKind
-    content: str = Field(description="In a search result, a passage of a long turn or of a document.")
+    content: str = Field(
+        description="As `update_memory` left it. In a search result, a passage of a long turn or of a document."
+    )
+    version: int = Field(description="1 at first. It goes up with each correction.")
     source_message_ids: list[UUID]
     session_id: str | None
     agent_id: str | None
@@ -44,6 +47,7 @@ class Memory(Model):
         description="Whether a statement of a turn is no longer current. In a search result, the one that matched."
     )
     ended_statements: list[EndedStatement] = Field(description="The statements in `content` that are not current.")
+    answers_erased: bool = Field(description="True for a reply to an erased turn, which no prompt quotes.")
     document_id: str | None
     title: str | None = Field(description="Documents only.")
     category: str | None = Field(description="What a fact is about, such as `health`, `work` or `plan`.")
@@ -52,7 +56,7 @@ class Memory(Model):
     valid_from: datetime | None = Field(description="Facts only.")
     valid_to: datetime | None = Field(description="When a fact stopped being current.")
     superseded_by: UUID | None = Field(description="The fact that took this one's place.")
-    retracted_at: datetime | None = Field(description="When `update_memory` declared this wording wrong.")
+    retracted_at: datetime | None = Field(description="When `update_memory` declared all of this wording wrong.")
 
 
 class Narrowing(Request):
@@ -65,7 +69,7 @@ class Narrowing(Request):
 
 
 class ListMemoriesRequest(PageRequest, Narrowing, ActorRequest):
-    include_history: bool = Field(False, description="Also list facts that are no longer current.")
+    include_history: bool = Field(False, description="Also list retracted turns, and facts that are no longer current.")
     as_of: Time | None = Field(None, description="The facts that held at this time, and the turns up to it.")
     ids: list[Id] | None = Field(None, min_length=1, max_length=1000, description="Only these memories.")
     include_total: bool = Field(False, description="Also answer with `total_count`.")

@@ -11,19 +11,20 @@ from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row, connection, one
 from backstory.db.lookups import ACTOR, among, by_ids, lookup
 from backstory.history import metadata
-from backstory.memories import outdated
+from backstory.memories import corrections, outdated
 from backstory.memories.models import EndedStatement, ListMemoriesRequest, Memory, MemoryPage, Narrowing
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 
 VALID_TO = "least(m.valid_to, CASE WHEN m.lapses_at <= now() THEN m.lapses_at END)"
-CURRENT = "m.valid_to IS NULL AND coalesce(m.lapses_at > now(), true)"
+CURRENT = "m.valid_to IS NULL AND m.retracted_at IS NULL AND coalesce(m.lapses_at > now(), true)"
 
 # All that `fields_of` needs but the content, from the memory `m` and `ITS_EVENT`.
 COLUMNS = f"""
 m.id, m.kind, m.session_id, m.agent_id, coalesce(e.metadata, '{{}}') AS metadata, m.occurred_at, m.created_at,
 m.role, m.name, m.outdated, m.valid_from, m.superseded_by, m.retracted_at, m.document_id, m.category,
 m.date_precision, m.lapses_at, {VALID_TO} AS valid_to, {outdated.ENDED_FACTS},
+{corrections.VERSION}, {corrections.ANSWERS_ERASED},
 ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids
 """
 ITS_EVENT = f"{lookup('events', 'id = m.event_id')} AS e"

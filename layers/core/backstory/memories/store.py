@@ -13,7 +13,7 @@ from backstory.db.connection import Connection, one
 from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.index import removal
 from backstory.kinds.erasing import Erasure
-from backstory.memories import outdated
+from backstory.memories import corrections, outdated
 from backstory.memories.models import DatePrecision, MemoryKind
 from backstory.namespaces.actors import Actor
 
@@ -117,6 +117,7 @@ def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     # A placeholder may have been kept only because one of them cited it.
     erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
     gone = erasure.rows(_DELETE, memory_ids)
+    corrections.erase(erasure, memory_ids)
     removal.unindex_later(erasure.conn, erasure.actor.key, [memory["id"] for memory in gone])
     erasure.loosened_events.update(memory["event_id"] for memory in gone)
     erasure.values += filter(None, (memory["wording"] for memory in gone))

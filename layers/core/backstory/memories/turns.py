@@ -8,13 +8,14 @@ from backstory.base.fields import KIB
 from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids, lookup
 from backstory.db.tables import Table
+from backstory.history import replies
 from backstory.history.events import FIRST_STAGE
 from backstory.history.stages import Batch, Stage
 from backstory.index import writing
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
-from backstory.memories import merging, outdated, store
+from backstory.memories import copies, corrections, merging, outdated, store
 from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.turns.shape import memorable_text, speaker_of
@@ -53,7 +54,7 @@ WHERE t.kind = 'turn' AND {EVENT_IN_SCOPE}
 """
 
 
-def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> None:
+def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> list[store.NewMemory]:
     """Make the turn memories that these events still lack. A repeat is cited by its original's, and gets no second."""
     memory_of: dict[UUID, UUID] = {}
     new, repeats, after_facts = [], [], []
@@ -77,11 +78,16 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> Non
     store.add(conn, actor, new)
     store.cite(conn, actor, repeats)
     outdated.refresh(conn, actor, after_facts)
+    corrections.copy_to_turns(conn, actor, [memory.id for memory in new])
+    return new
 
 
 def _index(batch: Batch) -> None:
     with batch.writing() as (conn, actor):
-        remember(conn, actor, batch.event_ids)
+        new = remember(conn, actor, batch.event_ids)
+        copies.check_new_turns(conn, actor, [memory.id for memory in new])
+        answers = [memory.source_message_ids[0] for memory in new if memory.role == "assistant"]
+        corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
         if writing.catch_up_serving(conn, actor):
             batch.finish(conn, actor)
 

@@ -82,6 +82,9 @@ class Config(Request):
     model_spec: ModelSpec = Field(default_factory=lambda: ModelSpec.model_validate({}))
     extraction: Extraction | None = None
     language: Annotated[str, AfterValidator(_known_language)] = Field("english", description="For keyword stemming.")
+    standing: Literal["statements", "facts", "off"] = Field(
+        "statements", description="What the standing picture is made from. `statements` also takes facts."
+    )
     retention: Retention | None = None
     limits: Limits | None = None
     auth: Auth | None = None

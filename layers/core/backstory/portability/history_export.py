@@ -9,6 +9,7 @@ from backstory.db.batches import leading
 from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, lookup
 from backstory.kinds.exporting import Entries, Exporter, Section
+from backstory.memories import corrections
 from backstory.portability import history_restore
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
 
@@ -43,7 +44,8 @@ _MESSAGES = f"""
 SELECT m.number, m.id, m.event_id, m.seq, m.body AS message, m.erased, m.repeat_of, m.occurred_at, m.created_at,
        m.utc_offset, m.remember, (SELECT session_id FROM backstory.sessions WHERE key = m.session_key),
        EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s,
-                           {lookup("memories", "id = s.memory_id AND outdated")} AS t) AS outdated
+                           {lookup("memories", "id = s.memory_id AND outdated")} AS t) AS outdated,
+       {corrections.as_json("message_id = m.id")} AS correction
 FROM (SELECT m.*
       FROM unnest(%(ids)s::uuid[], %(after)s::bigint[]) WITH ORDINALITY AS e (id, after, position),
            {lookup("messages", "event_id = e.id AND number > e.after")} AS m
@@ -98,7 +100,7 @@ def _batch(exporter: Exporter, query: str, first: object) -> list[Row]:
 def _messages(exporter: Exporter, events: list[Row], after: list[int]) -> dict[UUID, list[Row]]:
     by_event = defaultdict(list)
     for row in exporter.rows(_MESSAGES, ids=[event["id"] for event in events], after=after, limit=exporter.limit):
-        by_event[row["event_id"]].append(row)
+        by_event[row["event_id"]].append(row | {"correction": corrections.read(row["correction"])})
     return by_event
 
 

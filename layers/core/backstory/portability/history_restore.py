@@ -1,5 +1,6 @@
 """Restores sessions, events and messages. Each function returns how many records it stored."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
 from backstory.base.parsing import MAX_REQUEST_BYTES
@@ -12,6 +13,8 @@ from backstory.history import restoring
 from backstory.history.models import MAX_TURNS_IN_EVENT
 from backstory.history.sessions import agents_of
 from backstory.kinds.restoring import Numbered, Restorer, refusal
+from backstory.memories import corrections
+from backstory.memories.corrections import Owner
 from backstory.memories.models import turn_memory_id
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
 from backstory.turns import written
@@ -52,6 +55,8 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
     new = _welcome_messages(restorer, records, parents)
     rows = [dict(record) | {"agent_id": parents[record.event_id]["agent_id"]} for record in new.values()]
     restoring.add_messages(restorer.conn, restorer.actor, rows)
+    corrected = {Owner.of_turn(r.id): r.correction for r in new.values() if r.correction and not r.erased}
+    corrections.put(restorer.conn, restorer.actor, corrected)
     first_index = {record.event_id: index for index, record in reversed(new.items())}
     for event in restoring.measure_events(restorer.conn, restorer.actor, first_index):
         # Numbers can grow when they are written out again, so a call that fitted may be stored larger.
@@ -60,6 +65,11 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
     restorer.grown_events.update(record.event_id for record in new.values() if not record.erased)
     restorer.outdated_messages.update(record.id for record in new.values() if record.outdated)
     return len(new)
+
+
+def _texts(record: MessageRecord) -> Iterator[str]:
+    yield from written.of_turn(record.message)
+    yield from record.correction.texts if record.correction else ()
 
 
 def _welcome_messages(
@@ -108,7 +118,7 @@ def _is_barred(restorer: Restorer, record: MessageRecord, document: DocumentItem
         return True
     if document and over.names("document_ids", document.document_id):
         return True
-    return over.takes(written.of_turn(record.message), record.occurred_at)
+    return over.takes(_texts(record), record.occurred_at)
 
 
 def _is_taken(restorer: Restorer, document_id: str, earlier_in_call: set[str]) -> bool:

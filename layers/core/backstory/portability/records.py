@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from backstory.base.fields import Id, Identifier, Metadata, Time
 from backstory.kinds.records import Count, PastTime, Record, StoredTurn
+from backstory.memories.corrections import Exported
 
 
 class SessionRecord(Record):
@@ -53,6 +54,7 @@ class MessageRecord(Record):
     erased: bool = False
     remember: bool = Field(True, description="False if it is history only. Left out if true.", exclude_if=bool)
     outdated: bool = Field(False, description="True if it backed a fact that is no longer current.")
+    correction: Exported = None
     repeat_of: Id | None = Field(
         None, description="An equal message, cleared from the session, whose memory it shares."
     )

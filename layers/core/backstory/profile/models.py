@@ -94,10 +94,11 @@ class StandingRequest(ActorRequest):
 
 
 class StandingStatement(Model):
-    memory_id: UUID = Field(description="The turn or fact that it is from. Deleting that removes it.")
+    memory_id: UUID = Field(description="The turn or fact that it is from. `update_memory` takes it out.")
     kind: str = Field(description="`turn` for the user's own words, or `fact`.")
     subject: str = Field(
-        description="`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`."
+        description="`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`; "
+        "or `pinned` if `update_memory` put it here."
     )
     content: str
     ended_on: date | None = Field(description="When a fact that it backed stopped holding.")

@@ -1,19 +1,20 @@
 """The standing picture: what a user has said that lasts. It is read from the index, so it goes with its sources."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from uuid import UUID
 
 from backstory.base.scope import Scope
 from backstory.db.connection import Row, connection
 from backstory.db.lookups import ACTOR, lookup
-from backstory.db.trips import Trips, ask, both, run
+from backstory.db.trips import Trips, ask, at_once, both, run
 from backstory.index import lasting
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
+from backstory.profile import marks
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
 from backstory.search import excerpts, lead_ins
 from backstory.search.excerpts import Excerpt
@@ -22,6 +23,7 @@ from backstory.text.telling import repeats
 
 # What does most harm when it is forgotten comes first.
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
+_PINNED = "pinned"
 _SURE = 0.85
 _OF_EACH_SUBJECT = 50
 # Most of what the classifier gets wrong is a question.
@@ -64,7 +66,7 @@ class Statement:
     @property
     def is_minor(self) -> bool:
         """A likely allergy comes before a sure taste in music."""
-        return _RANKS[self.subject] > 1
+        return self.subject != _PINNED and _RANKS[self.subject] > 1
 
 
 def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
@@ -72,9 +74,27 @@ def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
     if actor is None:
         return StandingResponse(statements=[])
     narrowing = Narrowing.model_validate({"agent_id": request.agent_id})
-    said, known = run(both(statements(actor, narrowing), facts(actor, narrowing)))
+    said, known = run(picture(actor, narrowing))
     news = [fact for fact in known if not _repeats(fact.excerpt, said, actor)]
     return StandingResponse(statements=list(map(_shown, sorted([*said, *news], key=attrgetter("is_minor")))))
+
+
+def picture(
+    actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()
+) -> Trips[tuple[list[Statement], list[Statement]]]:
+    """Its statements and its facts, as far as the namespace and people's corrections allow."""
+    made_from = actor.namespace.config.standing
+    if made_from == "off":
+        return [], []
+    own_words = statements(actor, narrowing, without_message_ids) if made_from == "statements" else at_once([])
+    found, marked = yield from both(
+        both(own_words, facts(actor, narrowing, without_message_ids)), marks.read(actor, narrowing)
+    )
+    said, known = (
+        [replace(one, excerpt=left) for one in some if (left := marked.left_of(one.excerpt))] for some in found
+    )
+    pinned = marked.put_in(set(map(turn_memory_id, without_message_ids)))
+    return [*(Statement(excerpt, _PINNED, session_id) for excerpt, session_id in pinned), *said], known
 
 
 def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID] = ()) -> Trips[list[Statement]]:

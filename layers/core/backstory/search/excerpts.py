@@ -8,9 +8,9 @@ from uuid import UUID
 from backstory.base.fields import local_time
 from backstory.db.connection import Row
 from backstory.db.lookups import lookup
-from backstory.memories import outdated, reading
+from backstory.memories import corrections, outdated, reading
 from backstory.memories.models import turn_memory_id
-from backstory.text import sentences
+from backstory.text import claims, editing, sentences
 from backstory.text.clipping import clip_middle
 from backstory.text.telling import telling_terms
 
@@ -18,7 +18,7 @@ _LEAD_IN_CHARS = 200
 
 COLUMNS = f"""
 m.id, m.number, m.kind, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset, m.document_id, m.date_precision,
-{reading.VALID_TO} AS valid_to, {outdated.ENDED_FACTS},
+{reading.VALID_TO} AS valid_to, {outdated.ENDED_FACTS}, {corrections.ANSWERS_ERASED},
 CASE m.kind WHEN 'fact' THEN ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) END
     AS source_message_ids
 """
@@ -104,18 +104,19 @@ def _as_it_stands(row: Row, text: str, *, is_whole: bool) -> tuple[str, tuple[En
     if row["valid_to"]:
         return text, (Ended(row["valid_to"].astimezone(UTC).date(), text, is_partial=False),)
     # The mark has outlived a retracted fact, so any of the turn may be what was wrong.
-    if row["ended_facts"] == []:
+    if row["ended_facts"] == [] or row["answers_erased"]:
         return "", ()
     endings = outdated.endings(text, row["ended_facts"], is_whole=is_whole)
     wrong = {span for ending in endings if ending.is_wrong for span in ending.spans}
-    for start, stop in sorted(wrong, reverse=True):
-        text = f"{text[:start]}…{text[stop:]}"
+    if wrong:
+        stated = (claims.stating(one.fact, text, span) for one in endings if one.is_wrong for span in one.spans)
+        text = editing.cut(text, [span for spans in stated for span in spans])
     ended = (
         Ended(ending.at.astimezone(UTC).date(), ending.fact, is_partial=_says_more(text, ending.fact))
         for ending in endings
         if not wrong.issuperset(ending.spans)
     )
-    return text if text.strip("… \n") or not wrong else "", tuple(ended)
+    return text, tuple(ended)
 
 
 def _says_more(text: str, fact: str) -> bool:

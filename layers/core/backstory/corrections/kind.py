@@ -1,0 +1,50 @@
+"""Corrections as a kind of data. Each goes with its memory, and is exported in the record of its message or fact."""
+
+from uuid import UUID
+
+from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.db.tables import Table
+from backstory.history import replies
+from backstory.kinds.erasing import Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.memories import corrections
+from backstory.memories.corrections import Owner
+
+_ROWS = 100
+
+_WITH_TEXT = f"""
+SELECT message_id FROM backstory.corrections
+WHERE actor_key = {ACTOR} AND message_id > %(after)s AND coalesce(content, marks, claims) IS NOT NULL
+ORDER BY message_id LIMIT {_ROWS}
+"""
+_STAYING_REPEATS = f"""
+SELECT m.id, again.id AS repeat_id
+FROM {by_ids("corrections", "message_id")} AS c, {lookup("messages", "id = c.message_id")} AS m,
+     {lookup("messages", "repeat_of = coalesce(m.repeat_of, m.id)")} AS again
+"""
+
+
+class CorrectionKind(Kind):
+    name = "corrections"
+    tables = (Table("corrections", 200, text="content"),)
+
+    def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
+        """A turn goes for its new wording as it would for its old one."""
+        ids = [row["message_id"] for row in scan.rows(_WITH_TEXT, after=after or UUID(int=0))]
+        held = corrections.load(scan.conn, scan.actor, list(map(Owner.of_turn, ids)))
+        holding = [each for each in ids if scan.target.selector.finds(held[Owner.of_turn(each)].texts)]
+        return Selection(messages=scan.with_repeats(holding)), ids[-1] if len(ids) == _ROWS else None
+
+    def erase(self, erasure: Erasure) -> None:
+        """The rows go with their memories. This keeps what stays from telling of what goes."""
+        conn, actor, leaving = erasure.conn, erasure.actor, erasure.selection.all_messages
+        # A repeat shared the corrected memory, and will now get one of its own.
+        repeats = [row for row in erasure.rows(_STAYING_REPEATS, leaving) if row["repeat_id"] not in leaving]
+        held = corrections.load(conn, actor, [Owner.of_turn(row["id"]) for row in repeats])
+        corrections.put(
+            conn, actor, {Owner.of_turn(row["repeat_id"]): held[Owner.of_turn(row["id"])] for row in repeats}
+        )
+        if not erasure.is_pop:
+            answers = replies.to(conn, actor, leaving)
+            staying = [each for each, role in answers.items() if role == "assistant" and each not in leaving]
+            corrections.withhold_replies(conn, actor, staying)

@@ -1,0 +1,66 @@
+"""Which messages answer which. Outside a session, only those that were added together can."""
+
+from collections.abc import Collection, Iterator
+from uuid import UUID
+
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import by_ids
+from backstory.namespaces.actors import Actor
+
+# A user may send several messages before one reply answers them all.
+_LONGEST_RUN = 10
+# For each sort of conversation: which messages are in one with the message `m`, and the column that orders them.
+_THREADS = (
+    ("session_key = m.session_key", "seq"),
+    ("m.session_key IS NULL AND actor_key = m.actor_key AND event_id = m.event_id", "number"),
+)
+_IS_OF_A_REPLY = "coalesce(role, 'tool') IN ('assistant', 'tool')"
+
+_REPLIES = " UNION ".join(
+    f"""
+    SELECT reply.id, reply.role FROM (
+        SELECT DISTINCT opening.* FROM {by_ids("messages")} AS m, LATERAL (
+            SELECT actor_key, event_id, session_key, {order} FROM (
+                SELECT * FROM backstory.messages WHERE {thread} AND {order} > m.{order} AND m.role = 'user'
+                ORDER BY {order} LIMIT {_LONGEST_RUN}) AS soon
+            WHERE {_IS_OF_A_REPLY} ORDER BY {order} LIMIT 1) AS opening) AS m, LATERAL (
+        SELECT id, role FROM backstory.messages
+        WHERE {thread} AND {order} >= m.{order} AND {_IS_OF_A_REPLY} AND NOT erased AND {order} < coalesce((
+            SELECT {order} FROM backstory.messages WHERE {thread} AND {order} > m.{order} AND role = 'user'
+            ORDER BY {order} LIMIT 1), {2**63 - 1}) OFFSET 0) AS reply
+    """
+    for thread, order in _THREADS
+)
+
+_QUESTIONS = " UNION ALL ".join(
+    f"""
+    SELECT m.id, asked.body FROM {by_ids("messages")} AS m, LATERAL (
+        SELECT body FROM backstory.messages WHERE {thread} AND {order} < m.{order} AND role = 'user'
+        ORDER BY {order} DESC LIMIT 1) AS asked
+    """
+    for thread, order in _THREADS
+)
+
+_LAST_ERASED = f"""
+SELECT DISTINCT asked.id FROM {by_ids("messages")} AS m, LATERAL (
+    SELECT id FROM backstory.messages WHERE session_key = m.session_key AND seq < m.seq AND erased AND role = 'user'
+    ORDER BY seq DESC LIMIT 1) AS asked
+"""
+
+
+def to(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> dict[UUID, str | None]:
+    """The replies to those of the messages that are a user's, tools' calls and results too, with their roles."""
+    rows = conn.execute(_REPLIES, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
+    return {row["id"]: row["role"] for row in rows}
+
+
+def questions_of(conn: Connection, actor: Actor, reply_ids: Collection[UUID]) -> Iterator[Row]:
+    """Each reply's `id`, with the `body` of the user's last message before it."""
+    if reply_ids:
+        yield from conn.cursor().stream(_QUESTIONS, {"actor": actor.key, "ids": list(reply_ids)})
+
+
+def to_erased(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> set[UUID]:
+    """Those of these messages that answer a placeholder."""
+    asked = conn.execute(_LAST_ERASED, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
+    return to(conn, actor, [row["id"] for row in asked]).keys() & set(message_ids)
