@@ -937,6 +937,15 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/context}}
 
+  GetPromptFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/get_prompt/
+      Role: !GetAtt Roles.Outputs.Database
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/get_prompt}}
+
   # ---- Work in the background ----
 
   IngestFunction:

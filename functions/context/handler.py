@@ -1,6 +1,7 @@
 from backstory.base.scope import Access, Scope
 from backstory.context.assembly import build_context
 from backstory.context.models import ContextRequest, ContextResponse
+from backstory.registry import KINDS
 from backstory.web.operation import operation
 
 
@@ -8,7 +9,7 @@ from backstory.web.operation import operation
 def handler(request: ContextRequest, scope: Scope) -> ContextResponse:
     """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
-    Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
+    Send the user's turn as `turns` or in `history`, or add it first. `messages`, and `system` if the format has one,
     can go to the model as they are.
     """
-    return build_context(scope, request)
+    return build_context(scope, request, KINDS)

@@ -87,9 +87,16 @@ class MemorySessions:
         ]
         return sorted(found, key=lambda row: (row.updated_at, row.session_id), reverse=True)[:limit]
 
-    def messages(self, session, after, through, limit, *, newest_first=False):
+    def messages(self, session, after, through, limit, *, newest_first=False, stubs_through=0):
         held = self._records[session.session_id].messages if session.key else []
         return [message for message in held if after < message.seq <= through][:: -1 if newest_first else 1][:limit]
+
+    def messages_at(self, session, seqs):
+        return [message for message in self.messages(session, 0, session.last_seq, None) if message.seq in seqs]
+
+    def questions(self, session, through, limit):
+        messages = self.messages(session, session.cleared_through_seq, through, None, newest_first=True)
+        return [message for message in messages if message.reading.role == "user"][:limit]
 
     def salient_messages(self, session, after, through, each):
         messages = self.messages(session, after, through, None)

@@ -31,6 +31,7 @@ def context(
         query=query,
         include=include or None,
         max_tokens=max_tokens,
+        preview=True,
     )
     turns = [f"[{turn.get('role')}] {turn.get('content') or turn.get('tool_calls')}" for turn in prompt.messages]
     out.result(prompt, "\n\n".join(turns) or "The prompt is empty.")

@@ -86,39 +86,8 @@ class ActorActivity(Model):
     last_activity_at: datetime
 
 
-class Change(Model):
-    """The name of a session, document or profile entry is null once that has been erased."""
-
-    number: int
-    """Its place in the namespace's feed. Numbers rise, and some are left out."""
-    cursor: str
-    """Goes on after this change."""
-    type: str
-    """Such as `fact.learnt`. Pass over a type that you do not know."""
-    at: datetime
-    namespace: str
-    actor_id: str | None
-    """Null for an actor that is gone."""
-    actor_hash: str | None
-    """As in the audit log. `actor.erased` names its actor only by this."""
-    memory_ids: list[str]
-    message_ids: list[str]
-    event_id: str | None
-    session_id: str | None
-    document_id: str | None
-    entry_id: str | None
-    """A profile entry's, from when it is first set until it is deleted."""
-    key: str | None
-    """A profile entry's."""
-    source_actor_id: str | None
-    """The actor that was merged into this one."""
-    source_actor_hash: str | None
-    deletion_id: str | None
-    """The audit log's entry for an erased actor or namespace."""
-
-
 class ContextMemory(Model):
-    """What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty."""
+    """All that this request needs besides the session's turns, for messages of your own. Either may be empty."""
 
     system: str
     """The profile, the standing picture and the summary. Add it to your system prompt."""
@@ -136,6 +105,10 @@ class ContextReason(Model):
     """It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact that matches, `leads_in` to another memory, or is from the `last_session`."""
     score: float | None
     """As in `search`, if it matches."""
+    text: str = ""
+    """What was quoted of it."""
+    is_new: bool = True
+    """False if an earlier prompt of the session brought it in."""
 
 
 class ContextUsage(Model):
@@ -146,7 +119,7 @@ class ContextUsage(Model):
     profile: int
     summary: int
     memories: int
-    """The standing picture, and what was recalled for this request."""
+    """The standing picture, and all the recalled lines that the prompt holds."""
     recent: int
     total: int
 
@@ -217,6 +190,15 @@ class Key(Model):
     revoked_at: datetime | None
 
 
+class LeftOut(Model):
+    memory_id: str
+    actor_id: str
+    text: str
+    score: float | None
+    cause: str
+    """There was `no_room` for it, it is a `weak_match`, or it was `retracted`."""
+
+
 class MessageItem(Model):
     kind: Literal["message"] = "message"
     message_id: str
@@ -272,6 +254,23 @@ class ProfileEntryRecord(Model):
     entry_version: int = 1
     expires_at: datetime | None = None
     updated_at: datetime
+
+
+class PromptSettings(Model):
+    """Those of the call to `context`."""
+
+    max_tokens: int
+    reserve_tokens: int
+    loop_tokens: int | None
+    memory_tokens: int | None
+    strategy: str
+    format: str
+    cache_breakpoints: bool
+    agent_id: str | None
+    include: list[str]
+    kinds: list[str] | None
+    filter: dict[str, Any] | None = None
+    query: str | None = None
 
 
 class Rebuilding(Model):
@@ -407,6 +406,37 @@ class SummaryRecord(Model):
     budget_chars: int
 
 
+class BackstoryFeedModelsChange(Model):
+    """The name of a session, document or profile entry is null once that has been erased."""
+
+    number: int
+    """Its place in the namespace's feed. Numbers rise, and some are left out."""
+    cursor: str
+    """Goes on after this change."""
+    type: str
+    """Such as `fact.learnt`. Pass over a type that you do not know."""
+    at: datetime
+    namespace: str
+    actor_id: str | None
+    """Null for an actor that is gone."""
+    actor_hash: str | None
+    """As in the audit log. `actor.erased` names its actor only by this."""
+    memory_ids: list[str]
+    message_ids: list[str]
+    event_id: str | None
+    session_id: str | None
+    document_id: str | None
+    entry_id: str | None
+    """A profile entry's, from when it is first set until it is deleted."""
+    key: str | None
+    """A profile entry's."""
+    source_actor_id: str | None
+    """The actor that was merged into this one."""
+    source_actor_hash: str | None
+    deletion_id: str | None
+    """The audit log's entry for an erased actor or namespace."""
+
+
 class Auth(Model):
     """Lets callers in with a JWT, each bound to one actor."""
 
@@ -470,6 +500,17 @@ class Usage(Model):
     output_tokens: int
 
 
+class BackstoryContextModelsChange(Model):
+    """To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor."""
+
+    start: int
+    stop: int
+    turns: list[dict[str, Any]] = []
+    """They take their place, in `format`."""
+    prepend: str | None = None
+    """If set, the one turn stays, with this text at its start."""
+
+
 class Mark(Model):
     quote: str | None
     """Null for the whole memory."""
@@ -503,30 +544,12 @@ class AddResponse(Model):
 
 
 class ChangePage(Model):
-    changes: list[Change]
+    changes: list[BackstoryFeedModelsChange]
     """Oldest first."""
     next_cursor: str
     """Never null. Come back with it for later changes."""
     has_more: bool
     """False once the reader has caught up."""
-
-
-class ContextResponse(Model):
-    system: str | list[dict[str, Any]] | None = None
-    """For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."""
-    messages: list[dict[str, Any]]
-    """Pass them as `messages` or `input`. For `bedrock`, bytes are in base64."""
-    memory: ContextMemory
-    usage: ContextUsage
-    memory_ids: list[str]
-    """The quoted memories that bear on this request, best first."""
-    standing_ids: list[str]
-    """The memories that the standing picture quotes."""
-    reasons: list[ContextReason] | None = None
-    """With `explain`: one for each memory."""
-    event_id: str | None = None
-    """The event that holds `turns`, if any were sent."""
-    warnings: list[Notice]
 
 
 class DeleteResponse(Model):
@@ -546,6 +569,26 @@ class DocumentPage(Model):
     """Null on the last page."""
     documents: list[DocumentOverview]
     """In order of id."""
+
+
+class GetPromptResponse(Model):
+    system: str | list[dict[str, Any]] | None = None
+    """For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."""
+    messages: list[dict[str, Any]]
+    """Pass them as `messages` or `input`. For `bedrock`, bytes are in base64."""
+    usage: ContextUsage
+    memory_ids: list[str]
+    """The quoted memories that bear on this request, best first."""
+    standing_ids: list[str]
+    """The memories that the standing picture quotes."""
+    reasons: list[ContextReason] | None = None
+    """With `explain`: one for each memory."""
+    left_out: list[LeftOut] | None = None
+    """With `explain`: the nearest misses."""
+    warnings: list[Notice]
+    epoch: int
+    settings: PromptSettings
+    created_at: datetime
 
 
 class KeyPage(Model):
@@ -668,6 +711,15 @@ class UsageResponse(Model):
     """Oldest day first."""
 
 
+class Changes(Model):
+    system: str
+    """Add it to the end of your system prompt."""
+    instructions: str
+    """The system turns that open the session, unless the history has them."""
+    edits: list[BackstoryContextModelsChange]
+    """In order. Any turn that none of them names stays as it is."""
+
+
 class Config(Model):
     model_spec: ModelSpec | None = None
     extraction: Extraction | None = None
@@ -759,6 +811,32 @@ class Correction(Model):
     marks: list[Mark] = Field([], validate_default=True)
     claims: list[Retraction] = Field([], validate_default=True)
     """Retracted statements, by which later echoes are known."""
+
+
+class ContextResponse(Model):
+    system: str | list[dict[str, Any]] | None = None
+    """For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null."""
+    messages: list[dict[str, Any]]
+    """Pass them as `messages` or `input`. For `bedrock`, bytes are in base64."""
+    usage: ContextUsage
+    memory_ids: list[str]
+    """The quoted memories that bear on this request, best first."""
+    standing_ids: list[str]
+    """The memories that the standing picture quotes."""
+    reasons: list[ContextReason] | None = None
+    """With `explain`: one for each memory."""
+    left_out: list[LeftOut] | None = None
+    """With `explain`: the nearest misses."""
+    warnings: list[Notice]
+    memory: ContextMemory
+    epoch: int = 0
+    """While it stays the same, each prompt begins with the one before."""
+    changes: Changes | None = None
+    """If asked for: what turns the history into the prompt."""
+    event_id: str | None = None
+    """The event that holds `turns`, if any were sent."""
+    history_cursor: str | None = None
+    """With `history`: stands for all of it in a later call."""
 
 
 class DeletionPage(Model):

@@ -50,11 +50,15 @@ class Operations:
     def context(
         self,
         *,
-        session_id: str,
         max_tokens: int,
         namespace: str | None = None,
         actor_id: str | None = None,
+        session_id: str | None = None,
+        turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        history: Sequence[Mapping[str, Any] | BaseModel] | None = None,
+        history_options: params.HistoryOptions = ...,
         reserve_tokens: int = 0,
+        loop_tokens: int | None = None,
         strategy: Literal["truncate", "summarize", "hierarchical", "retrieval"] = "retrieval",
         query: str | None = None,
         agent_id: str | None = None,
@@ -63,29 +67,40 @@ class Operations:
         filter: Mapping[str, Any] | None = None,
         memory_tokens: int | None = None,
         explain: bool = False,
+        preview: bool = False,
+        cache_breakpoints: bool = False,
+        changes: bool = False,
         format: Literal["chat", "responses", "anthropic", "bedrock", "ai-sdk"] = "chat",
-        turns: Sequence[Mapping[str, Any] | BaseModel] | None = None,
         idempotency_key: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         remember: bool = True,
     ) -> models.ContextResponse:
         """Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
 
-        Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
+        Send the user's turn as `turns` or in `history`, or add it first. `messages`, and `system` if the format
+        has one,
         can go to the model as they are.
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
+        session_id: With a `query` it may be left out, for memory alone.
+        turns: Added to the session first, as by `add`. Needs the role `write`.
+        history: In place of `turns`: the whole conversation, as your application holds it. The session is
+        brought into line with it, so a turn that differs is an edit. Each turn may have a `tracking_id` and
+        `remember`.
         reserve_tokens: Held back, for the reply and for what you add to the prompt.
+        loop_tokens: A larger budget for a step that brings tool results.
         strategy: Each adds a tier to the one before: recent turns, a summary, the profile, memories.
         query: What to find memories for. By default, what the user last asked.
         agent_id: Use only this agent's memories, and add `turns` as this agent.
         kinds: Use only memories of these kinds.
         filter: Use only memories whose metadata matches.
         memory_tokens: The most that memories may take, the standing picture included.
-        explain: Say why each memory is in the prompt.
+        explain: Say why each memory is in the prompt, and why the nearest others are not.
+        preview: Record nothing, so that the session's next prompt is not affected.
+        cache_breakpoints: Add the format's own cache marks, after the head and at the end.
+        changes: With `history`: answer with `changes` to it, in place of `messages`.
         format: Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
-        turns: Added to the session first, as by `add`. Needs the role `write`.
         idempotency_key: With `turns`: a repeat of this call adds nothing.
         metadata: With `turns`: their metadata.
         remember: False keeps the turns as history only: never searched, recalled or read for facts.
@@ -196,6 +211,19 @@ class Operations:
         """
 
     iter_messages = get_messages.each(lambda page: page.messages)
+
+    @operation(repeatable=True)
+    def get_prompt(
+        self, *, session_id: str, seq: int, namespace: str | None = None, actor_id: str | None = None
+    ) -> models.GetPromptResponse:
+        """Show what `context` gave for a past reply, with its settings and reasons.
+
+        It lacks whatever has been erased since, and the lines of actors that this key may not include.
+
+        namespace: The client's own, by default.
+        actor_id: Whose data. A key bound to an actor may leave it out.
+        seq: Of the reply.
+        """
 
     @operation(repeatable=True)
     def get_standing(

@@ -13,6 +13,7 @@ from backstory.kinds.kind import Kind
 from backstory.memories.turns import TurnKind
 from backstory.portability import merge
 from backstory.profile.kind import ProfileKind
+from backstory.prompts.kind import PromptKind
 from backstory.reprocessing.walk import WALK
 from backstory.summaries.kind import HandoffKind, SummaryKind
 
@@ -26,6 +27,7 @@ KINDS: list[Kind] = [
     SummaryKind(),
     HandoffKind(),
     ProfileKind(),
+    PromptKind(),
     FeedKind(),
 ]
 

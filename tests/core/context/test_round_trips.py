@@ -4,10 +4,9 @@ import threading
 
 import pytest
 
-from backstory.context import assembly
 from backstory.db.trips import at_once
+from backstory.history import window
 from backstory.providers import builtin
-from backstory.sessions.tail import Tail
 from benchmarks.timing import round_trips
 from tests.support.api import assistant, process, user
 
@@ -22,7 +21,7 @@ def talk(count, size=1):
 
 
 @pytest.mark.parametrize("earlier", [1, 300], ids=["short", "summarised"])
-def test_a_turn_with_shared_memory_takes_four_round_trips(api, earlier):
+def test_a_turn_with_shared_memory_takes_five_round_trips(api, earlier):
     api.remember(
         "u", "I am vegetarian.", assistant("Do you cook for Priya?"), "Yes, she loves pesto.", session_id="old"
     )
@@ -37,7 +36,7 @@ def test_a_turn_with_shared_memory_takes_four_round_trips(api, earlier):
         prompts.append(api.context(actor_id="u", session_id="s", max_tokens=2000, **asked))
 
     turn()
-    assert round_trips(turn) == 4
+    assert round_trips(turn) == 5
     assert all(text in str(prompts[-1]["memory"]) for text in ("Ada", "vegetarian", "Do you cook", "Fridays"))
 
 
@@ -55,10 +54,11 @@ def test_reading_ahead_gives_the_same_prompt_as_reading_on_demand(api, monkeypat
 
     def prompts():
         budgets = (60, 300, 1000, 2000, 9000)
-        return [api.context(actor_id="u", session_id="s", max_tokens=n, strategy="summarize") for n in budgets]
+        request = {"actor_id": "u", "session_id": "s", "strategy": "summarize", "preview": True}
+        return [api.context(**request, max_tokens=n) for n in budgets]
 
     ahead = prompts()
-    monkeypatch.setattr(assembly, "read_tail", lambda storage, scope, id, _: at_once(Tail(storage, storage.find(id))))
+    monkeypatch.setattr(window, "read", lambda *_: at_once(window.Window(None, [], 0, 0, [], [])))
     assert prompts() == ahead
 
 

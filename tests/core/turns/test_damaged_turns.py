@@ -54,5 +54,5 @@ def test_a_turn_with_any_field_damaged_is_refused_or_works_everywhere(turns):
         assert chars_of(turn) <= len(json.dumps(turn))
         steps, _ = steps_of(list(map(read, changed)))
         for format_ in FORMATS:
-            assert tokens_of(writing.prompt(steps, "", format_)[1]) <= tokens_of(writing.draft(steps, format_)[0])
+            assert tokens_of(writing.prompt(steps, format_)[1]) <= tokens_of(writing.draft(steps, format_)[0])
     assert accepted > len(DAMAGE)

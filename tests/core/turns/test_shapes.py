@@ -191,7 +191,7 @@ def test_anthropics_reply_can_be_added_whole_and_its_own_tools_go_back_only_to_i
     content = [search | {"caller": None}, found, text("High at six.") | {"citations": None}]
     asked = user([text("Tides?") | {"cache_control": {"type": "ephemeral"}}])
     api.add(**S, turns=[asked, assistant(content, type="message", id="msg_01", model="claude", stop_reason="end_turn")])
-    expected = [user([text("Tides?")]), assistant([search, found, text("High at six.")])]
+    expected = [asked, assistant([search, found, text("High at six.")])]
     assert prompt(api, "anthropic")["messages"] == expected
     built = prompt(api, "responses")
     assert built["messages"][-1] == assistant("High at six.") and "own tool" in warnings(built)["content_omitted"]

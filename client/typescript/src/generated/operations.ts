@@ -20,7 +20,7 @@ export abstract class Operations {
   /**
    * Build the next prompt: the profile, a summary, recent turns and memories, within a budget of tokens.
    *
-   * Send the user's turn as `turns`, or add it first. `messages`, and `system` if the format has one,
+   * Send the user's turn as `turns` or in `history`, or add it first. `messages`, and `system` if the format has one,
    * can go to the model as they are.
    */
   context(fields: types.ContextRequest, options?: CallOptions): Promise<types.ContextResponse> {
@@ -83,6 +83,15 @@ export abstract class Operations {
   /** The items of every page of `getMessages`. `limit` is the size of a page. */
   iterMessages(fields: types.GetMessagesRequest = {}, options?: CallOptions): AsyncGenerator<types.MessagePage["messages"][number]> {
     return itemsOf(fields, (next) => this.getMessages(next, options), (page) => page.messages);
+  }
+
+  /**
+   * Show what `context` gave for a past reply, with its settings and reasons.
+   *
+   * It lacks whatever has been erased since, and the lines of actors that this key may not include.
+   */
+  getPrompt(fields: types.GetPromptRequest, options?: CallOptions): Promise<types.GetPromptResponse> {
+    return this.call("get_prompt", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
   }
 
   /**

@@ -84,43 +84,21 @@ export interface components {
             /** @description A claim that lists more of them. */
             include_claim?: string | null;
         };
-        /** @description The name of a session, document or profile entry is null once that has been erased. */
-        Change: {
-            /** @description Its place in the namespace's feed. Numbers rise, and some are left out. */
-            number: number;
-            /** @description Goes on after this change. */
-            cursor: string;
-            /** @description Such as `fact.learnt`. Pass over a type that you do not know. */
-            type: string;
-            /** Format: date-time */
-            at: string;
-            namespace: string;
-            /** @description Null for an actor that is gone. */
-            actor_id: string | null;
-            /** @description As in the audit log. `actor.erased` names its actor only by this. */
-            actor_hash: string | null;
-            memory_ids: string[];
-            message_ids: string[];
-            event_id: string | null;
-            session_id: string | null;
-            document_id: string | null;
-            /** @description A profile entry's, from when it is first set until it is deleted. */
-            entry_id: string | null;
-            /** @description A profile entry's. */
-            key: string | null;
-            /** @description The actor that was merged into this one. */
-            source_actor_id: string | null;
-            source_actor_hash: string | null;
-            /** @description The audit log's entry for an erased actor or namespace. */
-            deletion_id: string | null;
-        };
         ChangePage: {
             /** @description Oldest first. */
-            changes: components["schemas"]["Change"][];
+            changes: components["schemas"]["backstory__feed__models__Change"][];
             /** @description Never null. Come back with it for later changes. */
             next_cursor: string;
             /** @description False once the reader has caught up. */
             has_more: boolean;
+        };
+        Changes: {
+            /** @description Add it to the end of your system prompt. */
+            system: string;
+            /** @description The system turns that open the session, unless the history has them. */
+            instructions: string;
+            /** @description In order. Any turn that none of them names stays as it is. */
+            edits: components["schemas"]["backstory__context__models__Change"][];
         };
         Config: {
             model_spec?: components["schemas"]["ModelSpec"];
@@ -140,7 +118,7 @@ export interface components {
             limits?: components["schemas"]["Limits"] | null;
             auth?: components["schemas"]["Auth"] | null;
         };
-        /** @description What the prompt holds besides the session's turns, for adding to messages of your own. Either may be empty. */
+        /** @description All that this request needs besides the session's turns, for messages of your own. Either may be empty. */
         ContextMemory: {
             /** @description The profile, the standing picture and the summary. Add it to your system prompt. */
             system: string;
@@ -154,20 +132,37 @@ export interface components {
             actor_id: string;
             /** @description `standing`, `memories` or `last_session`. */
             block: string;
-            /**
-             * @description It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact that matches, `leads_in` to another memory, or is from the `last_session`.
-             * @enum {string}
-             */
-            reason: "lasting" | "matches" | "replaced" | "leads_in" | "last_session";
+            /** @description It tells something `lasting` about the user, `matches` the request, was `replaced` by a fact that matches, `leads_in` to another memory, or is from the `last_session`. */
+            reason: string;
             /** @description As in `search`, if it matches. */
             score: number | null;
+            /**
+             * @description What was quoted of it.
+             * @default
+             */
+            text: string;
+            /**
+             * @description False if an earlier prompt of the session brought it in.
+             * @default true
+             */
+            is_new: boolean;
         };
         ContextRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
             /** @description Whose data. A key bound to an actor may leave it out. */
             actor_id?: string | null;
-            session_id: string;
+            /** @description With a `query` it may be left out, for memory alone. */
+            session_id?: string | null;
+            /** @description Added to the session first, as by `add`. Needs the role `write`. */
+            turns?: {
+                [key: string]: any;
+            }[] | null;
+            /** @description In place of `turns`: the whole conversation, as your application holds it. The session is brought into line with it, so a turn that differs is an edit. Each turn may have a `tracking_id` and `remember`. */
+            history?: {
+                [key: string]: any;
+            }[] | null;
+            history_options?: components["schemas"]["HistoryOptions"];
             /** @example 4000 */
             max_tokens: number;
             /**
@@ -175,6 +170,8 @@ export interface components {
              * @default 0
              */
             reserve_tokens?: number;
+            /** @description A larger budget for a step that brings tool results. */
+            loop_tokens?: number | null;
             /**
              * @description Each adds a tier to the one before: recent turns, a summary, the profile, memories.
              * @default retrieval
@@ -195,20 +192,31 @@ export interface components {
             /** @description The most that memories may take, the standing picture included. */
             memory_tokens?: number | null;
             /**
-             * @description Say why each memory is in the prompt.
+             * @description Say why each memory is in the prompt, and why the nearest others are not.
              * @default false
              */
             explain?: boolean;
+            /**
+             * @description Record nothing, so that the session's next prompt is not affected.
+             * @default false
+             */
+            preview?: boolean;
+            /**
+             * @description Add the format's own cache marks, after the head and at the end.
+             * @default false
+             */
+            cache_breakpoints?: boolean;
+            /**
+             * @description With `history`: answer with `changes` to it, in place of `messages`.
+             * @default false
+             */
+            changes?: boolean;
             /**
              * @description Input for Chat Completions, the Responses API, Anthropic, Bedrock Converse or the Vercel AI SDK.
              * @default chat
              * @enum {string}
              */
             format?: "chat" | "responses" | "anthropic" | "bedrock" | "ai-sdk";
-            /** @description Added to the session first, as by `add`. Needs the role `write`. */
-            turns?: {
-                [key: string]: any;
-            }[] | null;
             /** @description With `turns`: a repeat of this call adds nothing. */
             idempotency_key?: string | null;
             /** @description With `turns`: their metadata. */
@@ -230,7 +238,6 @@ export interface components {
             messages: {
                 [key: string]: any;
             }[];
-            memory: components["schemas"]["ContextMemory"];
             usage: components["schemas"]["ContextUsage"];
             /** @description The quoted memories that bear on this request, best first. */
             memory_ids: string[];
@@ -238,9 +245,21 @@ export interface components {
             standing_ids: string[];
             /** @description With `explain`: one for each memory. */
             reasons: components["schemas"]["ContextReason"][] | null;
+            /** @description With `explain`: the nearest misses. */
+            left_out: components["schemas"]["LeftOut"][] | null;
+            warnings: components["schemas"]["Notice"][];
+            memory: components["schemas"]["ContextMemory"];
+            /**
+             * @description While it stays the same, each prompt begins with the one before.
+             * @default 0
+             */
+            epoch: number;
+            /** @description If asked for: what turns the history into the prompt. */
+            changes: components["schemas"]["Changes"] | null;
             /** @description The event that holds `turns`, if any were sent. */
             event_id: string | null;
-            warnings: components["schemas"]["Notice"][];
+            /** @description With `history`: stands for all of it in a later call. */
+            history_cursor: string | null;
         };
         /** @description Estimated tokens, by tier. */
         ContextUsage: {
@@ -248,7 +267,7 @@ export interface components {
             instructions: number;
             profile: number;
             summary: number;
-            /** @description The standing picture, and what was recalled for this request. */
+            /** @description The standing picture, and all the recalled lines that the prompt holds. */
             memories: number;
             recent: number;
             total: number;
@@ -632,6 +651,39 @@ export interface components {
             /** @description With `session_id`: only messages before this one. */
             before_seq?: number | null;
         };
+        GetPromptRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            /** @description Whose data. A key bound to an actor may leave it out. */
+            actor_id?: string | null;
+            session_id: string;
+            /** @description Of the reply. */
+            seq: number;
+        };
+        GetPromptResponse: {
+            /** @description For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null. */
+            system: string | {
+                [key: string]: any;
+            }[] | null;
+            /** @description Pass them as `messages` or `input`. For `bedrock`, bytes are in base64. */
+            messages: {
+                [key: string]: any;
+            }[];
+            usage: components["schemas"]["ContextUsage"];
+            /** @description The quoted memories that bear on this request, best first. */
+            memory_ids: string[];
+            /** @description The memories that the standing picture quotes. */
+            standing_ids: string[];
+            /** @description With `explain`: one for each memory. */
+            reasons: components["schemas"]["ContextReason"][] | null;
+            /** @description With `explain`: the nearest misses. */
+            left_out: components["schemas"]["LeftOut"][] | null;
+            warnings: components["schemas"]["Notice"][];
+            epoch: number;
+            settings: components["schemas"]["PromptSettings"];
+            /** Format: date-time */
+            created_at: string;
+        };
         /** @description What a session leaves to the next one. */
         Handoff: {
             session_id: string;
@@ -743,6 +795,15 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
             keys: components["schemas"]["Key"][];
+        };
+        LeftOut: {
+            /** Format: uuid */
+            memory_id: string;
+            actor_id: string;
+            text: string;
+            score: number | null;
+            /** @description There was `no_room` for it, it is a `weak_match`, or it was `retracted`. */
+            cause: string;
         };
         Limits: {
             /** @description Past this many tokens of hosted models, their work waits for the next UTC day. */
@@ -1142,6 +1203,23 @@ export interface components {
             key: string;
             value: unknown;
             version: number;
+        };
+        /** @description Those of the call to `context`. */
+        PromptSettings: {
+            max_tokens: number;
+            reserve_tokens: number;
+            loop_tokens: number | null;
+            memory_tokens: number | null;
+            strategy: string;
+            format: string;
+            cache_breakpoints: boolean;
+            agent_id: string | null;
+            include: string[];
+            kinds: string[] | null;
+            filter: {
+                [key: string]: any;
+            } | null;
+            query: string | null;
         };
         PutDocumentRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -1677,6 +1755,50 @@ export interface components {
             /** @description Oldest day first. */
             usage: components["schemas"]["DailyUsage"][];
         };
+        /** @description To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor. */
+        backstory__context__models__Change: {
+            start: number;
+            stop: number;
+            /**
+             * @description They take their place, in `format`.
+             * @default []
+             */
+            turns: {
+                [key: string]: any;
+            }[];
+            /** @description If set, the one turn stays, with this text at its start. */
+            prepend: string | null;
+        };
+        /** @description The name of a session, document or profile entry is null once that has been erased. */
+        backstory__feed__models__Change: {
+            /** @description Its place in the namespace's feed. Numbers rise, and some are left out. */
+            number: number;
+            /** @description Goes on after this change. */
+            cursor: string;
+            /** @description Such as `fact.learnt`. Pass over a type that you do not know. */
+            type: string;
+            /** Format: date-time */
+            at: string;
+            namespace: string;
+            /** @description Null for an actor that is gone. */
+            actor_id: string | null;
+            /** @description As in the audit log. `actor.erased` names its actor only by this. */
+            actor_hash: string | null;
+            memory_ids: string[];
+            message_ids: string[];
+            event_id: string | null;
+            session_id: string | null;
+            document_id: string | null;
+            /** @description A profile entry's, from when it is first set until it is deleted. */
+            entry_id: string | null;
+            /** @description A profile entry's. */
+            key: string | null;
+            /** @description The actor that was merged into this one. */
+            source_actor_id: string | null;
+            source_actor_hash: string | null;
+            /** @description The audit log's entry for an erased actor or namespace. */
+            deletion_id: string | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -1689,8 +1811,8 @@ export type ActorPage = components['schemas']['ActorPage'];
 export type AddRequest = components['schemas']['AddRequest'];
 export type AddResponse = components['schemas']['AddResponse'];
 export type Auth = components['schemas']['Auth'];
-export type Change = components['schemas']['Change'];
 export type ChangePage = components['schemas']['ChangePage'];
+export type Changes = components['schemas']['Changes'];
 export type Config = components['schemas']['Config'];
 export type ContextMemory = components['schemas']['ContextMemory'];
 export type ContextReason = components['schemas']['ContextReason'];
@@ -1721,6 +1843,8 @@ export type ExportRequest = components['schemas']['ExportRequest'];
 export type Extraction = components['schemas']['Extraction'];
 export type FactRecord = components['schemas']['FactRecord'];
 export type GetMessagesRequest = components['schemas']['GetMessagesRequest'];
+export type GetPromptRequest = components['schemas']['GetPromptRequest'];
+export type GetPromptResponse = components['schemas']['GetPromptResponse'];
 export type Handoff = components['schemas']['Handoff'];
 export type HandoffRecord = components['schemas']['HandoffRecord'];
 export type HandoffTurn = components['schemas']['HandoffTurn'];
@@ -1729,6 +1853,7 @@ export type Identity = components['schemas']['Identity'];
 export type InitRequest = components['schemas']['InitRequest'];
 export type Key = components['schemas']['Key'];
 export type KeyPage = components['schemas']['KeyPage'];
+export type LeftOut = components['schemas']['LeftOut'];
 export type Limits = components['schemas']['Limits'];
 export type ListActorsRequest = components['schemas']['ListActorsRequest'];
 export type ListChangesRequest = components['schemas']['ListChangesRequest'];
@@ -1759,6 +1884,7 @@ export type ProfileGetRequest = components['schemas']['ProfileGetRequest'];
 export type ProfilePage = components['schemas']['ProfilePage'];
 export type ProfileSetRequest = components['schemas']['ProfileSetRequest'];
 export type ProfileSetResponse = components['schemas']['ProfileSetResponse'];
+export type PromptSettings = components['schemas']['PromptSettings'];
 export type PutDocumentRequest = components['schemas']['PutDocumentRequest'];
 export type PutDocumentResponse = components['schemas']['PutDocumentResponse'];
 export type Rebuilding = components['schemas']['Rebuilding'];
@@ -1805,5 +1931,7 @@ export type UpdateNamespaceRequest = components['schemas']['UpdateNamespaceReque
 export type Usage = components['schemas']['Usage'];
 export type UsageRequest = components['schemas']['UsageRequest'];
 export type UsageResponse = components['schemas']['UsageResponse'];
+export type BackstoryContextModelsChange = components['schemas']['backstory__context__models__Change'];
+export type BackstoryFeedModelsChange = components['schemas']['backstory__feed__models__Change'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

@@ -62,13 +62,13 @@ function preview(page) {
   if (!session || !budget) {
     return empty(
       "Choose a budget",
-      "A preview is a real call. If a summary is due, the namespace's chat model writes it.",
+      "A preview records no prompt. If a summary is due, the namespace's chat model writes it.",
     );
   }
   const max_tokens = Number(budget);
   const request = { session_id: session, strategy, max_tokens, query, format, include: include && readActors(include) };
   return loaded(
-    () => page.call("context", { ...request, explain: true }),
+    () => page.call("context", { ...request, explain: true, preview: true }),
     (answer) => [
       usage(answer.usage, max_tokens),
       warnings(answer.warnings),

@@ -38,6 +38,9 @@ class Caller:
         if self.actor_id is not None and actor_id not in (None, self.actor_id):
             raise ForbiddenError("actor_id: this key is bound to another actor; leave actor_id out")
 
+    def can_include(self, actor_id: str) -> bool:
+        return self.actor_id is None or actor_id in self.may_include
+
     def require_own(self, namespace_key: int) -> None:
         """The gateway remembers a key for a while, and a deleted namespace's name can be taken again meanwhile."""
         if self.namespace_key not in (None, namespace_key):
@@ -58,7 +61,7 @@ class Scope:
     def including(self, actor_ids: Iterable[str]) -> list["Scope"]:
         """Scopes for reading these other actors, in order and once each. This scope's own actor is left out."""
         others = [actor_id for actor_id in dict.fromkeys(actor_ids) if actor_id != self.actor_id]
-        if self.caller.actor_id is not None and not self.caller.may_include.issuperset(others):
+        if not all(map(self.caller.can_include, others)):
             raise ForbiddenError("include: this key may include only the actors in its may_include")
         reader = replace(self.caller, access=Access.READ, may_include=frozenset())
         return [Scope(self.namespace, actor_id, replace(reader, actor_id=actor_id)) for actor_id in others]

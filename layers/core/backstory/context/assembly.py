@@ -1,48 +1,47 @@
-"""Building a prompt.
+"""One call of `context`: storing its turns, reading the session, building the prompt and recording it."""
 
-Tokens go first to the newest turn, then the profile, then the session's instructions, then the rest. The prompt is
-written in another order, from what changes least to what changes most, so that providers' prompt caches hit.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
+from uuid import UUID
 
 from backstory.base.fields import Notice
 from backstory.base.scope import Access, Scope
-from backstory.context.history import History, Written
-from backstory.context.models import ContextMemory, ContextReason, ContextRequest, ContextResponse, ContextUsage
-from backstory.context.offer import Offer, Tiers
-from backstory.context.quoting import SUMMARY, line_tokens, quote
-from backstory.context.recall import REQUEST_CHARS, Asking, begin_reading, recall
-from backstory.context.tiers import profile_tier
-from backstory.context.tokens import tokens_of
-from backstory.db.trips import Trips, both, each, run
+from backstory.context.changes import changes_for
+from backstory.context.epoch import Builder, Built, Past
+from backstory.context.models import ContextMemory, ContextRequest, ContextResponse
+from backstory.context.offer import Offer
+from backstory.context.profile_lines import Profile, reading_profiles
+from backstory.context.prompt import text_of_head
+from backstory.context.recall import Asking, begin_reading, recall
+from backstory.context.transcript import Transcript
+from backstory.db.trips import Trips, at_once, both, run
+from backstory.history import sessions, window
+from backstory.history.models import Session
+from backstory.history.window import Window
 from backstory.ingest.accept import accepting
+from backstory.ingest.models import AddResponse
+from backstory.kinds.kind import Kind
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
-from backstory.profile.models import ProfilePage
-from backstory.profile.store import entries_for_prompt
+from backstory.prompts import store
+from backstory.prompts.models import Line, Record
+from backstory.reconciling.places import Places
+from backstory.reconciling.reconcile import reconcile
 from backstory.search.query_vectors import QueryVectors
-from backstory.sessions.fitting import Budget, DueSummary, Fitted, fit
+from backstory.sessions.fitting import DueSummary
+from backstory.sessions.models import MAX_SEQ
 from backstory.sessions.postgres import PostgresSessions
-from backstory.sessions.read_ahead import read_tail
+from backstory.sessions.storage import NO_SESSION
 from backstory.sessions.summarising import read_summarising
-from backstory.sessions.tail import Exchange, Tail, in_order
-from backstory.turns import writing
-from backstory.turns.parts import Text, Turn
-from backstory.turns.shape import text_of
-from backstory.turns.steps import Step
+from backstory.sessions.tail import Tail
+from backstory.turns.fingerprint import short_hash
 
-_STANDING_TOKENS = 800
-_TURNS_OF_A_REQUEST = 3
-_LEAST_SUMMARY_TOKENS = SUMMARY.frame_tokens + 12
-_USEFUL_SUMMARY_TOKENS = SUMMARY.frame_tokens + 50
-_CHARS_PER_TOKEN = 3
-
-_NO_ENTRIES = ProfilePage(entries=[], next_cursor=None)
-_NEWEST_SHORTENED = Notice(code="turn_truncated", message="The newest turn exceeds the budget, so it was shortened")
-_NEWEST_LEFT_OUT = Notice(code="budget_too_small", message="Even shortened, the newest turn exceeds the budget")
-_INSTRUCTIONS_LEFT_OUT = Notice(code="instructions_omitted", message="No room for the session's opening system turns")
+_ATTEMPTS = 3
+# The newest record may be unanswered, and the one before it undone.
+_RECORDS_READ = 3
+_SHAPING = ("max_tokens", "reserve_tokens", "loop_tokens", "format", "cache_breakpoints")
+_NARROWING = ("strategy", "agent_id", "kinds", "memory_tokens")
 
 
 @dataclass(frozen=True)
@@ -50,202 +49,173 @@ class _Start:
     """What the first round trip brings."""
 
     actor: Actor | None
-    tail: Tail
-    profiles: list[ProfilePage]
-    """The actor's own, and then those of the included actors."""
+    session: Session
+    window: Window | None
+    records: list[Record]
+    lines: list[Line]
+    profiles: list[Profile]
     warnings: list[Notice]
 
 
-def build_context(scope: Scope, request: ContextRequest) -> ContextResponse:
-    # Before any turn is stored, since it may refuse the call.
-    included = scope.including(request.include or ())
-    storage, vectors = PostgresSessions(scope), QueryVectors()
-    begin_reading(request, vectors)
-    read_start = partial(_read_start, scope, included, storage, request)
-    read_already: list[_Start] = []
+def build_context(scope: Scope, request: ContextRequest, kinds: list[Kind]) -> ContextResponse:
+    call = _Call(scope, request)
+    if request.turns is None and request.history is None:
+        return call.answer()
+    scope.caller.require(Access.WRITE, "context with turns or a history")
+    if request.history is not None:
+        reconciled = reconcile(scope, request.addition, kinds, for_a_prompt=True)
+        call.places = reconciled.places
+        return _reporting(call.answer(), reconciled.added)
+    with accepting(scope, request.addition, call.read) as (added, call.read_already):
+        return _reporting(call.answer(), added)
 
-    def build() -> tuple[ContextResponse, DueSummary | None]:
-        start = read_already.pop() if read_already else run(read_start())
-        return _Prompt(start, included, scope, request, vectors).build()
 
-    if request.turns is None:
-        response, warnings = read_summarising(storage, build)
-    else:
-        scope.caller.require(Access.WRITE, "context with turns")
-        with accepting(scope, request.addition, read_start) as (added, start):
-            read_already.append(start)
-            response, warnings = read_summarising(storage, build)
-        response.event_id = added.event_id
-        warnings += added.warnings
-    response.warnings += warnings
+def _reporting(response: ContextResponse, added: AddResponse) -> ContextResponse:
+    response.event_id, response.history_cursor = added.event_id, added.history_cursor
+    response.warnings += added.warnings
     return response
 
 
-def _read_start(
-    scope: Scope, included: list[Scope], storage: PostgresSessions, request: ContextRequest
-) -> Trips[_Start]:
-    warnings: list[Notice] = []
-    profiles = [entries_for_prompt(scope, request.session_id)]
-    profiles += [actors.unless_closed(_shared_profile(other), warnings, _NO_ENTRIES) for other in included]
-    has_profile = request.strategy in ("hierarchical", "retrieval")
-    tail = read_tail(storage, scope, request.session_id, request.max_tokens)
-    actor, found = yield from both(actors.finding(scope), both(tail, each(profiles if has_profile else [])))
-    storage.actor = actor
-    return _Start(actor, *found, warnings)
+class _Call:
+    def __init__(self, scope: Scope, request: ContextRequest) -> None:
+        # Before any turn is stored, since it may refuse the call.
+        self.included = scope.including(request.include or ())
+        self.scope, self.request, self.storage, self.vectors = scope, request, PostgresSessions(scope), QueryVectors()
+        self.places: Places | None = None
+        self.read_already: _Start | None = None
+        self._offers: dict[object, Offer] = {}
+        begin_reading(request, self.vectors)
 
-
-def _shared_profile(other: Scope) -> Trips[ProfilePage]:
-    _, profile = yield from both(actors.finding(other), entries_for_prompt(other, None))
-    return profile
-
-
-class _Prompt:
-    def __init__(
-        self, start: _Start, included: list[Scope], scope: Scope, request: ContextRequest, vectors: QueryVectors
-    ) -> None:
-        self.start, self.scope, self.included, self.request, self.vectors = start, scope, included, request, vectors
-        self.history = History(start.tail, request.format)
-        opening = self.history.write(writing.longest_opening(request.format))
-        self.budget = max(0, request.max_tokens - request.reserve_tokens - opening.tokens)
-        self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)
-        self.warnings = start.warnings
-
-    def build(self) -> tuple[ContextResponse, DueSummary | None]:
-        self._make_newest_fit()
-        room = self.budget
-        profile = self._profile(room - self.history.newest_cost)
-        usage = {"profile": tokens_of(profile)}
-        room -= usage["profile"]
-        instructions = self._instructions(room - self.history.newest_cost)
-        room -= instructions.tokens
-
-        fitted, recalled = self._recall(room) if self.request.strategy == "retrieval" else (self._fit(room), Offer())
-        summary = SUMMARY.messages([quote(fitted.summary.content)] if fitted.summary else [])
-        usage["summary"] = tokens_of(summary)
-        room -= usage["summary"] + sum(map(self.history.tokens, fitted.recent))
-        memories = self._memories(recalled, room)
-        if _NEWEST_SHORTENED in self.warnings:
-            self.history.shorten_newest(self.history.newest_cost + room - memories.tokens, beside=fitted.recent)
-
-        recent = [self.history.written(exchange) for exchange in reversed(fitted.recent)]
-        steps = [step for written in recent for step in written.steps]
-        opening = self.history.write(writing.opening(steps, self.request.format))
-        memory = ContextMemory(
-            system=_text([*profile, *memories.standing, *summary]), recalled=_text(memories.recalled)
+    def answer(self) -> ContextResponse:
+        """A prompt that another writer has overtaken is built again. One that is never recorded is still valid."""
+        for _ in range(_ATTEMPTS):
+            (start, built), warnings = read_summarising(self.storage, self._build)
+            record = self._record_of(start, built)
+            if not self._is_recorded(start, built) or run(self._recording(start, built, record)):
+                break
+        prompt, request = built.prompt, self.request
+        fields = prompt.fields(
+            self.scope.actor_id, cache_breakpoints=request.cache_breakpoints, explain=request.explain
         )
-        steps = [*instructions.steps, Step("system", [Text(memory.system)]), *opening.steps, *steps]
-        system, messages = writing.prompt(steps, memory.recalled, self.request.format)
-        usage |= {
-            "instructions": instructions.tokens,
-            "memories": memories.tokens,
-            "recent": sum(written.tokens for written in (opening, *recent)),
+        head = [line for line in prompt.inserted if line.block in ("standing", "summary")]
+        recalled = text_of_head(line for line in prompt.relevant if line.block != "standing")
+        memory = ContextMemory(system=text_of_head([*built.profile, *head]), recalled=recalled)
+        response = ContextResponse(**dict(fields), memory=memory, epoch=record.epoch)
+        response.warnings[:0] = {one.message: one for one in (*start.warnings, *built.warnings, *warnings)}.values()
+        if self.places and request.changes:
+            response.system, response.messages, response.changes = None, [], changes_for(prompt, self.places)
+        return response
+
+    def read(self) -> Trips[_Start]:
+        scope, request, warnings = self.scope, self.request, list[Notice]()
+        has_profile = request.strategy in ("hierarchical", "retrieval")
+        profiles = reading_profiles(scope, self.included, request.session_id, warnings) if has_profile else at_once([])
+        actor, (found, profiles_read) = yield from both(actors.finding(scope), both(self._read_session(), profiles))
+        self.storage.actor = actor
+        return _Start(actor, *found, profiles_read, warnings)
+
+    def _read_session(self) -> Trips[tuple[Session, Window | None, list[Record], list[Line]]]:
+        scope, session_id = self.scope, self.request.session_id
+        if session_id is None:
+            return NO_SESSION, None, [], []
+        tokens = max(self.request.max_tokens, self.request.loop_tokens or 0)
+        reading = both(store.latest(scope, session_id, MAX_SEQ, _RECORDS_READ), window.read(scope, session_id, tokens))
+        session, ((records, lines), found) = yield from both(sessions.finding(scope, session_id), reading)
+        if session is None:
+            return NO_SESSION, None, [], []
+        # Each statement sees another moment, so the first and the last have to agree.
+        return (
+            session,
+            found if found.state == (session.key, session.last_seq, session.revision) else None,
+            records,
+            lines,
+        )
+
+    def _build(self) -> tuple[tuple[_Start, Built], DueSummary | None]:
+        start, self.read_already = self.read_already or run(self.read()), None
+        self._offers.clear()
+        tail = self._tail(start, start.window)
+        last = tail.last()
+        past = self._past(start, last.seq if last else 0)
+        stubs_through = past.last.layout.stubs_through if past.last and past.has_same_settings else 0
+        found = start.window if start.window and start.window.stubs_through <= stubs_through else None
+        tail = tail if found is start.window else self._tail(start, None)
+        tail.stubs_through = stubs_through
+        transcript = Transcript(tail, self.request.format, found)
+        builder = Builder(self.request, transcript, start.profiles, past, partial(self._recall, start))
+        built = builder.build(start.actor.key if start.actor else 0)
+        return (start, built), built.due
+
+    def _tail(self, start: _Start, found: Window | None) -> Tail:
+        mode = self.request.history_options.mode
+        hidden = (
+            self.places.others(start.session.last_seq, mode == "tracked") if self.places and mode != "latest" else []
+        )
+        read = (found.newest[::-1], found.after_seq) if found else ((), None)
+        return Tail(self.storage, start.session, *read, hidden=hidden)
+
+    def _past(self, start: _Start, through_seq: int) -> Past:
+        """A record of the same messages has no reply yet, so this call replaces it."""
+        answered = (one for one in start.records if start.session.cleared_through_seq < one.through_seq < through_seq)
+        if (last := next(answered, None)) is None:
+            return Past(is_first=all(one.through_seq == through_seq for one in start.records))
+        settings = self._settings(start)
+        lines = [line for line in start.lines if line.through_seq <= last.through_seq]
+        if last.settings["narrowing"] != settings["narrowing"]:
+            return Past(is_first=False)
+        has_ended = last.digest is None or start.records[0].digest is None
+        return Past(last, lines, last.settings == settings, has_ended, is_first=False)
+
+    def _settings(self, start: _Start) -> dict[str, Any]:
+        """They hold no user's text and no actor's id, since no erasure looks here."""
+        request = self.request
+        narrowing = {name: getattr(request, name) for name in _NARROWING} | {
+            "include": [profile.actor.key for profile in start.profiles if profile.owner],
+            "hash": short_hash([request.filter, start.actor and start.actor.namespace.config]),
         }
-        self.warnings += [warning for warning in recalled.warnings if warning not in self.warnings]
-        response = ContextResponse(
-            system=system,
-            messages=messages,
-            memory=memory,
-            usage=ContextUsage(**usage, total=sum(usage.values())),
-            memory_ids=[excerpt.memory_id for excerpt in memories.in_recalled],
-            standing_ids=[excerpt.memory_id for excerpt in memories.in_standing],
-            reasons=_reasons(self.scope, memories) if self.request.explain else None,
-            warnings=[*self.warnings, *fitted.warnings, *_omissions([instructions, *recent])],
-        )
-        return response, fitted.due
+        return {name: getattr(request, name) for name in _SHAPING} | {"narrowing": narrowing}
 
-    def _make_newest_fit(self) -> None:
-        if self.history.newest_fits(self.budget):
-            return
-        # It has to be cut anyway, so it leaves a share for the profile and for the question that led to it.
-        shortened = any(map(self.history.shorten_newest, (self.budget * 2 // 3, self.budget)))
-        self.warnings.append(_NEWEST_SHORTENED if shortened else _NEWEST_LEFT_OUT)
+    def _recall(self, start: _Start, texts: list[str], shown_ids: list[UUID], room: int) -> Offer:
+        key = (*texts, *shown_ids)
+        if key not in self._offers:
+            actor_keys = {profile.owner: profile.actor.key for profile in start.profiles}
+            included = [other for other in self.included if other.actor_id in actor_keys]
+            offer = run(
+                recall(self.scope, start.actor, included, Asking(self.request, texts, shown_ids, room, self.vectors))
+            )
+            self._offers[key] = replace(offer, actor_keys=actor_keys)
+        return self._offers[key]
 
-    def _profile(self, room: int) -> list[Turn]:
-        if not self.start.profiles:
-            return []
-        own, *of_others = self.start.profiles
-        messages, warnings = profile_tier(own, room)
-        self.warnings += warnings
-        # Included actors' entries leave half of the room to the conversation and its memories.
-        room = (room - tokens_of(messages)) // 2
-        for other, profile in zip(self.included, of_others, strict=True):
-            shared, warnings = profile_tier(profile, room, other.actor_id)
-            self.warnings += warnings
-            messages, room = messages + shared, room - tokens_of(shared)
-        return messages
+    def _record_of(self, start: _Start, built: Built) -> Record:
+        prompt, settings = built.prompt, self._settings(start)
+        through_seq, digest = built.through_seq, prompt.digest()
+        newest = start.records[0] if start.records else None
+        if not built.opens_epoch:
+            epoch = next(one.epoch for one in start.records if one.through_seq < through_seq)
+        elif newest and (newest.through_seq, newest.digest, newest.settings) == (through_seq, digest, settings):
+            epoch = newest.epoch
+        else:
+            epoch = max((one.epoch for one in start.records), default=0) + 1 if through_seq else 0
+        # An application's model was given the newest result whole, and the next prompt has it clipped.
+        ends = self.request.changes and any(one.form.clip and one.has_results for one in prompt.shown[-1:])
+        parts = prompt.layout, prompt.recent_tokens, None if ends else digest, len(prompt.blocks)
+        return Record(through_seq, epoch, settings, *parts)
 
-    def _instructions(self, room: int) -> Written:
-        written = self.history.pin_instructions(room)
-        if written is None:
-            self.warnings.append(_INSTRUCTIONS_LEFT_OUT)
-        return written or Written()
+    def _is_recorded(self, start: _Start, built: Built) -> bool:
+        """Lines that have no turn to go with are for this request alone."""
+        is_adrift = any(line.rank is not None and line.is_inserted and not line.anchor for line in built.new_lines)
+        return built.through_seq > 0 and not (self.request.preview or is_adrift)
 
-    def _recall(self, room: int) -> tuple[Fitted, Offer]:
-        """A session stays whole while it leaves memories a little. Once it is cut, they get up to a third."""
-        spare = max(0, min(self.memory_limit, room - self.history.newest_cost - _USEFUL_SUMMARY_TOKENS))
-        whole, fits = self.history.tail.within(room, self._budget(room).cost)
-        if fits:
-            left = room - sum(map(self.history.tokens, whole))
-            recalled, least = self._search(whole, left), min(self.budget // 6, spare)
-            if left >= least or left >= self._memories(recalled, least).tokens:
-                return Fitted(whole), recalled
-        # The share is held back even when it goes unused, or the cut would move with every question.
-        fitted = self._fit(room - min(self.budget // 3, spare))
-        return fitted, self._search(fitted.recent, room - sum(map(self.history.tokens, fitted.recent)))
-
-    def _search(self, shown: list[Exchange], room: int) -> Offer:
-        if not self.memory_limit:
-            return Offer()
-        query = self.request.query
-        asked = [query] if query else self.history.last_user_texts(_TURNS_OF_A_REQUEST, REQUEST_CHARS)
-        shown_ids = [message.item.message_id for message in in_order(shown)]
-        asking = Asking(self.request, asked, shown_ids, min(room, self.memory_limit), self.vectors)
-        return run(recall(self.scope, self.start.actor, self.included, asking))
-
-    def _memories(self, recalled: Offer, room: int) -> Tiers:
-        # The standing picture's room depends on the budget alone, so that it reads the same from call to call.
-        return recalled.tiers(
-            min(self.budget // 5, self.memory_limit // 2, _STANDING_TOKENS), min(room, self.memory_limit)
-        )
-
-    def _fit(self, room: int) -> Fitted:
-        if _NEWEST_LEFT_OUT in self.warnings:
-            return Fitted([])
-        if self.request.strategy == "truncate":
-            return Fitted(self.history.tail.within(room, self._budget(room).cost)[0])
-        return fit(self.history.tail, self._budget(room))
-
-    def _budget(self, room: int) -> Budget:
-        return Budget(
-            total=room,
-            summary=max(self.budget // 4, _USEFUL_SUMMARY_TOKENS),
-            least_summary=_LEAST_SUMMARY_TOKENS,
-            exchange_cost=self.history.tokens,
-            summary_cost=lambda text: SUMMARY.frame_tokens + line_tokens(quote(text)),
-            exchange_bytes=self.history.wire_bytes,
-            chars_per_unit=_CHARS_PER_TOKEN,
-        )
-
-
-def _reasons(scope: Scope, memories: Tiers) -> list[ContextReason]:
-    blocks = {one.memory_id: "last_session" for one in memories.in_recalled if one.reason == "last_session"}
-    blocks |= {one.memory_id: "standing" for one in memories.in_standing}
-    return [
-        ContextReason(
-            memory_id=one.memory_id,
-            actor_id=one.owner or scope.actor_id,
-            block=blocks.get(one.memory_id, "memories"),
-            reason=one.reason,
-            score=one.score,
-        )
-        for one in {one.memory_id: one for one in (*memories.in_standing, *memories.in_recalled)}.values()
-    ]
-
-
-def _text(blocks: list[Turn]) -> str:
-    return "\n\n".join(map(text_of, blocks))
-
-
-def _omissions(shown: list[Written]) -> list[Notice]:
-    omitted = sorted({what for written in shown for what in written.omitted})
-    return [Notice(code="content_omitted", message=f"Left out of the prompt: {'; '.join(omitted)}")] if omitted else []
+    def _recording(self, start: _Start, built: Built, record: Record) -> Trips[bool]:
+        assert start.actor
+        lines, request = list(built.new_lines), self.request
+        if request.query or request.filter:
+            source: dict[str, Any] = {
+                "actor_key": start.actor.key,
+                "session_key": start.session.key,
+                "source_seq": record.through_seq,
+            }
+            asked = {"query": request.query, "filter": request.filter}
+            lines.append(Line(block="request", value=asked, is_inserted=False, **source))
+        included = [profile.actor for profile in start.profiles if profile.owner]
+        return store.record(start.actor, included, start.session, record, lines)

@@ -19,11 +19,11 @@ _NOTES_CHARS = 2000
 
 _NEWEST_ELSEWHERE = f"""
 SELECT {excerpts.COLUMNS}, m.content FROM backstory.memories m
-WHERE actor_key = {ACTOR} AND kind = 'turn' AND session_id IS DISTINCT FROM %(current)s AND {{conditions}}
+WHERE actor_key = {ACTOR} AND kind = 'turn' AND coalesce(session_id <> %(current)s, true) AND {{conditions}}
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """
 _HANDOFF = f"""
-SELECT s.agent_id, h.body,
+SELECT s.key, s.agent_id, h.body,
        EXISTS (SELECT FROM {lookup("corrections", "true")} AS c,
                            {lookup("messages", "id = c.message_id AND session_key = s.key")} AS m) AS is_corrected
 FROM backstory.sessions s JOIN backstory.handoffs h ON h.session_key = s.key
@@ -31,7 +31,7 @@ WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s
 """
 
 
-def last_session(actor: Actor, narrowing: Narrowing, current: str) -> Trips[list[Excerpt]]:
+def last_session(actor: Actor, narrowing: Narrowing, current: str | None) -> Trips[list[Excerpt]]:
     """The notes of its handoff, its turns from the last backwards, and the handoff's summary if turns are left out."""
     conditions, values = reading.conditions(narrowing)
     query = _NEWEST_ELSEWHERE.format(conditions=" AND ".join(conditions) or "true")
@@ -55,4 +55,4 @@ def last_session(actor: Actor, narrowing: Narrowing, current: str) -> Trips[list
         for n, (role, text) in enumerate(parts.items(), 1)
         if text
     ]
-    return [*reversed(handed), *turns]
+    return [*(replace(one, handoff_of=found[0]["key"], reason="last_session") for one in reversed(handed)), *turns]

@@ -1,31 +1,45 @@
-"""Dividing a prompt's room among the things that memory has to offer."""
+"""Turning what memory has to offer into lines, within the room that a prompt has for them."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from heapq import merge
 from uuid import UUID
 
 from backstory.base.fields import Notice
 from backstory.context.quotes import Quotes
 from backstory.context.quoting import LAST_SESSION, MEMORIES, STANDING, line_tokens
-from backstory.context.tokens import tokens_of
 from backstory.db.batches import leading
 from backstory.profile.standing import Statement
+from backstory.prompts.models import WHOLE_SESSION, BlockName, Line
 from backstory.search.excerpts import Excerpt
-from backstory.turns.shape import Turn
+from backstory.text.clipping import clip_middle
 
 # Facts get the room that is left, but for this many, which go ahead of all but so many of the actor's own words.
 _LEADING_FACTS, _STATEMENTS_BEFORE_FACTS = 3, 12
 _LABEL_TOKENS = 20
+_NO_LIMIT = 1 << 30
+_MISSES, _MISS_CHARS = 5, 300
+_VITAL_SUBJECTS = ("health", "diet")
+
+_Ranked = Mapping[UUID | None, tuple[int, Excerpt]]
+
+PICTURE_CUT = Notice(code="standing_truncated", message="No room for all that the user said of their health or diet")
 
 
-@dataclass(frozen=True)
-class Tiers:
-    standing: list[Turn] = field(default_factory=list)
-    recalled: list[Turn] = field(default_factory=list)
-    in_standing: list[Excerpt] = field(default_factory=list)
-    in_recalled: list[Excerpt] = field(default_factory=list)
-    """Best first. Some of them are quoted by the standing picture."""
-    tokens: int = 0
+class Held:
+    """The lines that a prompt has already."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines: defaultdict[UUID | None, list[Line]] = defaultdict(list)
+        for line in lines:
+            self._lines[line.memory_id].append(line)
+
+    def holds(self, excerpt: Excerpt) -> bool:
+        """That a statement has ended is news, even if its words are there."""
+        lines = self._lines[excerpt.memory_id if excerpt.memory_id.version else None]
+        said = (line for line in lines if isinstance(line.value, str) and excerpt.text in line.value)
+        return any(all(f"ended {ended.on})" in line.label for ended in excerpt.ended) for line in said)
 
 
 @dataclass(frozen=True)
@@ -37,42 +51,108 @@ class Offer:
     last_session: list[Excerpt] = field(default_factory=list)
     found: list[Excerpt] = field(default_factory=list)
     shared: list[Excerpt] = field(default_factory=list)
+    weak: list[Excerpt] = field(default_factory=list)
+    """The best of those that do not match well enough."""
+    need: int = 0
+    """The tokens that the request is worth."""
+    asks_about_the_past: bool = False
     language: str = "english"
+    actor_keys: Mapping[str | None, int] = field(default_factory=dict)
+    """By the `owner` of an excerpt."""
     warnings: list[Notice] = field(default_factory=list)
 
-    def tiers(self, standing_room: int, room: int) -> Tiers:
-        """`room` is for all of it."""
-        picture, in_standing = self._picture(min(standing_room, room), room)
-        standing = picture.messages
-        left = room - tokens_of(standing)
-        last = Quotes(LAST_SESSION, left * 2 // 3 if self.found or self.shared else left, self.language)
-        in_last = last.fill(self.last_session, shorten_best=True)
-        ending = last.messages
-        left -= tokens_of(ending)
-        memories = Quotes(MEMORIES, left, self.language, elsewhere=picture)
-        taken = _ids(in_last)
-        in_memories = memories.fill(
-            [one for one in self._claims(left) if one.memory_id not in taken], shorten_best=True
-        )
-        # A handoff is quoted like a memory, and has no id.
-        in_recalled = [one for one in (*in_last, *in_memories) if one.memory_id.version]
-        recalled = memories.messages
-        return Tiers(standing, [*recalled, *ending], in_standing, in_recalled, room - left + tokens_of(recalled))
-
-    def _picture(self, own_room: int, room: int) -> tuple[Quotes, list[Excerpt]]:
+    def picture(self, own_room: int, room: int) -> Quotes:
         """No fact takes a statement's place. Important ones get a little more room instead."""
-        picture = Quotes(STANDING, own_room, self.language)
-        quoted = picture.fill(statement.excerpt for statement in self.standing)
-        extra = min(own_room // 4, room - own_room)
+        picture = Quotes(STANDING, min(own_room, room), self.language)
+        picture.fill(statement.excerpt for statement in self.standing)
+        extra = max(0, min(own_room // 4, room - own_room))
         picture.widen(extra)
-        quoted += picture.fill(fact.excerpt for fact in self.standing_facts if not fact.is_minor)
+        picture.fill(fact.excerpt for fact in self.standing_facts if not fact.is_minor)
         picture.widen(-extra)
-        return picture, quoted + picture.fill(fact.excerpt for fact in self.standing_facts if fact.is_minor)
+        picture.fill(fact.excerpt for fact in self.standing_facts if fact.is_minor)
+        return picture
 
-    def _claims(self, room: int) -> list[Excerpt]:
+    def news_in(self, picture: Quotes, held: Held) -> list[Line]:
+        news = Quotes(STANDING, _NO_LIMIT, self.language, elsewhere=held)
+        news.fill(picture.taken)
+        return self._lines("standing", news)
+
+    def recalled(self, picture: Quotes, held: Held, room: int) -> list[Line]:
+        """The lines that bear on the request, and those to insert for it within `room`. A line may be both."""
+        last = Quotes(LAST_SESSION, self.need * 2 // 3 if self.found or self.shared else self.need, self.language)
+        last.fill(self.last_session, shorten_best=True)
+        memories = Quotes(MEMORIES, self.need - last.tokens, self.language, elsewhere=picture)
+        quoted = {one.memory_id for one in last.taken}
+        memories.fill((one for one in self._claims() if one.memory_id not in quoted), shorten_best=True)
+
+        new_last = Quotes(LAST_SESSION, room * 2 // 3 if memories.taken else room, self.language, elsewhere=held)
+        new_last.fill(last.taken, shorten_best=True)
+        new = Quotes(MEMORIES, room - new_last.tokens, self.language, elsewhere=held)
+        new.fill(memories.taken, shorten_best=True)
+        ranked: _Ranked = {one.memory_id: (rank, one) for rank, one in enumerate([*new_last.quoted, *new.quoted])}
+        lines = [*self._block("memories", new, picture, ranked), *self._block("last_session", new_last, None, ranked)]
+        in_picture = ranked.keys() - {line.memory_id for line in lines}
+        standing = [line for line in self._lines("standing", picture) if line.memory_id in in_picture]
+        return [*lines, *(_ranked(line, ranked) for line in standing)]
+
+    def left_out(self, lines: list[Line]) -> list[Line]:
+        """The nearest misses, each with its cause."""
+        held = Held(line for line in lines if line.is_inserted)
+        offered = [*self._claims(), *(one.excerpt for one in self.standing)]
+        misses = [(one, "no_room" if one.text else "retracted") for one in offered]
+        misses = [(one, cause) for one, cause in misses if not held.holds(one) or not one.text][:_MISSES]
+        misses += [(one, "weak_match" if one.text else "retracted") for one in self.weak if not held.holds(one)]
+        return [
+            replace(
+                self._line("left_out", one, "", clip_middle(one.text, _MISS_CHARS), 0), reason=cause, is_inserted=False
+            )
+            for one, cause in {one.memory_id: (one, cause) for one, cause in misses}.values()
+        ]
+
+    def lacks_vital(self, lines: list[Line]) -> bool:
+        held = Held(line for line in lines if line.is_inserted)
+        return any(one.subject in _VITAL_SUBJECTS and not held.holds(one.excerpt) for one in self.standing)
+
+    def _block(self, name: BlockName, new: Quotes, picture: Quotes | None, ranked: _Ranked) -> list[Line]:
+        """A reader that keeps nothing gets the whole block, and the prompt only what it lacks."""
+        whole = Quotes(MEMORIES, _NO_LIMIT, self.language, elsewhere=picture)
+        whole.fill(new.taken)
+        inserted = {(line.memory_id, line.value): line for line in self._lines(name, new)}
+        lines = []
+        for line in self._lines(name, whole):
+            is_new = inserted.pop((line.memory_id, line.value), None) is not None
+            lines.append(replace(_ranked(line, ranked), is_inserted=is_new))
+        return [*lines, *inserted.values()]
+
+    def _lines(self, name: BlockName, quotes: Quotes) -> list[Line]:
+        return [self._line(name, *line) for line in quotes.lines]
+
+    def _line(self, name: BlockName, first: Excerpt, label: str, text: str, tokens: int) -> Line:
+        line = Line(
+            block=name,
+            label=label,
+            value=text,
+            tokens=tokens,
+            reason=first.reason,
+            score=first.score,
+            owner=first.owner,
+            actor_key=self.actor_keys[first.owner],
+        )
+        if first.handoff_of:
+            return replace(line, session_key=first.handoff_of, source_seq=WHOLE_SESSION)
+        return replace(line, memory_id=first.memory_id)
+
+    def _claims(self) -> list[Excerpt]:
         """By score, but included actors get more than half of the room only if the actor's own memories leave it."""
-        half = leading((line_tokens(one.text) + _LABEL_TOKENS for one in self.shared), room // 2)
+        half = leading((line_tokens(one.text) + _LABEL_TOKENS for one in self.shared), self.need // 2)
         return [*by_score(self.found, self.shared[:half]), *self.shared[half:]]
+
+
+def _ranked(line: Line, ranked: _Ranked) -> Line:
+    if line.memory_id not in ranked:
+        return replace(line, rank=0, is_inserted=False)
+    rank, excerpt = ranked[line.memory_id]
+    return replace(line, rank=rank, reason=excerpt.reason, score=excerpt.score, is_inserted=False)
 
 
 def with_facts(said: list[Excerpt], facts: list[Excerpt]) -> list[Excerpt]:
@@ -83,7 +163,3 @@ def with_facts(said: list[Excerpt], facts: list[Excerpt]) -> list[Excerpt]:
 def by_score(*claims: list[Excerpt]) -> list[Excerpt]:
     """Each list keeps its own order. One with no score is there whatever the request."""
     return list(merge(*claims, key=lambda excerpt: -(1 if excerpt.score is None else excerpt.score)))
-
-
-def _ids(excerpts: list[Excerpt]) -> set[UUID]:
-    return {excerpt.memory_id for excerpt in excerpts}

@@ -9,21 +9,32 @@ from backstory.context.last_session import last_session
 from backstory.context.models import ContextRequest
 from backstory.context.offer import Offer, by_score, with_facts
 from backstory.db.trips import Trips, at_once, both, each
+from backstory.ingest.models import is_reference
 from backstory.namespaces.actors import Actor, unless_closed
 from backstory.profile import standing
 from backstory.search.candidates import Wanted
 from backstory.search.excerpts import Excerpt
 from backstory.search.intent import Intent
 from backstory.search.query_vectors import QueryVectors
-from backstory.search.relevant import relevant
+from backstory.search.relevant import nearest_misses, relevant
 from backstory.search.relevant_facts import relevant_facts
 from backstory.search.shortlist import find
 from backstory.text.clipping import clip_middle
 from backstory.turns.shape import memorable_text, role_of
 
 REQUEST_CHARS = MAX_QUERY_CHARS // 2
+# The tokens that a request is worth, by what it wants. Each line stays, and is billed again at every step.
+_NEEDS = {
+    "help": 500,
+    "follow_up": 300,
+    "foreign": 500,
+    "recall": 2000,
+    "assistant": 2500,
+    "about_me": 3000,
+    "resume": 2000,
+}
 # How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
-_DEPTHS = ((600, 10), (3000, 40), (float("inf"), 100))
+_DEPTHS = ((300, 10), (3000, 40), (float("inf"), 100))
 _EXCERPTS_PER_DEPTH = 2
 _SHARED_DEPTH = 10
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
@@ -51,7 +62,10 @@ class _Search:
             self.intent = self.vectors.intent(_to_embed(asking.texts[0], self.vectors))
         self._text = _in_its_conversation(asking.texts, self.intent)
         self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0
-        depth = next(depth for tokens, depth in _DEPTHS if asking.room <= tokens)
+        self.need = min(int(sum(tokens * getattr(self.intent, name) for name, tokens in _NEEDS.items())), asking.room)
+        self.weak: list[Excerpt] = []
+        self._explains = asking.request.explain
+        depth = next(depth for tokens, depth in _DEPTHS if self.need <= tokens)
         self._wanted = Wanted(depth, asking.request.narrowing, without_message_ids=asking.shown_ids)
 
     def own(self, scope: Scope) -> Trips[list[Excerpt]]:
@@ -73,6 +87,8 @@ class _Search:
             relevant(found.said, narrowing, limit * _EXCERPTS_PER_DEPTH, least) if found.said else at_once([]),
             relevant_facts(found.facts, narrowing, limit // 2, least) if found.facts else at_once([]),
         )
+        if self._explains and found.said and wanted is self._wanted:
+            self.weak = yield from nearest_misses(found.said, said)
         return with_facts(said, facts)
 
 
@@ -80,7 +96,8 @@ def begin_reading(request: ContextRequest, vectors: QueryVectors) -> None:
     """Embed the request ahead of the session, if the call itself says what it is."""
     if request.strategy != "retrieval" or request.memory_tokens == 0:
         return
-    asked = (memorable_text(turn) for turn in reversed(request.turns or ()) if role_of(turn) == "user")
+    new = request.turns or request.history or []
+    asked = (memorable_text(turn) for turn in new[-1:] if not is_reference(turn) and role_of(turn) == "user")
     if text := request.query or clip_middle(next(filter(None, asked), ""), REQUEST_CHARS):
         vectors.begin(_to_embed(text, vectors))
 
@@ -94,7 +111,8 @@ def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Ask
     own = _of_actor(scope, actor, search, asking) if actor else at_once(Offer())
     warnings: list[Notice] = []
     offer, shared = yield from both(own, each(unless_closed(search.shared_by(one), warnings, []) for one in included))
-    return replace(offer, shared=by_score(*shared), warnings=warnings + search.vectors.warnings)
+    offer = replace(offer, shared=by_score(*shared), weak=search.weak, warnings=warnings + search.vectors.warnings)
+    return replace(offer, need=search.need, asks_about_the_past=search.intent.wants_help < 0.5)
 
 
 def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:

@@ -12,6 +12,7 @@ from backstory.base.fields import ActorRequest, Id, Identifier, Model, local_tim
 from backstory.base.paging import BigInt, Page, PageRequest
 from backstory.turns.parts import Reading, Turn
 from backstory.turns.reading import read
+from backstory.turns.reasoning import without_bound
 
 MAX_TURNS_IN_EVENT = 1000
 
@@ -59,10 +60,16 @@ class Message:
     size_bytes: int
     utc_offset: int | None = None
     salience: int = 0
+    is_stub: bool = False
+    """True if `item` has only the short form of a large tool result."""
 
     @cached_property
     def reading(self) -> Reading:
         return read(self.item.message)
+
+    @property
+    def has_bound_reasoning(self) -> bool:
+        return without_bound(self.reading) is not self.reading
 
     @property
     def said_on(self) -> date:

@@ -9,14 +9,28 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.history.models import Message, MessageItem, Session
 
-MESSAGE_COLUMNS = "id, seq, occurred_at, utc_offset, erased, body, chars, size_bytes, salience, remember"
+
+def with_stubs(through_seq: str) -> str:
+    """The columns of a message. Through that seq, a large tool result is read as its stub."""
+    is_stub = f"(seq <= {through_seq} AND stub IS NOT NULL)"
+    return f"""
+    id, seq, role, occurred_at, utc_offset, erased, chars, salience, remember, {is_stub} AS is_stub,
+    CASE WHEN {is_stub} THEN stub ELSE body END AS body,
+    CASE WHEN {is_stub} THEN octet_length(stub::text) ELSE size_bytes END AS size_bytes
+    """
+
 
 _IN_RANGE = f"""
-SELECT {MESSAGE_COLUMNS} FROM backstory.messages
+SELECT {with_stubs("%(stubs_through)s")} FROM backstory.messages
 WHERE session_key = %(session)s AND seq > %(after)s AND seq <= %(through)s
 """
 _OLDEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq LIMIT %(limit)s", "seq", MAX_PAGE_BYTES)
 _NEWEST_FIRST = up_to_size(f"{_IN_RANGE} ORDER BY seq DESC LIMIT %(limit)s", "seq DESC", MAX_PAGE_BYTES)
+_QUESTIONS = up_to_size(f"{_IN_RANGE} AND role = 'user' ORDER BY seq DESC LIMIT %(limit)s", "seq DESC", MAX_PAGE_BYTES)
+_AT = f"""
+SELECT {with_stubs("seq")} FROM backstory.messages
+WHERE session_key = %s AND seq = ANY(%s::integer[]) ORDER BY seq
+"""
 
 _SALIENT = up_to_size(
     f"""
@@ -46,9 +60,18 @@ _ITEMS = up_to_size(
 
 
 def in_range(
-    conn: Connection, session: Session, after: int, through: int, limit: int, *, newest_first: bool
+    conn: Connection, session: Session, after: int, through: int, limit: int, *, newest_first: bool, stubs_through: int
 ) -> list[Message]:
-    return _messages(conn, _NEWEST_FIRST if newest_first else _OLDEST_FIRST, session, after, through, limit)
+    query = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
+    return _messages(conn, query, session, after, through, limit, stubs_through)
+
+
+def questions(conn: Connection, session: Session, through: int, limit: int) -> list[Message]:
+    return _messages(conn, _QUESTIONS, session, session.cleared_through_seq, through, limit)
+
+
+def at(conn: Connection, session: Session, seqs: Sequence[int]) -> list[Message]:
+    return [message_of(row, session.session_id) for row in conn.execute(_AT, [session.key, list(seqs)])]
 
 
 def salient(conn: Connection, session: Session, after: int, through: int, each: int) -> list[Message]:
@@ -73,13 +96,16 @@ def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[
         yield from conn.cursor().stream(_BODIES, {"actor": actor_key, "ids": list(ids)})
 
 
-def _messages(conn: Connection, query: str, session: Session, after: int, through: int, limit: int) -> list[Message]:
-    rows = conn.execute(query, {"session": session.key, "after": after, "through": through, "limit": limit})
+def _messages(
+    conn: Connection, query: str, session: Session, after: int, through: int, limit: int, stubs_through: int = 0
+) -> list[Message]:
+    span = {"after": after, "through": through, "limit": limit, "stubs_through": stubs_through}
+    rows = conn.execute(query, span | {"session": session.key})
     return [message_of(row, session.session_id) for row in rows]
 
 
 def message_of(row: Row, session_id: str) -> Message:
-    measures = row["seq"], row["chars"], row["size_bytes"], row["utc_offset"], row["salience"]
+    measures = row["seq"], row["chars"], row["size_bytes"], row["utc_offset"], row["salience"], row["is_stub"]
     return Message(_item(row, session_id), *measures)
 
 

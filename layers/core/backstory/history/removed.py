@@ -8,6 +8,7 @@ from uuid import UUID
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids
+from backstory.erasure_rules.seal import Seal
 from backstory.namespaces.actors import Actor
 from backstory.turns.fingerprint import fingerprint, id_hash, short_hash
 from backstory.turns.reading import read
@@ -71,7 +72,12 @@ SELECT FROM backstory.actors a
 WHERE {_OF_FAMILY} AND actor_id IS NULL AND EXISTS (SELECT FROM backstory.messages WHERE actor_key = a.key)
 LIMIT 1
 """
-_LINK = "INSERT INTO backstory.merged_actors VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+_LINK = "INSERT INTO backstory.merged_actors VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING"
+_SEALS = f"""
+SELECT DISTINCT seal.* FROM backstory.merged_actors,
+     LATERAL (VALUES (source_hash, source_seal), (into_hash, into_seal)) AS seal (actor_hash, key)
+WHERE namespace_key = %(namespace_key)s AND into_hash = ANY(ARRAY({_FAMILY})) AND actor_hash = ANY(ARRAY({_FAMILY}))
+"""
 
 
 @dataclass(frozen=True)
@@ -154,7 +160,13 @@ def is_incomplete(conn: Connection, actor: Actor) -> bool:
 
 
 def link(conn: Connection, source: Actor, into: Actor) -> None:
-    conn.execute(_LINK, [source.namespace.key, source.actor_hash, into.actor_hash])
+    keys = [Seal.of_actor(conn, actor).key for actor in (source, into)]
+    conn.execute(_LINK, [source.namespace.key, source.actor_hash, into.actor_hash, *keys])
+
+
+def seals(conn: Connection, actor: Actor) -> list[Seal]:
+    """Of the barriers of the actor, and of all that merges have joined it with."""
+    return [Seal(**row) for row in conn.execute(_SEALS, _owner(actor))] or [Seal.of_actor(conn, actor)]
 
 
 def _owner(actor: Actor) -> Row:

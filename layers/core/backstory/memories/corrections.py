@@ -18,6 +18,7 @@ from backstory.kinds.erasing import Erasure
 from backstory.kinds.records import Count
 from backstory.memories.models import turn_memory_id
 from backstory.namespaces.actors import Actor
+from backstory.prompts import withdrawal
 from backstory.text import claims
 
 # With these limits, the largest message and its correction still fit one call of `restore`.
@@ -160,6 +161,7 @@ def withhold_replies(conn: Connection, actor: Actor, message_ids: Collection[UUI
 def mark_changed(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> None:
     """Every change to what a prompt may quote of a memory passes through here, in the transaction that makes it."""
     conn.execute(_NEXT_VERSION, {"actor": actor.key, "ids": list(memory_ids)})
+    withdrawal.of_memories(conn, actor.key, memory_ids)
 
 
 def put(conn: Connection, actor: Actor, corrections: Mapping[Owner, Correction]) -> None:

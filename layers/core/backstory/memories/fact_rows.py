@@ -12,6 +12,7 @@ from backstory.db.lookups import has_id, lookup
 from backstory.index import rebuilding, writing
 from backstory.memories import outdated, store
 from backstory.namespaces.actors import Actor
+from backstory.prompts import withdrawal
 
 _THIS = "actor_key = %(actor)s AND id = %(id)s"
 
@@ -76,6 +77,7 @@ def end(conn: Connection, actor: Actor, fact_id: UUID, at: datetime, successor_i
 def retract(conn: Connection, actor: Actor, fact_id: UUID) -> None:
     facts = conn.execute(_RETRACT, {"actor": actor.key, "id": fact_id}).fetchall()
     recording.record_memories(conn, actor.key, "fact.retracted", (f["id"] for f in facts if not f["version_of"]))
+    withdrawal.of_memories(conn, actor.key, [fact_id])
     outdated.refresh(conn, actor, [fact_id])
 
 
@@ -83,6 +85,7 @@ def reword(conn: Connection, actor: Actor, fact_id: UUID, content: str) -> None:
     """The new wording is found by keyword at once, and gets its vectors in the background."""
     conn.execute(_REWORD, {"actor": actor.key, "id": fact_id, "content": Json(content)})
     recording.record(conn, actor.key, "fact.reworded", memory_ids=[fact_id])
+    withdrawal.of_memories(conn, actor.key, [fact_id])
     writing.rewrite(conn, actor, [fact_id])
     rebuilding.request(conn, actor)
 

@@ -16,6 +16,7 @@ from backstory.kinds.erasing import Erasure
 from backstory.memories import corrections, outdated
 from backstory.memories.models import DatePrecision, MemoryKind
 from backstory.namespaces.actors import Actor
+from backstory.prompts import withdrawal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +117,7 @@ def uncite(conn: Connection, actor: Actor, memory_ids: Collection[UUID], message
 def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     # A placeholder may have been kept only because one of them cited it.
     erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
+    withdrawal.of_memories(erasure.conn, erasure.actor.key, memory_ids)
     gone = erasure.rows(_DELETE, memory_ids)
     corrections.erase(erasure, memory_ids)
     removal.unindex_later(erasure.conn, erasure.actor.key, [memory["id"] for memory in gone])

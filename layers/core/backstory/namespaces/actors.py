@@ -33,9 +33,11 @@ class Actor:
     actor_hash: bytes
     is_closed: bool
     """True while a deletion or merge that spans several transactions runs. Nothing else may touch its data then."""
+    withdrawals: int = 0
+    """How often text that prompts may quote has been taken back."""
 
 
-COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing"
+COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing, a.withdrawals"
 
 BY_NAME = """
 (SELECT * FROM backstory.namespaces WHERE name = %(namespace_name)s) AS n
@@ -72,6 +74,12 @@ LIMIT %s + 1
 """
 
 _SET_CLOSED = "UPDATE backstory.actors SET erasing = %(closed)s WHERE key = %(key)s AND erasing <> %(closed)s"
+# FOR UPDATE waits for those who are recording a prompt that includes the actor, and keeps others from starting.
+_COUNT_WITHDRAWAL = """
+UPDATE backstory.actors SET withdrawals = withdrawals + 1
+WHERE key = (SELECT key FROM backstory.actors WHERE key = %s FOR UPDATE)
+"""
+_IDS = "SELECT actor_id FROM backstory.actors WHERE key = ANY(%s::bigint[]) AND actor_id IS NOT NULL ORDER BY key"
 _HIDE = "UPDATE backstory.actors SET actor_id = NULL, erasing = false WHERE key = %s"
 _HIDE_SOME = """
 UPDATE backstory.actors SET actor_id = NULL
@@ -87,7 +95,7 @@ def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) ->
         raise ClosedActorError(
             "actor_id: a large deletion or merge of this actor's data is under way; try again shortly"
         )
-    return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"])
+    return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"], row["withdrawals"])
 
 
 def find(conn: Connection, scope: Scope) -> Actor | None:
@@ -164,6 +172,15 @@ def lock_by_key(conn: Connection, actor_key: int) -> Actor | None:
 
 def set_closed(conn: Connection, actor: Actor, closed: bool) -> None:
     conn.execute(_SET_CLOSED, {"key": actor.key, "closed": closed})
+
+
+def count_withdrawal(conn: Connection, actor_key: int) -> None:
+    conn.execute(_COUNT_WITHDRAWAL, [actor_key])
+
+
+def ids_of(conn: Connection, actor_keys: list[int]) -> list[str]:
+    """Of those that have not been erased."""
+    return [row["actor_id"] for row in conn.execute(_IDS, [actor_keys])] if actor_keys else []
 
 
 def hide(conn: Connection, actor: Actor) -> None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from backstory.base.fields import KIB, Identifier, Time, json_within
 from backstory.changes import recording
-from backstory.db.connection import transaction
+from backstory.db.connection import connection, transaction
 from backstory.db.tables import Table
 from backstory.history import sessions
 from backstory.kinds.erasing import Erasure, Scan, Selection
@@ -16,6 +16,7 @@ from backstory.kinds.kind import Kind
 from backstory.kinds.records import PastTime, Record
 from backstory.kinds.restoring import Numbered, Restorer
 from backstory.profile import merging
+from backstory.prompts import withdrawal
 
 _ROWS = 100
 _EXPIRED_PER_BATCH = 1000
@@ -39,18 +40,23 @@ _NEXT_IN_SCOPE = _NEXT.format(
 
 _ERASE_OF_SESSIONS = """
 DELETE FROM backstory.profile_entries WHERE actor_key = %(actor)s AND session_id = ANY(%(ids)s)
-RETURNING value, entry_id
+RETURNING session_id, key, value, entry_id
 """
 _ERASE = """
 DELETE FROM backstory.profile_entries
 WHERE actor_key = %(actor)s
   AND (coalesce(session_id, ''), key) IN (SELECT * FROM unnest(%(sessions)s::text[], %(ids)s::text[]))
-RETURNING value, entry_id
+RETURNING session_id, key, value, entry_id
 """
 
+_IS_QUOTED = f"EXISTS ({withdrawal.quoting_entry('p.actor_key', 'p.session_id', 'p.key')})"
+_EXPIRED_AND_QUOTED = f"""
+SELECT actor_key, session_id, key FROM backstory.profile_entries p WHERE expires_at <= now() AND {_IS_QUOTED}
+LIMIT {_EXPIRED_PER_BATCH}
+"""
 _DELETE_EXPIRED = f"""
 DELETE FROM backstory.profile_entries
-WHERE ctid = ANY(ARRAY(SELECT ctid FROM backstory.profile_entries WHERE expires_at <= now()
+WHERE ctid = ANY(ARRAY(SELECT ctid FROM backstory.profile_entries p WHERE expires_at <= now() AND NOT {_IS_QUOTED}
                        LIMIT {_EXPIRED_PER_BATCH} FOR UPDATE SKIP LOCKED))
 RETURNING actor_key, entry_id
 """
@@ -115,14 +121,20 @@ class ProfileKind(Kind):
         places = list(erasure.selection.items[self.name])
         gone = erasure.rows(_ERASE, [key for _, key in places], sessions=[session_id for session_id, _ in places])
         gone += erasure.rows(_ERASE_OF_SESSIONS, erasure.selection.sessions)
+        for entry in gone:
+            withdrawal.of_entries(erasure.conn, erasure.actor.key, entry["session_id"], entry["key"])
         erasure.values += (entry["value"] for entry in gone)
         changes: list[recording.Ids] = [{"entry_id": entry["entry_id"]} for entry in gone]
         recording.record_each(erasure.conn, erasure.actor.key, "profile.deleted", changes)
         erasure.deleted.profile_entries += len(gone)
 
     def expire(self) -> bool:
+        quoted = connection().execute(_EXPIRED_AND_QUOTED).fetchall()
+        for entry in quoted:
+            with transaction() as conn:
+                withdrawal.of_entries(conn, entry["actor_key"], entry["session_id"], entry["key"])
         with transaction() as conn:
             expired = conn.execute(_DELETE_EXPIRED).fetchall()
             for entry in expired:
                 recording.record(conn, entry["actor_key"], "profile.deleted", entry_id=entry["entry_id"])
-        return len(expired) == _EXPIRED_PER_BATCH
+        return _EXPIRED_PER_BATCH in (len(quoted), len(expired))

@@ -22,6 +22,7 @@ from backstory.profile.models import (
     ProfileSetRequest,
     ProfileSetResponse,
 )
+from backstory.prompts import withdrawal
 
 _PROMPT_ENTRIES = 1000
 
@@ -76,6 +77,9 @@ def set_entry(scope: Scope, request: ProfileSetRequest) -> ProfileSetResponse:
         expiry = {"ttl": request.ttl_seconds, "expires_at": request.expires_at}
         saved = one(conn.execute(_SET, entry | expiry | {"actor": actor.key}))
         _require_version(request.if_version, saved["version"] - 1)
+        if saved["version"] == 1:
+            # An entry that had expired may not have been swept yet.
+            withdrawal.of_entries(conn, actor.key, request.session_id, request.key)
         recording.record(conn, actor.key, "profile.set", entry_id=saved["entry_id"])
     return ProfileSetResponse(key=request.key, value=request.value, version=saved["version"])
 
@@ -127,4 +131,5 @@ def end_session(conn: Connection, actor_key: int, session_id: str) -> None:
 def _delete(conn: Connection, actor_key: int, session_id: str | None, key: str | None) -> Row:
     gone = one(conn.execute(_DELETE, {"actor": actor_key, "session_id": session_id, "key": key}))
     recording.record_each(conn, actor_key, "profile.deleted", ({"entry_id": each} for each in gone["entry_ids"]))
+    withdrawal.of_entries(conn, actor_key, session_id, key)
     return gone

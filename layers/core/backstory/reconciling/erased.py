@@ -4,13 +4,13 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import UTC, datetime
+from itertools import product
 from uuid import UUID
 
 from backstory.base import exact_json
 from backstory.base.errors import UnavailableError
 from backstory.db.connection import Connection
 from backstory.erasure_rules import barriers
-from backstory.erasure_rules.seal import Seal
 from backstory.history import removed, replays
 from backstory.history.outline import Stored
 from backstory.history.removed import Hasher, RemovedTurn
@@ -79,9 +79,10 @@ class Removed:
         if not suspects:
             return set()
         session_id, agent_id = self._request.session_id, self._request.agent_id
-        raised = barriers.raised_since(self._conn, Seal.of_actor(self._conn, self._actor), _ALWAYS, [session_id])
+        seals = removed.seals(self._conn, self._actor)
+        found = (barriers.raised_since(self._conn, seal, _ALWAYS, [session_id]) for seal in seals)
         barred = set()
-        for one in suspects:
+        for raised, one in product([raised for raised in found if raised.raised], suspects):
             earlier = undone[one]
             written_at = (earlier.undone_at if earlier else one.occurred_at) or _ALWAYS
             over, texts = raised.over(written_at, session_id, agent_id, agent_id is not None), written.of_turn(one.turn)

@@ -55,6 +55,12 @@ class Places:
             yield index, seq, length
             index += length
 
+    def others(self, last_seq: int, with_trimmed: bool) -> list[tuple[int, int]]:
+        """The first and last seq of each run of messages that are not the application's turns."""
+        held = [(seq, seq + length) for seq, length in self.runs if seq > 0]
+        ends = zip([1, *(stop for _, stop in held)], [*(start for start, _ in held), last_seq + 1], strict=True)
+        return [(start, stop - 1) for start, stop in ends if start < stop and (with_trimmed or stop > self.first_seq)]
+
     def cursor(self, session: Session) -> str:
         return encode_cursor([session.key, session.rewrites, self.first_seq, self.answered_at, self.runs])
 

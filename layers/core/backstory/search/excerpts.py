@@ -57,6 +57,8 @@ class Excerpt:
     """What came just before, if this cannot be understood without it."""
     owner: str | None = None
     """The included actor whose memory it is."""
+    handoff_of: int | None = None
+    """The key of the session whose handoff it is part of. It is then no memory."""
     reason: Reason = "matches"
     score: float | None = None
 

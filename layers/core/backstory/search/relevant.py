@@ -57,6 +57,14 @@ def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: fl
     return _without_repeats(chosen)
 
 
+def nearest_misses(found: Shortlist, chosen: list[Excerpt], count: int = 5) -> Trips[list[Excerpt]]:
+    """The best candidates that were not worth a place."""
+    taken = {excerpt.memory_id.bytes for excerpt in chosen}
+    positions = [position for position in found.best_passages if found.candidates.memory_ids[position] not in taken]
+    loaded = yield from found.candidates.load(_TEXTS, positions[:count])
+    return [Excerpt.of_passage(row | {"score": found.scores[position]}) for position, row in loaded.items()]
+
+
 def match_by_chance(passages: int) -> float:
     """The more that has been said, the nearer the nearest passage is to any question. Fitted to unanswerable ones."""
     return min(max(0.09 * math.log(max(passages, 1) / 30), _LEAST_BEST_MATCH), 0.5)

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from backstory.history import ends
 from backstory.history.models import Message, Session
 from backstory.sessions.storage import SessionParts
 from backstory.summaries.models import Summary
@@ -15,7 +14,7 @@ from backstory.turns.shape import memorable_text
 
 _OPENING_SENTENCES = 3
 _GREETING_CHARS = 6
-_LATEST_MESSAGES = 12
+_OPENING_MESSAGES, _LATEST_MESSAGES, _SALIENT_FROM_EACH_END = 6, 12, 24
 _MAX_SENTENCE_CHARS = 400
 _OPENING = (VITAL + LASTING) / 2
 _DIGITS = re.compile(r"\d+")
@@ -60,9 +59,9 @@ def extract(
 
 
 def _candidates(storage: SessionParts, session: Session, after: int, through: int, for_handoff: bool) -> list[_Line]:
-    first = storage.messages(session, after, through, ends.OPENING)
+    first = storage.messages(session, after, through, _OPENING_MESSAGES)
     latest = storage.messages(session, after, through, _LATEST_MESSAGES, newest_first=True)
-    salient = storage.salient_messages(session, after, through, ends.SALIENT_FROM_EACH_END)
+    salient = storage.salient_messages(session, after, through, _SALIENT_FROM_EACH_END)
     # People open with what they came for, in any language.
     opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}

@@ -35,6 +35,8 @@ class Budget:
     summary_cost: TextCost
     exchange_bytes: Callable[[Exchange], int] = attrgetter("wire_bytes")
     chars_per_unit: int = 1
+    is_filled: bool = False
+    """True for a reader that records its cut, and has left room for the turns to come."""
 
     def cost(self, exchange: Exchange) -> int:
         """An exchange takes at least its share of the response, so that what fits the budget can also be sent."""
@@ -88,9 +90,9 @@ def fit(tail: Tail, budget: Budget) -> Fitted:
 
     spare = budget.total - room
     # Half of what is spare stays free for the turns to come.
-    target = [cut for cut in cuts if cut.kept_cost <= spare // 2 or cut is cuts[0]][-1]
+    target = [cut for cut in cuts if cut.kept_cost <= (spare if budget.is_filled else spare // 2) or cut is cuts[0]][-1]
     due = DueSummary(tail.session, budget, _earlier_summary(tail, target, budget), target.through_seq)
-    cut = _steady_cut(cuts, spare)
+    cut = target if budget.is_filled else _steady_cut(cuts, spare)
     earlier = due.earlier if due.earlier and due.earlier.through_seq <= cut.through_seq else None
     room = min(room, MAX_SUMMARY_CHARS // budget.chars_per_unit)
     content = extract(tail.storage, tail.session, cut.through_seq, earlier, room, budget.summary_cost)

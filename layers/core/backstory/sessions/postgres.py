@@ -71,9 +71,23 @@ class PostgresSessions:
         return [SessionOverview(**row) for row in rows]
 
     def messages(
-        self, session: Session, after: int, through: int, limit: int, *, newest_first: bool = False
+        self,
+        session: Session,
+        after: int,
+        through: int,
+        limit: int,
+        *,
+        newest_first: bool = False,
+        stubs_through: int = 0,
     ) -> list[Message]:
-        return reading.in_range(connection(), session, after, through, limit, newest_first=newest_first)
+        span = session, after, through, limit
+        return reading.in_range(connection(), *span, newest_first=newest_first, stubs_through=stubs_through)
+
+    def messages_at(self, session: Session, seqs: Sequence[int]) -> list[Message]:
+        return reading.at(connection(), session, seqs)
+
+    def questions(self, session: Session, through: int, limit: int) -> list[Message]:
+        return reading.questions(connection(), session, through, limit)
 
     def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
         return reading.salient(connection(), session, after, through, each)

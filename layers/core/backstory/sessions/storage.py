@@ -18,8 +18,22 @@ class SessionParts(Protocol):
     """Ranges are `after < seq <= through`. A list of messages may stop early, once it holds more than a response."""
 
     def messages(
-        self, session: Session, after: int, through: int, limit: int, *, newest_first: bool = False
-    ) -> list[Message]: ...
+        self,
+        session: Session,
+        after: int,
+        through: int,
+        limit: int,
+        *,
+        newest_first: bool = False,
+        stubs_through: int = 0,
+    ) -> list[Message]:
+        """Through `stubs_through`, a large tool result may be given as its `stored_stub`."""
+
+    def messages_at(self, session: Session, seqs: Sequence[int]) -> list[Message]:
+        """Oldest first. A large tool result may be given as its stub."""
+
+    def questions(self, session: Session, through: int, limit: int) -> list[Message]:
+        """The history's messages of the role `user`, newest first."""
 
     def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
         """Of each level of salience above zero, the oldest `each` and the newest `each`, in any order."""

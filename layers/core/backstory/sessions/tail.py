@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from backstory.base.paging import wire_size
@@ -38,16 +38,57 @@ class Exchange:
 
 
 class Tail:
-    def __init__(self, storage: SessionParts, session: Session, newest: Sequence[Message] = ()) -> None:
-        """`newest` is its first page, newest first, if that has been read."""
-        self.storage, self.session = storage, session
+    def __init__(
+        self,
+        storage: SessionParts,
+        session: Session,
+        newest: Sequence[Message] = (),
+        read_after: int | None = None,
+        *,
+        hidden: Sequence[tuple[int, int]] = (),
+    ) -> None:
+        """`newest` are all of the messages after `read_after`, newest first. It passes over the `hidden` runs."""
+        self.storage, self.session, self.hidden = storage, session, list(hidden)
+        self.stubs_through = 0
+        self._unread_through = session.last_seq if read_after is None else read_after
         self._messages: list[Message] = []
         self._bytes_through = [0]
         self._calls_at: defaultdict[str, list[int]] = defaultdict(list)
         self._exchanges: list[Exchange] = []
         self._grouped = 0
         self._add(newest)
-        self._exhausted = len(newest) >= session.message_count
+
+    def after(self, cut: int) -> "Tail":
+        """The part after a message, which reads nothing before that."""
+        session = replace(self.session, cleared_through_seq=max(cut, self.session.cleared_through_seq))
+        read = [message for message in self._messages if message.seq > cut]
+        part = Tail(self.storage, session, read, self._unread_through, hidden=self.hidden)
+        part.stubs_through = self.stubs_through
+        return part
+
+    def only(self, messages: Iterable[Message]) -> "Tail":
+        """Just these, as if there were none between them."""
+        newest_first = sorted(messages, key=lambda message: -message.seq)
+        return Tail(self.storage, self.session, newest_first, 0, hidden=self.hidden)
+
+    def last(self) -> Message | None:
+        return self._at(0)
+
+    def shows(self, seq: int) -> bool:
+        return self._hidden_run(seq) is None
+
+    def read_stubs(self) -> None:
+        """The messages that have yet to be read will not be shown whole."""
+        self.stubs_through = max(self.stubs_through, self._unread_through)
+
+    def _hidden_run(self, seq: int) -> tuple[int, int] | None:
+        place = bisect_right(self.hidden, seq, key=lambda run: run[0])
+        return self.hidden[place - 1] if place and seq <= self.hidden[place - 1][1] else None
+
+    @property
+    def _exhausted(self) -> bool:
+        is_read = self._unread_through <= self.session.cleared_through_seq
+        return is_read or len(self._messages) >= self.session.message_count
 
     def __iter__(self) -> Iterator[Exchange]:
         """Newest first."""
@@ -112,14 +153,16 @@ class Tail:
         return self._messages[index] if index < len(self._messages) else None
 
     def _load_page(self) -> None:
-        through = self._messages[-1].seq - 1 if self._messages else self.session.last_seq
         limit = min(_FIRST_PAGE + len(self._messages), _LARGEST_PAGE)
-        page = self.storage.messages(self.session, self.session.cleared_through_seq, through, limit, newest_first=True)
+        span = self.session.cleared_through_seq, self._unread_through
+        page = self.storage.messages(self.session, *span, limit, newest_first=True, stubs_through=self.stubs_through)
+        self._unread_through = page[-1].seq - 1 if page else 0
         self._add(page)
-        self._exhausted = not page or len(self._messages) >= self.session.message_count
 
     def _add(self, page: Sequence[Message]) -> None:
-        for message in page:
+        if run := self._hidden_run(self._unread_through):
+            self._unread_through = run[0] - 1
+        for message in (message for message in page if self.shows(message.seq)):
             for call_id in message.reading.call_ids:
                 self._calls_at[call_id].append(len(self._messages))
             self._bytes_through.append(self._bytes_through[-1] + message.size_bytes)

@@ -9,6 +9,7 @@ from backstory.history import sessions
 from backstory.kinds.erasing import SESSION_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.namespaces.actors import Actor
+from backstory.prompts import withdrawal
 from backstory.summaries import records
 from backstory.summaries.models import texts_of_handoff
 
@@ -59,6 +60,7 @@ def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[obje
     ):
         gone = erasure.rows(f"DELETE FROM backstory.{table} WHERE {condition} RETURNING session_key, {text}", ids)
         sessions.revise(erasure.conn, {row["session_key"] for row in gone})
+        withdrawal.of_sessions(erasure.conn, erasure.actor.key, {row["session_key"]: 0 for row in gone}, is_shown=False)
         erasure.values += (row[text] for row in gone)
         erasure.deleted.summaries += len(gone)
 

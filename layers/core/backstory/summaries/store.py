@@ -4,14 +4,10 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
-from backstory.base.scope import Scope
 from backstory.db.connection import Connection
-from backstory.db.trips import Trips, ask
 from backstory.history import sessions
 from backstory.history.models import Session
 from backstory.summaries.models import Handoff, Summary
-
-LATEST = 8
 
 _SUMMARIES = """
 SELECT id, through_seq, message_count, budget_chars, content, model FROM backstory.compactions
@@ -19,14 +15,6 @@ WHERE session_key = %(key)s AND after_seq = %(cleared_through_seq)s
   AND through_seq > %(after)s AND through_seq <= %(through)s AND budget_chars >= %(min_budget)s
 ORDER BY through_seq DESC, budget_chars DESC
 LIMIT %(limit)s
-"""
-
-_LATEST = f"""
-SELECT latest.* FROM (SELECT key, cleared_through_seq FROM {sessions.BY_NAME}) AS s, LATERAL (
-    SELECT id, through_seq, message_count, budget_chars, content, model FROM backstory.compactions
-    WHERE session_key = s.key AND after_seq = s.cleared_through_seq
-    ORDER BY through_seq DESC, budget_chars DESC
-    LIMIT {LATEST}) AS latest
 """
 
 INSERT_SUMMARY = """
@@ -52,11 +40,6 @@ def summaries(
 ) -> list[Summary]:
     wanted = {"after": after, "through": through, "min_budget": min_budget, "limit": limit}
     return [Summary(**row) for row in conn.execute(_SUMMARIES, vars(session) | wanted)]
-
-
-def latest(scope: Scope, session_id: str) -> Trips[list[Summary]]:
-    """Those that reach furthest, in the order of `summaries`. Send it together with something that finds the actor."""
-    return [Summary(**row) for row in (yield from ask(_LATEST, sessions.names_of(scope, session_id)))]
 
 
 def add_summary(conn: Connection, actor_key: int, session: Session, summary: Summary, replacing: UUID | None) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import starmap
+from itertools import dropwhile, starmap
 
 from backstory.base import exact_json
 from backstory.turns.formats import openai
@@ -20,8 +20,8 @@ Kinds = tuple[type[Media | Native], ...]
 _Answers = dict[tuple[int, str | None], Result]
 
 
-def steps_of(turns: Sequence[Reading], *, any_erased: bool = False) -> tuple[list[Step], set[str]]:
-    """Also says what had to be left out."""
+def steps_of(turns: Sequence[Reading], *, detach: bool = False) -> tuple[list[Step], set[str]]:
+    """Also says what had to be left out. With `detach`, Responses items lose the ids that tie them together."""
     answers, omitted = _answers(turns)
     steps: list[Step] = []
     is_open = False
@@ -43,10 +43,16 @@ def steps_of(turns: Sequence[Reading], *, any_erased: bool = False) -> tuple[lis
                 steps.append(Step(role, [], _name(turn.name), turn.is_plain))
                 is_open = True
             steps[-1].parts.append(part)
-    if any_erased or _UNANSWERED in omitted or not openai.is_whole(steps):
+    if detach or _UNANSWERED in omitted or not openai.is_whole(steps):
         steps = _detached(steps)
-    led_on = [step for step in steps if not all(map(is_reasoning, step.parts))]
-    return led_on, omitted | ({REASONING} if len(led_on) < len(steps) else set())
+    led_on = [replace(step, parts=parts) for step in steps if (parts := _without_dangling_reasoning(step))]
+    is_whole = sum(len(step.parts) for step in led_on) == sum(len(step.parts) for step in steps)
+    return led_on, omitted | (set() if is_whole else {REASONING})
+
+
+def _without_dangling_reasoning(step: Step) -> list[Content | Call]:
+    """Reasoning that led to nothing which is shown, such as an unanswered call. The APIs refuse it."""
+    return list(dropwhile(is_reasoning, reversed(step.parts)))[::-1]
 
 
 def shortened(steps: list[Step], clip: Callable[[str], str], keep: Kinds) -> list[Step]:

@@ -14,6 +14,7 @@ _START_CHARS, _END_CHARS, _END_CHARS_OF_A_FAILURE = 60, 60, 400
 # A shorter text would gain little, since the stub says what is missing.
 _LEAST_LEFT_OUT = 120
 _LEAST_STORED_CHARS = 2000
+_FAILURE_REACH = 200
 # Most formats have no flag for a failed call.
 _FAILURE = re.compile(r"(?i)\b\w*(?:error|exception|failed|failure|fatal|traceback|denied)\b")
 
@@ -36,6 +37,11 @@ def stored_stub(reading: Reading) -> Turn | None:
     if len(short) < len(reading.parts) or sum(map(_size, reading.results)) < _LEAST_STORED_CHARS:
         return None
     return {"role": "user", "content": [AnthropicWriter().result(result, "") for result in short]}
+
+
+def has_failed(result: Result) -> bool:
+    texts = [part.text for part in result.content if isinstance(part, Text)] or [""]
+    return result.is_error or bool(_FAILURE.search(f"{texts[0][:_START_CHARS]}\n{texts[-1][-_FAILURE_REACH:]}"))
 
 
 def _size(result: Result) -> int:
@@ -62,8 +68,7 @@ def _short(part: Part) -> Part:
 
 def _short_result(result: Result) -> Result:
     text = "\n".join(filter(None, map(stand_in, result.content)))
-    has_failed = result.is_error or _FAILURE.search(text[:_START_CHARS] + "\n" + text[-_END_CHARS_OF_A_FAILURE // 2 :])
-    short = _excerpt(text, _END_CHARS_OF_A_FAILURE if has_failed else _END_CHARS)
+    short = _excerpt(text, _END_CHARS_OF_A_FAILURE if has_failed(result) else _END_CHARS)
     if short == text and all(isinstance(part, Text) for part in result.content):
         return result
     return Result(result.call_id, [Text(short)], result.is_error)

@@ -44,29 +44,24 @@ def longest_opening(to: Format) -> list[Step]:
     return [_OPENING] if WRITERS[to].opens_with_user else []
 
 
-def prompt(steps: Sequence[Step], recalled: str, to: Format) -> tuple[str | list[Block] | None, list[Turn]]:
-    """The API's `system`, if it has one, and its messages.
+def prompt(steps: Sequence[Step], to: Format) -> tuple[str | list[Block] | None, list[Turn], set[str]]:
+    """The API's `system`, if it has one, its messages, and what it has no place for.
 
-    Many models take only one system message, at the start, so all system steps are joined there. `recalled` changes
-    with every question, so it goes into the last of the user's steps.
+    Many models take only one system message, at the start, so all system steps are joined there, each text once.
     """
     writer = WRITERS[to]()
     instructions = [step for step in steps if step.role in SYSTEM_ROLES]
     spoken = [step for step in steps if step.role not in SYSTEM_ROLES]
-    texts = [writer.plain(step.content) for step in instructions]
-    asked = [index for index, step in enumerate(spoken) if step.role == "user"]
-    if not asked:
-        texts.append(recalled)
-    elif recalled:
-        spoken[asked[-1]] = replace(spoken[asked[-1]], parts=[Text(recalled), *spoken[asked[-1]].parts])
+    texts = dict.fromkeys(writer.plain(step.content) for step in instructions)
     if writer.needs_unique_ids:
         spoken = _with_unique_ids(spoken)
-    messages = writer.joined(draft(spoken, to)[0])
+    drafted, omitted = draft(spoken, to)
+    messages = writer.joined(drafted)
     text = sendable("\n\n".join(filter(None, texts)))
     system = writer.system(text)
     if system is None and text:
         messages.insert(0, {"role": instructions[0].role if instructions else "system", "content": text})
-    return system, messages
+    return system, messages, omitted | writer.omitted
 
 
 def sendable(value: Any) -> Any:

@@ -35,9 +35,13 @@ CREATE TABLE backstory.merged_actors (
     namespace_key bigint NOT NULL REFERENCES backstory.namespaces ON DELETE CASCADE,
     source_hash bytea NOT NULL,
     into_hash bytea NOT NULL,
+    -- The keys of their barriers.
+    source_seal bytea NOT NULL,
+    into_seal bytea NOT NULL,
     PRIMARY KEY (namespace_key, source_hash, into_hash)
 );
 CREATE INDEX ON backstory.merged_actors (namespace_key, into_hash);
+ALTER TABLE backstory.merged_actors ALTER source_seal SET STATISTICS 0, ALTER into_seal SET STATISTICS 0;
 
 -- A large tool result as a prompt shows it once it is old, so that the whole need not be read. Older rows have none.
 ALTER TABLE backstory.messages ADD COLUMN stub json;

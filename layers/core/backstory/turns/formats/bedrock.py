@@ -38,6 +38,7 @@ _MEDIA_TYPES = {
     "audio": {"mp3": "audio/mpeg", "wav": "audio/wav", "flac": "audio/flac", "ogg": "audio/ogg", "aac": "audio/aac"},
 }
 _FORMAT_OF = {name: (field, format_) for field, types in _MEDIA_TYPES.items() for format_, name in types.items()}
+_MOST_DOCUMENTS = 5
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9()\[\]-]+")
 
 
@@ -139,9 +140,14 @@ class BedrockWriter(Writer):
         return [self.text(text)] if text else []
 
     def joined(self, messages: list[Turn]) -> list[Turn]:
+        blocks = list(_documents([block for message in messages for block in message["content"]]))
+        for block in blocks[:-_MOST_DOCUMENTS]:
+            self.omitted.add(f"all but the newest {_MOST_DOCUMENTS} documents")
+            block.clear()
+            block["text"] = "[omitted]"
         # The API refuses two documents with one name.
         names: set[str] = set()
-        for number, document in enumerate(_documents([block for message in messages for block in message["content"]])):
+        for number, document in enumerate(block["document"] for block in blocks[-_MOST_DOCUMENTS:]):
             while (name := string(document.get("name"))) in names:
                 document["name"] = f"{name} ({number + 1})"
             names.add(name)
@@ -151,7 +157,7 @@ class BedrockWriter(Writer):
 def _documents(blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
         match block:
-            case {"document": dict(document)}:
-                yield document
+            case {"document": dict()}:
+                yield block
             case {"toolResult": {"content": list(content)}}:
                 yield from _documents(content)

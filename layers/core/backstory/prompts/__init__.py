@@ -1,0 +1,1 @@
+"""The record of what `context` put into prompts."""

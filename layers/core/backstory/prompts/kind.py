@@ -1,0 +1,66 @@
+"""Recorded prompts as a kind of data. They are not exported, so a restored session opens a new epoch."""
+
+from backstory.db.connection import Connection
+from backstory.db.lookups import ACTOR, by_ids
+from backstory.db.tables import Table
+from backstory.kinds.erasing import SESSION_IN_SCOPE, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.kinds.merging import Merge
+from backstory.namespaces.actors import Actor
+from backstory.prompts import withdrawal
+
+_ROWS = 200
+
+# A memory's lines go with the memory. Others may hold what is stored nowhere else, such as an entry's earlier value.
+_NEXT = f"""
+SELECT ARRAY[l.prompt_key, l.position] AS place, l.body
+FROM backstory.prompt_lines l JOIN backstory.prompts p ON p.key = l.prompt_key
+     JOIN backstory.sessions s ON s.key = p.session_key
+WHERE l.actor_key = {ACTOR} AND l.memory_id IS NULL AND ARRAY[l.prompt_key, l.position] > %(after)s::bigint[]
+  AND {SESSION_IN_SCOPE}
+ORDER BY place
+LIMIT {_ROWS}
+"""
+_SELECTED = "(prompt_key, position) IN (SELECT * FROM unnest(%(prompts)s::bigint[], %(positions)s::integer[]))"
+
+_LEAVING = f"SELECT session_key, array_agg(seq) AS seqs FROM {by_ids('messages')} AS m WHERE seq > 0 GROUP BY 1"
+# What was recalled for a message tells what the message was about.
+_RECALLED_FOR = """
+prompt_key = ANY(ARRAY(SELECT key FROM backstory.prompts WHERE session_key = %(session)s AND through_seq >= %(first)s))
+AND (backstory.comparable(body) ->> 'anchor')::integer = ANY(%(seqs)s::integer[])
+"""
+
+_IN_OTHERS_PROMPTS = f"""
+actor_key = {ACTOR} AND (entry_key = ANY(%(renamed)s::text[])
+                         OR (SELECT actor_key FROM backstory.prompts WHERE key = prompt_key) <> l.actor_key)
+"""
+
+
+class PromptKind(Kind):
+    name = "prompts"
+    tables = (Table("prompt_lines", 5000), Table("prompts", 500))
+
+    def find_text(self, scan: Scan, after: list[int] | None) -> tuple[Selection, list[int] | None]:
+        rows = scan.rows(_NEXT, after=after or [])
+        holding = [tuple(row["place"]) for row in rows if scan.finds([row["body"]["label"], row["body"]["value"]])]
+        return Selection.of(self.name, holding), rows[-1]["place"] if len(rows) == _ROWS else None
+
+    def erase(self, erasure: Erasure) -> None:
+        """The owners of memories, profile entries and summaries withdraw those lines themselves."""
+        conn, actor_key, selection = erasure.conn, erasure.actor.key, erasure.selection
+        if places := selection.items[self.name]:
+            prompts, positions = map(list, zip(*places, strict=True))
+            withdrawal.where(conn, actor_key, _SELECTED, prompts=prompts, positions=positions)
+        leaving = {row["session_key"]: row["seqs"] for row in erasure.rows(_LEAVING, selection.all_messages)}
+        first_seqs = {key: min(seqs) for key, seqs in leaving.items()} | dict.fromkeys(selection.session_keys, 0)
+        withdrawal.of_sessions(conn, actor_key, first_seqs, is_shown=True)
+        for key, seqs in leaving.items():
+            withdrawal.where(conn, actor_key, _RECALLED_FOR, session=key, first=min(seqs), seqs=seqs)
+
+    def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:
+        withdrawal.of_sessions(conn, actor.key, {session_key: first_seq}, is_shown=True)
+
+    def settle_clashes(self, merge: Merge) -> None:
+        """Whoever included the source loses its lines, since that id no longer has the data."""
+        renamed = [each.old for each in merge.renamed if each.kind == "profile_key"]
+        withdrawal.where(merge.conn, merge.source.key, _IN_OTHERS_PROMPTS, renamed=renamed)

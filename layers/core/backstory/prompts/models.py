@@ -1,0 +1,88 @@
+"""A recorded prompt: how it showed its session, and the lines that it quoted."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+from uuid import UUID
+
+from pydantic import BaseModel
+
+WHOLE_SESSION = 2**31 - 1
+"""The `source_seq` of a line from a handoff."""
+
+BlockName = Literal["profile", "standing", "summary", "memories", "last_session", "left_out", "request"]
+
+
+class Clip(NamedTuple):
+    """How an exchange that was too large was shortened."""
+
+    chars: int
+    """Left of each text."""
+    kinds_dropped: int
+    """0 keeps its media and reasoning, 1 only its reasoning, and 2 neither."""
+    steps_dropped: int
+
+
+class Layout(BaseModel):
+    """Each number is a seq. Within an epoch, only `asked_at`, `clips` and `unreasoned` change."""
+
+    opened_at: int = 0
+    """The epoch's first prompt, whose lines are the head."""
+    instructions: list[int] = []
+    cut: int = 0
+    """Of the messages through this one, only the instructions and those in `kept` are shown."""
+    kept: list[int] = []
+    stubs_through: int = 0
+    clips: dict[int, Clip] = {}
+    """By the last message of the exchange."""
+    hidden: list[tuple[int, int]] = []
+    """The first and last of each run of messages that the application's history does not hold."""
+    reasoning_after: int = 0
+    """Reasoning that is bound to its prefix is shown only after this message, and not for those in `unreasoned`."""
+    unreasoned: list[int] = []
+    recalled_from: int = 0
+    """The first prompt whose recalled lines are still shown."""
+    asked_at: int = 0
+    """The last prompt that searched."""
+    profile_tokens: int = 0
+    """The profile's room."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    block: BlockName
+    label: str = ""
+    value: Any
+    tokens: int = 0
+    is_inserted: bool = True
+    anchor: int | None = None
+    """The message that it is joined to. None for the head."""
+    rank: int | None = None
+    """Its place among the memories that bear on the request, if it is one."""
+    reason: str | None = None
+    score: float | None = None
+    owner: str | None = None
+    """The included actor whose text it is."""
+
+    actor_key: int
+    memory_id: UUID | None = None
+    entry_key: str | None = None
+    session_key: int | None = None
+    """The session whose messages or profile entry it was made from."""
+    source_seq: int | None = None
+
+    through_seq: int = 0
+    """Of its prompt."""
+
+
+@dataclass(frozen=True)
+class Record:
+    through_seq: int
+    epoch: int
+    settings: dict[str, Any]
+    layout: Layout
+    recent_tokens: int
+    digest: bytes | None
+    """None if its epoch has ended."""
+    block_count: int
+    created_at: datetime | None = None
