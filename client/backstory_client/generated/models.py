@@ -86,6 +86,37 @@ class ActorActivity(Model):
     last_activity_at: datetime
 
 
+class Change(Model):
+    """The name of a session, document or profile entry is null once that has been erased."""
+
+    number: int
+    """Its place in the namespace's feed. Numbers rise, and some are left out."""
+    cursor: str
+    """Goes on after this change."""
+    type: str
+    """Such as `fact.learnt`. Pass over a type that you do not know."""
+    at: datetime
+    namespace: str
+    actor_id: str | None
+    """Null for an actor that is gone."""
+    actor_hash: str | None
+    """As in the audit log. `actor.erased` names its actor only by this."""
+    memory_ids: list[str]
+    message_ids: list[str]
+    event_id: str | None
+    session_id: str | None
+    document_id: str | None
+    entry_id: str | None
+    """A profile entry's, from when it is first set until it is deleted."""
+    key: str | None
+    """A profile entry's."""
+    source_actor_id: str | None
+    """The actor that was merged into this one."""
+    source_actor_hash: str | None
+    deletion_id: str | None
+    """The audit log's entry for an erased actor or namespace."""
+
+
 class ContextMemory(Model):
     """All that this request needs besides the session's turns, for messages of your own. Either may be empty."""
 
@@ -406,37 +437,6 @@ class SummaryRecord(Model):
     budget_chars: int
 
 
-class BackstoryFeedModelsChange(Model):
-    """The name of a session, document or profile entry is null once that has been erased."""
-
-    number: int
-    """Its place in the namespace's feed. Numbers rise, and some are left out."""
-    cursor: str
-    """Goes on after this change."""
-    type: str
-    """Such as `fact.learnt`. Pass over a type that you do not know."""
-    at: datetime
-    namespace: str
-    actor_id: str | None
-    """Null for an actor that is gone."""
-    actor_hash: str | None
-    """As in the audit log. `actor.erased` names its actor only by this."""
-    memory_ids: list[str]
-    message_ids: list[str]
-    event_id: str | None
-    session_id: str | None
-    document_id: str | None
-    entry_id: str | None
-    """A profile entry's, from when it is first set until it is deleted."""
-    key: str | None
-    """A profile entry's."""
-    source_actor_id: str | None
-    """The actor that was merged into this one."""
-    source_actor_hash: str | None
-    deletion_id: str | None
-    """The audit log's entry for an erased actor or namespace."""
-
-
 class Auth(Model):
     """Lets callers in with a JWT, each bound to one actor."""
 
@@ -460,6 +460,17 @@ class DeletionScope(Model):
     one_agent: bool
     since: datetime | None
     before: datetime | None
+
+
+class Edit(Model):
+    """To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor."""
+
+    start: int
+    stop: int
+    turns: list[dict[str, Any]] = []
+    """They take their place, in `format`."""
+    prepend: str | None = None
+    """If set, the one turn stays, with this text at its start."""
 
 
 class Extraction(Model):
@@ -500,17 +511,6 @@ class Usage(Model):
     output_tokens: int
 
 
-class BackstoryContextModelsChange(Model):
-    """To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor."""
-
-    start: int
-    stop: int
-    turns: list[dict[str, Any]] = []
-    """They take their place, in `format`."""
-    prepend: str | None = None
-    """If set, the one turn stays, with this text at its start."""
-
-
 class Mark(Model):
     quote: str | None
     """Null for the whole memory."""
@@ -544,7 +544,7 @@ class AddResponse(Model):
 
 
 class ChangePage(Model):
-    changes: list[BackstoryFeedModelsChange]
+    changes: list[Change]
     """Oldest first."""
     next_cursor: str
     """Never null. Come back with it for later changes."""
@@ -716,7 +716,7 @@ class Changes(Model):
     """Add it to the end of your system prompt."""
     instructions: str
     """The system turns that open the session, unless the history has them."""
-    edits: list[BackstoryContextModelsChange]
+    edits: list[Edit]
     """In order. Any turn that none of them names stays as it is."""
 
 

@@ -84,9 +84,39 @@ export interface components {
             /** @description A claim that lists more of them. */
             include_claim?: string | null;
         };
+        /** @description The name of a session, document or profile entry is null once that has been erased. */
+        Change: {
+            /** @description Its place in the namespace's feed. Numbers rise, and some are left out. */
+            number: number;
+            /** @description Goes on after this change. */
+            cursor: string;
+            /** @description Such as `fact.learnt`. Pass over a type that you do not know. */
+            type: string;
+            /** Format: date-time */
+            at: string;
+            namespace: string;
+            /** @description Null for an actor that is gone. */
+            actor_id: string | null;
+            /** @description As in the audit log. `actor.erased` names its actor only by this. */
+            actor_hash: string | null;
+            memory_ids: string[];
+            message_ids: string[];
+            event_id: string | null;
+            session_id: string | null;
+            document_id: string | null;
+            /** @description A profile entry's, from when it is first set until it is deleted. */
+            entry_id: string | null;
+            /** @description A profile entry's. */
+            key: string | null;
+            /** @description The actor that was merged into this one. */
+            source_actor_id: string | null;
+            source_actor_hash: string | null;
+            /** @description The audit log's entry for an erased actor or namespace. */
+            deletion_id: string | null;
+        };
         ChangePage: {
             /** @description Oldest first. */
-            changes: components["schemas"]["backstory__feed__models__Change"][];
+            changes: components["schemas"]["Change"][];
             /** @description Never null. Come back with it for later changes. */
             next_cursor: string;
             /** @description False once the reader has caught up. */
@@ -98,7 +128,7 @@ export interface components {
             /** @description The system turns that open the session, unless the history has them. */
             instructions: string;
             /** @description In order. Any turn that none of them names stays as it is. */
-            edits: components["schemas"]["backstory__context__models__Change"][];
+            edits: components["schemas"]["Edit"][];
         };
         Config: {
             model_spec?: components["schemas"]["ModelSpec"];
@@ -469,6 +499,20 @@ export interface components {
             actor_id?: string | null;
             /** @example refunds */
             document_id: string;
+        };
+        /** @description To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor. */
+        Edit: {
+            start: number;
+            stop: number;
+            /**
+             * @description They take their place, in `format`.
+             * @default []
+             */
+            turns: {
+                [key: string]: any;
+            }[];
+            /** @description If set, the one turn stays, with this text at its start. */
+            prepend: string | null;
         };
         EndedStatement: {
             /** @description The words of the turn that it is about. */
@@ -1755,50 +1799,6 @@ export interface components {
             /** @description Oldest day first. */
             usage: components["schemas"]["DailyUsage"][];
         };
-        /** @description To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor. */
-        backstory__context__models__Change: {
-            start: number;
-            stop: number;
-            /**
-             * @description They take their place, in `format`.
-             * @default []
-             */
-            turns: {
-                [key: string]: any;
-            }[];
-            /** @description If set, the one turn stays, with this text at its start. */
-            prepend: string | null;
-        };
-        /** @description The name of a session, document or profile entry is null once that has been erased. */
-        backstory__feed__models__Change: {
-            /** @description Its place in the namespace's feed. Numbers rise, and some are left out. */
-            number: number;
-            /** @description Goes on after this change. */
-            cursor: string;
-            /** @description Such as `fact.learnt`. Pass over a type that you do not know. */
-            type: string;
-            /** Format: date-time */
-            at: string;
-            namespace: string;
-            /** @description Null for an actor that is gone. */
-            actor_id: string | null;
-            /** @description As in the audit log. `actor.erased` names its actor only by this. */
-            actor_hash: string | null;
-            memory_ids: string[];
-            message_ids: string[];
-            event_id: string | null;
-            session_id: string | null;
-            document_id: string | null;
-            /** @description A profile entry's, from when it is first set until it is deleted. */
-            entry_id: string | null;
-            /** @description A profile entry's. */
-            key: string | null;
-            /** @description The actor that was merged into this one. */
-            source_actor_id: string | null;
-            source_actor_hash: string | null;
-            /** @description The audit log's entry for an erased actor or namespace. */
-            deletion_id: string | null;
-        };
     };
     responses: never;
     parameters: never;
@@ -1811,6 +1811,7 @@ export type ActorPage = components['schemas']['ActorPage'];
 export type AddRequest = components['schemas']['AddRequest'];
 export type AddResponse = components['schemas']['AddResponse'];
 export type Auth = components['schemas']['Auth'];
+export type Change = components['schemas']['Change'];
 export type ChangePage = components['schemas']['ChangePage'];
 export type Changes = components['schemas']['Changes'];
 export type Config = components['schemas']['Config'];
@@ -1834,6 +1835,7 @@ export type Document = components['schemas']['Document'];
 export type DocumentOverview = components['schemas']['DocumentOverview'];
 export type DocumentPage = components['schemas']['DocumentPage'];
 export type DocumentRequest = components['schemas']['DocumentRequest'];
+export type Edit = components['schemas']['Edit'];
 export type EndedStatement = components['schemas']['EndedStatement'];
 export type Event = components['schemas']['Event'];
 export type EventPage = components['schemas']['EventPage'];
@@ -1931,7 +1933,5 @@ export type UpdateNamespaceRequest = components['schemas']['UpdateNamespaceReque
 export type Usage = components['schemas']['Usage'];
 export type UsageRequest = components['schemas']['UsageRequest'];
 export type UsageResponse = components['schemas']['UsageResponse'];
-export type BackstoryContextModelsChange = components['schemas']['backstory__context__models__Change'];
-export type BackstoryFeedModelsChange = components['schemas']['backstory__feed__models__Change'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from itertools import takewhile
 
-from backstory.context.models import Change, Changes
+from backstory.context.models import Changes, Edit
 from backstory.context.prompt import Prompt
 from backstory.context.transcript import Written
 from backstory.history.models import Message
@@ -40,9 +40,9 @@ def changes_for(prompt: Prompt, places: Places) -> Changes:
     edits, start = [], 0
     for index, (turns, text) in sorted(staying.items(), key=lambda item: item[0]):
         if turns or start < index:
-            edits.append(Change(start=start, stop=index, turns=turns))
+            edits.append(Edit(start=start, stop=index, turns=turns))
         if text:
-            edits.append(Change(start=index, stop=index + 1, prepend=writing.sendable(text)))
+            edits.append(Edit(start=index, stop=index + 1, prepend=writing.sendable(text)))
         start = index + 1
     instructions = [one.reading.spoken for one in prompt.instructions.messages if held.index(one.seq) is None]
     texts = writing.sendable([prompt.head, "\n\n".join(instructions)])

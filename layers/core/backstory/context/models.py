@@ -126,7 +126,7 @@ class LeftOut(Model):
     cause: str = Field(description="There was `no_room` for it, it is a `weak_match`, or it was `retracted`.")
 
 
-class Change(Model):
+class Edit(Model):
     """To the turns of the history from `start` up to `stop`, counted from its first, with those of any cursor."""
 
     start: int
@@ -138,7 +138,7 @@ class Change(Model):
 class Changes(Model):
     system: str = Field(description="Add it to the end of your system prompt.")
     instructions: str = Field(description="The system turns that open the session, unless the history has them.")
-    edits: list[Change] = Field(description="In order. Any turn that none of them names stays as it is.")
+    edits: list[Edit] = Field(description="In order. Any turn that none of them names stays as it is.")
 
 
 class PromptFields(Model):
