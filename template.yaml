@@ -694,6 +694,22 @@ Resources:
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/search}}
 
+  SearchActorsFunction:
+    Type: AWS::Serverless::Function
+    DependsOn: Migration
+    Properties:
+      CodeUri: functions/search_actors/
+      Role: !GetAtt Roles.Outputs.Provider
+      Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
+      MemorySize: 1769
+      Environment:
+        Variables:
+          BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
+          BACKSTORY_MODEL_DIR: /opt/model
+          BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.ReaderUrl, !GetAtt Express.Outputs.Url]
+      Events:
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/search_actors}}
+
   ListMemoriesFunction:
     Type: AWS::Serverless::Function
     DependsOn: Migration

@@ -11,6 +11,7 @@ class Identity(BaseModel):
     namespace: str | None = Field(description="Null for the admin key.")
     actor_id: str | None = Field(description="Null unless the key is bound to an actor.")
     may_include: list[str] = Field(description="The other actors that a bound key may name in `include`.")
+    may_search_actors: bool
 
 
 @operation("whoami", needs=Access.READ)
@@ -22,4 +23,5 @@ def handler(request: Request, caller: Caller) -> Identity:
         namespace=caller.namespace,
         actor_id=caller.actor_id,
         may_include=sorted(caller.may_include),
+        may_search_actors=caller.may_search_actors or caller.access is Access.ADMIN,
     )

@@ -74,3 +74,10 @@ def test_usage_is_listed_and_added_up(cli, model):
     assert model.name in shown.stdout and "1 input tokens" in shown.stderr
     assert cli("usage", "-n", name, "--json")["usage"][0]["calls"] == 1
     assert "No usage" in cli("usage", "-n", name, "--until", "2020-01-01").stdout
+
+
+def test_staff_search_every_actor_with_a_key_made_for_it(cli):
+    cli("add", "My kettle leaks.", "--actor", "ada")
+    key = cli("keys", "create", "--role", "read", "--may-search-actors").stdout.strip()
+    assert "ada" in cli("search", "kettle", "--all-actors", "--api-key", key).stdout
+    cli("search", "kettle", "--all-actors", "--actor", "ada", exits=2)

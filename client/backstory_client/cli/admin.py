@@ -135,10 +135,17 @@ def create_key(
     may_include: Annotated[
         list[str] | None, typer.Option(help="An actor that a bound key may name in --include. May be repeated.")
     ] = None,
+    may_search_actors: Annotated[bool, typer.Option("--may-search-actors", help="Allow search --all-actors.")] = False,
     expires: Annotated[str | None, typer.Option(help="An ISO 8601 time.")] = None,
 ) -> None:
     """Create a key. Standard output gets the key alone."""
-    created = client.create_key(role=role, actor_id=actor, may_include=may_include or None, expires_at=expires)
+    created = client.create_key(
+        role=role,
+        actor_id=actor,
+        may_include=may_include or None,
+        may_search_actors=may_search_actors,
+        expires_at=expires,
+    )
     remark(f"Created the key {created.key_id}. Its secret is shown this once.")
     out.result(created, created.key)
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
@@ -74,6 +75,7 @@ def search(
     query: str,
     actor: Actor = None,
     include: Include = None,
+    all_actors: Annotated[bool, typer.Option("--all-actors", help="Search the whole namespace.")] = False,
     limit: Annotated[int, typer.Option(help="At most this many.")] = 10,
     session: Session = None,
     agent: Agent = None,
@@ -85,10 +87,11 @@ def search(
     min_score: Annotated[float | None, typer.Option(min=0, max=1, help="Leave out weaker results.")] = None,
 ) -> None:
     """Find the memories that best answer a question."""
-    found = client.search(
-        actor_id=actor,
+    if all_actors and (actor is not None or include):
+        raise typer.BadParameter("cannot go with --actor or --include", param_hint="--all-actors")
+    find = client.search_actors if all_actors else partial(client.search, actor_id=actor, include=include or None)
+    found = find(
         query=query,
-        include=include or None,
         limit=limit,
         session_id=session,
         agent_id=agent,
@@ -102,7 +105,7 @@ def search(
     if out.as_json:
         out.result(found, "")
     else:
-        whose = {"Actor": lambda result: result.actor_id} if include else {}
+        whose = {"Actor": lambda result: result.actor_id} if include or all_actors else {}
         out.table("results", found.results, Score=lambda result: f"{result.score:.2f}", **whose, **_MEMORY_COLUMNS)
     for warning in found.warnings:
         remark(f"Warning: {warning.message}")

@@ -36,6 +36,7 @@ class Identity(Model):
     """Null unless the key is bound to an actor."""
     may_include: list[str]
     """The other actors that a bound key may name in `include`."""
+    may_search_actors: bool
 
 
 class ProfileDeleteResponse(Model):
@@ -216,6 +217,7 @@ class Key(Model):
     role: str
     actor_id: str | None
     may_include: list[str]
+    may_search_actors: bool
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None

@@ -114,6 +114,7 @@ class Operations:
         namespace: str | None = None,
         actor_id: str | None = None,
         may_include: Sequence[str] | None = None,
+        may_search_actors: bool = False,
         expires_at: datetime | str | None = None,
     ) -> models.CreatedKey:
         """Create a key for one namespace, or for one actor in it.
@@ -121,6 +122,7 @@ class Operations:
         namespace: The client's own, by default.
         actor_id: Bind the key to this actor alone.
         may_include: Actors that a bound key may name in `include`. It can do nothing else with them.
+        may_search_actors: Let a key that is bound to no actor call `search_actors`.
         """
 
     @operation(repeatable=False)
@@ -563,6 +565,32 @@ class Operations:
 
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
+        since: Only what occurred at or after this time.
+        until: Only what occurred before this time.
+        as_of: The facts that held at this time, and the turns up to it.
+        """
+
+    @operation(repeatable=True)
+    def search_actors(
+        self,
+        *,
+        query: str,
+        namespace: str | None = None,
+        session_id: str | None = None,
+        agent_id: str | None = None,
+        kinds: Sequence[Literal["turn", "fact", "document"]] | None = None,
+        filter: Mapping[str, Any] | None = None,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        limit: int = 10,
+        as_of: datetime | str | None = None,
+        min_score: float | None = None,
+    ) -> models.SearchResponse:
+        """Find the best memories among all of a namespace's actors, at most three of each.
+
+        It needs the admin key, or a key that was made with `may_search_actors`.
+
+        namespace: The client's own, by default.
         since: Only what occurred at or after this time.
         until: Only what occurred before this time.
         as_of: The facts that held at this time, and the turns up to it.

@@ -61,7 +61,10 @@ export class Client extends Operations {
     let cursor = fields.cursor;
     for (;;) {
       const page = await this.listChanges({ ...fields, cursor }, options).catch((error) => {
-        const isOutage = error instanceof ApiError ? error.status === 429 || error.status >= 500 : error instanceof ConnectionFailedError;
+        const isOutage =
+          error instanceof ApiError
+            ? error.status === 429 || error.status >= 500
+            : error instanceof ConnectionFailedError;
         // Before the first answer, the URL is more likely wrong.
         if (!(isOutage && cursor)) throw error;
       });

@@ -50,3 +50,16 @@ def test_a_key_that_belongs_to_a_namespace_need_not_name_it(api):
     assert api.send("status", b"{}").json()["error"]["message"] == "namespace: is required with the admin key"
     schemas = gateway.call_api("GET", "/openapi.json").json()["components"]["schemas"]
     assert "namespace" not in schemas["SearchRequest"]["required"]
+
+
+def test_only_the_admin_key_and_a_key_made_for_it_may_search_actors(api, issuer):
+    api.remember("ada", "My kettle leaks.")
+    staff = api.with_key("read", may_search_actors=True)
+    assert staff.search_actors(query="kettle")["results"] and staff.whoami()["may_search_actors"]
+    assert [key["may_search_actors"] for key in api.list_keys()["keys"]] == [True]
+    token = issuer.caller(issuer.accepted_by(api), may_search_actors=True)
+    for caller in (api.with_key("write"), api.with_key("write", actor_id="ada"), token):
+        assert "may_search_actors" in caller.refused(403, "search_actors", query="kettle")
+    foreign = api.new_namespace().with_key("read", may_search_actors=True)
+    foreign.refused(403, "search_actors", namespace=api.namespace, query="kettle")
+    api.refused(400, "create_key", role="read", actor_id="ada", may_search_actors=True)

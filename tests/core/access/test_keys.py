@@ -29,6 +29,8 @@ def call_route(route, key, namespace, actor_id):
     # MCP takes its scope from headers, and the operations from the body.
     headers |= {"backstory-namespace": namespace, "backstory-actor": actor_id}
     body = {"namespace": namespace, "actor_id": actor_id}
+    if route.path == "/v1/search_actors":
+        body = {"namespace": namespace, "query": "anything"}
     return gateway.call_api(route.method, route.path, headers, json.dumps(body).encode()).status == 403
 
 
@@ -37,7 +39,7 @@ def test_every_route_refuses_keys_and_tokens_that_do_not_reach(route, api, issue
     assert gateway.call_api(route.method, route.path, {}, b"{}").status == 401
     assert call_route(route, "bsk_unknown", api.namespace, "u1")
     foreign = api.new_namespace()
-    assert call_route(route, foreign.with_key("write").key, api.namespace, "u1")
+    assert call_route(route, foreign.with_key("write", may_search_actors=True).key, api.namespace, "u1")
     assert call_route(route, api.with_key("write", actor_id="u2", may_include=["u1"]).key, api.namespace, "u1")
     issuer.accepted_by(foreign, claims={"org": "foreign"})
     issuer.accepted_by(api, claims={"org": "own"}, include_claim="teams")
@@ -46,7 +48,7 @@ def test_every_route_refuses_keys_and_tokens_that_do_not_reach(route, api, issue
 
     name = route.path.removeprefix("/v1/")
     for own in (api.with_key("write", actor_id="u1").key, issuer.token(sub="u1", org="own")):
-        assert call_route(route, own, api.namespace, "u1") == (name in ADMIN_OPERATIONS)
+        assert call_route(route, own, api.namespace, "u1") == (name in {*ADMIN_OPERATIONS, "search_actors"})
     if route.path.startswith("/v1/"):
         assert call_route(route, api.with_key("read").key, api.namespace, "u1") == (name not in READ_OPERATIONS)
         operation = load_handler(route.function)
@@ -55,7 +57,7 @@ def test_every_route_refuses_keys_and_tokens_that_do_not_reach(route, api, issue
         assert (
             operation.needs is Access.ADMIN
             or "actor_id" in operation.request_model.model_fields
-            or name in ("whoami", "merge_actors")
+            or name in ("whoami", "merge_actors", "search_actors")
         )
 
 
@@ -71,6 +73,7 @@ def test_a_bound_key_means_its_own_actor_when_none_is_named(api):
         "namespace": api.namespace,
         "actor_id": "u1",
         "may_include": [],
+        "may_search_actors": False,
     }
 
 

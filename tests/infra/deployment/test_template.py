@@ -30,7 +30,7 @@ def test_no_new_code_reaches_the_database_before_the_migration():
 
 def test_only_functions_that_embed_carry_the_model():
     carriers = {name for name in FUNCTIONS if "embedder" in layers_of(name)}
-    assert carriers == {"search", "context", "update_memory", "processor"}
+    assert carriers == {"search", "search_actors", "context", "update_memory", "processor"}
 
 
 def test_the_longest_parameters_fit_into_a_functions_environment():

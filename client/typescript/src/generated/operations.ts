@@ -291,6 +291,15 @@ export abstract class Operations {
   }
 
   /**
+   * Find the best memories among all of a namespace's actors, at most three of each.
+   *
+   * It needs the admin key, or a key that was made with `may_search_actors`.
+   */
+  searchActors(fields: types.SearchActorsRequest, options?: CallOptions): Promise<types.SearchResponse> {
+    return this.call("search_actors", { repeatable: true, keyed: false, inNamespace: true }, fields, options);
+  }
+
+  /**
    * Start a session's history and summaries afresh.
    *
    * The messages stay searchable. To erase them, use `session_delete`.

@@ -331,6 +331,11 @@ export interface components {
             actor_id?: string | null;
             /** @description Actors that a bound key may name in `include`. It can do nothing else with them. */
             may_include?: string[] | null;
+            /**
+             * @description Let a key that is bound to no actor call `search_actors`.
+             * @default false
+             */
+            may_search_actors?: boolean;
             expires_at?: string | null;
         };
         CreatedKey: {
@@ -818,6 +823,7 @@ export interface components {
             actor_id: string | null;
             /** @description The other actors that a bound key may name in `include`. */
             may_include: string[];
+            may_search_actors: boolean;
         };
         InitRequest: {
             name: string;
@@ -830,6 +836,7 @@ export interface components {
             role: "read" | "write";
             actor_id: string | null;
             may_include: string[];
+            may_search_actors: boolean;
             /** Format: date-time */
             created_at: string;
             expires_at: string | null;
@@ -1368,6 +1375,26 @@ export interface components {
             /** Format: date-time */
             revoked_at: string;
         };
+        SearchActorsRequest: {
+            /** @description A key that belongs to one may leave it out. */
+            namespace?: string;
+            session_id?: string | null;
+            agent_id?: string | null;
+            kinds?: ("turn" | "fact" | "document")[] | null;
+            filter?: {
+                [key: string]: any;
+            } | null;
+            /** @description Only what occurred at or after this time. */
+            since?: string | null;
+            /** @description Only what occurred before this time. */
+            until?: string | null;
+            query: string;
+            /** @default 10 */
+            limit?: number;
+            /** @description The facts that held at this time, and the turns up to it. */
+            as_of?: string | null;
+            min_score?: number | null;
+        };
         SearchRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -1902,6 +1929,7 @@ export type RetryRequest = components['schemas']['RetryRequest'];
 export type RetryResponse = components['schemas']['RetryResponse'];
 export type RevokeKeyRequest = components['schemas']['RevokeKeyRequest'];
 export type RevokedKey = components['schemas']['RevokedKey'];
+export type SearchActorsRequest = components['schemas']['SearchActorsRequest'];
 export type SearchRequest = components['schemas']['SearchRequest'];
 export type SearchResponse = components['schemas']['SearchResponse'];
 export type SearchResult = components['schemas']['SearchResult'];

@@ -15,7 +15,7 @@ from backstory.base.scope import ADMIN, Access, Caller
 from backstory.db.connection import connection
 
 _LIVE_KEY = """
-SELECT k.id, k.role, k.actor_id, k.may_include, n.name AS namespace, k.namespace_key
+SELECT k.id, k.role, k.actor_id, k.may_include, k.may_search_actors, n.name AS namespace, k.namespace_key
 FROM backstory.api_keys k
 JOIN backstory.namespaces n ON n.key = k.namespace_key
 WHERE k.secret_hash = %s AND n.name IS NOT NULL
@@ -63,6 +63,7 @@ def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
             actor_id=verdict.get("actor_id") or None,
             namespace_key=int(verdict.get("namespace_key") or 0) or None,
             may_include=frozenset(json.loads(verdict.get("may_include") or "[]")),
+            may_search_actors=verdict.get("may_search_actors") == "true",
         )
     if caller := _look_up(_bearer(event)):
         return caller
@@ -95,7 +96,7 @@ def _look_up(secret: str) -> Caller | None:
     if row is None:
         return None
     reach = (row["namespace"], row["actor_id"], row["namespace_key"], frozenset(row["may_include"]))
-    return Caller(str(row["id"]), Access[row["role"].upper()], *reach)
+    return Caller(str(row["id"]), Access[row["role"].upper()], *reach, row["may_search_actors"])
 
 
 def _admit(caller: Caller) -> dict[str, Any]:
@@ -106,5 +107,6 @@ def _admit(caller: Caller) -> dict[str, Any]:
         "actor_id": caller.actor_id or "",
         "namespace_key": str(caller.namespace_key or ""),
         "may_include": json.dumps(sorted(caller.may_include)),
+        "may_search_actors": json.dumps(caller.may_search_actors),
     }
     return {"isAuthorized": True, "context": context}

@@ -24,6 +24,7 @@ class CreateKeyRequest(NamespaceRequest):
     may_include: GrantedActors | None = Field(
         None, description="Actors that a bound key may name in `include`. It can do nothing else with them."
     )
+    may_search_actors: bool = Field(False, description="Let a key that is bound to no actor call `search_actors`.")
     expires_at: Time | None = None
 
 
@@ -41,6 +42,7 @@ class Key(BaseModel):
     role: Role
     actor_id: str | None
     may_include: list[str]
+    may_search_actors: bool
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
@@ -60,13 +62,13 @@ class RevokedKey(BaseModel):
 
 
 _CREATE = """
-INSERT INTO backstory.api_keys (namespace_key, secret_hash, role, actor_id, may_include, expires_at)
-VALUES (%s, %s, %s, %s, %s, %s)
+INSERT INTO backstory.api_keys (namespace_key, secret_hash, role, actor_id, may_include, expires_at, may_search_actors)
+VALUES (%s, %s, %s, %s, %s, %s, %s)
 RETURNING id
 """
 
 _LIST = """
-SELECT id AS key_id, role, actor_id, may_include, created_at, expires_at, revoked_at
+SELECT id AS key_id, role, actor_id, may_include, may_search_actors, created_at, expires_at, revoked_at
 FROM backstory.api_keys
 WHERE namespace_key = %(namespace)s
   AND (%(after_id)s::uuid IS NULL OR (created_at, id) > (%(after_time)s, %(after_id)s))
@@ -96,12 +98,14 @@ def create(scope: NamespaceScope, request: CreateKeyRequest) -> CreatedKey:
         raise BadInputError("expires_at: must be in the future")
     if request.may_include and scope.actor_id is None:
         raise BadInputError("may_include: needs an actor_id; a key that is bound to no actor may include any")
+    if request.may_search_actors and scope.actor_id is not None:
+        raise BadInputError("may_search_actors: cannot go with an actor_id, since it reaches every actor")
     granted = sorted(set(request.may_include or []))
     secret = f"bsk_{secrets.token_urlsafe(32)}"
     with transaction() as conn:
         namespace = namespaces.hold(conn, scope.namespace)
         values = [namespace.key, hash_secret(secret), request.role, scope.actor_id, granted, request.expires_at]
-        return CreatedKey(key_id=one(conn.execute(_CREATE, values))["id"], key=secret)
+        return CreatedKey(key_id=one(conn.execute(_CREATE, [*values, request.may_search_actors]))["id"], key=secret)
 
 
 def list_keys(scope: NamespaceScope, request: PageRequest) -> KeyPage:

@@ -22,6 +22,7 @@ class Caller:
     namespace_key: int | None = None
     may_include: frozenset[str] = frozenset()
     """The other actors that a bound caller may name in `include`."""
+    may_search_actors: bool = False
 
     @property
     def is_token(self) -> bool:

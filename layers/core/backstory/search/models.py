@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from backstory.base.fields import ActorRequest, Identifier, Model, Notice, QueryText, Time
+from backstory.base.fields import ActorRequest, Identifier, Model, NamespaceRequest, Notice, QueryText, Time
 from backstory.memories.models import Memory, Narrowing
 
 Included = Annotated[
@@ -25,6 +25,13 @@ class SearchRequest(Narrowing, ActorRequest):
     as_of: Time | None = Field(None, description="The facts that held at this time, and the turns up to it.")
     min_score: float | None = Field(None, ge=0, le=1)
     explain: bool = False
+
+
+class SearchActorsRequest(Narrowing, NamespaceRequest):
+    query: QueryText
+    limit: int = Field(10, ge=1, le=200)
+    as_of: Time | None = Field(None, description="The facts that held at this time, and the turns up to it.")
+    min_score: float | None = Field(None, ge=0, le=1)
 
 
 class SearchResponse(Model):

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from datetime import UTC, datetime
+from typing import Protocol
 
 from backstory.base import overlap
 from backstory.base.fields import Notice
@@ -10,11 +11,19 @@ from backstory.providers.embedding import Vector
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN
 from backstory.search import intent
-from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.query import Query, understand
 
 _EMBEDDING_SECONDS = 4
+
+
+class EmbeddedIndex(Protocol):
+    @property
+    def model(self) -> str: ...
+    @property
+    def version(self) -> int: ...
+    @property
+    def dimensions(self) -> int | None: ...
 
 
 class QueryVectors:
@@ -38,7 +47,7 @@ class QueryVectors:
     def intent(self, text: str) -> Intent:
         return self._read(text)[1]
 
-    def for_index(self, index: IndexTotals, text: str) -> "Vector | None":
+    def for_index(self, index: EmbeddedIndex, text: str) -> "Vector | None":
         """None if the index's model is away. It is not waited for twice."""
         if index.model == BUILTIN:
             return self._read(text)[0]

@@ -26,7 +26,7 @@ _WORTH_A_PLACE = 0.2
 
 # A turn that is no longer than a passage is given whole.
 _IS_SHORT = f"m.kind = 'turn' AND {is_at_most('m.content', passages.MAX_CHARS)}"
-_RESULTS = f"""
+RESULTS = f"""
 SELECT p.address, {reading.COLUMNS}, CASE WHEN m.outdated THEN p.excerpt END AS matched,
        CASE WHEN {_IS_SHORT} THEN m.content ELSE coalesce(p.excerpt, m.content) END AS content
 FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
@@ -43,9 +43,12 @@ def search(scope: Scope, request: SearchRequest) -> SearchResponse:
         shared = (result for theirs in of_others for result in theirs)
         results = _best_first([*kept, *_best_first([*results[len(kept) :], *shared])][: request.limit])
     results = [result for result in results if result.score >= (request.min_score or 0)]
-    warnings += vectors.warnings
+    return response_of(results, warnings + vectors.warnings)
+
+
+def response_of(results: list[SearchResult], warnings: list[Notice]) -> SearchResponse:
     if len(results) * _MAX_RESULT_BYTES > MAX_PAGE_BYTES:
-        results, cut = take_page(results, request.limit, lambda _: None)
+        results, cut = take_page(results, len(results), lambda _: None)
         if cut:
             warnings.append(Notice(code="response_too_large", message="Only the best results fit in a response"))
     return SearchResponse(results=results, warnings=warnings)
@@ -70,17 +73,17 @@ def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> Tr
 
 def _results(found: Shortlist, positions: list[int], request: SearchRequest) -> Trips[list[SearchResult]]:
     results = []
-    for position, row in (yield from found.candidates.load(_RESULTS, positions[: request.limit])).items():
+    for position, row in (yield from found.candidates.load(RESULTS, positions[: request.limit])).items():
         score, shares = found.scores[position], None
         if request.explain:
             own = found.contributions[:, position]
             shares = dict(zip(found.features, (own * score / (own.sum() or 1)).tolist(), strict=True))
-        fields = _memory_fields(row, request.as_of)
+        fields = memory_fields(row, request.as_of)
         results.append(SearchResult(**fields, actor_id=found.index.actor.actor_id, score=score, explain=shares))
     return results
 
 
-def _memory_fields(row: Row, as_of: datetime | None) -> Row:
+def memory_fields(row: Row, as_of: datetime | None) -> Row:
     if row["ended_facts"]:
         row["ended_facts"] = [
             fact

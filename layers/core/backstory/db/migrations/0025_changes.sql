@@ -39,3 +39,5 @@ ALTER TABLE backstory.events ADD COLUMN announced_through bigint NOT NULL DEFAUL
 
 ALTER TABLE backstory.profile_entries ADD COLUMN entry_id uuid NOT NULL DEFAULT gen_random_uuid();
 CREATE INDEX ON backstory.profile_entries (entry_id);
+
+ALTER TABLE backstory.api_keys ADD COLUMN may_search_actors boolean NOT NULL DEFAULT false;

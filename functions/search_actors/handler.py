@@ -1,0 +1,13 @@
+from backstory.actor_search.search import search_actors
+from backstory.base.scope import Access, NamespaceScope
+from backstory.search.models import SearchActorsRequest, SearchResponse
+from backstory.web.operation import operation
+
+
+@operation("search_actors", needs=Access.READ)
+def handler(request: SearchActorsRequest, scope: NamespaceScope) -> SearchResponse:
+    """Find the best memories among all of a namespace's actors, at most three of each.
+
+    It needs the admin key, or a key that was made with `may_search_actors`.
+    """
+    return search_actors(scope, request)

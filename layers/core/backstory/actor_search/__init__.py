@@ -1,0 +1,1 @@
+"""Searching all of a namespace's actors at once."""
