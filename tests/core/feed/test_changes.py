@@ -69,6 +69,23 @@ def test_a_fact_is_learnt_ended_revived_reworded_and_retracted(with_facts, model
     assert of_facts == [("fact.reworded", [old["id"]]), ("fact.retracted", [old["id"]])]
 
 
+def test_a_statement_is_pinned_unpinned_and_retracted(api):
+    api.remember("u", "I am allergic to peanuts.")
+    feed = Follower(api)
+    _, (turn,) = feed.news("memory_ids")[0]
+    for change in ({"standing": False}, {"standing": False}, {"standing": True}, {"retract": True}):
+        api.update_memory(**U, id=turn, **change)
+    process()
+    assert feed.news("memory_ids") == [
+        (kind, [turn]) for kind in ("standing.removed", "standing.added", "turn.corrected")
+    ]
+    assert api.search_actors(query="peanuts")["results"] == []
+
+    without_statements = api.new_namespace(standing="facts")
+    without_statements.remember("u", "I am allergic to peanuts.")
+    assert Follower(without_statements).news() == ["turn.searchable"]
+
+
 def test_an_edit_through_history_erases_what_it_replaces(api):
     api.add(**S, history=[user("Hello."), assistant("Hi."), user("Book Monday.")])
     process()

@@ -30,6 +30,8 @@ ChangeType = Literal[
     "statement.learnt",
     "statement.ended",
     "statement.revived",
+    "standing.added",
+    "standing.removed",
     "profile.set",
     "profile.deleted",
     "session.ended",

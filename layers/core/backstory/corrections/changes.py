@@ -7,6 +7,7 @@ from itertools import islice
 from uuid import UUID, uuid4
 
 from backstory.base.errors import TooLargeError
+from backstory.changes import recording
 from backstory.db.connection import Connection, one
 from backstory.db.lookups import by_ids, lookup
 from backstory.memories import copies, corrections, fact_rows, outdated, reading, store
@@ -38,10 +39,14 @@ class Changes:
     def __init__(self, conn: Connection, actor: Actor) -> None:
         self._conn, self._actor = conn, actor
         self._changed: dict[Owner, Correction] = {}
+        self._marked: dict[UUID, bool] = {}
 
     def save(self) -> list[UUID]:
         """Returns the memories that changed."""
         corrections.save(self._conn, self._actor, self._changed)
+        for memory_id, is_standing in self._marked.items():
+            type: recording.ChangeType = "standing.added" if is_standing else "standing.removed"
+            recording.record(self._conn, self._actor.key, type, memory_ids=[memory_id])
         return [owner.memory_id for owner in self._changed]
 
     def reword(self, memory: Memory, text: str) -> None:
@@ -138,6 +143,7 @@ class Changes:
         if [*kept, new] != marks.marks:
             marks.marks = [*kept, new]
             self._changed[owner] = marks
+            self._marked[owner.memory_id] = new.standing
 
     def _owners(self, memory_ids: Iterable[UUID]) -> list[Owner]:
         return corrections.owners(self._conn, self._actor, list(memory_ids))

@@ -30,7 +30,7 @@ SELECT m.id, m.event_id, m.number, m.kind, {is_standing("m.id")} AS is_standing,
        ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s
              LIMIT {recording.MAX_IDS}) AS sources
 FROM {by_ids("events")} AS e, {lookup("memories", "event_id = e.id AND number > e.announced_through")} AS m
-WHERE m.kind <> 'fact'
+WHERE m.kind <> 'fact' AND m.retracted_at IS NULL
 ORDER BY m.number
 """
 
@@ -44,5 +44,6 @@ def announce(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> None:
             for memory in memories
         ]
         recording.record_each(conn, actor.key, type, changes)
-    recording.record_memories(conn, actor.key, "statement.learnt", (turn["id"] for turn in new if turn["is_standing"]))
+    if actor.namespace.config.standing == "statements":
+        recording.record_memories(conn, actor.key, "statement.learnt", (m["id"] for m in new if m["is_standing"]))
     events.mark_announced(conn, actor, {memory["event_id"]: memory["number"] for memory in new})

@@ -78,7 +78,9 @@ def refresh(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> Non
     """Call it for facts that have just ended or become current again, and for turns that are made after their facts."""
     if memory_ids:
         changed = conn.execute(_REFRESH, {"actor": actor.key, "ids": turns_of(conn, actor, memory_ids)}).fetchall()
-        for turn in (turn for turn in changed if turn["is_standing"]):
+        for turn in (
+            turn for turn in changed if turn["is_standing"] and actor.namespace.config.standing == "statements"
+        ):
             type: recording.ChangeType = "statement.ended" if turn["outdated"] else "statement.revived"
             recording.record(conn, actor.key, type, memory_ids=[turn["id"]])
 
