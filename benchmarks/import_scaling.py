@@ -2,7 +2,7 @@
 
     python -m benchmarks.import_scaling [turns of the smaller file]
 
-A stand-in accepts the calls, so the figures are the command's own. The service sees one `add` for every 24 turns.
+A stand-in accepts the calls, so the figures are the command's own. The service sees one `add` for every 200 turns.
 """
 
 import json
@@ -18,8 +18,8 @@ from tests.support.api import assistant, user
 from tests.support.client import faulty_network
 from tests.support.provider import Http
 
-NO_EVENTS = Http(200, {"events": [], "next_cursor": None})
-ACCEPTED = Http(202, {"event_id": "e", "status": "ACCEPTED", "replayed": False, "message_ids": []})
+ALL_NEW = {"session_id": "s", "outcomes": ["new"] * 200, "problems": [], "cursor": None}
+ACCEPTED = Http(202, {"event_id": "e", "status": "ACCEPTED", "replayed": False, "message_ids": [], "imported": ALL_NEW})
 
 
 def write(path, count):
@@ -34,7 +34,7 @@ def write(path, count):
 def measure(path, count):
     """CPU seconds and peak MiB."""
     write(path, count)
-    with faulty_network("", [NO_EVENTS] + [ACCEPTED] * count) as service:
+    with faulty_network("", [ACCEPTED] * count) as service:
         options = ["--actor", "u", "--no-wait", "--json", "-n", "n", "--url", service.url, "--api-key", "k"]
         program = [sys.executable, "-m", "backstory_client.cli", "import", path, *options]
         command = psutil.Popen(program, stdout=subprocess.PIPE)

@@ -10,6 +10,10 @@ def handler(request: AddRequest, scope: Scope) -> AddResponse:
 
     They are in the session's history when this returns, and searchable once `status` says `READY`.
     """
+    if request.imported is not None:
+        from backstory.reconciling.imports.importing import import_part
+
+        return import_part(scope, request, request.imported)
     if request.history is None:
         return accept(scope, request)
     # Undoing needs every kind, which a cold start for plain turns should not wait for.

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from backstory_client import BadFileError, Client, ConnectionFailedError
-from backstory_client.importing import import_file
+from backstory_client.importing import import_file, sender
 from tests.support.api import assistant, unique, user
 from tests.support.client import SAMPLES, contents, faulty_network, history
 from tests.support.provider import Http
@@ -78,12 +78,13 @@ def test_a_file_that_was_mended_and_has_grown_adds_only_what_is_new(cli, client,
     assert sessions(client) == [[*turns[:30], user("mended"), *turns[30:]]]
 
 
-def test_an_import_that_was_cut_off_resumes_without_duplicates(client, stack, save):
+def test_an_import_that_was_cut_off_resumes_without_duplicates(client, stack, save, monkeypatch):
     turns = [user(f"Entry number {number} of my diary") for number in range(60)]
     path = save(turns)
-    with faulty_network(stack.url, [None, None, "drop"]) as network, pytest.raises(ConnectionFailedError):
+    monkeypatch.setattr(sender, "_MOST_TURNS", 24)
+    with faulty_network(stack.url, [None, "drop"]) as network, pytest.raises(ConnectionFailedError):
         import_file(Client(network.url, stack.admin_key, max_retries=0), path, actor_id="u")
-    assert network.calls == ["status", "add", "add"]
+    assert network.calls == ["add", "add"]
     assert import_file(client, path, actor_id="u").imported == 12
     assert sessions(client) == [turns]
 

@@ -4,8 +4,10 @@ import hashlib
 
 import pytest
 
+from backstory_client.importing import import_file
 from tests.support import leftovers
 from tests.support.api import Api, process, skip_waits
+from tests.support.client import in_process
 from tests.support.erasing import erase, exported, history, remembered
 from tests.support.facts import facts_of
 from tests.support.released import MIGRATIONS, Release, all_records, assert_reads_the_same, cut_to, in_any_format
@@ -86,6 +88,13 @@ def test_what_an_old_merge_brought_survives_a_round_trip_past_an_older_deletion(
     assert plain.restore(records=records)["skipped"] == 0
     assert history(plain, "old", "ben") == ["I restore clocks."]
     assert plain.restore(records=RELEASE.lines("export-plain"))["restored"] == 0
+
+
+def test_the_files_that_were_imported_add_nothing(settled):
+    for path in (RELEASE.folder / "imported").iterdir():
+        report = import_file(in_process(settled["apps"]), path, actor_id=f"import-{path.stem}")
+        assert report.already_there and not report.imported, path.name
+    RELEASE.assert_nothing_erased_is_held(settled)
 
 
 def test_old_data_can_be_erased(settled):

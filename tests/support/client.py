@@ -6,11 +6,29 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import httpx2
+
+from backstory_client import Client
 from tests.support.api import post_over_http, unique
 from tests.support.provider import Http, completion
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "examples/data"
+
+
+def in_process(api):
+    """A client that calls `api`'s handlers in its namespace, with no network between."""
+
+    def handle(request):
+        answer = api.post(request.url.path, dict(request.headers), request.content)
+        return httpx2.Response(answer.status, headers=answer.headers, content=answer.body)
+
+    client = Client("http://127.0.0.1", api.key, api.namespace)
+    client.close()
+    client._open(
+        base_url=client.url, headers={"content-type": "application/json"}, transport=httpx2.MockTransport(handle)
+    )
+    return client
 
 
 def history(client, actor_id, session_id):

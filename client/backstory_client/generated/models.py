@@ -212,6 +212,15 @@ class EventRecord(Model):
     created_at: datetime
 
 
+class ImportResult(Model):
+    session_id: str | None
+    outcomes: list[str]
+    """Of each record. With `more`, send any that have none again."""
+    problems: list[str]
+    """Of each record that was refused."""
+    cursor: str | None
+
+
 class Key(Model):
     key_id: str
     role: str
@@ -541,6 +550,7 @@ class AddResponse(Model):
     """One for each turn, in order. With `history`, for each new one."""
     history_cursor: str | None = None
     """With `history`: stands for all of it in a later call."""
+    imported: ImportResult | None = None
     warnings: list[Notice] = Field([], validate_default=True)
     """Names the turns that hold content in no known shape."""
 

@@ -27,6 +27,7 @@ class Operations:
         metadata: Mapping[str, Any] | None = None,
         occurred_at: datetime | str | None = None,
         remember: bool = True,
+        imported: params.ImportPart | None = None,
         wait: bool = False,
     ) -> models.AddResponse:
         """Store turns, or bring a session into line with a `history`.
@@ -43,6 +44,7 @@ class Operations:
         idempotency_key: Makes a repeat of this call harmless.
         occurred_at: When the turns were said. Now, by default.
         remember: False keeps the turns as history only: never searched, recalled or read for facts.
+        imported: In place of `turns`: a file's conversation. Only what is neither stored nor erased is added.
         wait: Return only once the turns are searchable.
         """
 

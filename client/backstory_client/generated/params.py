@@ -41,6 +41,19 @@ class HistoryOptions(TypedDict, total=False):
     """Start the session afresh from the history. Its old turns stay searchable."""
 
 
+class ImportPart(TypedDict, total=False):
+    records: Required[Sequence[Mapping[str, Any] | BaseModel]]
+    """Each has a `turn`, and may have its `id` in the file, an `agent_id` and `metadata`. `after_gap` says that a bad record came before it, `repeat` numbers equal turns, and `place_in_file` undoes a sort."""
+    finds_session: bool
+    """Without a `session_id`: continue a session that fits, or name one."""
+    taken: Sequence[str]
+    """Sessions of the file's other conversations."""
+    more: bool
+    """The conversation goes on in another call."""
+    cursor: str | None
+    """From the answer to the part before."""
+
+
 class ProfileEntryRecord(TypedDict, total=False):
     version: Required[Literal[1]]
     """Of the record format."""

@@ -24,22 +24,8 @@ class Entry:
     """Recognises the turn in a later export. Without one, its content does."""
     conversation: str | None = None
     """Groups turns that belong in one session, when the file gives that no id."""
-    after_gap: bool = False
-    """True after a bad record. Ending a batch there shows a later import where a mended turn may appear."""
     is_unordered: bool = False
     """True if its place in the file says nothing of when it was said."""
-    starts_session: bool = False
-    """True for a file's first turn of a session that it names, if that has a time."""
-
-    @property
-    def identity(self) -> object:
-        return self.source_id or self.turn_in_utc
-
-    @property
-    def turn_in_utc(self) -> dict[str, Any]:
-        """What it is recognised by. It is sent with its own offset, which says on what day it was said."""
-        moment = self.turn.get("occurred_at")
-        return dated(self.turn, moment and moment.astimezone(UTC))
 
 
 @dataclass(frozen=True)

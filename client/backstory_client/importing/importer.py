@@ -1,6 +1,6 @@
-"""Checks files, and then sends their turns in batches."""
+"""Checks files, and then sends their turns one conversation at a time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,13 +11,10 @@ from backstory_client.client import Client
 from backstory_client.errors import BadFileError
 from backstory_client.importing.entries import Entry, LeftOut, Problem
 from backstory_client.importing.formats import read_file
-from backstory_client.importing.ledger import Ledger
-from backstory_client.importing.lookalikes import Lookalikes
-from backstory_client.importing.ordering import in_time_order
 from backstory_client.importing.report import ImportReport
 from backstory_client.importing.sender import Sender
-from backstory_client.importing.sessions import AlreadyThere, name_sessions
 from backstory_client.importing.sources import Source, find_sources
+from backstory_client.importing.spool import Spool
 
 _PROBLEMS_KEPT = 100
 
@@ -46,46 +43,33 @@ def import_file(
             report.problems.append(problem)
         on_problem(problem)
 
-    def entries(source: Source, fallback_actor: str | None) -> Iterator[Entry]:
-        after_gap = False
-        for found in read_file(source):
-            match found:
-                case Problem():
-                    refuse(source, found)
-                    after_gap = True
-                case LeftOut():
-                    report.left_out += {found.what: found.count}
-                case Entry():
-                    yield replace(
-                        found,
-                        actor_id=actor_id or found.actor_id or fallback_actor,
-                        session_id=found.session_id or session_id,
-                        agent_id=found.agent_id or agent_id,
-                        after_gap=after_gap,
-                    )
-                    after_gap = False
-
-    with ExitStack() as cleanup, closing(Ledger(client)) as ledger:
+    with ExitStack() as cleanup, closing(Spool()) as spool:
         survey = _Survey(", ".join(map(str, paths)))
         for source in find_sources(paths, cleanup, report.left_out):
             if not survey.take(source):
                 report.left_out[f"{source.name}, which holds no history"] += 1
         fallback_actor = survey.fallback_actor(client, actor_id)
-        lookalikes = Lookalikes(client, ledger)
-        # Each file meets what those before it stored, as if it had a command of its own.
-        for source in survey.sources:
-            for changed in ledger.next_file():
-                lookalikes.read(*changed)
-            sender = Sender(client, ledger, report, partial(refuse, source))
-            ordered = in_time_order(entries(source, fallback_actor), ledger, report)
-            for entry in name_sessions(ordered, ledger, lookalikes):
-                on_progress(done, survey.turns)
-                done += 1
-                if isinstance(entry, AlreadyThere):
-                    report.already_there += 1
+        for file, source in enumerate(survey.sources):
+            after_gap = False
+            for found in read_file(source):
+                if isinstance(found, LeftOut):
+                    report.left_out.update({found.what: found.count} if found.count else {})
+                elif isinstance(found, Problem):
+                    refuse(source, found)
+                    after_gap = True
+                elif not (owner := actor_id or found.actor_id or fallback_actor):
+                    refuse(source, Problem(found.position, "names no actor, though other records do; add a user_id"))
                 else:
-                    sender.take(entry)
-            sender.flush()
+                    session, agent = found.session_id or session_id, found.agent_id or agent_id
+                    entry = replace(found, actor_id=owner, session_id=session, agent_id=agent)
+                    report.already_there += not spool.add(file, entry, after_gap=after_gap)
+                    after_gap = False
+        on_progress(0, survey.turns)
+        for conversation in spool.conversations():
+            for settled in Sender(
+                client, report, partial(refuse, survey.sources[conversation.file]), conversation
+            ).send():
+                on_progress(done := done + settled, survey.turns)
     on_progress(survey.turns, survey.turns)
     return report
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from backstory_client.client import Client
 from backstory_client.errors import EventFailedError, WaitTimeoutError
-from backstory_client.importing.fingerprints import KEY_PREFIX
 from backstory_client.importing.report import ImportReport
 
 _CHECK_SECONDS = 20
@@ -23,7 +22,7 @@ def wait_until_searchable(
                         raise WaitTimeoutError(f"The turns are stored, but processing is held up: {event.error}", event)
     for actor_id in {actor_id for actor_id, _ in report.last_events}:
         for event in client.iter_events(actor_id=actor_id, status="FAILED"):
-            if (event.idempotency_key or "").startswith(KEY_PREFIX):
+            if (event.idempotency_key or "").startswith("import:"):
                 message = f"The turns are stored, but processing failed: {event.error}. Cure that, and then use retry."
                 raise EventFailedError(message, event)
 

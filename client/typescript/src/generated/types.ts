@@ -42,6 +42,8 @@ export interface components {
              * @default true
              */
             remember?: boolean;
+            /** @description In place of `turns`: a file's conversation. Only what is neither stored nor erased is added. */
+            imported?: components["schemas"]["ImportPart"] | null;
             /**
              * @description Return only once the turns are searchable.
              * @default false
@@ -58,6 +60,7 @@ export interface components {
             message_ids: string[];
             /** @description With `history`: stands for all of it in a later call. */
             history_cursor: string | null;
+            imported: components["schemas"]["ImportResult"] | null;
             /**
              * @description Names the turns that hold content in no known shape.
              * @default []
@@ -824,6 +827,37 @@ export interface components {
             /** @description The other actors that a bound key may name in `include`. */
             may_include: string[];
             may_search_actors: boolean;
+        };
+        ImportPart: {
+            /** @description Each has a `turn`, and may have its `id` in the file, an `agent_id` and `metadata`. `after_gap` says that a bad record came before it, `repeat` numbers equal turns, and `place_in_file` undoes a sort. */
+            records: {
+                [key: string]: any;
+            }[];
+            /**
+             * @description Without a `session_id`: continue a session that fits, or name one.
+             * @default false
+             */
+            finds_session?: boolean;
+            /**
+             * @description Sessions of the file's other conversations.
+             * @default []
+             */
+            taken?: string[];
+            /**
+             * @description The conversation goes on in another call.
+             * @default false
+             */
+            more?: boolean;
+            /** @description From the answer to the part before. */
+            cursor?: string | null;
+        };
+        ImportResult: {
+            session_id: string | null;
+            /** @description Of each record. With `more`, send any that have none again. */
+            outcomes: ("new" | "present" | "erased" | "refused")[];
+            /** @description Of each record that was refused. */
+            problems: string[];
+            cursor: string | null;
         };
         InitRequest: {
             name: string;
@@ -1879,6 +1913,8 @@ export type HandoffRecord = components['schemas']['HandoffRecord'];
 export type HandoffTurn = components['schemas']['HandoffTurn'];
 export type HistoryOptions = components['schemas']['HistoryOptions'];
 export type Identity = components['schemas']['Identity'];
+export type ImportPart = components['schemas']['ImportPart'];
+export type ImportResult = components['schemas']['ImportResult'];
 export type InitRequest = components['schemas']['InitRequest'];
 export type Key = components['schemas']['Key'];
 export type KeyPage = components['schemas']['KeyPage'];

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from uuid import UUID
 
+from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row
-from backstory.db.lookups import by_ids, lookup
+from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.history.appending import turn_columns
 from backstory.history.models import Session
 from backstory.namespaces.actors import Actor
@@ -20,6 +21,9 @@ WHERE session_key = %(session)s AND seq > %(after)s
 ORDER BY seq
 """
 _BODIES = f"SELECT id, body FROM {by_ids('messages')} AS m"
+_UNFINGERPRINTED = up_to_size(
+    f"SELECT * FROM backstory.messages WHERE actor_key = {ACTOR} AND fingerprint IS NULL LIMIT 2000", "id", 4_000_000
+)
 
 # The last message before the user's last turns.
 _BEFORE_LAST_QUESTION = """
@@ -32,7 +36,7 @@ ORDER BY seq DESC LIMIT 1
 _SAVE = f"""
 UPDATE backstory.messages m
 SET seq = new.seq, fingerprint = new.fingerprint, tracking = new.tracking, follows = new.follows, is_held = new.is_held
-FROM unnest(%(id)b::uuid[], %(seq)b::integer[], %(fingerprint)b::bigint[], %(tracking)s::bigint[],
+FROM unnest(%(id)b::uuid[], %(seq)s::integer[], %(fingerprint)b::bigint[], %(tracking)s::bigint[],
             %(follows)s::bigint[], %(is_held)b::boolean[]) AS new (id, seq, fingerprint, tracking, follows, is_held),
      {lookup("messages", "id = new.id", "ctid")} AS found
 WHERE m.ctid = found.ctid
@@ -83,6 +87,17 @@ def read(conn: Connection, actor: Actor, session: Session, after: int) -> list[S
     stored = {message_id: _stored(row) for message_id, row in rows.items()}
     save(conn, actor, [stored[message_id] for message_id in lacking])
     return list(stored.values())
+
+
+def fingerprint_batch(conn: Connection, actor: Actor) -> bool:
+    """Gives some of the actor's older messages their fingerprints. True if there may be more."""
+    rows = conn.execute(_UNFINGERPRINTED, {"actor": actor.key}).fetchall()
+    for row in rows:
+        columns = turn_columns(row.pop("body"))
+        row |= {name: row[name] or columns[name] for name in ("fingerprint", "tracking", "follows", "is_held")}
+    if rows:
+        conn.execute(_SAVE, {name: [row[name] for row in rows] for name in _SAVED} | {"actor": actor.key})
+    return bool(rows)
 
 
 def before_last_question(conn: Connection, session: Session) -> int:

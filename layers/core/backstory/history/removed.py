@@ -67,6 +67,46 @@ UNION
 SELECT {_COLUMNS} FROM backstory.removed_turns WHERE {_OF_FAMILY} AND message_id = ANY(%(ids)b::uuid[])
 ORDER BY occurred_at, seq
 """
+_HAS_ANY = f"SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY} LIMIT 1"
+# A few rows for each text and time. The sessions with the rarest of them, and the named ones, give those nearby too.
+# ORDER BY with LIMIT holds the planner to the right index, whatever its statistics say.
+_AROUND = f"""
+WITH owners AS MATERIALIZED (
+    SELECT hash FROM ({_FAMILY}) AS family
+    WHERE EXISTS (SELECT FROM backstory.removed_turns WHERE namespace_key = %(namespace_key)s AND actor_hash = hash)
+), hits AS (
+    SELECT r.*, 1.0 / count(*) OVER (PARTITION BY wanted) AS weight
+    FROM owners, unnest(%(texts)b::bigint[]) AS wanted, LATERAL (
+        SELECT * FROM backstory.removed_turns
+        WHERE namespace_key = %(namespace_key)s AND actor_hash = hash AND text_hash >= wanted
+        ORDER BY text_hash LIMIT 5) r
+    WHERE text_hash = wanted AND is_erased
+    UNION ALL
+    SELECT r.*, 1 FROM owners, unnest(%(times)b::timestamptz[]) AS wanted, LATERAL (
+        SELECT * FROM backstory.removed_turns
+        WHERE namespace_key = %(namespace_key)s AND actor_hash = hash AND occurred_at >= wanted
+        ORDER BY occurred_at LIMIT 5) r
+    WHERE occurred_at = wanted
+), chosen (session) AS (
+    (SELECT session_hash FROM hits GROUP BY session_hash ORDER BY sum(weight) DESC LIMIT 8)
+    UNION SELECT unnest(%(sessions)b::bigint[])
+), nearby AS (
+    SELECT r.* FROM owners, chosen, LATERAL (
+        SELECT min(seq) AS low, max(seq) AS high FROM backstory.removed_turns
+        WHERE namespace_key = %(namespace_key)s AND actor_hash = hash AND session_hash = session
+          AND (text_hash = ANY(%(texts)b::bigint[]) OR occurred_at = ANY(%(times)b::timestamptz[]))
+    ) AS stretch, LATERAL (
+        SELECT * FROM backstory.removed_turns
+        WHERE namespace_key = %(namespace_key)s AND actor_hash = hash AND session_hash = session
+          AND (seq BETWEEN coalesce(low, 0) - 100 AND coalesce(high, 0) + 100
+               OR (seq IS NULL AND text_hash = ANY(%(texts)b::bigint[]))) OFFSET 0) r
+)
+SELECT {_COLUMNS}, removed_at FROM hits
+UNION SELECT {_COLUMNS}, removed_at FROM nearby
+UNION SELECT {_COLUMNS}, removed_at FROM backstory.removed_turns
+      WHERE {_OF_FAMILY} AND message_id = ANY(%(ids)b::uuid[])
+ORDER BY occurred_at, seq
+"""
 _IS_BEING_NOTED = f"""
 SELECT FROM backstory.actors a
 WHERE {_OF_FAMILY} AND actor_id IS NULL AND EXISTS (SELECT FROM backstory.messages WHERE actor_key = a.key)
@@ -152,6 +192,16 @@ def find(
     """Those with one of these hashes or ids, oldest first."""
     values = _owner(actor) | {"texts": list(set(texts)), "tracking": list(tracking), "ids": list(ids)}
     return [RemovedTurn(**row) for row in conn.execute(_FIND, values)]
+
+
+def around(
+    conn: Connection, actor: Actor, texts: set[int], times: list[datetime], sessions: set[int], ids: list[UUID]
+) -> list[Row]:
+    """Those that have one of these hashes, times or ids, with their neighbours, oldest first."""
+    if not conn.execute(_HAS_ANY, _owner(actor)).rowcount:
+        return []
+    values = _owner(actor) | {"texts": list(texts), "times": times, "sessions": list(sessions), "ids": ids}
+    return conn.execute(_AROUND, values, binary=True, prepare=False).fetchall()
 
 
 def is_incomplete(conn: Connection, actor: Actor) -> bool:

@@ -1,7 +1,7 @@
 """The request and response of `add`."""
 
 import json
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import AfterValidator, Field, model_validator
@@ -128,6 +128,39 @@ class Addition(ActorRequest):
         return self
 
 
+class ImportedRecord(Request):
+    turn: SentTurn
+    id: str | None = None
+    agent_id: Identifier | None = None
+    metadata: Metadata | None = None
+    after_gap: bool = False
+    repeat: int = 1
+    place_in_file: int | None = None
+
+
+class ImportPart(Request):
+    records: list[dict[str, Any]] = Field(
+        min_length=1,
+        max_length=MAX_TURNS_IN_EVENT,
+        description="Each has a `turn`, and may have its `id` in the file, an `agent_id` and `metadata`. `after_gap` "
+        "says that a bad record came before it, `repeat` numbers equal turns, and `place_in_file` undoes a sort.",
+    )
+    finds_session: bool = Field(False, description="Without a `session_id`: continue a session that fits, or name one.")
+    taken: list[Identifier] = Field([], max_length=1000, description="Sessions of the file's other conversations.")
+    more: bool = Field(False, description="The conversation goes on in another call.")
+    cursor: str | None = Field(None, max_length=MIB, description="From the answer to the part before.")
+
+
+Outcome = Literal["new", "present", "erased", "refused"]
+
+
+class ImportResult(Model):
+    session_id: str | None
+    outcomes: list[Outcome] = Field(description="Of each record. With `more`, send any that have none again.")
+    problems: list[str] = Field(description="Of each record that was refused.")
+    cursor: str | None
+
+
 class AddRequest(Addition):
     turns: SentTurns | None = Field(
         None,
@@ -139,10 +172,16 @@ class AddRequest(Addition):
     metadata: Metadata | None = None
     occurred_at: ZonedTime | None = Field(None, description="When the turns were said. Now, by default.")
     remember: Remember = True
+    imported: ImportPart | None = Field(
+        None, description="In place of `turns`: a file's conversation. Only what is neither stored nor erased is added."
+    )
 
     @model_validator(mode="after")
     def _check_turns(self) -> Self:
-        if self.turns is None and self.history is None:
+        if self.imported is not None:
+            if self.turns or self.history or self.agent_id or self.metadata or self.occurred_at or not self.remember:
+                raise ValueError("imported takes only a session_id beside it; put the rest in its records")
+        elif self.turns is None and self.history is None:
             raise ValueError("turns is required, or else history")
         return self
 
@@ -155,4 +194,5 @@ class AddResponse(Model):
     history_cursor: str | None = Field(
         default=None, description="With `history`: stands for all of it in a later call."
     )
+    imported: ImportResult | None = None
     warnings: list[Notice] = Field(default=[], description="Names the turns that hold content in no known shape.")

@@ -67,6 +67,8 @@ def _accept(record: SQSRecord) -> None:
         raise BadInputError("actor_id: is required")
     if request.history is not None:
         raise BadInputError("history: may be out of date when it leaves a queue; send it over HTTPS, or send turns")
+    if request.imported is not None:
+        raise BadInputError("imported: needs its answer; send it over HTTPS")
     sent_at = datetime.fromtimestamp(int(sent_ms) / 1000, UTC)
     accept_queued(Scope(request.namespace, request.actor_id, PRODUCER), request, sent_at)
 

@@ -21,7 +21,7 @@ from backstory.turns import written
 from backstory.turns.fingerprint import TRACKING_ID
 
 # A shorter turn, such as "yes", is said in many conversations. It is a copy only in its own session, or by its time.
-_DISTINCTIVE_CHARS = 24
+DISTINCTIVE_CHARS = 24
 _ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
@@ -69,7 +69,7 @@ class Removed:
 
     def _originals(self, sent: Sent) -> list[RemovedTurn]:
         erased = (one for one in self._by_text[self._texts[sent]] if one.is_erased)
-        is_distinctive = sent.chars >= _DISTINCTIVE_CHARS
+        is_distinctive = sent.chars >= DISTINCTIVE_CHARS
         return [one for one in erased if is_distinctive or self._is_here(one) or one.occurred_at == sent.occurred_at]
 
     def _barred(self, new: list[Sent], fresh: Collection[Sent]) -> set[Sent]:

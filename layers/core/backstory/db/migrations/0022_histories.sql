@@ -23,9 +23,10 @@ CREATE TABLE backstory.removed_turns (
     occurred_at timestamptz NOT NULL,
     is_erased boolean NOT NULL,
     undone_at timestamptz,
+    removed_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (namespace_key, actor_hash, message_id)
 );
-CREATE INDEX ON backstory.removed_turns (namespace_key, text_hash);
+CREATE INDEX ON backstory.removed_turns (namespace_key, actor_hash, text_hash);
 CREATE INDEX ON backstory.removed_turns (namespace_key, tracking_hash) WHERE tracking_hash IS NOT NULL;
 ALTER TABLE backstory.removed_turns
     ALTER text_hash SET STATISTICS 0, ALTER session_hash SET STATISTICS 0, ALTER tracking_hash SET STATISTICS 0;
@@ -45,3 +46,11 @@ ALTER TABLE backstory.merged_actors ALTER source_seal SET STATISTICS 0, ALTER in
 
 -- A large tool result as a prompt shows it once it is old, so that the whole need not be read. Older rows have none.
 ALTER TABLE backstory.messages ADD COLUMN stub json;
+
+-- An import looks for a file's turns among all that the actor holds or has lost.
+CREATE INDEX messages_alike ON backstory.messages (actor_key, fingerprint);
+CREATE INDEX messages_erased ON backstory.messages (session_key) WHERE erased;
+CREATE INDEX events_erased ON backstory.events (actor_key, created_at) WHERE erased;
+CREATE INDEX sessions_by_name ON backstory.sessions (actor_key, session_id COLLATE "C");
+CREATE INDEX ON backstory.removed_turns (namespace_key, actor_hash, session_hash, seq);
+CREATE INDEX ON backstory.removed_turns (namespace_key, actor_hash, occurred_at);
