@@ -8,7 +8,8 @@ from uuid import UUID
 from backstory.base.fields import Notice
 from backstory.base.scope import Access, Scope
 from backstory.context.changes import changes_for
-from backstory.context.epoch import Builder, Built, Past
+from backstory.context.epoch import Builder, Past
+from backstory.context.filling import Built
 from backstory.context.models import ContextMemory, ContextRequest, ContextResponse
 from backstory.context.offer import Offer
 from backstory.context.profile_lines import Profile, reading_profiles

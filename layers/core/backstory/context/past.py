@@ -6,10 +6,10 @@ from typing import Any
 from backstory.base.errors import NotFoundError
 from backstory.base.fields import Notice
 from backstory.base.scope import Scope
-from backstory.context.epoch import shown_lines
 from backstory.context.models import GetPromptRequest, GetPromptResponse, PromptSettings
 from backstory.context.profile_lines import has_entry, reading_profiles
 from backstory.context.prompt import Prompt
+from backstory.context.shown_lines import shown_lines
 from backstory.context.transcript import Transcript
 from backstory.db.connection import connection
 from backstory.db.trips import run

@@ -1,0 +1,27 @@
+"""Which of the lines that were inserted into a session's prompts one of those prompts shows."""
+
+from backstory.context.transcript import Written
+from backstory.history.models import Message
+from backstory.prompts.models import Line, Record
+
+RECALLED = ("memories", "last_session")
+
+
+def is_shown(line: Line, last: Record) -> bool:
+    first = last.layout.recalled_from if line.block in RECALLED else last.layout.opened_at
+    return line.is_inserted and first <= line.through_seq <= last.through_seq
+
+
+def shown_lines(lines: list[Line], record: Record, shown: list[Written]) -> list[Line]:
+    """Those of a recorded prompt."""
+    found = [line for line in lines if not line.is_inserted and line.through_seq == record.layout.asked_at]
+    return [*on_shown([line for line in lines if is_shown(line, record)], shown), *found]
+
+
+def on_shown(lines: list[Line], shown: list[Written]) -> list[Line]:
+    seqs = {None, *(message.seq for message in messages_in(shown))}
+    return [line for line in lines if line.anchor in seqs]
+
+
+def messages_in(shown: list[Written]) -> list[Message]:
+    return [message for written in shown for message in written.messages]
