@@ -93,7 +93,8 @@ def test_a_correction_changes_only_what_it_is_about(client, arguments, left):
     said = "I live at 12 Elm Street, and never phone me."
     client.add(actor_id="u", session_id="s", turns=[user(said)], wait=True)
     tools = MemoryTools(client, "u", offer=ALL_TOOLS)
-    assert tools.call("memory_correct", {"id": id_of(tools, said)} | arguments).is_error == (left is None)
+    (memory,) = client.list_memories(actor_id="u").memories
+    assert tools.call("memory_correct", {"id": memory.id} | arguments).is_error == (left is None)
     assert contents(client, "u") == [left or said]
     assert client.get_messages(actor_id="u", session_id="s").messages[0].message["content"] == said
 

@@ -115,6 +115,20 @@ def test_an_echo_shares_the_key_words(said, echo, other):
     assert not claim.is_echoed_by(other)
 
 
+@pytest.mark.parametrize(
+    ("said", "echo", "other"),
+    [
+        ("I have a cat", "Since you have a cat,", "Have a good time"),
+        ("I really like tea", "As you really like tea,", "I really like that idea"),
+        ("I'm vegetarian now", "As a vegetarian,", "I'm ready now"),
+        ("我很喜欢猫", "你很喜欢猫", "我很喜欢这个主意"),
+    ],
+)
+def test_a_later_reply_is_no_echo_without_the_point_of_the_statement(said, echo, other):
+    (claim,) = claims.between(said, "")
+    assert claim.is_echoed_by(echo) and not claim.is_echoed_by(other)
+
+
 TEXTS = st.lists(st.sampled_from([*"aI1 .,\n…!猫。¿'ß½\x00\ud83c😀", "live ", "Bath"]), max_size=12).map("".join)
 
 

@@ -19,6 +19,8 @@ from backstory.text import claims, editing
 from backstory.text.claims import Claim
 from backstory.text.clauses import Span
 
+_MARKS_ON_A_COPY = 5
+
 _FACT = f"""
 SELECT id, event_id, kind, content, session_id, agent_id, occurred_at, created_at, valid_from, valid_to, superseded_by,
        retracted_at, version_of, confirmed_by, context_ids, role, category, date_precision, lapses_at, utc_offset,
@@ -71,7 +73,9 @@ class Changes:
         else:
             source = _source(owner, memory, text, editing.cut(text, places) if places else "")
             for copy, found in copies.everywhere(self._conn, self._actor, source, with_echoes=False).items():
-                self._add_mark(copy, Mark(quote=found.turn["content"][slice(*found.spans[0])], standing=False))
+                for start, stop in found.spans[:_MARKS_ON_A_COPY]:
+                    quote = found.turn["content"][start:stop][:MAX_QUOTE_CHARS]
+                    self._add_mark(copy, Mark(quote=quote, standing=False))
 
     def _reword_turn(self, turn: Memory, text: str) -> None:
         (owner,) = self._owners([turn.id])
@@ -110,7 +114,7 @@ class Changes:
     def _watch_for(self, owner: Owner, wrong: Iterable[Claim], put_back: str = "") -> None:
         correction, now = self._correction(owner), datetime.now(UTC)
         earlier = [one for one in correction.claims if not editing.find(one.said, put_back)]
-        new = [Retraction(said=claim.said, kept=" ".join(claim.kept), at=now) for claim in wrong]
+        new = [Retraction(said=claim.said, kept=" ".join(claim.kept)[:MAX_QUOTE_CHARS], at=now) for claim in wrong]
         correction.claims = [*earlier, *new][-MAX_CLAIMS:]
 
     def _retract_fact(self, fact_id: UUID) -> None:

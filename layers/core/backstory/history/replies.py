@@ -14,6 +14,8 @@ _THREADS = (
     ("session_key = m.session_key", "seq"),
     ("m.session_key IS NULL AND actor_key = m.actor_key AND event_id = m.event_id", "number"),
 )
+# Without statistics, the planner would take a plain comparison for rare, and sort the whole session to find one.
+_IS_USERS = "CASE role WHEN 'user' THEN true END"
 _IS_OF_A_REPLY = "coalesce(role, 'tool') IN ('assistant', 'tool')"
 
 _REPLIES = " UNION ".join(
@@ -23,11 +25,14 @@ _REPLIES = " UNION ".join(
             SELECT actor_key, event_id, session_key, {order} FROM (
                 SELECT * FROM backstory.messages WHERE {thread} AND {order} > m.{order} AND m.role = 'user'
                 ORDER BY {order} LIMIT {_LONGEST_RUN}) AS soon
-            WHERE {_IS_OF_A_REPLY} ORDER BY {order} LIMIT 1) AS opening) AS m, LATERAL (
-        SELECT id, role FROM backstory.messages
-        WHERE {thread} AND {order} >= m.{order} AND {_IS_OF_A_REPLY} AND NOT erased AND {order} < coalesce((
-            SELECT {order} FROM backstory.messages WHERE {thread} AND {order} > m.{order} AND role = 'user'
-            ORDER BY {order} LIMIT 1), {2**63 - 1}) OFFSET 0) AS reply
+            WHERE {_IS_OF_A_REPLY} ORDER BY {order} LIMIT 1) AS opening) AS m
+    LEFT JOIN LATERAL (
+        SELECT {order} FROM backstory.messages WHERE {thread} AND {order} > m.{order} AND {_IS_USERS}
+        ORDER BY {order} LIMIT 1) AS next_question ON true, LATERAL (
+        SELECT id, role, erased FROM backstory.messages
+        WHERE {thread} AND {order} >= m.{order} AND {order} < coalesce(next_question.{order}, {2**63 - 1})
+        OFFSET 0) AS reply
+    WHERE {_IS_OF_A_REPLY} AND NOT erased
     """
     for thread, order in _THREADS
 )
@@ -35,7 +40,7 @@ _REPLIES = " UNION ".join(
 _QUESTIONS = " UNION ALL ".join(
     f"""
     SELECT m.id, asked.body FROM {by_ids("messages")} AS m, LATERAL (
-        SELECT body FROM backstory.messages WHERE {thread} AND {order} < m.{order} AND role = 'user'
+        SELECT body FROM backstory.messages WHERE {thread} AND {order} < m.{order} AND {_IS_USERS}
         ORDER BY {order} DESC LIMIT 1) AS asked
     """
     for thread, order in _THREADS

@@ -32,7 +32,7 @@ class Mark(Request):
 
 class Retraction(Request):
     said: Annotated[str, text_within(claims.MAX_CHARS)]
-    kept: Annotated[str, text_within(2 * claims.MAX_CHARS)] = Field(description="Its words that still stand.")
+    kept: Annotated[str, text_within(MAX_QUOTE_CHARS)] = Field(description="Its words that still stand.")
     at: Time
 
 

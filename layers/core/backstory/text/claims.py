@@ -22,11 +22,14 @@ MAX_CHARS = 500
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 # Japanese writes its grammar in hiragana.
 _GRAMMAR = regex.compile(r"\p{Hiragana}")
+# Korean ends its sentences in grammar.
+_HANGUL = regex.compile(r"\p{Hangul}")
 _VOWEL = regex.compile("[aeiou]")
 _LONG_WORD, _NAME_BONUS, _PAIR_WEIGHT = 8, 2, 9
 _STEM_SHARE, _LEAST_STEM = 0.7, 4
 # Shares of a statement's weight that an echo has: of all of it, of its wrong part, and of that in a direct reply.
 _ECHO, _WRONG_PART, _IN_REPLY = 0.65, 0.5, 0.3
+_OUTWEIGHS = 0.75
 # The share of a fact's letters that a clause must have for the two to be compared word by word.
 _SAME_WORDS = 0.4
 _IN_OTHER_WORDS = 0.1
@@ -56,6 +59,14 @@ class Claim:
         heaviest = max((key.weight for key in self._wrong), default=0)
         return [key.needle.replace(" ", "") for key in self._wrong if 2 * key.weight >= heaviest]
 
+    @cached_property
+    def _point(self) -> str:
+        """What an echo cannot lack: a word that outweighs the rest, or else the last, as in "I have a cat"."""
+        total = sum(key.weight for key in self._wrong)
+        telling = [key for key in self._wrong if key.weight >= _PAIR_WEIGHT and not _HANGUL.search(key.needle)]
+        points = [key for key in telling if key.weight >= _OUTWEIGHS * total] or telling
+        return points[-1].needle if points else ""
+
     def may_be_in(self, folded_text: str) -> bool:
         """A quick test, on the result of `folded`."""
         return any(clue in folded_text for clue in self._clues)
@@ -76,7 +87,7 @@ class Claim:
         wrong = _share(self._wrong, spelt)
         if in_reply:
             return wrong >= _IN_REPLY or any(key.is_name and key.needle in spelt for key in self._wrong)
-        return wrong >= _WRONG_PART and _share(self._keys, spelt) >= _ECHO
+        return wrong >= _WRONG_PART and _share(self._keys, spelt) >= _ECHO and self._point in spelt
 
     def is_raised_anew_by(self, text: str) -> bool:
         """Whether a user's turn has the key words in a statement of its own, which is then what a reply echoes."""
