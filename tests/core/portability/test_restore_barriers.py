@@ -92,6 +92,7 @@ def test_what_a_restore_turned_away_for_one_actor_can_still_arrive_by_a_merge(ap
 )
 def test_a_new_namespace_takes_an_export_from_before_a_merge_less_what_was_erased_since(api, selector, left, entries):
     api.remember("visitor", "Tea", "Jam", session_id="s")
+    api.remember("household", "Bread")
     api.profile_set(actor_id="visitor", key="spread", value="Jam")
     records = exported(api)
     api.merge_actors(source="visitor", into="ada")
@@ -104,7 +105,23 @@ def test_a_new_namespace_takes_an_export_from_before_a_merge_less_what_was_erase
     assert (remembered(api, "visitor"), len(api.profile_get(actor_id="visitor")["entries"])) == (left, entries)
 
 
-def test_nor_what_a_deletion_had_yet_to_reach_when_the_namespace_went(api, monkeypatch):
+def test_a_new_namespace_that_has_the_merged_data_takes_no_second_copy(api):
+    visit(api)
+    before = exported(api)
+    api.merge_actors(source="visitor", into="ada")
+    assert_survives_a_round_trip(api)
+    assert api.restore(records=before)["restored"] == 0
+
+
+def test_the_profile_of_a_session_that_has_ended_does_not_return(api):
+    api.session_start(actor_id="u", session_id="s")
+    api.profile_set(actor_id="u", session_id="s", key="card", value="4111")
+    records = exported(api)
+    api.session_end(actor_id="u", session_id="s")
+    assert api.restore(records=records)["restored"] == 0
+
+
+def test_a_new_namespace_refuses_what_a_deletion_had_yet_to_reach_in_the_old(api, monkeypatch):
     api.remember("visitor", "Jam")
     records = exported(api)
     api.merge_actors(source="visitor", into="ada")

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from backstory.db.connection import Connection, one
+from backstory.db.connection import Connection
+from backstory.db.lookups import ACTOR
 from backstory.erasure_rules.seal import Seal
 from backstory.namespaces.actors import Actor
 
-_MARK_SOURCE = "INSERT INTO backstory.barriers (owner_hash, rule, restores_only, into_hash) VALUES (%s, '{}', true, %s)"
+_MARK_SOURCE = f"""
+INSERT INTO backstory.barriers (owner_hash, rule, restores_only, into_hash, moved_events)
+VALUES (%(source_hash)s, '{{}}', true, %(into_hash)s,
+        ARRAY(SELECT id FROM backstory.events WHERE actor_key = {ACTOR} AND NOT erased ORDER BY number DESC LIMIT 100))
+"""
 
 # A deletion that its namespace's cuts short leaves no tombstones for the rest.
 _UNLINK_UNFINISHED = """
@@ -19,22 +24,30 @@ WHERE into_hash IN (SELECT a.actor_hash FROM backstory.deletion_jobs j JOIN back
                     WHERE a.namespace_key = %s AND a.erasing)
 """
 
-# For each merge of the actor, the actors that have held its data since, and the barriers that they have raised since.
-# A merge by an earlier release names no target.
+# A merge's heirs are the actors that have held the source's data since. A merge by an earlier release names none.
+# A new namespace has undone a merge if no heir is there, or if they lack a moved event that they did not erase.
 _DEPARTURES = """
-WITH RECURSIVE heirs (merged_at, hash, since) AS (
-    SELECT erased_at, into_hash, erased_at FROM backstory.barriers WHERE owner_hash = %(actor)s AND restores_only
+WITH RECURSIVE heirs (merged_at, moved_events, hash, since) AS (
+    SELECT erased_at, moved_events, into_hash, erased_at FROM backstory.barriers
+    WHERE owner_hash = %(actor)s AND restores_only
     UNION
-    SELECT merged_at, b.into_hash, b.erased_at
-    FROM heirs JOIN backstory.barriers b ON b.owner_hash = hash AND b.restores_only AND b.erased_at > since
+    SELECT h.merged_at, h.moved_events, b.into_hash, b.erased_at
+    FROM heirs h JOIN backstory.barriers b ON b.owner_hash = h.hash AND b.restores_only AND b.erased_at > h.since
+), merges AS (
+    SELECT merged_at, heirs.moved_events, array_agg(DISTINCT hash) AS hashes,
+           bool_or(hash IS NULL OR b.rule::text = '{}' AND session_seal IS NULL AND agent_seal IS NULL) AS took_actor,
+           bool_or(b.rule::text = '{}' OR backstory.comparable(b.rule) ?| '{contains, entries}') AS took_more
+    FROM heirs LEFT JOIN backstory.barriers b ON b.owner_hash = hash AND b.erased_at > since AND NOT b.restores_only
+    GROUP BY merged_at, heirs.moved_events
 )
-SELECT max(merged_at) FILTER (WHERE merged_at > %(created_at)s OR hash IS NULL OR takes_actor) AS events_until,
-       max(merged_at) FILTER (WHERE merged_at > %(created_at)s OR hash IS NULL OR takes_more) AS others_until,
-       coalesce(array_agg(DISTINCT hash) FILTER (WHERE merged_at < %(created_at)s AND hash IS NOT NULL), '{}') AS heirs
-FROM heirs, LATERAL (
-    SELECT bool_or(rule::text = '{}' AND session_seal IS NULL AND agent_seal IS NULL) AS takes_actor,
-           bool_or(rule::text = '{}' OR backstory.comparable(rule) ?| '{contains, entries}') AS takes_more
-    FROM backstory.barriers WHERE owner_hash = hash AND erased_at > since AND NOT restores_only) AS later
+SELECT merged_at, hashes, took_more,
+       merged_at > %(created_at)s OR took_actor OR keys <> '{}' AND NOT EXISTS (
+           SELECT FROM unnest(moved_events) AS moved
+           WHERE NOT EXISTS (SELECT FROM backstory.events WHERE actor_key = ANY(keys) AND id = moved)
+             AND NOT EXISTS (SELECT FROM backstory.tombstones WHERE actor_hash = ANY(hashes) AND id = moved)
+       ) AS is_in_force
+FROM merges, LATERAL (SELECT ARRAY(SELECT key FROM backstory.actors WHERE namespace_key = %(namespace)s
+                                   AND actor_hash = ANY(hashes) AND actor_id IS NOT NULL) AS keys) AS present
 """
 
 NOTE_ARRIVALS = """
@@ -50,7 +63,7 @@ _ARRIVALS = "SELECT * FROM backstory.arrivals WHERE actor_hash = %s AND written_
 
 
 def mark_source(conn: Connection, source: Actor, into: Actor) -> None:
-    conn.execute(_MARK_SOURCE, [source.actor_hash, into.actor_hash])
+    conn.execute(_MARK_SOURCE, {"actor": source.key, "source_hash": source.actor_hash, "into_hash": into.actor_hash})
 
 
 def unlink_unfinished(conn: Connection, namespace_key: int) -> None:
@@ -62,9 +75,9 @@ def unlink_unfinished(conn: Connection, namespace_key: int) -> None:
 class Departures:
     """What keeps out the older records of an actor that was merged into another.
 
-    While the namespace lives, the target holds them or has erased them, so all are skipped. In a new namespace of that
-    name, the heirs' tombstones tell which events, messages and facts were erased. Other records have no tombstones, and
-    are skipped if any later deletion could have taken them.
+    While the merge is in force, the target holds them or has erased them, so all are skipped. Once a new namespace has
+    undone it, the heirs' tombstones tell which events, messages and facts were erased. Other records have no
+    tombstones, and are skipped if any later deletion could have taken them.
     """
 
     events_until: datetime | None
@@ -73,8 +86,13 @@ class Departures:
 
     @classmethod
     def of(cls, conn: Connection, actor: Actor) -> Self:
-        values = {"actor": actor.actor_hash, "created_at": actor.namespace.created_at}
-        return cls(**one(conn.execute(_DEPARTURES, values)))
+        values = {"actor": actor.actor_hash, "namespace": actor.namespace.key, "created_at": actor.namespace.created_at}
+        merges = conn.execute(_DEPARTURES, values).fetchall()
+        return cls(
+            events_until=max((m["merged_at"] for m in merges if m["is_in_force"]), default=None),
+            others_until=max((m["merged_at"] for m in merges if m["is_in_force"] or m["took_more"]), default=None),
+            heirs=[heir for m in merges if not m["is_in_force"] for heir in m["hashes"]],
+        )
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from backstory.db.trips import Trips, ask, both, run
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.seal import Seal
 from backstory.namespaces import actors
+from backstory.namespaces.actors import Actor
 from backstory.profile.models import (
     ProfileDeleteRequest,
     ProfileDeleteResponse,
@@ -124,8 +125,9 @@ def _require_version(wanted: int | None, found: int) -> None:
         raise ConflictError(f"if_version: the entry is at version {found}; read it again and retry")
 
 
-def end_session(conn: Connection, actor_key: int, session_id: str) -> None:
-    _delete(conn, actor_key, session_id, None)
+def end_session(conn: Connection, actor: Actor, session_id: str) -> None:
+    if _delete(conn, actor.key, session_id, None)["deleted"]:
+        barriers.raise_for_entries(conn, Seal.of_actor(conn, actor), session_id, None)
 
 
 def _delete(conn: Connection, actor_key: int, session_id: str | None, key: str | None) -> Row:

@@ -107,7 +107,8 @@ class PostgresSessions:
     def close(self, session: Session, handoff: Handoff) -> None:
         sessions.close(connection(), session, handoff.closed_at)
         summaries.add_handoff(connection(), self._actor_key, session, handoff)
-        profile.end_session(connection(), self._actor_key, session.session_id)
+        assert self.actor
+        profile.end_session(connection(), self.actor, session.session_id)
 
     def handoff(self, session: Session) -> Handoff | None:
         return summaries.handoff(connection(), session)

@@ -7,8 +7,9 @@ CREATE TABLE backstory.merge_log (
 );
 CREATE INDEX ON backstory.merge_log (namespace_key, merged_at);
 
--- On the barrier of a merge's source: the actor whose erasures have applied to its data since.
-ALTER TABLE backstory.barriers ADD COLUMN into_hash bytea;
+-- On the barrier of a merge's source: the actor whose erasures have applied to its data since, and a sample of the
+-- events that moved.
+ALTER TABLE backstory.barriers ADD COLUMN into_hash bytea, ADD COLUMN moved_events uuid[];
 
 -- When a merge brought a row to an actor. The actor's earlier barriers do not apply to that row.
 CREATE TABLE backstory.arrivals (
