@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count, groupby
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from backstory.base import exact_json
 from backstory.base.errors import UnavailableError
 from backstory.base.paging import decode_cursor, encode_cursor
 from backstory.base.scope import Scope
-from backstory.db.connection import Connection, transaction
+from backstory.db.connection import Connection, RollbackError, transaction
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.seal import Seal
 from backstory.history import appending, outline, removed, sessions
@@ -29,27 +29,39 @@ from backstory.reconciling.imports.records import FileTurn, file_turns
 from backstory.reconciling.imports.released import TURNS_PER_KEY, ReleasedImports
 
 _PREPARING_SECONDS = 15
+_ANY_EVENT = """
+SELECT e.id FROM backstory.actors a, LATERAL (SELECT id FROM backstory.events WHERE actor_key = a.key LIMIT 1) e
+WHERE a.namespace_key = %s AND a.actor_hash = %s LIMIT 1
+"""
 
 
 def import_part(scope: Scope, request: AddRequest, part: ImportPart) -> AddResponse:
-    deadline = time.monotonic() + _PREPARING_SECONDS
-    while time.monotonic() < deadline:
+    deadline, response = time.monotonic() + _PREPARING_SECONDS, None
+    while response is None:
+        if time.monotonic() > deadline:
+            raise UnavailableError("actor_id: this actor's older messages are being prepared for imports; try again")
         with transaction() as conn:
             actor, is_new = actors.create_or_lock(conn, scope)
             require_active(actor.namespace)
             if removed.is_incomplete(conn, actor):
-                raise UnavailableError(
-                    "actor_id: a large deletion or merge of this actor's data is under way; try again"
-                )
+                raise UnavailableError("actor_id: a large deletion or merge of this actor is under way; try again")
             # Each batch is committed, so that a retry goes on from there.
             if outline.fingerprint_batch(conn, actor):
                 continue
             response = _Import(conn, actor, request.session_id, part).run()
-            if is_new and not response.message_ids:
-                # A file of erased turns must not bring an erased actor's id back.
-                actors.hide(conn, actor)
-            return response
-    raise UnavailableError("actor_id: this actor's older messages are being prepared for imports; try again")
+            if response.replayed:
+                _leave_no_trace(conn, actor, response, is_new)
+    return response
+
+
+def _leave_no_trace(conn: Connection, actor: Actor, response: AddResponse, is_new_actor: bool) -> None:
+    """A call that stores nothing must not bring an erased actor's id back. It still names an event to wait for."""
+    if earlier := conn.execute(_ANY_EVENT, [actor.namespace.key, actor.actor_hash]).fetchone():
+        response.event_id = earlier["id"]
+        raise RollbackError
+    appending.append_erased(conn, actor, NewEvent(response.event_id, None, None, None, None, []))
+    if is_new_actor:
+        actors.hide(conn, actor)
 
 
 class _Import:
@@ -77,7 +89,7 @@ class _Import:
             cursor=self._cursor(turns, len(message_ids)) if self.part.more else None,
         )
         return AddResponse(
-            event_id=events[-1].id if events else self._earlier_event(),
+            event_id=events[-1].id if events else uuid4(),
             status="ACCEPTED" if events else "SKIPPED",
             replayed=not events,
             message_ids=message_ids,
@@ -176,15 +188,6 @@ class _Import:
             stretches += [(session.last_seq - added + 1, session.last_seq)] if added else []
             self.progress.claim(session.key, stretches)
         return encode_cursor(self.progress)
-
-    def _earlier_event(self) -> UUID:
-        """A call that stores nothing still names an event, which a client may wait for."""
-        for message in self.found.values():
-            if message.event_id:
-                return message.event_id
-        event = NewEvent(uuid4(), None, None, None, None, [])
-        appending.append_erased(self.conn, self.actor, event)
-        return event.id
 
 
 def _message(turn: FileTurn, now: datetime) -> NewMessage:
