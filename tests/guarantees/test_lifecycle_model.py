@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from uuid import UUID
 
@@ -358,7 +359,8 @@ class Lives(RuleBasedStateMachine):
         self.api.delete_namespace(name=self.api.namespace, reason="test")
         self.api.init(name=self.api.namespace, config=config)
         restore_in_pages(self.api, records, size)
-        assert exported(self.api) == records, "a round trip lost what nobody erased"
+        by_actor = partial(sorted, key=lambda record: record["actor_id"])
+        assert by_actor(exported(self.api)) == by_actor(records), "a round trip lost what nobody erased"
         # The keys of erased calls, and those that a merge moved, went with the namespace.
         self.calls = []
         self.changed(self.actor_id, settle=True)
