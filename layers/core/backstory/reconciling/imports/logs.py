@@ -63,7 +63,8 @@ ORDER BY m.session_key, m.seq
 """
 _SESSIONLESS = f"""
 SELECT {_COLUMNS} FROM unnest(%(fingerprints)b::bigint[]) AS wanted,
-     {lookup("messages", "fingerprint = wanted AND session_key IS NULL")} AS m
+     {lookup("messages", "fingerprint = wanted")} AS m
+WHERE m.session_key IS NULL
 """
 
 
