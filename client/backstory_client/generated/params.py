@@ -39,6 +39,8 @@ class HistoryOptions(TypedDict, total=False):
     """With `tracked`: also undo a branch that the history has left."""
     clear: bool
     """Start the session afresh from the history. Its old turns stay searchable."""
+    agent_id: str | None
+    """Stores the turns as this agent's. Unlike `agent_id` of `context`, it narrows no recall."""
 
 
 class ImportPart(TypedDict, total=False):

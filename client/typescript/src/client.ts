@@ -19,6 +19,9 @@ interface CommonFields {
   wait?: boolean;
 }
 
+// Apps often make a client for each request, and each would ask again.
+let lastFound: { url: string; apiKey: string; namespace: string } | undefined;
+
 /** Has a method for each operation, which takes the fields of the API reference. */
 export class Client extends Operations {
   // Private, so that logging a client does not print its key.
@@ -35,7 +38,13 @@ export class Client extends Operations {
 
   /** The namespace of calls that name none. */
   async defaultNamespace(options?: CallOptions): Promise<string> {
-    this.#settings.namespace ??= (await this.whoami({}, options)).namespace ?? "default";
+    const { url, apiKey } = this.#settings;
+    if (lastFound?.url === url && lastFound.apiKey === apiKey) this.#settings.namespace ??= lastFound.namespace;
+    if (this.#settings.namespace == null) {
+      const namespace = (await this.whoami({}, options)).namespace ?? "default";
+      if (typeof apiKey === "string") lastFound = { url, apiKey, namespace };
+      this.#settings.namespace = namespace;
+    }
     return this.#settings.namespace;
   }
 

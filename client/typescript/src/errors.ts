@@ -23,6 +23,10 @@ export class ApiError extends BackstoryError {
     readonly status: number,
     readonly code?: string,
     readonly requestId?: string,
+    /** The field of the request that was refused. */
+    readonly field?: string,
+    /** A cause that a program can mend, such as `stale_cursor`. */
+    readonly reason?: string,
   ) {
     super(message);
   }

@@ -132,8 +132,11 @@ function waitSeconds({ response }: Outcome, retries: number): number {
 
 function refusal({ status, headers }: Response, body: Json | undefined): errors.ApiError {
   const ErrorType = BY_STATUS[status] ?? errors.ApiError;
-  const error = body?.error as { message?: string; code?: string; request_id?: string } | undefined;
-  if (error?.message && error.code) return new ErrorType(error.message, status, error.code, error.request_id);
+  const error = body?.error as Record<string, string | undefined> | undefined;
+  if (error?.message && error.code) {
+    const { message, code, request_id, field, reason } = error;
+    return new ErrorType(message, status, code, request_id, field ?? undefined, reason ?? undefined);
+  }
   const message = GATEWAY_ADVICE[status] ?? `The answer was HTTP ${status}`;
   return new ErrorType(message, status, undefined, headers.get("apigw-requestid") ?? undefined);
 }

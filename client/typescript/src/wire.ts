@@ -1,6 +1,6 @@
 // JSON as it travels.
 
-const BATCH_ITEMS = 1000;
+const BATCH_ITEMS = 20_000;
 const BATCH_BYTES = 3_500_000;
 const BYTES_AT_ONCE = 8192;
 
@@ -16,6 +16,17 @@ export function encode(value: unknown): string {
 
 export function sizeOf(value: unknown): number {
   return new TextEncoder().encode(encode(value)).length;
+}
+
+/** 53 bits, to tell whether a value has changed. `crypto.subtle` is missing on pages without HTTPS. */
+export function hashOf(value: unknown): number {
+  const text = encode(value);
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let place = 0; place < text.length; place++) {
+    low = Math.imul(low ^ text.charCodeAt(place), 0x01000193);
+    high = Math.imul(high ^ (high >>> 15) ^ low, 0x85ebca6b);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 /** Cut items into lists that each fit in one request. */

@@ -100,7 +100,7 @@ test("errors are typed, and name the cause", async () => {
   await assert.rejects(client.search({ actor_id: "u", query: "tea", limit: 0 }), (error) => {
     assert.ok(error instanceof backstory.BadInputError && error.requestId);
     assert.deepEqual([error.name, error.status, error.code], ["BadInputError", 400, "bad_input"]);
-    return error.message.startsWith("limit");
+    return error.field === "limit";
   });
   await assert.rejects(new Client({ apiKey: "unknown" }).whoami(), backstory.ApiError);
   const page = new Client({ fetch: async () => new Response("<html>") });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import type { ModelMessage } from "ai";
-import { type Client, UnavailableError } from "backstory-client";
+import { Client, UnavailableError } from "backstory-client";
 import { all, assistant, away, type Fault, faultyNetwork, lines, newClient, S, stored, user } from "./support.js";
 import { setUp } from "./wrapped.js";
 
@@ -50,6 +50,8 @@ test("an app that trims or summarises its history loses nothing, and its summary
   assert.deepEqual(seen(), ["Summary", "A", "a", "B", "b", "C", "c", "D"]);
 });
 
+const erase = (client: Client, contains: string) =>
+  client.delete({ actor_id: "u", selector: { contains }, reason: "test" });
 const chat = (...texts: string[]) => texts.map((text, index) => (index % 2 ? assistant : user)(text));
 
 /** Of every message that has a memory of its own, in the history or cleared from it. */
@@ -95,7 +97,7 @@ test("another writer's turn stays, and is not shown among the app's history", as
 test("a turn that was erased is not stored again from the app's history, and the others keep their dates", async () => {
   const { client, send } = await setUp(["b", "c", "d"], { history: "app" });
   await send(chat("A", "a", "My PIN is 9876"));
-  await client.delete({ actor_id: "u", selector: { contains: "PIN is 9876" }, reason: "test" });
+  await erase(client, "PIN is 9876");
   await send(chat("A", "a", "My PIN is 9876", "b", "Next"));
   const dates = async () => (await all(client.iterMessages(S))).slice(3, 6).map((item) => item.occurred_at);
   const before = await dates();
@@ -120,10 +122,10 @@ describe("an edit of an earlier turn, in a session with an erased one of the sam
       ["[erased]", "a", "edited", "b", "C"],
     ],
     [
-      "is left out, if the erased turn has moved and either could be its copy",
+      "is stored, also if the turns around the erased one have changed",
       ["A", "a", "B", "b", "PIN 9876", "c", "C"],
       ["A", "a", "edited", "x", "PIN 9876", "y", "C"],
-      ["A", "a", "[erased]", "x", "[erased]", "y", "C"],
+      ["A", "a", "edited", "x", "[erased]", "y", "C"],
     ],
     [
       "does not bring the erased turn back where replies repeat",
@@ -138,7 +140,7 @@ describe("an edit of an earlier turn, in a session with an erased one of the sam
       for (const options of [{ history: "app" } as const, {}]) {
         const { client, send } = await setUp(["reply", "end"], options);
         await send(chat(...before));
-        await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+        await erase(client, "PIN 9876");
         await send(chat(...after, "reply", "Next"));
         assert.deepEqual(await stored(client), [...expected, "reply", "Next", "end"]);
       }
@@ -146,60 +148,110 @@ describe("an edit of an earlier turn, in a session with an erased one of the sam
   }
 });
 
-test("a failure at any call of an edit loses no turn, and brings no erased one back", async () => {
-  const edited = chat("A", "edited", "PIN 9876", "b", "C", "c", "D");
-  for (const [operation, faults] of [
-    ["session_rewind", [undefined, away()]],
-    ["session_rewind", [undefined, "drop"]],
-    ["delete", [undefined, undefined, away()]],
-  ] as const) {
-    const coming: Fault[] = [];
-    const { fetch, calls } = faultyNetwork(coming);
-    const client = await newClient({ fetch, maxRetries: 0 });
-    const { send } = await setUp(["c", "d"], { client, history: "app" });
-    await send(chat("A", "a", "PIN 9876", "b", "C"));
-    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
-    coming.push(...faults);
-    await assert.rejects(send(edited));
-    assert.equal(calls.at(-1)?.operation, operation);
-    assert.deepEqual((await stored(client)).slice(2, 6), ["[erased]", "b", "C", "c"]);
-    await send(edited);
-    assert.deepEqual(await stored(client), ["A", "edited", "[erased]", "b", "C", "c", "D", "d"]);
+test("a failure during an edit loses and doubles no turn, and brings no erased one back", async () => {
+  const edited = chat("A", "a", "edited", "b", "PIN 9876", "c", "D");
+  for (const history of ["app", undefined] as const) {
+    for (const fault of [away(), "drop"] as const) {
+      const coming: Fault[] = [];
+      const client = await newClient({ fetch: faultyNetwork(coming).fetch, maxRetries: 0 });
+      const { send } = await setUp(["c", "d"], { client, history });
+      await send(chat("A", "a", "B", "b", "PIN 9876"));
+      await erase(client, "PIN 9876");
+      coming.push(fault);
+      await assert.rejects(send(edited));
+      await send(edited);
+      assert.deepEqual(await stored(client), ["A", "a", "edited", "b", "[erased]", "c", "D", "d"]);
+      assert.deepEqual(await remembered(client), ["A", ...(history ? [] : ["B"]), "D", "a", "b", "c", "d", "edited"]);
+    }
   }
 });
 
-test("a failure while a session starts again doubles no turn, and brings no erased one back", async () => {
-  const edited = chat("edited", "PIN 9876", "B", "b", "C");
-  for (const [failing, fault] of [
-    ["session_rewind", "refused"],
-    ["session_rewind", "unanswered"],
-    ["delete", "refused"],
-  ]) {
-    let isFailing = false;
-    const client = await newClient({
-      maxRetries: 0,
-      async fetch(url, request) {
-        if (!isFailing || !String(url).endsWith(`/${failing}`)) return fetch(url, request);
-        if (fault === "unanswered") await fetch(url, request);
-        return away();
-      },
+describe("what is erased stays out", () => {
+  const secret = chat("A", "a", "PIN 9876", "b", "C");
+  const histories: Record<string, (client: Client, send: (messages: ModelMessage[]) => unknown) => Promise<unknown>> = {
+    async "after an edit"(_, send) {
+      await send(chat("A", "a", "PIN 1111", "b", "C"));
+      await send(secret);
+    },
+    "in a session that add wrote": (client) => client.add({ ...S, turns: [...secret, assistant("OK")] }),
+    async "after a merge"(client) {
+      await (await setUp([], { client, actorId: "visitor", history: "app" })).send(secret);
+      await client.mergeActors({ source: "visitor", into: "u" });
+    },
+    async "of a branch that was left"(_, send) {
+      await send(secret);
+      await send(chat("A", "a", "Another branch"));
+    },
+  };
+  for (const [name, before] of Object.entries(histories)) {
+    test(name, async () => {
+      const { client, send, seen } = await setUp([], { history: "app" });
+      await before(client, send);
+      await erase(client, "PIN 9876");
+      await send([...secret, assistant("OK"), user("D")]);
+      assert.deepEqual(await stored(client), ["A", "a", "[erased]", "b", "C", "OK", "D", "OK"]);
+      assert.doesNotMatch(JSON.stringify([seen(), await all(client.iterRecords())]), /PIN 9876/);
     });
-    // Without `history`, a changed question is not undone, so the session is cleared.
-    const { send } = await setUp(["b", "c"], { client });
-    await send(chat("A", "PIN 9876", "B"));
-    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
-    isFailing = true;
-    await assert.rejects(send(edited), UnavailableError);
-    isFailing = false;
-    await send(edited);
-    assert.deepEqual(await stored(client), ["edited", "[erased]", "B", "b", "C", "c"]);
-    const said = (await remembered(client)).filter((text) => text !== "[erased]");
-    assert.deepEqual(said, ["A", "B", "C", "b", "c", "edited"]);
   }
 });
 
-describe("an edit before more than one request can put back", () => {
-  // Four of these overflow a request as 1,001 turns would, and leave far less to embed.
+test("a session goes on whose turns have ids, as release 0.2.0 stored them", async () => {
+  for (const history of ["app", "stored", undefined] as const) {
+    const { client, send, seen } = await setUp([], { history, memoryTokens: 0 });
+    const turns = chat("A", "a", "B", "b").map(({ role, content: text }, n) => {
+      return { role, content: [{ type: "text", text }], tracking_id: `id-${n}` };
+    });
+    const { message_ids } = await client.add({ ...S, turns });
+    await send(history === "stored" ? [user("C")] : chat("A", "a", "B", "b", "C"));
+    const ids = (await all(client.iterMessages(S))).map((item) => item.message_id);
+    assert.deepEqual([seen(), ids.length, ids.slice(0, 4)], [["A", "a", "B", "b", "C"], 6, message_ids]);
+  }
+});
+
+test("a step takes two calls, which hold only what is new, also with a new wrapper and client each time", async () => {
+  const namespace = await (await newClient()).defaultNamespace();
+  const { fetch, calls } = faultyNetwork([]);
+  const sent = async (messages: ModelMessage[], reply: string) => {
+    await (await setUp([reply], { client: new Client({ namespace, fetch }), history: "app" })).send(messages);
+    return calls.splice(0).map((call) => `${call.operation} ${lines(call.history)}`);
+  };
+  assert.deepEqual(await sent(chat("A", "a", "B"), "b"), ["context A,a,B", "add b"]);
+  assert.deepEqual(await sent(chat("A", "a", "B", "b", "C"), "c"), ["context C", "add c"]);
+  assert.deepEqual(await sent(chat("A", "a", "B", "x", "C"), "y"), ["context x,C", "add y"]);
+  await new Client({ namespace }).sessionPop(S);
+  assert.deepEqual(await sent(chat("A", "a", "B", "x", "C"), "z"), ["context ", "context A,a,B,x,C", "add z"]);
+
+  for (const _ of [1, 2]) await new Client({ fetch }).defaultNamespace();
+  assert.ok(calls.length <= 1);
+});
+
+test("agentId names the writer, and the model still gets other agents' memories", async () => {
+  const { client, send, seen } = await setUp([], { agentId: "chef" });
+  await client.add({ actor_id: "u", agent_id: "nurse", turns: [assistant("Chamomile tea helps sleep.")], wait: true });
+  await send([user("Which tea helps me sleep?")]);
+  assert.match(seen().join(), /Chamomile/);
+  assert.equal((await client.listSessions({ actor_id: "u" })).sessions[0]?.agent_id, "chef");
+});
+
+test("a photo whose URL is signed anew is no edit", async () => {
+  for (const history of ["app", undefined] as const) {
+    const { client, send, prompts } = await setUp([], { history });
+    const later: ModelMessage[] = [];
+    for (const signature of [1, 2, 3]) {
+      const data = new URL(`https://photos.example/cat.png?signature=${signature}`);
+      await send([{ role: "user", content: [{ type: "file", mediaType: "image/png", data }] }, ...later]);
+      later.push(assistant("OK"), user(`Question ${signature}`));
+    }
+    assert.match(JSON.stringify(prompts.at(-1)), /signature=3/);
+    assert.deepEqual(
+      (await all(client.iterMessages(S))).map((item) => item.seq),
+      [1, 2, 3, 4, 5, 6],
+    );
+  }
+});
+
+describe("a history that is too large for one request", () => {
+  // Four of these overflow a request.
   const photo = { type: "file" as const, mediaType: "image/png", data: new Uint8Array(700_000) };
   const later = ["B", "C", "D", "E"].flatMap((text): ModelMessage[] => [
     { role: "user", content: [{ type: "text", text }, photo] },
@@ -210,11 +262,11 @@ describe("an edit before more than one request can put back", () => {
   async function beforeTheEdit(client: Client) {
     const { send } = await setUp(["f", "g"], { client, history: "app" });
     await send([...chat("A", "a"), ...later, user("PIN 9876")]);
-    await client.delete({ actor_id: "u", selector: { contains: "PIN 9876" }, reason: "test" });
+    await erase(client, "PIN 9876");
     return { send, kept: (await remembered(client)).filter((text) => text !== "a") };
   }
 
-  test("starts the session again, with the same dates and memories, and nothing that was erased", async () => {
+  test("takes an edit, with the same dates and memories, and nothing that was erased", async () => {
     const client = await newClient();
     const { send, kept } = await beforeTheEdit(client);
     const dates = async () => (await all(client.iterMessages(S))).slice(2, 10).map((item) => item.occurred_at);
@@ -226,26 +278,25 @@ describe("an edit before more than one request can put back", () => {
   });
 
   test("loses no memory if its last request fails", async () => {
+    let isFailing = true;
     const client = await newClient({
       maxRetries: 0,
-      fetch: async (url, request) => (String(request?.body).includes('"Next"') ? away() : fetch(url, request)),
+      fetch: async (url, request) =>
+        isFailing && String(request?.body).includes('"Next"') ? away() : fetch(url, request),
     });
     const { send, kept } = await beforeTheEdit(client);
     await assert.rejects(send(edited), UnavailableError);
     assert.deepEqual(await remembered(client), [...kept, "edited"].sort());
+    isFailing = false;
+    await send(edited);
+    assert.deepEqual(await stored(client), ["A", "edited", ...lines(later), "[erased]", "f", "Next", "g"]);
   });
-});
 
-test("a turn that comes just before the rewind is not undone", async () => {
-  const notes = [user("A note")];
-  const client: Client = await newClient({
-    async fetch(url, request) {
-      if (String(url).endsWith("session_rewind") && notes.length) await client.add({ ...S, turns: notes.splice(0) });
-      return fetch(url, request);
-    },
+  test("starts the session afresh if its last part has lost a question", async () => {
+    const { client, send } = await setUp([]);
+    await send([...later, user("One tab")]);
+    await send([...later, user("Another")]);
+    assert.deepEqual(await stored(client), [...lines(later), "Another", "OK"]);
+    assert.equal((await remembered(client)).filter((text) => ["B", "One tab"].includes(text)).length, 2);
   });
-  const { send } = await setUp(["b", "c"], { client, history: "app" });
-  await send(chat("A", "a", "B"));
-  await send(chat("A", "edited", "B", "b", "C"));
-  assert.deepEqual(await remembered(client), ["A", "A note", "B", "C", "b", "c", "edited"]);
 });

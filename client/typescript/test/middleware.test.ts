@@ -85,7 +85,7 @@ for (const run of [generated, streamed]) {
       const client = await newClient({ fetch: faultyNetwork(faults).fetch, maxRetries: 0 });
       const strict = await setUp([], { client }, run);
       await assert.rejects(strict.send([user("One")]), UnavailableError);
-      faults.push(undefined, undefined, undefined, away());
+      faults.push(undefined, away());
       await assert.rejects(strict.send([user("One")]), UnavailableError);
 
       const lenient = await setUp([], { client, failOpen: true }, run);
@@ -210,7 +210,8 @@ test("stored turns of any shape reach the model, by the middleware or as the SDK
       { role: "user", content: [{ type: "tool_result", tool_use_id: "c3", content: [image] }] },
     ];
     await client.add({ ...S, turns: [...turns, ...shows] });
-    const { system, messages } = await client.context({ ...S, max_tokens: 9000, format: "ai-sdk", memory_tokens: 0 });
+    const request = { ...S, max_tokens: 9000, format: "ai-sdk", memory_tokens: 0, preview: true } as const;
+    const { system, messages } = await client.context(request);
     const plain = scripted();
     await generateText({
       model: plain.model,

@@ -58,17 +58,19 @@ export function calling(toolName: string, input: object, toolCallId = "c1"): Loo
 }
 
 /** Gives each reply in turn, whole or as a stream, and keeps the prompts. A string is a text, and an error is thrown. */
-export function scripted(...replies: (string | Loose[] | Error)[]) {
+export function scripted(...replies: (string | Loose[] | Error | ((prompt: Loose[]) => Loose[]))[]) {
   const prompts: Loose[][] = [];
   const next = ({ prompt }: Loose) => {
     prompts.push(prompt);
-    const reply = replies.shift() ?? "OK";
+    const given = replies.shift() ?? "OK";
+    const reply = typeof given === "function" ? given(prompt) : given;
     if (reply instanceof Error) throw reply;
     const content: Loose[] = typeof reply === "string" ? [{ type: "text", text: reply }] : reply;
     const unified = content.some((part) => part.type === "tool-call") ? "tool-calls" : "stop";
     return { content, finishReason: { unified }, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] };
   };
   const model = new MockLanguageModelV4({
+    supportedUrls: { "*/*": [/^https:/] },
     doGenerate: async (call) => next(call) as never,
     doStream: async (call) => {
       const { content, ...end } = next(call);

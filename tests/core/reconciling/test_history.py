@@ -64,6 +64,19 @@ def test_what_may_be_another_conversation_starts_the_session_afresh_and_loses_no
     assert said(api) == after and remembered(api) == sorted({"A", "a", "B", "b", *after})
 
 
+@pytest.mark.parametrize("mode", ["whole", "shared", "cautious"])
+def test_a_note_between_a_question_and_its_reply_is_undone(api, mode):
+    send(api, [user("A"), user("Be brief"), assistant("a")], mode=mode)
+    send(api, chat("A", "a", "B"), mode=mode)
+    assert said(api) == ["A", "a", "B"] and remembered(api) == ["A", "B", "a"]
+
+
+def test_a_call_that_was_mended_within_the_latest_exchange_replaces_the_stored_one(api):
+    cursor = send(api, [user("A"), calls("broken")], mode="latest")["history_cursor"]
+    send(api, [calls("c1"), result("c1")], mode="latest", cursor=cursor, known=1)
+    assert [item["message"] for item in api.get_messages(**S)["messages"]] == [user("A"), calls("c1"), result("c1")]
+
+
 def test_another_writers_turns_stay_but_a_reply_that_came_by_turns_is_the_applications(api):
     send(api, chat("A"))
     api.add(**S, turns=[assistant("first try")])

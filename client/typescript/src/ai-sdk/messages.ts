@@ -20,11 +20,6 @@ const LEAST_PART_CHARS = 100;
 const URL_START = /^[a-z][a-z0-9+.-]{0,30}:/i;
 const DATA_URL_START = /^data:([^;,]*)[^,]*;base64,/;
 
-/** Whether the user says or shows something in it. The service leaves blank turns out of a prompt. */
-export function isFromUser(message: Part): boolean {
-  return message.role === "user" && partsOf(message).some((part) => part.type !== "text" || part.text.trim());
-}
-
 export function partsOf({ content }: Part): Part[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
   return Array.isArray(content) ? content : [];

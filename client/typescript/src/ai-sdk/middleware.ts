@@ -2,10 +2,11 @@ import { wrapLanguageModel } from "ai";
 import { Client } from "../client.js";
 import { ApiError, ConfigurationError, ConnectionFailedError } from "../errors.js";
 import type { Notice } from "../generated/types.js";
+import { type Bookmark, History } from "./history.js";
 import { type Model, type Part, storable } from "./messages.js";
-import { withMemory } from "./prompt.js";
-import { replyParts, saving } from "./reply.js";
-import { type HistoryMode, Session } from "./session.js";
+import { changed, conversation, type HistoryMode } from "./prompt.js";
+import { replyParts, saving, withoutBoundReasoning } from "./reply.js";
+import { Run, unmarked } from "./runs.js";
 
 export interface BackstoryOptions {
   /** A key that is bound to an actor needs none. */
@@ -17,7 +18,7 @@ export interface BackstoryOptions {
   client?: Client;
   /** More actors whose memories and profiles the model may draw on. */
   include?: string[];
-  /** For the history and memory together. Older turns give way to a summary. 16,000 by default. */
+  /** For the history and memory together. By default 16,000, and 100,000 while a tool loop is under way. */
   maxTokens?: number;
   /** The most of that which memories may take. */
   memoryTokens?: number;
@@ -36,39 +37,74 @@ export interface BackstoryOptions {
 type WrappedModel = Parameters<typeof wrapLanguageModel>[0]["model"];
 type CallParameters = Parameters<Model["doGenerate"]>[0];
 
+/** What this process knows of a session. It holds no text, and losing it only makes the next request larger. */
+interface Known {
+  bookmark?: Bookmark;
+  reminders: Set<number>;
+}
+
+const DEFAULT_BUDGET = { max_tokens: 16_000, loop_tokens: 100_000 };
+const MOST_SESSIONS = 1000;
+// Apps often wrap the model anew for each request, so the cursors are kept here. The newest session is last.
+const sessions = new Map<string, Known>();
+
 /** The model, with memory: each turn is recorded once, and each prompt gets the profile and what bears on it. */
 export function withBackstory(model: WrappedModel, options: BackstoryOptions): Model {
   if (typeof model === "string") throw new ConfigurationError(`Give a model object, such as gateway("${model}").`);
   if (!options.sessionId) throw new ConfigurationError("withBackstory needs a sessionId.");
-  const { client = new Client(), include, maxTokens = 16_000, onWarning = logWarning } = options;
-  const session = new Session(client, { actor_id: options.actorId, session_id: options.sessionId }, options.agentId);
+  const { client = new Client(), include, maxTokens, onWarning = logWarning } = options;
+  const scope = { actor_id: options.actorId, session_id: options.sessionId };
+  const settings = {
+    ...(maxTokens === undefined ? DEFAULT_BUDGET : { max_tokens: maxTokens }),
+    memory_tokens: options.memoryTokens,
+    include: include?.length ? include : undefined,
+    format: "ai-sdk" as const,
+  };
 
   function goOnOrThrow(error: unknown): void {
     if (!(options.failOpen && isAway(error))) throw error;
     onWarning({ code: "service_unavailable", message: error.message });
   }
 
-  /** The call as the model gets it, and what saves its reply. */
-  async function prepare(params: CallParameters, { specificationVersion }: { specificationVersion: string }) {
+  /** The prompt as the model gets it, and what saves its reply. */
+  async function remember(params: CallParameters, run: Run, isTagged: boolean) {
     const call = { signal: params.abortSignal };
-    try {
-      const followed = await session.follow(params.prompt, options.history, call);
-      const budget = { max_tokens: maxTokens, memory_tokens: options.memoryTokens };
-      const shared = include?.length ? { include } : {};
-      const context = await client.context({ ...session.scope, ...budget, ...shared, format: "ai-sdk" }, call);
-      for (const warning of context.warnings) onWarning(warning);
-      const prompt = withMemory(params.prompt, followed, context, specificationVersion !== "v3");
-      return { params: { ...params, prompt }, save };
-    } catch (error) {
-      goOnOrThrow(error);
-      // The question may not be stored, so its reply is not either.
-      return { params, save: async () => {} };
+    const known = knownOf(JSON.stringify([client.url, await client.defaultNamespace(call), scope]));
+    const reminders = run.reminders(params.prompt, known.reminders);
+    const prompt = params.prompt.map(unmarked);
+    const { places, mode } = conversation(prompt, reminders, options.history);
+    // The cursor of one exchange would take a later one with the same words for a retry.
+    const keeper = mode === "latest" ? run : known;
+    const history = new History(client, scope, { mode, agent_id: options.agentId }, keeper.bookmark);
+    for (const place of places) history.push(storable(prompt[place] as Part));
+
+    const context = places.length
+      ? await history.send((fields) => client.context({ ...settings, ...fields, changes: true }, call), call)
+      : await client.context({ ...settings, ...scope }, call);
+    keeper.bookmark = history.bookmark;
+    for (const warning of context.warnings) onWarning(warning);
+    const edits = [{ start: 0, stop: 0, turns: context.messages, prepend: null }];
+    const changes = context.changes ?? { system: context.memory.system, instructions: "", edits };
+
+    async function save(content: Part[]): Promise<void> {
+      const parts = replyParts(content);
+      if (!parts.length) return;
+      // Later prompts lack the reminders, and Claude refuses reasoning whose prefix has changed.
+      history.push(storable({ role: "assistant", content: reminders.size ? withoutBoundReasoning(parts) : parts }));
+      await history.send((fields) => client.add(fields)).catch(goOnOrThrow);
+      keeper.bookmark = history.bookmark;
     }
+    return { prompt: changed(prompt, places, changes, isTagged), save };
   }
 
-  async function save(content: Part[]): Promise<void> {
-    const parts = replyParts(content);
-    if (parts.length) await session.add([storable({ role: "assistant", content: parts })]).catch(goOnOrThrow);
+  async function prepare(params: CallParameters, { specificationVersion }: { specificationVersion: string }) {
+    const run = Run.of(params.prompt);
+    const { prompt, save } = await remember(params, run, specificationVersion !== "v3").catch((error) => {
+      goOnOrThrow(error);
+      // The question may not be stored, so its reply is not either.
+      return { prompt: params.prompt.map(unmarked), save: async () => {} };
+    });
+    return { params: { ...params, prompt }, save, run };
   }
 
   return wrapLanguageModel({
@@ -78,15 +114,23 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
         const call = await prepare(params, model);
         const result = await model.doGenerate(call.params);
         await call.save(result.content);
-        return result;
+        return { ...result, content: result.content.map((part) => call.run.marked(part)) };
       },
       async wrapStream({ params, model }) {
         const call = await prepare(params, model);
         const result = await model.doStream(call.params);
-        return { ...result, stream: result.stream.pipeThrough(saving(call.save)) };
+        return { ...result, stream: result.stream.pipeThrough(saving(call.save, call.run)) };
       },
     },
   });
+}
+
+function knownOf(key: string): Known {
+  const known = sessions.get(key) ?? { reminders: new Set() };
+  sessions.delete(key);
+  sessions.set(key, known);
+  if (sessions.size > MOST_SESSIONS) sessions.delete(sessions.keys().next().value as string);
+  return known;
 }
 
 function isAway(error: unknown): error is Error {

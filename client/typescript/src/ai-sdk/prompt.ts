@@ -1,53 +1,63 @@
-// The app's prompt, with memory.
+// Which of the app's messages are the conversation, and the prompt that the service's changes make of them.
 
-import type { ContextResponse } from "../generated/types.js";
-import { forProvider, isFromUser, type Message } from "./messages.js";
-import type { Followed } from "./session.js";
+import type { Changes } from "../generated/types.js";
+import { forProvider, type Message, partsOf } from "./messages.js";
 
-/**
- * The app's own messages are used wherever the budget keeps them, so nothing in them changes. Stored turns stand only
- * for those that the app did not send.
- */
-export function withMemory(
-  prompt: Message[],
-  { inSession, isComplete }: Followed,
-  context: ContextResponse,
-  isTagged: boolean,
-): Message[] {
-  const stored = context.messages.map((message) => forProvider(message, isTagged));
-  const asked = inSession.filter(isFromUser);
-  const kept = stored.filter(isFromUser);
-  const own = new Set(inSession);
-  const notInSession = (messages: Message[]) => messages.filter((message) => !own.has(message));
-  const instructed = (messages: Message[]) => withInstructions(messages, context.memory.system);
+export type HistoryMode = "app" | "stored";
+type Edit = Changes["edits"][number];
 
-  // Only tool results were sent. The stored turns have the question, and what was recalled for it.
-  if (!asked.length) return instructed([...notInSession(prompt), ...stored]);
+/** The places of the messages that are the conversation, and the service's mode for them. */
+export function conversation(prompt: Message[], reminders: Set<number>, history: HistoryMode | undefined) {
+  const places = [...prompt.keys()].filter(
+    (place) => prompt[place]?.role !== "system" && prompt[place]?.content.length && !reminders.has(place),
+  );
+  const isUsers = places.map((place) => prompt[place]?.role === "user");
+  const lastQuestion = isUsers.slice(0, isUsers.lastIndexOf(true) + 1).lastIndexOf(false) + 1;
+  if (history === "app") return { places, mode: "shared" as const };
+  if (!history && lastQuestion) return { places, mode: "cautious" as const };
+  return { places: places.slice(lastQuestion), mode: "latest" as const };
+}
 
-  let messages = prompt;
-  if (!isComplete || context.usage.summary || kept.length < asked.length) {
-    // The two lists end alike, so they meet at the same one of the user's turns, counted from the end.
-    const shared = Math.max(1, Math.min(kept.length, asked.length));
-    const from = prompt.indexOf(asked.at(-shared) as Message);
-    const earlier = stored.slice(0, kept.length ? stored.indexOf(kept.at(-shared) as Message) : 0);
-    messages = [...notInSession(prompt.slice(0, from)), ...earlier, ...prompt.slice(from)];
+/** The app's own messages are used wherever no edit names them, so its cache marks and providers' options survive. */
+export function changed(prompt: Message[], places: number[], changes: Changes, isTagged: boolean): Message[] {
+  const written = (edit: Edit | undefined) => edit?.turns?.map((turn) => forProvider(turn, isTagged)) ?? [];
+  const before = new Map<number, Edit>();
+  const prepended = new Map<number, string>();
+  const replaced = new Set<number>();
+  for (const edit of changes.edits) {
+    if (edit.prepend) {
+      prepended.set(edit.start, edit.prepend);
+    } else {
+      before.set(edit.stop, edit);
+      for (let index = edit.start; index < edit.stop; index++) replaced.add(index);
+    }
   }
-  return instructed(withRecalled(messages, asked.at(-1), context.memory.recalled));
+
+  const opening = prompt.slice(0, places[0]);
+  const rest: Message[] = [];
+  for (const [index, place] of places.entries()) {
+    const between = prompt.slice((places[index - 1] ?? place) + 1, place);
+    if (replaced.has(index)) {
+      // An instruction outlasts the turns around it, and a reminder does not.
+      opening.push(...between.filter((message) => message.role === "system"));
+    } else {
+      rest.push(...written(before.get(index)), ...between, withText(prompt[place] as Message, prepended.get(index)));
+    }
+  }
+  const closing = prompt.slice((places.at(-1) ?? prompt.length) + 1);
+  return withInstructions([...opening, ...rest, ...written(before.get(places.length)), ...closing], changes.system);
 }
 
 /** Many models take only one system message, so the app's own is extended. */
 function withInstructions(messages: Message[], text: string): Message[] {
   if (!text) return messages;
-  const index = messages.findIndex((message) => message.role !== "system") - 1;
+  const spoken = messages.findIndex((message) => message.role !== "system");
+  const index = (spoken < 0 ? messages.length : spoken) - 1;
   const system = messages[index];
   if (system?.role !== "system") return [{ role: "system", content: text }, ...messages];
   return messages.with(index, { ...system, content: `${system.content}\n\n${text}` });
 }
 
-function withRecalled(messages: Message[], question: Message | undefined, text: string): Message[] {
-  if (!text || question?.role !== "user") return messages;
-  return messages.with(messages.lastIndexOf(question), {
-    ...question,
-    content: [{ type: "text", text }, ...question.content],
-  });
+function withText(message: Message, text: string | undefined): Message {
+  return text ? ({ ...message, content: [{ type: "text", text }, ...partsOf(message)] } as Message) : message;
 }

@@ -1,10 +1,12 @@
 // A model's reply as a message, whether it came whole or as a stream.
 
 import type { Model, Part } from "./messages.js";
+import type { Run } from "./runs.js";
 
 type StreamPart = Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Item> ? Item : never;
 
 const KEPT_AS_THEY_ARE = ["text", "reasoning", "file", "reasoning-file", "custom"];
+const PROVIDERS_OF_CLAUDE = ["anthropic", "bedrock", "amazonBedrock"];
 
 /** The parts that the SDK will send back to the model in later calls. */
 export function replyParts(content: Part[]): Part[] {
@@ -22,11 +24,16 @@ export function replyParts(content: Part[]): Part[] {
   });
 }
 
+export function withoutBoundReasoning(parts: Part[]): Part[] {
+  const isClaudes = (part: Part) => PROVIDERS_OF_CLAUDE.some((name) => part.providerOptions?.[name]);
+  return parts.filter((part) => !(part.type === "reasoning" && isClaudes(part)));
+}
+
 /**
  * Passes a stream on, and saves its content before it finishes, so that the next call finds it stored.
  * One that fails or is aborted saves nothing.
  */
-export function saving(save: (content: Part[]) => Promise<void>): TransformStream<StreamPart, StreamPart> {
+export function saving(save: (content: Part[]) => Promise<void>, run: Run): TransformStream<StreamPart, StreamPart> {
   const content: Part[] = [];
   const open = new Map<string, Part>();
   let hasFailed = false;
@@ -50,7 +57,7 @@ export function saving(save: (content: Part[]) => Promise<void>): TransformStrea
       if (part.type === "finish" && !hasFailed) {
         await save(content).catch((error) => controller.enqueue({ type: "error", error }));
       }
-      controller.enqueue(part);
+      controller.enqueue(run.marked(part));
     },
   });
 }

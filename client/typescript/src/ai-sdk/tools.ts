@@ -51,7 +51,7 @@ export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)
         return await new Work(client, { ...options, offer }, { signal: abortSignal })[name](given);
       } catch (error) {
         const isMistake = error instanceof ApiError && MISTAKE_STATUSES.includes(error.status);
-        if (isMistake && !BOUND_FIELDS.test(error.message)) return { error: error.message };
+        if (isMistake && !BOUND_FIELDS.test(error.field ?? "")) return { error: error.message };
         throw error;
       }
     };

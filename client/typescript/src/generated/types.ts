@@ -815,6 +815,8 @@ export interface components {
              * @default false
              */
             clear?: boolean;
+            /** @description Stores the turns as this agent's. Unlike `agent_id` of `context`, it narrows no recall. */
+            agent_id?: string | null;
         };
         Identity: {
             key_id: string;

@@ -12,6 +12,8 @@ from backstory.turns import writing
 from backstory.turns.parts import Turn
 from backstory.turns.reading import read
 
+_SHORT_QUESTION_CHARS = 1000
+
 Piece = Message | Turn
 """A message that the application keeps as it has it, or one that the service wrote."""
 
@@ -47,6 +49,13 @@ def changes_for(prompt: Prompt, places: Places) -> Changes:
     instructions = [one.reading.spoken for one in prompt.instructions.messages if held.index(one.seq) is None]
     texts = writing.sendable([prompt.head, "\n\n".join(instructions)])
     return Changes(system=texts[0], instructions=texts[1], edits=edits)
+
+
+def with_note_joined(texts: list[str], shown: list[Written]) -> list[str]:
+    """The second of two short turns in a row may be an application's note, so recall is for both. Newest first."""
+    is_pair = len(list(takewhile(lambda written: written.is_question, reversed(shown)))) == 2
+    joined = "\n".join(texts[1::-1])
+    return [joined, *texts[2:]] if is_pair and 0 < len(joined) <= _SHORT_QUESTION_CHARS else texts
 
 
 def is_shown_whole(prompt: Prompt, written: Written) -> bool:

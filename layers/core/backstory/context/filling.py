@@ -7,6 +7,7 @@ from uuid import UUID
 
 from backstory.base.fields import Notice
 from backstory.base.paging import MAX_PAGE_BYTES, wire_size
+from backstory.context.changes import with_note_joined
 from backstory.context.models import ContextRequest
 from backstory.context.offer import PICTURE_CUT, Held, Offer
 from backstory.context.prompt import Prompt, takes_text
@@ -108,6 +109,7 @@ class Filler:
         texts = [request.query] if request.query else []
         if searches and not texts:
             texts = self.transcript.user_texts(bare.shown, _TURNS_OF_A_REQUEST, REQUEST_CHARS)
+            texts = with_note_joined(texts, bare.shown) if request.changes else texts
         offer = self.recall(texts, [message.item.message_id for message in messages_in(bare.shown)], self.memory_limit)
         allowed = self.memory_limit - tokens_of_lines(held)
         is_cut = bare.layout.cut > self.transcript.tail.session.cleared_through_seq

@@ -97,6 +97,9 @@ class HistoryOptions(Request):
     )
     forks: bool = Field(False, description="With `tracked`: also undo a branch that the history has left.")
     clear: bool = Field(False, description="Start the session afresh from the history. Its old turns stay searchable.")
+    agent_id: Identifier | None = Field(
+        None, description="Stores the turns as this agent's. Unlike `agent_id` of `context`, it narrows no recall."
+    )
 
 
 class Addition(ActorRequest):

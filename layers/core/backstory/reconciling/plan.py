@@ -44,13 +44,14 @@ def plan(gaps: list[Gap], start: Start, options: HistoryOptions, agent_id: str |
     if options.mode == "tracked":
         return _applied(gaps, _taken_back(gaps, start, options), is_partway)
     own = _own(gaps, start, agent_id, adopts=options.mode == "whole")
-    if options.mode == "latest":
+    if options.mode == "latest" and start.last is None:
         if all(one.role != "user" for one in all_sent(gaps)):
             return _applied(gaps, set())
-        if start.last is None and not continues_last_exchange(gaps):
+        if not continues_last_exchange(gaps):
             return Plan(_new(all_sent(gaps)))
     undone: set[Stored] = set()
     has_turns, has_question, has_exchange = start.has_turns, start.has_turns, start.has_exchange
+    previous_role = start.last.role if start.last else None
     for gap in gaps:
         missing = [one for one in gap.stored if one in own]
         if gap.pair and not has_turns:
@@ -58,14 +59,17 @@ def plan(gaps: list[Gap], start: Start, options: HistoryOptions, agent_id: str |
         elif not gap.pair and is_partway:
             missing = []
         questions = sum(one.role == "user" and not one.erased for one in missing)
-        if questions and options.mode != "latest":
+        role = gap.pair[1].role if gap.pair else None
+        # A turn between a question and its reply, which both stay, was a passing note of the application's.
+        is_note = (previous_role, role) == ("user", "assistant") and questions == len(missing) and not gap.sent
+        if questions and options.mode != "latest" and not is_note:
             # A greeting or a pinned first turn does not show that the two are one conversation.
             is_edit = has_exchange or bool(gap.pair and gap.sent)
             is_first_question = options.mode == "whole" and questions == 1 and not gap.pair
             if options.mode == "cautious" or not (is_edit or is_first_question):
                 return _afresh(gaps)
         undone.update(missing)
-        role = gap.pair[1].role if gap.pair else None
+        previous_role = role
         has_turns |= role != "system"
         has_exchange |= has_question and role == "assistant"
         has_question |= role == "user"

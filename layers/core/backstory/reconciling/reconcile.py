@@ -37,6 +37,7 @@ class Reconciled:
 
 
 def reconcile(scope: Scope, request: AddRequest, kinds: Sequence[Kind], *, for_a_prompt: bool = False) -> Reconciled:
+    request = request.model_copy(update={"agent_id": request.history_options.agent_id or request.agent_id})
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
         require_active(actor.namespace)

@@ -89,9 +89,9 @@ def model_blocks(ui_parts: list[Block]) -> Iterator[Block]:
 
 def _call_and_result(part: Block) -> tuple[Block, list[Block]]:
     shared = {"toolCallId": part["toolCallId"], "toolName": part.get("toolName") or part["type"].removeprefix("tool-")}
-    call = {"type": "tool-call", "input": part.get("input", {})} | shared | picked(part, "providerExecuted")
     if "callProviderMetadata" in part:
-        call["providerOptions"] = part["callProviderMetadata"]
+        shared["providerOptions"] = part["callProviderMetadata"]
+    call = {"type": "tool-call", "input": part.get("input", {})} | shared | picked(part, "providerExecuted")
     match part:
         case {"state": "output-available", "output": str(text)}:
             output: Block = {"type": "text", "value": text}
