@@ -103,7 +103,7 @@ def method(spec: Schema, schemas: dict[str, Schema]) -> str:
 def tools() -> str:
     """What a model reads of each tool, from the Python client's."""
     with Client("http://127.0.0.1", "never sent") as client:
-        definitions = MemoryTools(client, offer=ALL_TOOLS).definitions
+        definitions = MemoryTools(client, session_id="any", offer=ALL_TOOLS).definitions
     described = {tool.name: {"description": tool.description, "parameters": tool.parameters} for tool in definitions}
     return (
         f"export const DEFINITIONS = {json.dumps(described, indent=2)};\n\n"

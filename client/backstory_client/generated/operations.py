@@ -203,6 +203,7 @@ class Operations:
         order: Literal["asc", "desc"] = "asc",
         after_seq: int | None = None,
         before_seq: int | None = None,
+        result_offset: int | None = None,
     ) -> models.MessagePage:
         """Read messages as they were sent, by session or by id.
 
@@ -212,6 +213,8 @@ class Operations:
         message_ids: Also finds cleared messages. Unknown ids are left out.
         after_seq: With `session_id`: only messages after this one.
         before_seq: With `session_id`: only messages before this one.
+        result_offset: Makes each `message` a page of its tool results as plain text, from this character on:
+        `text` of up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`.
         """
 
     iter_messages = get_messages.each(lambda page: page.messages)

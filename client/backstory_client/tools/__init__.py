@@ -26,7 +26,7 @@ from backstory_client.errors import (
 from backstory_client.exchange import Flow
 from backstory_client.tools.catalog import TOOLS, Binding
 
-DEFAULT_TOOLS = ("memory_search", "memory_add", "profile_set")
+DEFAULT_TOOLS = ("memory_search", "memory_add", "profile_set", "read_tool_result")
 ALL_TOOLS = (*DEFAULT_TOOLS, "memory_correct", "memory_forget")
 
 _BOUND_FIELDS = ("namespace", "actor_id", "agent_id", "session_id", "include")
@@ -69,10 +69,10 @@ class MemoryTools:
     actor_id: str | None = None
     agent_id: str | None = None
     read_only: bool = False
-    """Offer memory_search alone."""
+    """Offer only the tools that change nothing."""
     _: KW_ONLY
     session_id: str | None = None
-    """The conversation under way. A search leaves out its last question."""
+    """The conversation under way. A search leaves out its last question, and read_tool_result needs it."""
     include: Sequence[str] = ()
     """More actors to search."""
     offer: Sequence[str] = DEFAULT_TOOLS
@@ -149,7 +149,8 @@ class MemoryTools:
 
     @property
     def _offered(self) -> list[str]:
-        return [name for name in dict.fromkeys(self.offer) if TOOLS[name].read_only or not self.read_only]
+        allowed = [name for name in dict.fromkeys(self.offer) if TOOLS[name].read_only or not self.read_only]
+        return [name for name in allowed if self.session_id or not TOOLS[name].needs_session]
 
     @property
     def _needs_ids(self) -> bool:

@@ -8,7 +8,7 @@ import { memoryTools } from "backstory-client/ai-sdk";
 import { z } from "zod";
 import { thinking } from "./claude.js";
 import { all, assistant, calling, faultyNetwork, type Loose, lines, newClient, stored, user } from "./support.js";
-import { generated, setUp, streamed } from "./wrapped.js";
+import { generated, setUp, streamed, tools } from "./wrapped.js";
 
 const QUESTION = "Which tea helps me sleep?";
 const REMINDER = "Reminder: answer in French.";
@@ -117,13 +117,33 @@ test("stored history is valid for Claude after a run with reminders", async () =
   await assert.doesNotReject(send([user("Thanks")]));
 });
 
+test("a model reads back a result that was shortened, unless it has been erased", async () => {
+  const log = `${"A line of the log. ".repeat(600)}The code is ZX-81. ${"A line of the log. ".repeat(600)}`;
+  const readBack = (id: string) => (prompt: Loose[]) => {
+    const result = /\[result (\d+)\]/.exec(JSON.stringify(prompt))?.[1];
+    return [calling("read_tool_result", { result: Number(result), offset: 10_000 }, id)];
+  };
+  const replies = [[calling("read", {})], [weather("c2")], readBack("c3"), "Done."];
+  const { client, send, prompts } = await setUp(replies, { maxTokens: 4000 });
+  const memory: Loose = memoryTools({ client, actorId: "u", sessionId: "s" });
+  const read = tool({ inputSchema: z.object({}), execute: () => log });
+  await send([user("Find the code.")], { tools: { ...tools, ...memory, read } });
+  assert.doesNotMatch(JSON.stringify(prompts[2]), /ZX-81/);
+  const page = { text: log.slice(10_000, 20_000), length: log.length, next_offset: 20_000 };
+  assert.deepEqual(prompts[3]?.at(-1)?.content[0].output.value, page);
+
+  await client.delete({ actor_id: "u", selector: { contains: "ZX-81" }, reason: "test" });
+  assert.deepEqual(await memory.read_tool_result.execute({ result: 3 }, {}), { erased: true });
+  assert.match((await memory.read_tool_result.execute({ result: 1 }, {})).error, /no tool result/);
+});
+
 test("a tool loop is shortened only beyond a budget that the app set, and keeps its task and cache marks", async () => {
-  const tools = { read: tool({ inputSchema: z.object({}), execute: () => "A line of the log. ".repeat(1200) }) };
+  const read = tool({ inputSchema: z.object({}), execute: () => "A line of the log. ".repeat(1200) });
   const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
   for (const maxTokens of [undefined, 16_000]) {
     const reads = ["c1", "c2", "c3", "c4"].map((id) => thinking(calling("read", {}, id)));
     const { send, prompts } = await setUp([...reads, thinking("Done.")], { maxTokens });
-    await send([{ ...user("Read the log. Do not deploy."), providerOptions }], { tools });
+    await send([{ ...user("Read the log. Do not deploy."), providerOptions }], { tools: { read } });
     const last = JSON.stringify(prompts.at(-1));
     assert.match(last, /Do not deploy.*ephemeral/);
     assert.equal(last.includes("[result 3]"), maxTokens !== undefined);

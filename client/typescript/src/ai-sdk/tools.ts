@@ -13,14 +13,14 @@ export type MemoryToolName = keyof typeof DEFINITIONS;
 export interface MemoryToolsOptions<Name extends MemoryToolName> {
   /** A key that is bound to an actor needs none. */
   actorId?: string;
-  /** The conversation under way. A search leaves out its last question. */
+  /** The conversation under way. A search leaves out its last question, and read_tool_result needs it. */
   sessionId?: string;
   agentId?: string;
   /** By default, one that is set up from the environment. */
   client?: Client;
   /** More actors to search. */
   include?: string[];
-  /** By default memory_search, memory_add and profile_set. */
+  /** By default memory_search, memory_add, profile_set and, with a session, read_tool_result. */
   offer?: readonly Name[];
 }
 
@@ -39,7 +39,8 @@ export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)
   options: MemoryToolsOptions<Name> = {},
 ): Record<Name, Tool<Answer, Answer>> {
   const { client = new Client(), offer = DEFAULT_TOOLS } = options;
-  const tools = offer.map((name: MemoryToolName) => {
+  const usable = [...offer].filter((name) => options.sessionId || name !== "read_tool_result");
+  const tools = usable.map((name: MemoryToolName) => {
     if (!Object.hasOwn(DEFINITIONS, name)) {
       throw new ConfigurationError(`The tools to offer must be among ${Object.keys(DEFINITIONS).join(", ")}.`);
     }
@@ -72,9 +73,7 @@ class Work {
   }
 
   async memory_search(input: Answer): Promise<Answer> {
-    const { default: usual, minimum, maximum } = DEFINITIONS.memory_search.parameters.properties.limit;
-    const limit = Number(input.limit ?? usual);
-    if (!(limit >= minimum && limit <= maximum)) throw mistake(`limit: must be from ${minimum} to ${maximum}`);
+    const limit = integer(input, "limit", DEFINITIONS.memory_search.parameters.properties.limit);
     const query = text(input, "query");
     const shared = this.bound.include?.length ? { include: this.bound.include } : {};
     const [found, asked, saved] = await Promise.all([
@@ -96,6 +95,17 @@ class Work {
       warnings.push("The profile is too long to show in full.");
     const answer = { memories: memories.map((memory) => this.#shown(memory)), profile: Object.fromEntries(profile) };
     return warnings.length ? { ...answer, warnings } : answer;
+  }
+
+  async read_tool_result(input: Answer): Promise<Answer> {
+    const { result, offset } = DEFINITIONS.read_tool_result.parameters.properties;
+    const seq = integer(input, "result", result);
+    const place = { session_id: this.bound.sessionId, after_seq: seq - 1, before_seq: seq + 1 };
+    const request = { ...this.#actor, ...place, result_offset: integer(input, "offset", offset) };
+    const [item] = (await this.client.getMessages(request, this.call)).messages;
+    if (item?.erased) return { erased: true };
+    if (item?.message.text == null) throw mistake("result: this conversation has no tool result with that number");
+    return item.message;
   }
 
   async memory_add(input: Answer): Promise<Answer> {
@@ -184,6 +194,12 @@ function text(input: Answer, name: string): string {
   const value = input[name];
   if (typeof value !== "string" || !value.trim()) throw mistake(`${name}: must be a string that is not empty`);
   return value;
+}
+
+function integer(input: Answer, name: string, schema: { default?: number; minimum: number; maximum: number }): number {
+  const value = Number(input[name] ?? schema.default);
+  if (Number.isInteger(value) && value >= schema.minimum && value <= schema.maximum) return value;
+  throw mistake(`${name}: must be a whole number from ${schema.minimum} to ${schema.maximum}`);
 }
 
 function flag(input: Answer, name: string, usual: boolean): boolean {

@@ -702,6 +702,8 @@ export interface components {
             after_seq?: number | null;
             /** @description With `session_id`: only messages before this one. */
             before_seq?: number | null;
+            /** @description Makes each `message` a page of its tool results as plain text, from this character on: `text` of up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`. */
+            result_offset?: number | null;
         };
         GetPromptRequest: {
             /** @description A key that belongs to one may leave it out. */

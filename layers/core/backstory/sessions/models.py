@@ -92,6 +92,11 @@ class GetMessagesRequest(PageRequest, ActorRequest):
     order: Literal["asc", "desc"] = "asc"
     after_seq: Seq | None = Field(None, description="With `session_id`: only messages after this one.")
     before_seq: Seq | None = Field(None, description="With `session_id`: only messages before this one.")
+    result_offset: Seq | None = Field(
+        None,
+        description="Makes each `message` a page of its tool results as plain text, from this character on: `text` of "
+        "up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`.",
+    )
 
     @model_validator(mode="after")
     def _check_choice(self) -> Self:

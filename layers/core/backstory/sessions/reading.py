@@ -15,6 +15,7 @@ from backstory.sessions.models import (
 from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail, in_order
+from backstory.turns.result_pages import result_page
 
 _LEAST_SUMMARY_CHARS = 32
 _RESPONSE_FULL = Notice(
@@ -33,10 +34,16 @@ def list_sessions(storage: SessionStorage, request: ListSessionsRequest) -> Sess
 
 
 def get_messages(storage: SessionStorage, request: GetMessagesRequest) -> MessagePage:
-    if request.session_id is None:
-        return _messages_by_id(storage, request)
+    session_id, offset = request.session_id, request.result_offset
+    page = _messages_by_id(storage, request) if session_id is None else _messages_of(storage, session_id, request)
+    if offset is not None:
+        page.messages = [one.model_copy(update={"message": result_page(one.message, offset)}) for one in page.messages]
+    return page
+
+
+def _messages_of(storage: SessionStorage, session_id: str, request: GetMessagesRequest) -> MessagePage:
     last_seen = decode_cursor(request.cursor, Seq)
-    session = storage.find(request.session_id) or NO_SESSION
+    session = storage.find(session_id) or NO_SESSION
     newest_first = request.order == "desc"
     after = [session.cleared_through_seq, request.after_seq, None if newest_first else last_seen]
     before = [session.last_seq + 1, request.before_seq, last_seen if newest_first else None]
