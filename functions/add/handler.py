@@ -1,3 +1,4 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.ingest.accept import accept
 from backstory.ingest.models import AddRequest, AddResponse
@@ -15,7 +16,7 @@ def handler(request: AddRequest, scope: Scope) -> AddResponse:
 
         return import_part(scope, request, request.imported)
     if request.history is None:
-        return accept(scope, request)
+        return accept(open_storage(scope), request)
     # Undoing needs every kind, which a cold start for plain turns should not wait for.
     from backstory.reconciling.reconcile import reconcile
     from backstory.registry import KINDS

@@ -1,5 +1,5 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
-from backstory.erasure.delete import delete, dry_run
 from backstory.erasure.models import DeleteRequest, DeleteResponse
 from backstory.registry import KINDS
 from backstory.web.operation import operation
@@ -11,4 +11,5 @@ def handler(request: DeleteRequest, scope: Scope) -> DeleteResponse:
 
     It cannot be undone. A deletion too large for one call answers 202, and ends in the background.
     """
-    return dry_run(scope, request, KINDS) if request.dry_run else delete(scope, request, request.reason, KINDS)
+    storage = open_storage(scope, KINDS)
+    return storage.preview_delete(request) if request.dry_run else storage.delete(request, request.reason)

@@ -1,5 +1,5 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
-from backstory.profile import store
 from backstory.profile.models import ProfileDeleteRequest, ProfileDeleteResponse
 from backstory.web.operation import operation
 
@@ -7,4 +7,4 @@ from backstory.web.operation import operation
 @operation("profile_delete", needs=Access.WRITE)
 def handler(request: ProfileDeleteRequest, scope: Scope) -> ProfileDeleteResponse:
     """Delete one or all of the actor's own profile entries, or of one session's."""
-    return store.delete_entries(scope, request)
+    return open_storage(scope).delete_entries(request)

@@ -1,7 +1,7 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionClearResponse, SessionRequest
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -11,4 +11,4 @@ def handler(request: SessionRequest, scope: Scope) -> SessionClearResponse:
 
     The messages stay searchable. To erase them, use `session_delete`.
     """
-    return lifecycle.clear(PostgresSessions(scope), request)
+    return lifecycle.clear(open_storage(scope), request)

@@ -1,5 +1,5 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
-from backstory.erasure.delete import delete
 from backstory.erasure.models import DeleteResponse, SessionDeleteRequest
 from backstory.erasure_rules.selector import Target
 from backstory.registry import KINDS
@@ -10,4 +10,4 @@ from backstory.web.operation import operation
 def handler(request: SessionDeleteRequest, scope: Scope) -> DeleteResponse:
     """Erase a session, with its messages, its profile entries and everything that was made from them."""
     target = Target.model_validate({"selector": {"all": True}, "session_id": request.session_id})
-    return delete(scope, target, request.reason, KINDS)
+    return open_storage(scope, KINDS).delete(target, request.reason)

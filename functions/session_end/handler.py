@@ -1,7 +1,7 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionEndRequest, SessionEndResponse
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -11,4 +11,4 @@ def handler(request: SessionEndRequest, scope: Scope) -> SessionEndResponse:
 
     The session's profile entries end with it. It still takes late turns, and a repeat returns the stored handoff.
     """
-    return lifecycle.end(PostgresSessions(scope), request)
+    return lifecycle.end(open_storage(scope), request)

@@ -1,8 +1,8 @@
+from backstory.backend import open_storage
 from backstory.base.errors import ForbiddenError
 from backstory.base.scope import Access, Scope
 from backstory.sessions import reading
 from backstory.sessions.models import SessionGetRequest, SessionGetResponse
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -17,4 +17,4 @@ def handler(request: SessionGetRequest, scope: Scope) -> SessionGetResponse:
         # An end user holds the token, and could choose the dearest model of any provider.
         if scope.caller.is_token:
             raise ForbiddenError("Authorization: fallback_model needs a key; give the namespace a chat model instead")
-    return reading.get_session(PostgresSessions(scope), request)
+    return reading.get_session(open_storage(scope), request)

@@ -1,8 +1,8 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.registry import KINDS
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionPopRequest, SessionPopResponse
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -12,4 +12,4 @@ def handler(request: SessionPopRequest, scope: Scope) -> SessionPopResponse:
 
     What was made from it goes too, and a fact that it superseded is current again.
     """
-    return lifecycle.pop(PostgresSessions(scope, KINDS), request)
+    return lifecycle.pop(open_storage(scope, KINDS), request)

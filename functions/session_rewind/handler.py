@@ -1,7 +1,7 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.ingest.rewinding import SessionRewindRequest, SessionRewindResponse, rewind
 from backstory.registry import KINDS
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -11,4 +11,4 @@ def handler(request: SessionRewindRequest, scope: Scope) -> SessionRewindRespons
 
     It does what `session_pop` would do for each of them, and then adds `turns`. Both happen, or neither.
     """
-    return rewind(scope, PostgresSessions(scope, KINDS), request)
+    return rewind(open_storage(scope, KINDS), request)

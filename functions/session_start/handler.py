@@ -1,7 +1,7 @@
+from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
 from backstory.sessions import lifecycle
 from backstory.sessions.models import SessionStartRequest, SessionStartResponse
-from backstory.sessions.postgres import PostgresSessions
 from backstory.web.operation import operation
 
 
@@ -11,4 +11,4 @@ def handler(request: SessionStartRequest, scope: Scope) -> SessionStartResponse:
 
     It never reopens a session, and `add` does not need it.
     """
-    return lifecycle.start(PostgresSessions(scope), request)
+    return lifecycle.start(open_storage(scope), request)

@@ -4,13 +4,18 @@ import copy
 import threading
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from uuid import uuid4
 
 from backstory.base import exact_json
-from backstory.history.appending import turn_columns
+from backstory.base.errors import ConflictError
+from backstory.base.paging import decode_cursor, take_page
+from backstory.erasure.models import DeleteResponse
+from backstory.history.appending import Appended, turn_columns
 from backstory.history.models import Message, MessageItem, Session
+from backstory.kinds.erasing import DeletedCounts
+from backstory.profile.models import ProfileDeleteResponse, ProfileEntry, ProfilePage, ProfileSetResponse
 from backstory.sessions.models import SessionOverview, SessionPopResponse
 from backstory.sessions.storage import NO_SESSION
 from backstory.summaries.models import Handoff
@@ -35,28 +40,36 @@ class Record:
 class MemorySessions:
     def __init__(self, chat_model=None):
         self.chat_model = chat_model
-        self._records, self._pops, self._arrivals = {}, {}, {}
+        self._records, self._pops, self._arrivals, self._events, self._entries = {}, {}, {}, {}, {}
         self._lock, self._numbers = threading.RLock(), count(1)
 
-    def append(self, session_id, turns):
+    def append(self, event):
         with self.writing():
-            record = self._records[(self.find(session_id) or self.create(session_id, None)).session_id]
-            record.updated_at = now = datetime.now(UTC)
-            for seq, turn in enumerate(turns, record.session.last_seq + 1):
-                place = {"message_id": uuid4(), "session_id": session_id, "seq": seq}
-                item = MessageItem(**place, occurred_at=now, erased=False, message=turn)
-                record.messages.append(Message(item, seq, chars_of(turn), len(exact_json.dumps(turn))))
+            if event.idempotency_key in self._events:
+                return Appended(self._events[event.idempotency_key], replayed=True)
+            if event.idempotency_key:
+                self._events[event.idempotency_key] = event.id
+            session = self.find(event.session_id) or self.create(event.session_id, event.agent_id)
+            record = self._records[session.session_id]
+            record.updated_at = datetime.now(UTC)
+            for seq, new in enumerate(event.messages, session.last_seq + 1):
+                place = {"message_id": new.id, "session_id": session.session_id, "seq": seq}
+                item = MessageItem(
+                    **place, occurred_at=new.occurred_at, erased=False, remember=new.remember, message=new.turn
+                )
+                record.messages.append(Message(item, seq, chars_of(new.turn), len(exact_json.dumps(new.turn))))
                 self._arrivals[item.message_id] = next(self._numbers), item
             record.change(last_seq=seq)
+        return Appended(event.id)
 
     @contextmanager
     def writing(self, *, new_data=False):
         with self._lock:
-            before = copy.deepcopy((self._records, self._pops, self._arrivals))
+            before = copy.deepcopy((self._records, self._pops, self._arrivals, self._events, self._entries))
             try:
                 yield
             except BaseException:
-                self._records, self._pops, self._arrivals = before
+                self._records, self._pops, self._arrivals, self._events, self._entries = before
                 raise
 
     def calling(self, model):
@@ -122,6 +135,7 @@ class MemorySessions:
         record = self._records[session.session_id]
         record.handoff, record.handoff_seqs = handoff, range(session.cleared_through_seq + 1, session.last_seq + 1)
         record.change(closed_at=handoff.closed_at)
+        self._entries.pop(session.session_id, None)
 
     def handoff(self, session):
         return self._records[session.session_id].handoff
@@ -145,11 +159,68 @@ class MemorySessions:
             record.handoff = None if message.seq in record.handoff_seqs else record.handoff
         record.change()
 
+    def corrections_after(self, session_id, seq):
+        return lambda message_ids: None
+
     def earlier_pop(self, session_id, idempotency_key):
         return self._pops.get((session_id, idempotency_key))
 
     def record_pop(self, session_id, idempotency_key, item):
         self._pops[session_id, idempotency_key] = SessionPopResponse(message=item, replayed=True)
+
+    def delete(self, target, reason):
+        with self.writing():
+            deleted = self.preview_delete(target).deleted
+            for name in self._selected(target):
+                self._entries.pop(name, None)
+                for message in self._records.pop(name).messages if name in self._records else ():
+                    del self._arrivals[message.item.message_id]
+        return DeleteResponse(deletion_id=uuid4(), state="DONE", deleted=deleted, warnings=[])
+
+    def preview_delete(self, request):
+        names = self._selected(request)
+        deleted = DeletedCounts(
+            messages=sum(len(record.messages) for name, record in self._records.items() if name in names),
+            profile_entries=sum(len(self._live(name)) for name in names),
+        )
+        return DeleteResponse(deletion_id=None, state="PREVIEW", deleted=deleted, warnings=[])
+
+    def set_entry(self, request):
+        with self.writing():
+            now, version = datetime.now(UTC), self._version(request) + 1
+            expires_at = now + timedelta(seconds=request.ttl_seconds) if request.ttl_seconds else request.expires_at
+            saved = {"key": request.key, "value": request.value, "version": version}
+            entry = ProfileEntry(**saved, session_id=request.session_id, updated_at=now, expires_at=expires_at)
+            self._entries.setdefault(request.session_id, {})[request.key] = entry
+        return ProfileSetResponse(**saved)
+
+    def get_entries(self, request):
+        after, live = decode_cursor(request.cursor, str) or "", self._live(None) | self._live(request.session_id)
+        found = [live[key] for key in sorted(live) if key > after and request.key in (None, key)]
+        entries, cursor = take_page(found, request.limit, lambda entry: entry.key)
+        return ProfilePage(entries=entries, next_cursor=cursor)
+
+    def delete_entries(self, request):
+        with self.writing():
+            self._version(request)
+            keys = [key for key in self._live(request.session_id) if request.key in (None, key)]
+            for key in keys:
+                del self._entries[request.session_id][key]
+        return ProfileDeleteResponse(deleted=len(keys))
+
+    def _selected(self, target):
+        assert target.selector.all and not target.agent_id, "This backend deletes only whole sessions and actors"
+        return {target.session_id} if target.session_id else {*self._records, *self._entries}
+
+    def _live(self, session_id):
+        entries, now = self._entries.get(session_id, {}), datetime.now(UTC)
+        return {key: entry for key, entry in entries.items() if not entry.expires_at or entry.expires_at > now}
+
+    def _version(self, request):
+        entry = self._live(request.session_id).get(request.key)
+        if request.if_version not in (None, version := entry.version if entry else 0):
+            raise ConflictError("if_version: the entry is at another version")
+        return version
 
     def _revised(self, session):
         record = self._records[session.session_id]

@@ -5,39 +5,59 @@ from uuid import uuid4
 
 import pytest
 
+from backstory.backend.postgres import PostgresSessions
+from backstory.base.errors import ConflictError
 from backstory.base.scope import ADMIN, Scope
+from backstory.erasure.models import DeleteRequest
+from backstory.ingest.accept import accept
+from backstory.ingest.models import AddRequest
+from backstory.ingest.rewinding import SessionRewindRequest, rewind
+from backstory.profile.models import ProfileDeleteRequest, ProfileGetRequest, ProfileSetRequest
 from backstory.registry import KINDS
 from backstory.sessions import lifecycle, reading
-from backstory.sessions.models import SessionEndRequest, SessionGetRequest, SessionPopRequest, SessionRequest
-from backstory.sessions.postgres import PostgresSessions
+from backstory.sessions.models import (
+    GetMessagesRequest,
+    ListSessionsRequest,
+    SessionEndRequest,
+    SessionGetRequest,
+    SessionPopRequest,
+    SessionRequest,
+    SessionStartRequest,
+)
 from backstory.summaries.models import Summary
 from tests.support.api import assistant, user
 from tests.support.memory_sessions import MemorySessions
 from tests.support.turns import small_talk
 
-S = {"namespace": "any", "session_id": "s"}
+ACTOR = {"namespace": "any"}
+S = ACTOR | {"session_id": "s"}
 
 
 @pytest.fixture(params=["postgres", "memory"])
 def backend(request, api):
-    """A function that opens the storage as one request would, and one that appends turns as `add` would."""
+    """A function that opens the storage as one request would."""
     if request.param == "memory":
         memory = MemorySessions()
-        return lambda: memory, memory.append
-    return (
-        lambda: PostgresSessions(Scope(api.namespace, "u", ADMIN), KINDS),
-        lambda session_id, turns: api.add(actor_id="u", session_id=session_id, turns=turns),
-    )
+        return lambda: memory
+    return lambda: PostgresSessions(Scope(api.namespace, "u", ADMIN), KINDS)
 
 
 @pytest.fixture
 def storage(backend):
-    return backend[0]()
+    return backend()
 
 
 @pytest.fixture
 def append(backend):
-    return backend[1]
+    return lambda name, turns, **fields: accept(backend(), AddRequest(**ACTOR, session_id=name, turns=turns, **fields))
+
+
+def profile(storage, **fields):
+    return {entry.key: entry.value for entry in storage.get_entries(ProfileGetRequest(**ACTOR | fields)).entries}
+
+
+def session_ids(storage):
+    return [row.session_id for row in reading.list_sessions(storage, ListSessionsRequest(**ACTOR)).sessions]
 
 
 def seqs(messages):
@@ -49,6 +69,62 @@ def add_summary(storage, through, budget=100, replacing=None):
     with storage.writing():
         storage.add_summary(storage.find("s"), summary, replacing)
     return summary
+
+
+def test_a_session_is_created_once_and_listed(backend, append):
+    first, again = (lifecycle.start(backend(), SessionStartRequest(**S)) for _ in range(2))
+    append("other", small_talk(1))
+    assert first == again and session_ids(backend()) == ["other", "s"]
+
+
+def test_turns_are_added_once_and_read_in_pages(storage, append):
+    first, again = (append("s", small_talk(3), idempotency_key="k") for _ in range(2))
+    assert (again.replayed, again.event_id, again.message_ids) == (True, first.event_id, first.message_ids)
+    page = reading.get_messages(storage, GetMessagesRequest(**S, limit=2))
+    rest = reading.get_messages(storage, GetMessagesRequest(**S, cursor=page.next_cursor))
+    assert [item.message_id for item in (*page.messages, *rest.messages)] == first.message_ids
+    assert (page.total_count, len(rest.messages), rest.next_cursor) == (3, 1, None)
+
+
+def test_a_rewind_appends_in_the_same_write(storage, append):
+    append("s", small_talk(3))
+    rewind(storage, SessionRewindRequest(**S, to_seq=1, turns=[assistant("Instead")]))
+    assert seqs(storage.messages(storage.find("s"), 0, 9, 9)) == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("within", "counts", "sessions", "entries"), [(S, (2, 1), ["other"], {"units": "metric"}), (ACTOR, (3, 2), [], {})]
+)
+def test_a_deletion_takes_a_session_or_an_actor_with_its_entries(backend, append, within, counts, sessions, entries):
+    ids = append("s", small_talk(2)).message_ids
+    append("other", small_talk(1))
+    backend().set_entry(ProfileSetRequest(**ACTOR, key="units", value="metric"))
+    backend().set_entry(ProfileSetRequest(**S, key="mood", value="calm"))
+    request = DeleteRequest(**within, selector={"all": True}, reason="test")
+    for answer in (backend().preview_delete(request), backend().delete(request, request.reason)):
+        assert (answer.deleted.messages, answer.deleted.profile_entries) == counts
+    assert backend().find("s") is None and backend().existing_ids(ids) == []
+    assert (session_ids(backend()), profile(backend(), **S)) == (sessions, entries)
+
+
+def test_profile_entries_have_versions_and_are_read_in_pages(storage):
+    versions = [storage.set_entry(ProfileSetRequest(**ACTOR, key=key, value=n)).version for n, key in enumerate("bab")]
+    assert versions == [1, 1, 2]
+    with pytest.raises(ConflictError):
+        storage.set_entry(ProfileSetRequest(**ACTOR, key="b", value="late", if_version=1))
+    with pytest.raises(ConflictError):
+        storage.delete_entries(ProfileDeleteRequest(**ACTOR, key="b", if_version=1))
+    cursor = storage.get_entries(ProfileGetRequest(**ACTOR, limit=1)).next_cursor
+    assert profile(storage, cursor=cursor) == profile(storage, key="b") == {"b": 2}
+    assert storage.delete_entries(ProfileDeleteRequest(**ACTOR, key="b")).deleted == 1 and profile(storage) == {"a": 1}
+
+
+def test_a_sessions_entries_lie_over_the_actors_until_it_ends(storage):
+    storage.set_entry(ProfileSetRequest(**ACTOR, key="units", value="metric"))
+    storage.set_entry(ProfileSetRequest(**S, key="units", value="imperial"))
+    assert (profile(storage), profile(storage, **S)) == ({"units": "metric"}, {"units": "imperial"})
+    lifecycle.end(storage, SessionEndRequest(**S))
+    assert profile(storage, **S) == {"units": "metric"}
 
 
 def test_messages_are_read_by_range_from_either_end(storage, append):
@@ -137,7 +213,7 @@ def test_a_write_that_fails_leaves_nothing(storage):
 def test_writers_take_turns(backend, append):
     append("s", small_talk(8))
     with ThreadPoolExecutor(4) as pool:
-        pops = pool.map(lambda _: lifecycle.pop(backend[0](), SessionPopRequest(**S)), range(8))
+        pops = pool.map(lambda _: lifecycle.pop(backend(), SessionPopRequest(**S)), range(8))
     assert sorted(pop.message.seq for pop in pops) == list(range(1, 9))
 
 

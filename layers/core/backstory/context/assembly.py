@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from backstory.backend.postgres import PostgresSessions
 from backstory.base.fields import Notice
 from backstory.base.scope import Access, Scope
 from backstory.context.changes import changes_for
@@ -32,7 +33,6 @@ from backstory.reconciling.reconcile import reconcile
 from backstory.search.query_vectors import QueryVectors
 from backstory.sessions.fitting import DueSummary
 from backstory.sessions.models import MAX_SEQ
-from backstory.sessions.postgres import PostgresSessions
 from backstory.sessions.storage import NO_SESSION
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail

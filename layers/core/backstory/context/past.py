@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from backstory.backend.postgres import PostgresSessions
 from backstory.base.errors import NotFoundError
 from backstory.base.fields import Notice
 from backstory.base.scope import Scope
@@ -18,7 +19,6 @@ from backstory.namespaces import actors
 from backstory.prompts import store
 from backstory.prompts.models import Record
 from backstory.sessions.models import MAX_SEQ
-from backstory.sessions.postgres import PostgresSessions
 from backstory.sessions.tail import Tail
 
 _CHANGED = Notice(code="prompt_changed", message="Part of the prompt has been erased, changed or withheld since")

@@ -14,6 +14,7 @@ from backstory.base import exact_json
 from backstory.base.fields import utc_offset_of
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import lookup
+from backstory.history.models import Status
 from backstory.namespaces.actors import Actor
 from backstory.text.salience import text_salience
 from backstory.turns.fingerprint import FOLLOWS, TRACKING_ID, fingerprint, id_hash
@@ -47,6 +48,8 @@ class NewEvent:
     metadata: dict[str, Any] | None
     idempotency_key: str | None
     messages: Sequence[NewMessage]
+    request: Sequence[object] = ()
+    """The parts of the request by which release 0.1.0 knew a replay."""
 
     def parameters(self, actor: Actor) -> Row:
         return self._identity | {"actor": actor.key, "actor_id": actor.actor_id, "namespace": actor.namespace.key}
@@ -68,6 +71,13 @@ class NewEvent:
             "metadata": Json(self.metadata) if self.metadata else None,
             "digests": b"".join(message.columns["digest"] for message in self.messages),
         }
+
+
+@dataclass(frozen=True)
+class Appended:
+    event_id: UUID
+    status: Status = "ACCEPTED"
+    replayed: bool = False
 
 
 KEY_HASH = "backstory.keyed_hash(%(actor_id)s, %(idempotency_key)s)"

@@ -2,6 +2,7 @@
 
 from psycopg.types.json import Json
 
+from backstory.base import exact_json
 from backstory.base.errors import ConflictError
 from backstory.base.scope import Scope
 from backstory.db.connection import Connection, Row
@@ -45,9 +46,10 @@ _EXPIRE_POPPED = (
 )
 
 
-def earlier_event(conn: Connection, actor: Actor, event: NewEvent, body_digest: bytes) -> Row | None:
+def earlier_event(conn: Connection, actor: Actor, event: NewEvent) -> Row | None:
     """The `id` and `status` of the event that this one repeats. Its key with anything else is refused."""
-    earlier = conn.execute(_EARLIER_EVENT, event.parameters(actor) | {"body_digest": body_digest}).fetchone()
+    values = event.parameters(actor) | {"body_digest": exact_json.digest(list(event.request))}
+    earlier = conn.execute(_EARLIER_EVENT, values).fetchone()
     if earlier is None:
         return None
     stored = conn.execute(_STORED, {"actor": actor.key, "event": earlier["id"]}).fetchall()

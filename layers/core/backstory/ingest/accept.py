@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from typing import TypeVar
 from uuid import UUID, uuid4, uuid5
 
-from backstory.base import exact_json
 from backstory.base.fields import Notice, parse_zoned_time
 from backstory.base.observability import logger
 from backstory.base.scope import Scope
@@ -18,7 +17,7 @@ from backstory.erasure_rules import barriers
 from backstory.erasure_rules.barriers import Barriers
 from backstory.erasure_rules.seal import Seal
 from backstory.history import appending, erasing, replays, sessions
-from backstory.history.appending import NewEvent, NewMessage
+from backstory.history.appending import Appended, NewEvent, NewMessage
 from backstory.history.events import FIRST_STAGE
 from backstory.ingest.models import AddRequest, AddResponse, is_reference
 from backstory.jobs import nudges, queue
@@ -26,6 +25,7 @@ from backstory.jobs.nudges import Lane
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.namespaces.store import HOLD, require_active
+from backstory.sessions.storage import SessionStorage
 from backstory.turns import written
 from backstory.turns.placeholder import placeholder
 from backstory.turns.shape import Turn, has_unknown_content
@@ -41,36 +41,40 @@ SELECT namespace_key, EXISTS (SELECT FROM job) AS needs_nudge FROM event
 """
 
 
-def accept(scope: Scope, request: AddRequest) -> AddResponse:
-    with accepting(scope, request, lambda: at_once(None)) as (response, _):
-        return response
+def accept(storage: SessionStorage, request: AddRequest) -> AddResponse:
+    return _reported(request, storage.append(_event(request, datetime.now(UTC))))
 
 
 @contextmanager
 def accepting(scope: Scope, request: AddRequest, read: Callable[[], Trips[Read]]) -> Iterator[tuple[AddResponse, Read]]:
-    """Stores the turns, and then reads. Nearly always, the first statements of both share one round trip.
+    """Stores the turns in Postgres, and then reads. Nearly always, the first statements of both share one round trip.
 
     The processor is nudged while the caller goes on.
     """
-    event = _event(request, datetime.now(UTC))
-    if reminders.is_needed():
-        reminders.cover_writes()
-    stored, found = run(both(_store_if_usual(scope, event), read()))
-    if stored is None:
-        yield _reported(request, _accept_step_by_step(scope, request, event)), run(read())
-        return
-    with nudges.sending(Lane.LOCAL, stored["namespace_key"]) if stored["needs_nudge"] else nullcontext():
-        yield _reported(request, _accepted(event)), found
+    with _appending(scope, _event(request, datetime.now(UTC)), read) as (appended, found):
+        yield _reported(request, appended), found
 
 
 def accept_queued(scope: Scope, request: AddRequest, sent_at: datetime) -> AddResponse:
     """For turns that have waited in a queue, and may have been erased meanwhile."""
-    return _reported(request, _accept_step_by_step(scope, request, _event(request, sent_at), sent_at))
+    return _reported(request, append_step_by_step(scope, _event(request, sent_at), sent_at))
 
 
-def accept_in_transaction(scope: Scope, request: AddRequest) -> AddResponse:
-    """For turns that are committed with the caller's other writes."""
-    return _reported(request, _accept_step_by_step(scope, request, _event(request, datetime.now(UTC))))
+def append(scope: Scope, event: NewEvent) -> Appended:
+    with _appending(scope, event, lambda: at_once(None)) as (appended, _):
+        return appended
+
+
+@contextmanager
+def _appending(scope: Scope, event: NewEvent, read: Callable[[], Trips[Read]]) -> Iterator[tuple[Appended, Read]]:
+    if reminders.is_needed():
+        reminders.cover_writes()
+    stored, found = run(both(_store_if_usual(scope, event), read()))
+    if stored is None:
+        yield append_step_by_step(scope, event), run(read())
+        return
+    with nudges.sending(Lane.LOCAL, stored["namespace_key"]) if stored["needs_nudge"] else nullcontext():
+        yield Appended(event.id), found
 
 
 def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[Row | None]:
@@ -80,17 +84,13 @@ def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[Row | None]:
     return stored[0] if stored else None
 
 
-def _accept_step_by_step(
-    scope: Scope, request: AddRequest, event: NewEvent, sent_at: datetime | None = None
-) -> AddResponse:
-    response = _accepted(event)
+def append_step_by_step(scope: Scope, event: NewEvent, sent_at: datetime | None = None) -> Appended:
+    """It joins the caller's transaction, if there is one."""
+    appended = Appended(event.id)
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
-        if event.idempotency_key and (earlier := replays.earlier_event(conn, actor, event, _body_digest(request))):
-            message_ids = _message_ids(earlier["id"], request)
-            response = AddResponse(
-                event_id=earlier["id"], status=earlier["status"], replayed=True, message_ids=message_ids
-            )
+        if event.idempotency_key and (earlier := replays.earlier_event(conn, actor, event)):
+            appended = Appended(earlier["id"], earlier["status"], replayed=True)
             # A replay is no activity, and must not bring an erased actor's id back.
             raise RollbackError
         require_active(actor.namespace)
@@ -100,16 +100,12 @@ def _accept_step_by_step(
             store(conn, actor, event, erased)
         else:
             _turn_away(conn, actor, event, raised, is_new)
-            response.status = "SKIPPED"
-    return response
+            appended = Appended(event.id, "SKIPPED")
+    return appended
 
 
-def _accepted(event: NewEvent) -> AddResponse:
-    message_ids = [message.id for message in event.messages]
-    return AddResponse(event_id=event.id, status="ACCEPTED", replayed=False, message_ids=message_ids)
-
-
-def _reported(request: AddRequest, response: AddResponse) -> AddResponse:
+def _reported(request: AddRequest, appended: Appended) -> AddResponse:
+    response = AddResponse(**vars(appended), message_ids=_message_ids(appended.event_id, request))
     response.warnings = unknown_content("turns", request.turns or [])
     logger.info("Accepted", event_id=str(response.event_id), replayed=response.replayed, status=response.status)
     return response
@@ -134,7 +130,9 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
         given = turn.pop("occurred_at", None) or request.occurred_at
         occurred_at = parse_zoned_time(given or sent_at)
         messages.append(NewMessage(message_id, turn, occurred_at, given is not None, request.remember))
-    return NewEvent(event_id, request.session_id, request.agent_id, request.metadata, request.idempotency_key, messages)
+    session_id, agent_id, metadata = request.session_id, request.agent_id, request.metadata
+    parts = [request.turns, session_id, agent_id, metadata or None, request.occurred_at]
+    return NewEvent(event_id, session_id, agent_id, metadata, request.idempotency_key, messages, parts)
 
 
 def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> Barriers:
@@ -173,11 +171,6 @@ def store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) ->
     else:
         erasing.delete_messages(conn, actor, erased)
     queue.add(conn, FIRST_STAGE, actor.namespace.key, actor.key)
-
-
-def _body_digest(request: AddRequest) -> bytes:
-    parts = [request.turns, request.session_id, request.agent_id, request.metadata or None, request.occurred_at]
-    return exact_json.digest(parts)
 
 
 def _message_ids(event_id: UUID, request: AddRequest) -> list[UUID]:

@@ -7,12 +7,8 @@ from pydantic import BaseModel, Field, model_validator
 
 from backstory.base.errors import ConflictError, TooLargeError, UnavailableError
 from backstory.base.fields import Id, Identifier, Metadata, Notice
-from backstory.base.scope import Scope
-from backstory.db.connection import connection
-from backstory.ingest.accept import accept_in_transaction
+from backstory.ingest.accept import accept
 from backstory.ingest.models import AddRequest, Remember, SentTurns
-from backstory.memories import corrections
-from backstory.namespaces import actors
 from backstory.sessions import lifecycle
 from backstory.sessions.models import Seq, SessionRequest
 from backstory.sessions.storage import SessionStorage
@@ -49,18 +45,18 @@ class SessionRewindResponse(BaseModel):
     warnings: list[Notice] = Field(default=[], description="Names the turns that hold content in no known shape.")
 
 
-def rewind(scope: Scope, storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
+def rewind(storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
     session_id = request.session_id
     action = "clear" if request.clear else f"rewind to {request.to_seq}"
     # It is remembered as a pop is, but apart from those.
     key = request.idempotency_key and f"{action}: {request.idempotency_key}"
     with storage.writing():
         if key and storage.earlier_pop(session_id, key):
-            return _with_turns(scope, request, SessionRewindResponse(removed=0, replayed=True))
+            return _with_turns(storage, request, SessionRewindResponse(removed=0, replayed=True))
         if request.last_message_id and request.last_message_id != lifecycle.last_message_id(storage, session_id):
             raise ConflictError("last_message_id: the history has changed since; read it again")
-        actor = actors.find(connection(), scope) if request.turns and not request.clear else None
-        corrected = corrections.after(connection(), actor, session_id, request.to_seq) if actor else {}
+        is_edit = request.turns and not request.clear
+        carry_over = storage.corrections_after(session_id, request.to_seq) if is_edit else None
         if request.clear:
             removed, is_done = lifecycle.clear(storage, request).cleared, True
         else:
@@ -68,19 +64,21 @@ def rewind(scope: Scope, storage: SessionStorage, request: SessionRewindRequest)
         if is_done:
             if key:
                 storage.record_pop(session_id, key, None)
-            response = _with_turns(scope, request, SessionRewindResponse(removed=removed, replayed=False))
-            if actor:
-                corrections.carry_over(connection(), actor, corrected, response.message_ids)
+            response = _with_turns(storage, request, SessionRewindResponse(removed=removed, replayed=False))
+            if carry_over:
+                carry_over(response.message_ids)
             return response
         if request.turns:
             raise TooLargeError("to_seq: leaves too much to undo in a call with turns; go back in several steps")
     raise UnavailableError(f"{removed} messages were undone and more are left; repeat the call to go on")
 
 
-def _with_turns(scope: Scope, request: SessionRewindRequest, response: SessionRewindResponse) -> SessionRewindResponse:
+def _with_turns(
+    storage: SessionStorage, request: SessionRewindRequest, response: SessionRewindResponse
+) -> SessionRewindResponse:
     if request.turns:
         shared = {name: value for name, value in request if name in AddRequest.model_fields}
-        added = accept_in_transaction(scope, AddRequest.model_construct(**shared))
+        added = accept(storage, AddRequest.model_construct(**shared))
         if added.replayed != response.replayed:
             raise ConflictError("idempotency_key: was already used with another body; use a new key for new turns")
         response.event_id, response.message_ids, response.warnings = added.event_id, added.message_ids, added.warnings

@@ -1,12 +1,23 @@
-"""What session logic needs from a backend. tests/core/sessions/test_storage.py is the contract."""
+"""What sessions and profiles need from a backend. tests/core/sessions/test_storage.py is the contract."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Protocol
 from uuid import UUID
 
+from backstory.erasure.models import DeleteRequest, DeleteResponse
+from backstory.erasure_rules.selector import Target
+from backstory.history.appending import Appended, NewEvent
 from backstory.history.models import Message, MessageItem, Session
+from backstory.profile.models import (
+    ProfileDeleteRequest,
+    ProfileDeleteResponse,
+    ProfileGetRequest,
+    ProfilePage,
+    ProfileSetRequest,
+    ProfileSetResponse,
+)
 from backstory.sessions.models import SessionOverview, SessionPopResponse
 from backstory.summaries.models import Handoff, Summary
 
@@ -43,14 +54,17 @@ class SessionParts(Protocol):
 
 
 class SessionStorage(SessionParts, Protocol):
-    """One actor's sessions. Turns arrive through `add`, in the transaction of their event."""
+    """One actor's sessions and profile."""
 
     @property
     def chat_model(self) -> str | None:
         """The model that these sessions may be sent to."""
 
     def writing(self, *, new_data: bool = False) -> AbstractContextManager[None]:
-        """Keeps other writers out, and keeps all of the changes inside it or none. Every change is made in one."""
+        """Keeps other writers out, and keeps all of the changes inside it or none.
+
+        `append`, `delete` and the profile's changes are atomic without it. Every other change is made in one.
+        """
 
     def calling(self, model: str) -> AbstractContextManager[None]:
         """Around each call to a chat model. It raises a `ProviderError` at once while that model is known to hang."""
@@ -61,6 +75,9 @@ class SessionStorage(SessionParts, Protocol):
         """Whether any of its messages is history only."""
 
     def create(self, session_id: str, agent_id: str | None) -> Session: ...
+
+    def append(self, event: NewEvent) -> Appended:
+        """Creates the session if need be. A repeat of an idempotency key stores nothing, and names the first event."""
 
     def overviews(
         self, agent_id: str | None, session_id: str | None, before: tuple[datetime, str] | None, limit: int
@@ -88,6 +105,24 @@ class SessionStorage(SessionParts, Protocol):
     def pop(self, session: Session, *messages: Message) -> None:
         """Remove the newest messages, and all that was made from them."""
 
+    def corrections_after(self, session_id: str, seq: int) -> Callable[[Sequence[UUID]], None]:
+        """Before an edit. The answer gives those messages' corrections to their equals among the new messages."""
+
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None: ...
 
     def record_pop(self, session_id: str, idempotency_key: str, item: MessageItem | None) -> None: ...
+
+    def delete(self, target: Target, reason: str | None) -> DeleteResponse:
+        """Erase the messages and profile entries that it selects, and all that was made from them."""
+
+    def preview_delete(self, request: DeleteRequest) -> DeleteResponse:
+        """What `delete` would answer. It changes nothing."""
+
+    def set_entry(self, request: ProfileSetRequest) -> ProfileSetResponse:
+        """Versions count from 1. Raises a `ConflictError`, and changes nothing, if `if_version` does not hold."""
+
+    def get_entries(self, request: ProfileGetRequest) -> ProfilePage:
+        """By key, with the session's entries over the actor's, and without those that have expired."""
+
+    def delete_entries(self, request: ProfileDeleteRequest) -> ProfileDeleteResponse:
+        """Checks `if_version` as `set_entry` does."""

@@ -1,6 +1,6 @@
 """`SessionStorage` on Postgres, through the packages that own its tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -8,14 +8,26 @@ from uuid import UUID
 
 from backstory.base.scope import Scope
 from backstory.db.connection import connection, transaction
-from backstory.erasure import cascade
+from backstory.erasure.models import DeleteRequest, DeleteResponse
+from backstory.erasure_rules.selector import Target
 from backstory.history import reading, replays, sessions
+from backstory.history.appending import Appended, NewEvent
 from backstory.history.models import Message, MessageItem, Session
+from backstory.ingest import accept
 from backstory.jobs import breakers
 from backstory.kinds.kind import Kind
+from backstory.memories import corrections
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.profile import store as profile
+from backstory.profile.models import (
+    ProfileDeleteRequest,
+    ProfileDeleteResponse,
+    ProfileGetRequest,
+    ProfilePage,
+    ProfileSetRequest,
+    ProfileSetResponse,
+)
 from backstory.sessions.models import SessionOverview, SessionPopResponse
 from backstory.summaries import store as summaries
 from backstory.summaries.models import Handoff, Summary
@@ -23,8 +35,7 @@ from backstory.summaries.models import Handoff, Summary
 
 class PostgresSessions:
     def __init__(self, scope: Scope, kinds: Sequence[Kind] = ()) -> None:
-        """Only `pop` needs the kinds."""
-        self._scope, self._kinds = scope, kinds
+        self._scope, self._kinds, self._is_writing = scope, kinds, False
 
     @cached_property
     def actor(self) -> Actor | None:
@@ -44,7 +55,11 @@ class PostgresSessions:
         with transaction() as conn:
             lock = actors.lock_for_new_data if new_data else actors.lock
             self.actor = lock(conn, self._scope)
-            yield
+            was_writing, self._is_writing = self._is_writing, True
+            try:
+                yield
+            finally:
+                self._is_writing = was_writing
 
     @contextmanager
     def calling(self, model: str) -> Iterator[None]:
@@ -63,6 +78,9 @@ class PostgresSessions:
 
     def create(self, session_id: str, agent_id: str | None) -> Session:
         return sessions.create(connection(), self._actor_key, session_id, agent_id)
+
+    def append(self, event: NewEvent) -> Appended:
+        return (accept.append_step_by_step if self._is_writing else accept.append)(self._scope, event)
 
     def overviews(
         self, agent_id: str | None, session_id: str | None, before: tuple[datetime, str] | None, limit: int
@@ -121,8 +139,17 @@ class PostgresSessions:
         sessions.clear(connection(), session)
 
     def pop(self, session: Session, *messages: Message) -> None:
+        # Erasure is imported late, since the cold start of `add` should not wait for it.
+        from backstory.erasure import cascade
+
         assert self.actor and self._kinds
         cascade.undo(connection(), self.actor, {message.item.message_id for message in messages}, self._kinds)
+
+    def corrections_after(self, session_id: str, seq: int) -> Callable[[Sequence[UUID]], None]:
+        if (actor := self.actor) is None:
+            return lambda _: None
+        corrected = corrections.after(connection(), actor, session_id, seq)
+        return lambda message_ids: corrections.carry_over(connection(), actor, corrected, message_ids)
 
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None:
         earlier = replays.earlier_pop(connection(), self._scope, session_id, idempotency_key)
@@ -130,3 +157,24 @@ class PostgresSessions:
 
     def record_pop(self, session_id: str, idempotency_key: str, item: MessageItem | None) -> None:
         replays.record_pop(connection(), self._scope, self.actor, session_id, idempotency_key, item)
+
+    def delete(self, target: Target, reason: str | None) -> DeleteResponse:
+        from backstory.erasure.delete import delete
+
+        assert self._kinds
+        return delete(self._scope, target, reason, self._kinds)
+
+    def preview_delete(self, request: DeleteRequest) -> DeleteResponse:
+        from backstory.erasure.delete import dry_run
+
+        assert self._kinds
+        return dry_run(self._scope, request, self._kinds)
+
+    def set_entry(self, request: ProfileSetRequest) -> ProfileSetResponse:
+        return profile.set_entry(self._scope, request)
+
+    def get_entries(self, request: ProfileGetRequest) -> ProfilePage:
+        return profile.get_entries(self._scope, request)
+
+    def delete_entries(self, request: ProfileDeleteRequest) -> ProfileDeleteResponse:
+        return profile.delete_entries(self._scope, request)
