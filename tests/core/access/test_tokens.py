@@ -26,6 +26,7 @@ def test_a_token_is_a_caller_bound_to_its_subject(api, issuer):
         "namespace": api.namespace,
         "actor_id": "ada",
         "may_include": ["acme", "sales"],
+        "may_search_actors": False,
     }
     assert ada.send("add", json.dumps({"turns": [user("I keep bees.")]}).encode()).status == 202
     assert [event["actor_id"] for event in api.status()["events"]] == ["ada"]
