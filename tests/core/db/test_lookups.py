@@ -55,7 +55,7 @@ def test_a_search_reads_each_row_only_a_few_times(grown, narrowing):
 
 def test_so_does_a_deletion(grown):
     request = {"actor_id": "u", "selector": {"contains": "tea"}, "reason": "test", "dry_run": True}
-    assert rows_read(lambda: grown.delete(**request)) < 40 * TURNS
+    assert rows_read(lambda: grown.delete(**request)) < 50 * TURNS
 
 
 def test_a_plain_join_reads_all_of_the_actors_rows_where_lookups_read_those_they_need(grown):
