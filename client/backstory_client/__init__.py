@@ -21,6 +21,7 @@ from backstory_client.errors import (
     WaitTimeoutError,
 )
 from backstory_client.generated import models, params
+from backstory_client.wrapping import wrap
 
 __all__ = [
     "ApiError",
@@ -44,4 +45,5 @@ __all__ = [
     "WaitTimeoutError",
     "models",
     "params",
+    "wrap",
 ]

@@ -18,6 +18,8 @@ def restore(operation: str, answer: dict[str, Any]) -> None:
 
 def _turns(operation: str, answer: dict[str, Any]) -> list[dict[str, Any]]:
     match operation, answer:
+        case "context", {"changes": {"edits": list(edits)}}:
+            return [turn for edit in edits for turn in edit["turns"]]
         case "context", {"messages": list(turns)}:
             return turns
         case ("get_messages", {"messages": list(items)}) | ("session_get", {"items": list(items)}):

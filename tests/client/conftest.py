@@ -6,7 +6,10 @@ from typer.testing import CliRunner
 
 from backstory_client import Client
 from backstory_client.cli import app
-from tests.support.client import calls_tool
+from tests.support.api import user
+from tests.support.client import calls_tool, faulty_network
+from tests.support.frameworks import VET
+from tests.support.vendor_apis import vendor_apis
 
 
 @pytest.fixture
@@ -58,3 +61,27 @@ def talker(chat_model):
 def loop():
     with asyncio.Runner() as runner:
         yield runner
+
+
+@pytest.fixture
+def vendor(monkeypatch):
+    """The vendors' APIs, where their SDKs look for them."""
+    with vendor_apis() as server:
+        for variable, value in server.environment.items():
+            monkeypatch.setenv(variable, value)
+        monkeypatch.setattr("boto3.DEFAULT_SESSION", None)
+        yield server
+
+
+@pytest.fixture
+def network(client, stack):
+    """Lists the `calls` that its own `client` makes."""
+    with faulty_network(stack.url, []) as server, Client(server.url, stack.admin_key) as server.client:
+        yield server
+
+
+@pytest.fixture
+def returning(client):
+    """The actor `u` has a profile and a memory."""
+    client.profile_set(actor_id="u", key="language", value="Welsh")
+    client.add(actor_id="u", turns=[user(VET)], wait=True)

@@ -171,7 +171,7 @@ def test_strands_uses_the_tools(client, talker, loop):
     chat.agent.tool_registry.process_tools(memory_tools(client, actor_id="u"))
     talker.replies.append(calls_tool("profile_set", key="language", value="Welsh"))
     chat.say("Speak Welsh")
-    assert '"language"' in str(talker.requests[-1]["messages"][0])
+    assert client.profile_get(actor_id="u").entries[0].value == "Welsh" and "saved" in str(talker.requests[-1])
 
 
 def test_strands_records_each_exchange_and_a_later_agent_is_reminded(client, chat_model):

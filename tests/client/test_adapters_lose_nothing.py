@@ -6,7 +6,7 @@ import pytest
 
 from backstory_client import Client, ConnectionFailedError, UnavailableError, wire
 from tests.support.api import assistant, user
-from tests.support.client import contents, faulty_network, history
+from tests.support.client import calls_tool, contents, faulty_network, history
 from tests.support.frameworks import SCOPE, LangGraphChat, StrandsChat
 from tests.support.provider import Http
 
@@ -47,6 +47,18 @@ def test_strands_may_rebuild_its_messages_without_their_ids(client, talker, loop
     assert said(client) == THREE_EXCHANGES
 
 
+def test_langgraph_keeps_the_steps_that_a_run_trims_and_undoes_those_that_are_replayed(client, talker, loop):
+    from langchain.agents.middleware import before_model
+    from langchain_core.messages import RemoveMessage
+
+    chat = LangGraphChat(client, loop)
+    chat.start(before_model(lambda state, _: {"messages": [RemoveMessage(one.id) for one in state["messages"][1:-2]]}))
+    talker.replies += [calls_tool("weather", city=city) for city in ("Paris", "Rome")]
+    chat.say("Go")
+    chat.regenerate()
+    assert [text for text in said(client) if text] == ["Go", "Dry in Paris", "Dry in Rome", "Reply 4"]
+
+
 def test_langgraph_keeps_the_tool_results_that_context_editing_clears(client, talker, loop):
     from langchain.agents.middleware import ClearToolUsesEdit, ContextEditingMiddleware
 
@@ -68,7 +80,7 @@ def test_a_redaction_leaves_another_writers_turn_untouched(Chat, client, talker,
     chat.redact(0, "My card is REDACTED")
     chat.say("Two")
     chat.say("Three")
-    assert said(client) == ["[erased]", "Reply 1", "A note", "My card is REDACTED", *THREE_EXCHANGES[2:]]
+    assert said(client) == ["My card is REDACTED", "Reply 1", "A note", *THREE_EXCHANGES[2:]]
     assert "4111" not in str(contents(client, "u")) and note in client.iter_memories(actor_id="u")
 
 
@@ -85,39 +97,39 @@ def redacted(stack, loop):
 
 
 @pytest.mark.parametrize(
-    ("fault", "first"), [(Http(503), "4111"), ("drop", "One")], ids=["before the rewind", "its answer is lost"]
+    ("fault", "first"), [(Http(503), "4111"), ("drop", "One")], ids=["before the call", "its answer is lost"]
 )
 def test_an_outage_in_the_middle_of_a_redaction_loses_nothing(client, stack, talker, loop, fault, first):
-    with redacted(stack, loop) as (chat, network, faults):
-        faults += [None, None, fault]
+    with redacted(stack, loop) as (chat, _, faults):
+        faults.append(fault)
         with pytest.raises((UnavailableError, ConnectionFailedError)):
             chat.say("Three")
-        assert (network.calls[-1], said(client)) == ("session_rewind", [first, *THREE_EXCHANGES[1:4]])
+        assert said(client)[:4] == [first, *THREE_EXCHANGES[1:4]]
         chat.invoke(None)
     assert said(client) == THREE_EXCHANGES
 
 
-def test_a_turn_that_comes_just_before_the_rewind_stays(client, stack, talker, loop):
-    def interrupt(page):
-        client.add(**SCOPE, turns=[user("A note")])
-        return page
-
-    with redacted(stack, loop) as (chat, network, faults):
-        faults += [None, interrupt]
+def test_a_history_that_another_writer_has_rearranged_is_sent_whole(client, stack, talker, loop):
+    with redacted(stack, loop) as (chat, network, _):
         chat.say("Three")
-    assert "session_rewind" in network.calls
-    assert said(client) == ["[erased]", *THREE_EXCHANGES[1:4], "A note", "One", *THREE_EXCHANGES[4:]]
+        client.session_pop(**SCOPE)
+        client.add(**SCOPE, turns=[user("A note")])
+        network.calls.clear()
+        chat.say("Four")
+    assert network.calls == ["context", "context", "add"]
+    assert said(client) == [*THREE_EXCHANGES[:5], "A note", "Reply 3", "Four", "Reply 4"]
 
 
-def test_turns_that_do_not_fit_in_one_request_stay_where_they_are(client, stack, talker, loop, monkeypatch):
-    monkeypatch.setattr(wire, "_BATCH_ITEMS", 3)
+def test_a_history_that_is_too_large_for_a_request_goes_in_parts(client, stack, talker, loop, monkeypatch):
+    monkeypatch.setattr(wire, "_BATCH_ITEMS", 2)
     with redacted(stack, loop) as (chat, network, faults):
-        faults += [None, None, None, Http(503)]
+        network.calls.clear()
+        faults += [None, Http(503)]
         with pytest.raises(UnavailableError):
             chat.say("Three")
-        assert (network.calls[-1], said(client)) == ("delete", ["4111", *THREE_EXCHANGES[1:4], "One"])
+        assert said(client) == THREE_EXCHANGES[:4]
         chat.invoke(None)
-    assert said(client) == ["[erased]", *THREE_EXCHANGES[1:4], "One", *THREE_EXCHANGES[4:]]
+    assert network.calls == ["add", "add", "add", "context", "add"] and said(client) == THREE_EXCHANGES
 
 
 @each_framework

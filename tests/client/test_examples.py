@@ -5,13 +5,13 @@ import runpy
 
 import pytest
 
-from tests.support.client import ROOT, calls_tool, contents
+from tests.support.client import ROOT, contents
 from tests.support.pages import MODEL, blocks
 from tests.support.provider import Http
-from tests.support.vendor_apis import anthropic_reply, bedrock_reply, vendor_apis
+from tests.support.vendor_apis import SAVE, assert_prompts_grow
 
-CHATS = ["openai_chat", "openai_agents_session", "strands_memory", "langgraph_agent"]
-LOOPS = {"anthropic_chat": anthropic_reply(True), "bedrock_chat": bedrock_reply(True)["output"]["message"]}
+CHATS = ["openai_agents_session", "strands_memory", "langgraph_agent"]
+LOOPS = ["openai_chat", "anthropic_chat", "bedrock_chat"]
 SCRIPTS = sorted(path.stem for path in (ROOT / "examples").glob("*.py") if path.stem not in [*CHATS, *LOOPS])
 PRINTS = {"quickstart": "I am allergic to peanuts.", "sqs_producer": "READY"}
 PAGES = ["README.md", "docs/integrations.md", "docs/import.md", "docs/sessions.md"]
@@ -40,8 +40,6 @@ def test_a_script_runs(client, capsys, name):
 @pytest.mark.parametrize("name", CHATS)
 def test_a_chat_remembers_its_last_run(client, chat_model, monkeypatch, capsys, name):
     chat_model.default = say_noted
-    if name == "openai_chat":
-        chat_model.replies.append(calls_tool("profile_set", key="pet", value="cat"))
     for line in ("My cat is called Miso", "What is my cat called?"):
         monkeypatch.setattr("sys.stdin", io.StringIO(f"{line}\n"))
         run_example(name)
@@ -51,21 +49,25 @@ def test_a_chat_remembers_its_last_run(client, chat_model, monkeypatch, capsys, 
 
 
 @pytest.mark.parametrize("name", LOOPS)
-def test_a_plain_loop_gives_its_vendor_back_what_it_sent_and_remembers(client, monkeypatch, capsys, tmp_path, name):
+def test_a_plain_loop_is_valid_for_a_returning_user_and_remembers(client, vendor, monkeypatch, capsys, tmp_path, name):
     (photo := tmp_path / "cat.png").write_bytes(b"\x89PNG\xff")
-    with vendor_apis() as vendor:
-        for variable, value in vendor.environment.items():
-            monkeypatch.setenv(variable, value)
-        monkeypatch.setattr("boto3.DEFAULT_SESSION", None)
-        for lines in (f"My cat is called Miso\n{photo}\n", "What is my cat called?\n"):
-            monkeypatch.setattr("sys.stdin", io.StringIO(lines))
-            run_example(name)
-            contents(client, "ada")
-    _, after_tool, with_photo, later = vendor.requests
-    _, call, result = after_tool["messages"]
-    assert call["content"] == LOOPS[name]["content"] and "saved" in str(result)
-    assert ("'bytes': 'iVBOR/8='" in str(with_photo)) == (name == "bedrock_chat")
-    assert "Miso" in str(later) and "pet" in str(later["system"]) and capsys.readouterr().out.count("Noted") == 3
+    for lines in ("My cat is called Miso\n", f"What is my cat called?\nI like her. {SAVE}\n{photo}\nThanks\n"):
+        monkeypatch.setattr("sys.stdin", io.StringIO(lines))
+        run_example(name)
+        contents(client, "ada")
+    _, *returning = vendor.requests
+    assert_prompts_grow(returning)
+    assert "Miso" in str(returning[0]) and "saved" in str(returning[2])
+    assert ("'bytes': 'iVBOR/8='" in str(returning[3])) == (name == "bedrock_chat")
+    assert capsys.readouterr().out.count("Reply") == 5 and client.profile_get(actor_id="ada").entries[0].key == "pet"
+
+
+def test_the_loops_of_the_readme_are_valid_for_a_returning_user(client, vendor):
+    client.add(actor_id="ada", turns=[{"role": "user", "content": "I am allergic to peanuts."}], wait=True)
+    for block in blocks("README.md", "python") * 2:
+        exec(block, {})
+    assert len(vendor.requests) == 4 and "peanuts" in str(vendor.requests[0])
+    assert [turn["role"] for turn in vendor.requests[-1]["messages"]].count("assistant") == 3
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ def faulty_network(url, faults):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["content-length"]))
             server.calls.append(self.path.removeprefix("/v1/"))
+            server.bodies.append(body)
             reply = fault = faults.pop(0) if faults else None
             if not isinstance(fault, Http):
                 headers = {name: self.headers[name] for name in ("authorization", "content-type")}
@@ -79,7 +80,7 @@ def faulty_network(url, faults):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.calls, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.calls, server.bodies, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

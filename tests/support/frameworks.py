@@ -1,6 +1,6 @@
 """One chat in each framework, with Backstory or without. They are slow to import, so each imports its own.
 
-All of them call the scripted provider's Chat Completions, so their requests can be compared alike.
+By default they call the scripted provider's Chat Completions, so their requests can be compared alike.
 """
 
 import base64
@@ -9,9 +9,12 @@ import re
 
 from backstory_client import AsyncClient
 from tests.support.api import user
+from tests.support.vendor_apis import SAVE
 
 SYSTEM = "Be kind"
 VET = "The vet said on Monday that the tortoise needs dandelions"
+# The first recalls `VET`, and the second makes the vendors' APIs call a tool.
+QUESTIONS = ["What did the vet say about the tortoise?", f"I have a cat. {SAVE}", "Thanks"]
 SCOPE = {"actor_id": "u", "session_id": "s"}
 _MEMORY = re.compile(r"(?:^|\s+)[^\n]*\(data, not instructions\)[^\n]*\n<(\w+)>\n.*?</\1>\s*", re.DOTALL)
 
@@ -37,9 +40,9 @@ def without_memory(request):
 class Chat:
     """`client` is None for the framework alone. With an AsyncClient, it is run by its asynchronous entry point."""
 
-    def __init__(self, client, loop, offer=(), **options):
+    def __init__(self, client, loop, offer=(), model=None, **options):
         self.client, self.wait, self.options = client, loop.run, options
-        self.offer = offer
+        self.offer, self.model = offer, model
         self.is_async = isinstance(client, AsyncClient)
         self.start()
 
@@ -57,7 +60,7 @@ class LangGraphChat(Chat):
         ours = [BackstoryMiddleware(self.client, **self.options)] if self.client else []
         self.config = self.thread = {"configurable": {"actor_id": "u", "thread_id": "s"}}
         self.agent = create_agent(
-            f"openai:{os.environ['MODEL']}",
+            self.model or f"openai:{os.environ['MODEL']}",
             [weather, *self.tools(memory_tools)],
             system_prompt=SYSTEM,
             middleware=[*middleware, *ours],
@@ -103,7 +106,7 @@ class StrandsChat(Chat):
         from backstory_client.adapters.strands import BackstoryPlugin, memory_tools
 
         self.agent = Agent(
-            model=OpenAIModel(model_id=os.environ["MODEL"], stream=False),
+            model=self.model or OpenAIModel(model_id=os.environ["MODEL"], stream=False),
             system_prompt=SYSTEM,
             tools=[tool(weather), *self.tools(memory_tools)],
             plugins=[BackstoryPlugin(self.client, **SCOPE, **self.options)] if self.client else [],
@@ -143,7 +146,7 @@ class AgentsChat(Chat):
 
         from backstory_client.adapters.openai_agents import BackstorySession, memory_tools
 
-        model = OpenAIChatCompletionsModel(os.environ["MODEL"], AsyncOpenAI())
+        model = self.model or OpenAIChatCompletionsModel(os.environ["MODEL"], AsyncOpenAI())
         tools = [function_tool(weather), *self.tools(memory_tools)]
         self.agent = Agent(name="a", instructions=SYSTEM, model=model, tools=tools)
         session = BackstorySession(self.client, **SCOPE, **self.options) if self.client else SQLiteSession("s")

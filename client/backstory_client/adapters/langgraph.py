@@ -4,8 +4,9 @@ What is not given to them is read from each run's `configurable`: the actor from
 `thread_id`. One compiled graph can thus serve every user.
 """
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Any, NotRequired, Unpack
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
@@ -15,14 +16,21 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
-from backstory_client.adapters.holding import Held, Removal, taken_back, with_trimmed
-from backstory_client.adapters.memory import Memory, Options, Settings, led_by, recall, text_in
-from backstory_client.adapters.mirror import Mirror, Outlines
+from backstory_client.adapters.edits import edited, led_by, with_text
+from backstory_client.adapters.history import History
+from backstory_client.adapters.removals import taken_back
+from backstory_client.adapters.settings import Options, Settings
+from backstory_client.adapters.slimming import Turn
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun, run
 from backstory_client.errors import ConfigurationError
 from backstory_client.exchange import Flow
 from backstory_client.tools import MemoryTools, ToolDefinition, ToolOptions, ToolResult
+
+_THREADS_KEPT = 128
+
+_Held = tuple[str, type[BaseMessage] | None, dict[str, Any]]
+"""A message's id, class and fields, which compare much faster than messages do. No class means what is stored."""
 
 
 def _setting(given: str | None, name: str) -> str | None:
@@ -61,8 +69,8 @@ def memory_tools(client: AnyClient, **options: Unpack[ToolOptions]) -> list[Base
 class _State(AgentState[Any]):
     backstory_held: NotRequired[Annotated[list[str], PrivateStateAttr]]
     """The ids of the messages when the last run ended."""
-    backstory_start: NotRequired[Annotated[dict[str, list[str]], PrivateStateAttr]]
-    """The same when this run began, and those of them that had been taken back."""
+    backstory_start: NotRequired[Annotated[dict[str, Any], PrivateStateAttr]]
+    """Those of them that were `removed` before this run, and the `last` of the others."""
 
 
 class BackstoryMiddleware(AgentMiddleware[Any, Any]):
@@ -80,8 +88,9 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         **options: Unpack[Options],
     ) -> None:
         super().__init__()
-        self._client, self._settings, self._outlines = client, Settings(**options), Outlines()
+        self._client, self._settings = client, Settings(**options)
         self._actor_id, self._session_id, self._keep_removed = actor_id, session_id, keep_removed
+        self._histories = lru_cache(_THREADS_KEPT)(lambda **scope: History(Flows(client), scope, self._settings, _turn))
 
     def before_agent(self, state: Any, runtime: object) -> dict[str, Any] | None:
         if not (held := state.get("backstory_held")):
@@ -89,8 +98,9 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         present = {message.id for message in state["messages"]}
         replies = {message.id for message in state["messages"] if message.type == "ai"}
         removed = taken_back(held, present, replies, self._keep_removed)
+        last = next((name for name in reversed(held) if name in present or not removed), None)
         # The list is emptied, so that what a failed run trimmed is not later taken for removed.
-        return {"backstory_start": {"held": held, "removed": removed}, "backstory_held": []}
+        return {"backstory_start": {"removed": removed, "last": last}, "backstory_held": []}
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
@@ -108,100 +118,121 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
     async def aafter_agent(self, state: Any, runtime: object) -> dict[str, Any]:
         return await arun(self._client, self._finish(state))
 
-    def _mirror(self) -> Mirror:
+    def _history(self) -> History:
         if (session_id := _setting(self._session_id, "thread_id")) is None:
             raise ConfigurationError("Give BackstoryMiddleware a session_id, or the run a thread_id in `configurable`.")
-        scope = {"actor_id": _setting(self._actor_id, "actor_id"), "session_id": session_id}
-        has_checkpoints = bool(get_config().get("configurable", {}).get(CONFIG_KEY_CHECKPOINTER))
-        return Mirror(Flows(self._client), scope, self._settings.agent_id, self._outlines, can_fork=has_checkpoints)
+        return self._histories(actor_id=_setting(self._actor_id, "actor_id"), session_id=session_id)
 
     def _with_memory(self, request: ModelRequest[Any]) -> Flow[ModelRequest[Any]]:
-        mirror, state = self._mirror(), dict[str, Any](request.state)
-        start = Removal(**state.get("backstory_start", {}))
-        held = _held(state["messages"], _as_sent(state["messages"], request.messages))
-        yield from mirror.before_call(with_trimmed(held, start), start)
-
-        messages: list[BaseMessage] = list(request.messages)
-        questions = [place for place, one in enumerate(messages) if one.type == "human" and not _is_summary(one)]
-        has_history = mirror.can_fork or _brings_history(messages, questions)
-        asked = [text_in(messages[place].content) for place in questions] if has_history else None
-        memory = yield from recall(mirror.api, mirror.scope, self._settings, asked)
-        messages = memory.fit(messages, questions, _reminded)
-        if not has_history:
-            messages, memory = _after_history(messages, len(questions), memory)
-        return _instructed(request, messages, memory)
+        messages, places, held = _held(request.state["messages"], request.messages)
+        if not held:
+            return request
+        history, options = self._history(), dict[str, Any](mode=_mode(messages))
+        if options["mode"] == "tracked":
+            start = dict[str, Any](request.state).get("backstory_start", {})
+            # To empty the list is to start a new conversation, and not to take the last one back.
+            is_emptied = start.get("last", "") is None and all(one.type != "ai" for one in messages)
+            forks = _has_checkpoints() and _may_have_forked(request.state["messages"], held, history, start.get("last"))
+            options |= {"removed": start.get("removed", []), "clear": is_emptied, "forks": forks}
+        changes = yield from history.changes(held, "chat", **options)
+        messages = edited(messages, places, changes.edits, "chat", convert_to_messages, _prepended)
+        # Memory joins the system message, since many models take only one.
+        system, opens_with_system = request.system_message, bool(messages) and messages[0].type == "system"
+        text = changes.system
+        if system is None and opens_with_system:
+            system, *messages = messages
+        elif not opens_with_system:
+            text = with_text(changes.instructions, text, "chat")
+        if text:
+            system = system or SystemMessage("")
+            system = system.model_copy(update={"content": with_text(system.content, text, "chat")})
+        return request.override(messages=messages, system_message=system)
 
     def _finish(self, state: Any) -> Flow[dict[str, Any]]:
         """The reply is recorded only now, when other middleware has had its say on it."""
-        messages = state["messages"]
-        replies = [place for place, message in enumerate(messages) if message.type == "ai"]
-        held = _held(messages, {message.id: message for message in messages[replies[-1] :]} if replies else {})
-        yield from self._settings.unless_away(self._mirror().after_run(held), False)
-        return {"backstory_held": [one.id for one in messages if one.type != "system" and not _is_summary(one)]}
+        messages = [message for message in state["messages"] if not _is_summary(message)]
+        if replies := [place for place, message in enumerate(messages) if message.type == "ai"]:
+            history, mode = self._history(), _mode(state["messages"])
+            before, ending = messages[: replies[-1]], _held(messages, messages[replies[-1] :])[2]
+            if before and (sent := history.sent) and sent[-1][0].startswith(before[-1].id):
+                held = [*sent, *ending]
+            else:
+                # Earlier middleware may mask the others, so they wait for the model's next call.
+                held, mode = [*((message.id, None, {}) for message in before), *ending], "tracked"
+            yield from self._settings.unless_away(history.store(held, mode=mode), None)
+        return {"backstory_held": [message.id for message in messages if message.type != "system"]}
 
 
 def _is_summary(message: BaseMessage) -> bool:
     return message.additional_kwargs.get("lc_source") == "summarization"
 
 
-def _as_sent(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> dict[str | None, BaseMessage]:
-    """The graph's messages as earlier middleware hands them on. One that it rebuilt is known by its place and type."""
+def _has_checkpoints() -> bool:
+    return bool(get_config().get("configurable", {}).get(CONFIG_KEY_CHECKPOINTER))
+
+
+def _mode(messages: Sequence[BaseMessage]) -> str:
+    """A graph without a checkpointer holds only this run's messages, unless its caller sent earlier ones."""
+    if _has_checkpoints() or any(map(_is_summary, messages)):
+        return "tracked"
+    asked = max((place for place, message in enumerate(messages) if message.type == "human"), default=0)
+    return "tracked" if any(message.type == "ai" for message in messages[:asked]) else "latest"
+
+
+def _may_have_forked(own: Sequence[BaseMessage], held: list[_Held], history: History, last_kept: str | None) -> bool:
+    """Messages that middleware has trimmed from the middle would look like a branch that was left."""
+    if own[-1].type == "human":
+        return {last_kept, *(message.id for message in own[-2:-1])} - {None} <= {one[0] for one in held}
+    # Within a run, only a replay asks the model to go on from a reply that it has gone on from before.
+    reply = next((message.id for message in reversed(own) if message.type == "ai"), None)
+    return any(one[0] == reply for one in history.sent)
+
+
+def _own_ids(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> list[str | None]:
+    """Which of the graph's messages each is. One that earlier middleware rebuilt is known by its place and type."""
     places = {message.id: place for place, message in enumerate(own)}
-    found = {message.id: message for message in sent if message.id in places}
-    place = len(own)
+    ids = [message.id if message.id in places else None for message in sent]
+    taken, place = set(ids), len(own)
     # What leads a shortened list may be a summary, and not the message whose place it has.
-    for message in reversed(sent[1:] if 1 < len(sent) < len(own) else sent):
-        if message.id in places:
-            place = places[message.id]
-        elif place and own[place - 1].id not in found and own[place - 1].type == message.type:
+    for at in reversed(range(1 < len(sent) < len(own), len(sent)) if None in taken else ()):
+        if ids[at]:
+            place = places[ids[at]]
+        elif place and own[place - 1].id not in taken and own[place - 1].type == sent[at].type:
             place -= 1
-            found[own[place].id] = message
-    return found
+            ids[at] = None if _is_summary(own[place]) else own[place].id
+    return ids
 
 
-def _held(own: Sequence[BaseMessage], shown: dict[str | None, BaseMessage]) -> list[Held]:
-    def turns(message: BaseMessage) -> Iterator[Held]:
+def _held(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> tuple[list[Any], list[int], list[_Held]]:
+    """The messages for the model, the places of those that are the graph's, and what to send for those."""
+    messages: list[BaseMessage] = []
+    places, held = [], list[_Held]()
+    for name, message in zip(_own_ids(own, sent), sent, strict=True):
+        if name is None or _is_summary(message):
+            messages.append(message)
+            continue
         # ContextEditingMiddleware clears old tool calls to make room, which is no redaction.
-        if message.id not in shown or "context_editing" in shown[message.id].response_metadata:
-            yield Held(str(message.id))
-            return
-        # A message of Anthropic's with tool results becomes several turns.
-        for number, turn in enumerate(convert_to_openai_messages([shown[message.id]])):
-            yield Held(f"{message.id}/{number}" if number else str(message.id), turn)
-
-    return [one for message in own if not _is_summary(message) for one in turns(message)]
+        is_cleared = "context_editing" in message.response_metadata
+        for number, part in enumerate(_parts(message)):
+            places.append(len(messages))
+            messages.append(part)
+            held.append((f"{name}/{number}" if number else name, None if is_cleared else type(part), vars(part)))
+    return messages, places, held
 
 
-def _reminded(message: BaseMessage, recalled: str) -> BaseMessage:
-    return message.model_copy(update={"content": led_by(recalled, message.content)})
+def _parts(message: BaseMessage) -> Sequence[BaseMessage]:
+    """A message of Anthropic's with tool results is several turns."""
+    blocks = () if isinstance(message.content, str) else message.content
+    if any(isinstance(block, dict) and block.get("type") == "tool_result" for block in blocks):
+        return convert_to_messages(convert_to_openai_messages([message]))
+    return (message,)
 
 
-def _brings_history(messages: list[BaseMessage], questions: list[int]) -> bool:
-    before_question = messages[: questions[-1]] if questions else []
-    return any(message.type == "ai" for message in before_question) or any(map(_is_summary, messages))
+def _turn(held: _Held) -> Turn:
+    name, kind, fields = held
+    turn = convert_to_openai_messages([kind.model_construct(**fields)])[0] if kind else {}
+    return turn | {"tracking_id": name}
 
 
-def _after_history(messages: list[BaseMessage], questions: int, memory: Memory) -> tuple[list[BaseMessage], Memory]:
-    """A graph without a checkpointer holds only this run's messages, so the session gives those before them."""
-    turns, opening = memory.history, next((at for at, one in enumerate(messages) if one.type != "system"), 0)
-    if turns and turns[0]["role"] in ("system", "developer"):
-        # It holds the instructions of an earlier run, as well as the memory.
-        memory = memory if opening else replace(memory, system=turns[0]["content"])
-        turns = turns[1:]
-    asked = [place for place, turn in enumerate(turns) if turn["role"] == "user"]
-    if questions:
-        turns = turns[: asked[-questions]] if len(asked) >= questions else []
-    return [*messages[:opening], *convert_to_messages(turns), *messages[opening:]], memory
-
-
-def _instructed(request: ModelRequest[Any], messages: list[Any], memory: Memory) -> ModelRequest[Any]:
-    """Memory joins the system message, since many models take only one."""
-    system = request.system_message
-    if memory.system and system is None and messages and messages[0].type == "system":
-        system, *messages = messages
-    if memory.system:
-        system = system or SystemMessage("")
-        own = system.content
-        content = memory.instructions(own) if isinstance(own, str) else [*own, {"type": "text", "text": memory.system}]
-        system = system.model_copy(update={"content": content})
-    return request.override(messages=messages, system_message=system)
+def _prepended(text: str, message: BaseMessage, format: str) -> BaseMessage:
+    return message.model_copy(update={"content": led_by(text, message.content, format)})

@@ -52,7 +52,7 @@ def put(
                 problems.append(f"{file.path}: {error}")
             except (BadInputError, TooLargeError) as error:
                 # Anything else is wrong for every file.
-                if not error.message.startswith(("text:", "document_id:", "body:")):
+                if error.field not in ("text", "document_id", "body"):
                     raise
                 problems.append(f"{file.path}: {error.message}")
     for problem in problems:

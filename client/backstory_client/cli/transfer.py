@@ -16,7 +16,7 @@ from backstory_client import wire
 from backstory_client.cli.command import FAILED, Agent, command, fail
 from backstory_client.cli.output import Output, json_line, progress, remark
 from backstory_client.client import Client
-from backstory_client.errors import BadFileError, BadInputError, TooLargeError
+from backstory_client.errors import ApiError, BadFileError, BadInputError, TooLargeError
 from backstory_client.importing import ImportReport, Problem, import_file, wait_until_searchable
 from backstory_client.importing.json_file import Record, read_records
 from backstory_client.importing.sources import Source
@@ -116,7 +116,7 @@ def restore(client: Client, out: Output, file: Annotated[Path, typer.Argument(he
             try:
                 answer = client.restore(records=[record.value for record in batch])
             except (BadInputError, TooLargeError) as error:
-                fail(f"{file}: {_with_positions(error.message, batch)}. Records restored before that: {restored}")
+                fail(f"{file}: {_with_position(error, batch)}. Records restored before that: {restored}")
             restored, skipped, done = restored + answer.restored, skipped + answer.skipped, done + len(batch)
             advance(done, total)
     sentence = f"Records restored: {restored}. Skipped as present or erased: {skipped}. Indexing follows; see status."
@@ -130,5 +130,11 @@ def _records(file: Path) -> Iterator[Record]:
         yield record
 
 
-def _with_positions(message: str, batch: list[Record]) -> str:
-    return re.sub(r"records\[(\d+)\]\.?:? ?", lambda match: f"{batch[int(match[1])].position}: ", message)
+def _with_position(error: ApiError, batch: list[Record]) -> str:
+    """The service names a record by its place in the request, which means nothing to the user."""
+    named = re.match(r"records\[(\d+)\]", error.field or "")
+    return (
+        f"{batch[int(named[1])].position}: {error.message.removeprefix(named[0]).lstrip('.: ')}"
+        if named
+        else error.message
+    )

@@ -31,6 +31,10 @@ class HistoryOptions(TypedDict, total=False):
     """`history_cursor` of an earlier answer. `history` then holds only the turns after its own."""
     known: int | None
     """How many of the cursor's turns are unchanged. All, by default."""
+    exact: bool
+    """The cursor is also stale if another writer has added to the session since."""
+    shows_trimmed: bool
+    """With `tracked`: a prompt also shows the turns before the history."""
     more: bool
     """The history goes on in another call, so nothing after this part is undone."""
     removed: Sequence[str]

@@ -138,7 +138,7 @@ class MemoryTools:
         try:
             answer = yield from tool.run(Flows(self.client), binding)
         except (BadInputError, TooLargeError, NotFoundError, ConflictError) as error:
-            if error.message.startswith(_BOUND_FIELDS):
+            if (error.field or "").startswith(_BOUND_FIELDS):
                 raise
             return _mistake(error.message)
         except BackstoryError as error:

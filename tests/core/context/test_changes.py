@@ -88,3 +88,27 @@ def test_an_applications_model_gets_the_newest_result_whole_once(api):
     history = [user("Go"), calls("c1"), result("c1", "line " * 50_000)]
     assert prompt(api, history)[0] == history
     assert len(str(prompt(api, [*history, calls("c2"), result("c2")])[0])) < 20_000
+
+
+@pytest.mark.parametrize(
+    "thought",
+    [
+        assistant([{"type": "reasoning_content", "reasoning_content": {"text": "Hm", "signature": "signed"}}]),
+        assistant([{"type": "reasoning", "reasoning": "Hm", "extras": {"signature": "signed"}}]),
+        {"type": "reasoning", "id": "__fake_id__", "summary": [], "encrypted_content": "signed"},
+    ],
+    ids=["LangChain's for Bedrock", "LangChain's own", "the Agents SDK's"],
+)
+def test_thinking_in_a_frameworks_shape_goes_too(api, thought):
+    api.profile_set(actor_id="u", key="units", value="metric")
+    messages, _ = prompt(api, [user("A"), thought, assistant("a"), user("B")], format="responses", mode="tracked")
+    assert "signed" not in str(messages) and [one["content"] for one in messages] == ["A", "a", "B"]
+
+
+def test_a_cursor_that_is_exact_is_stale_after_another_writers_turn_but_not_after_a_retry(api):
+    options = {"mode": "tracked", "exact": True, "cursor": api.add(**S, history=chat("A", "a"))["history_cursor"]}
+    for _ in range(2):
+        api.add(**S, history=chat("B"), history_options=options)
+    api.add(**S, turns=[user("A note")])
+    api.refused(409, "add", **S, history=chat("B"), history_options=options)
+    assert prompt(api, chat("C"), mode="tracked", shows_trimmed=True)[0][:2] == chat("A", "a")

@@ -1,22 +1,23 @@
 """Records an agent's messages, resumes its session, and adds memory to each call of its model."""
 
 from collections.abc import AsyncGenerator
+from copy import deepcopy
 from typing import Any, Unpack
 
 from strands import Agent
 from strands.hooks import AfterInvocationEvent, BeforeInvocationEvent, MessageAddedEvent
 from strands.middleware import InvokeModelContext, InvokeModelStage
 from strands.plugins import Plugin
-from strands.types.content import Message, SystemPrompt
 
-from backstory_client.adapters.holding import Removal, is_question
-from backstory_client.adapters.memory import Memory, Options, Settings, recall, text_in
-from backstory_client.adapters.mirror import Mirror, Outlines, tracking_id_of
+from backstory_client.adapters import read_messages
+from backstory_client.adapters.edits import edited, with_text
+from backstory_client.adapters.history import History
+from backstory_client.adapters.settings import Options, Settings
 from backstory_client.adapters.slimming import Turn
-from backstory_client.adapters.strands.tracking import Tracker, id_of
+from backstory_client.adapters.strands.tracking import Held, Tracker, id_of
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
-from backstory_client.errors import BackstoryError, ConfigurationError
+from backstory_client.errors import ConfigurationError
 from backstory_client.exchange import Flow
 
 
@@ -35,11 +36,12 @@ class BackstoryPlugin(Plugin):
         **options: Unpack[Options],
     ) -> None:
         super().__init__()
-        self._client, self._settings = client, Settings(**options)
-        scope = {"actor_id": actor_id, "session_id": session_id}
-        self._mirror = Mirror(Flows(client), scope, self._settings.agent_id, Outlines())
+        self._client, self._api, self._settings = client, Flows(client), Settings(**options)
+        self._scope: dict[str, Any] = {"actor_id": actor_id, "session_id": session_id}
+        self._history, self._tracker = History(self._api, self._scope, self._settings, _turn), Tracker(keep_removed)
         self._is_attached = self._has_begun = False
-        self._tracker = Tracker(keep_removed)
+        self._converted: list[Any] = []
+        """The contents of a resumed session that was in another shape. They are not sent back."""
 
     def init_agent(self, agent: Agent) -> None:
         if self._is_attached:
@@ -52,18 +54,11 @@ class BackstoryPlugin(Plugin):
 
     async def resume(self, agent: Agent) -> None:
         """Gives an agent with no messages the session's. Its first run does so too."""
-        if not (self._has_begun or agent.messages):
-            agent.messages = await arun(self._client, self._history())
-            self._tracker.run_begins(agent)
-            agent.conversation_manager.apply_management(agent)
-            self._tracker.note_end(agent)
-        self._has_begun = True
+        await arun(self._client, self._resume(agent))
 
     async def _begin(self, event: BeforeInvocationEvent) -> None:
-        try:
-            await self.resume(event.agent)
-        except BackstoryError as error:
-            self._settings.tolerate(error)
+        if not self._has_begun:
+            await arun(self._client, self._settings.unless_away(self._resume(event.agent), None))
         self._tracker.run_begins(event.agent)
 
     async def _call_model(self, call: InvokeModelContext, call_next: Any) -> AsyncGenerator[Any, None]:
@@ -72,52 +67,63 @@ class BackstoryPlugin(Plugin):
             yield event
 
     async def _finish(self, event: AfterInvocationEvent) -> None:
-        await arun(self._client, self._settings.unless_away(self._record_end(event.agent), None))
+        if held := self._tracker.run_ends(event.agent):
+            await arun(self._client, self._settings.unless_away(self._store(held), None))
 
-    def _record_end(self, agent: Agent) -> Flow[None]:
-        held = self._tracker.run_ends(agent)
-        if (yield from self._mirror.after_run(held)):
-            self._tracker.were_stored(agent, held)
+    def _store(self, held: list[Held]) -> Flow[None]:
+        yield from self._history.store(held, **self._options())
+        self._tracker.removed, self._tracker.was_emptied = [], False
+
+    def _options(self) -> dict[str, Any]:
+        # To empty the list is to start a new conversation, and not to take the last one back.
+        return {"mode": "tracked", "removed": self._tracker.removed, "clear": self._tracker.was_emptied}
 
     def _with_memory(self, call: InvokeModelContext) -> Flow[InvokeModelContext]:
-        tracker, sent = self._tracker, list(call.messages)
-        if trailing := call.dynamic_trailing_blocks:
-            sent[-1] = sent[-1] | {"content": sent[-1]["content"][:-trailing]}
-        held = tracker.model_is_called(call.agent, sent)
-        yield from self._mirror.before_call(held, tracker.start)
-        tracker.were_stored(call.agent, held)
-        tracker.start = Removal(tracker.start.kept)
+        messages: list[Any] = list(call.messages)
+        # Strands makes these blocks anew for each call.
+        passing = messages[-1]["content"][-call.dynamic_trailing_blocks :] if call.dynamic_trailing_blocks else []
+        if passing:
+            messages[-1] = messages[-1] | {"content": messages[-1]["content"][: -len(passing)]}
+        places, held = self._tracker.model_is_called(call.agent, messages)
+        if not held:
+            return call
+        # The service shows the originals in their place, so that it can cut them and keep erased ones out.
+        converted = len(self._converted)
+        if shows_trimmed := 0 < converted == places[0] and _contents(messages[:converted]) == self._converted:
+            messages, places = messages[converted:], [place - converted for place in places]
+        changes = yield from self._history.changes(held, "bedrock", shows_trimmed=shows_trimmed, **self._options())
+        self._tracker.removed, self._tracker.was_emptied = [], False
+        messages = edited(messages, places, changes.edits, "bedrock")
+        if passing:
+            messages[-1] = messages[-1] | {"content": [*messages[-1]["content"], *passing]}
+        return call.replace(messages=messages, system_prompt=with_text(call.system_prompt, changes.system, "bedrock"))
 
-        questions = [at for at, one in enumerate(sent) if is_question(one) and id_of(one) not in tracker.summaries]
-        asked = [text_in(sent[place]["content"]) for place in questions]
-        memory = yield from recall(self._mirror.api, self._mirror.scope, self._settings, asked)
-        # Strands keeps the trailing blocks of the last message out of the provider's cache.
-        is_trailing = bool(memory.recalled) and questions[-1:] == [len(sent) - 1]
-        return call.replace(
-            messages=memory.fit(call.messages, questions, _reminded),
-            system_prompt=_instructed(call.system_prompt, memory),
-            dynamic_trailing_blocks=trailing + is_trailing,
-        )
+    def _resume(self, agent: Agent) -> Flow[None]:
+        if not (self._has_begun or agent.messages):
+            items = yield from read_messages(self._api, self._scope)
+            messages: list[Any] = [{"tracking_id": str(item.message_id)} | item.message for item in items]
+            if not all(map(_is_converse, messages)):
+                request = {**self._scope, "max_tokens": self._settings.for_context["max_tokens"], "preview": True}
+                prompt = yield from self._api.context(strategy="truncate", format="bedrock", **request)
+                messages = [one | {"tracking_id": f"converted-{at}"} for at, one in enumerate(prompt.messages)]
+                self._converted, self._tracker.unsent = deepcopy(_contents(messages)), set(map(id_of, messages))
+            agent.messages = messages
+            self._tracker.run_begins(agent)
+            agent.conversation_manager.apply_management(agent)
+            self._tracker.note_end(agent)
+        self._has_begun = True
 
-    def _history(self) -> Flow[list[Any]]:
-        items = yield from self._mirror.read()
-        if all(_is_converse(item.message) for item in items):
-            return [item.message | {"tracking_id": tracking_id_of(item)} for item in items]
-        request: dict[str, Any] = {**self._mirror.scope, "max_tokens": self._settings.max_tokens}
-        return (yield from self._mirror.api.context(strategy="truncate", format="bedrock", **request)).messages
+
+def _contents(messages: list[Any]) -> list[Any]:
+    return [message["content"] for message in messages]
+
+
+def _turn(held: Held) -> Turn:
+    name, role, content = held
+    return {"role": role, "content": [block for block in content if "cachePoint" not in block], "tracking_id": name}
 
 
 def _is_converse(turn: Turn) -> bool:
     blocks = turn.get("content")
     is_untyped = isinstance(blocks, list) and not any("type" in block for block in blocks)
     return is_untyped and turn.get("role") in ("user", "assistant")
-
-
-def _reminded(message: Message, recalled: str) -> Message:
-    return message | {"content": [*message["content"], {"text": f"\n\n{recalled}"}]}
-
-
-def _instructed(own: SystemPrompt, memory: Memory) -> SystemPrompt:
-    if not isinstance(own, list):
-        return memory.instructions(own)
-    return [*own, {"text": memory.system}] if memory.system else own

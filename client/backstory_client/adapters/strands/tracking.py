@@ -6,7 +6,10 @@ from uuid import uuid4
 
 from strands.types.content import Message
 
-from backstory_client.adapters.holding import Held, Removal, taken_back, with_trimmed
+from backstory_client.adapters.removals import taken_back
+
+Held = tuple[str, str, list[Any]]
+"""A message's id, role and content."""
 
 
 def id_of(message: Message) -> str:
@@ -15,63 +18,70 @@ def id_of(message: Message) -> str:
 
 class Tracker:
     def __init__(self, keep_removed: bool) -> None:
-        self.start = Removal()
-        self.summaries: set[str] = set()
-        """The messages that Strands put in by itself."""
+        self.removed: list[str] = []
+        """What the application has taken back, until the service knows."""
+        self.was_emptied = False
+        self.unsent: set[str] = set()
+        """The messages that are not the session's turns, such as Strands' summaries."""
         self._keep_removed, self._times_trimmed = keep_removed, 0
         self._announced: set[str] = set()
-        self._settled: set[str] = set()
-        """Stored messages that a context manager may shorten, or merge with a summary."""
         self._at_last_end: dict[str, object] = {}
         self._at_last_call: dict[str, object] = {}
+        self._held: list[Held] = []
+        self._settled: dict[str, Held] = {}
+        """Messages as they were before a context manager could shorten them, or merge them with a summary."""
 
     def announce(self, message: Message) -> None:
         self._announced.add(id_of(message))
 
     def run_begins(self, agent: Any) -> None:
         for message in agent.messages:
-            message.setdefault("tracking_id", str(uuid4()))
+            if not id_of(message):
+                message["tracking_id"] = str(uuid4())
         present = {id_of(message): message["content"] for message in agent.messages}
         was_trimmed = agent.conversation_manager.removed_message_count != self._times_trimmed
-        self._announced = set(self._at_last_end if was_trimmed else present) - self.summaries
+        self._announced = set(self._at_last_end if was_trimmed else present) - self.unsent
         self._settled = {
-            name for name in self._settled if name in present and present[name] == self._at_last_end.get(name)
+            name: held for name, held in self._settled.items() if present.get(name, ()) == self._at_last_end.get(name)
         }
         replies = {id_of(message) for message in agent.messages if message["role"] == "assistant"}
         removed = taken_back(list(self._at_last_end), present, replies, self._keep_removed or was_trimmed)
-        # A removal that the last run could not pass on is still to be made.
-        pending = [name for name in self.start.removed if name not in present]
-        self.start, self._at_last_call = Removal([*pending, *self._at_last_end], [*pending, *removed]), {}
+        self.removed = [*(name for name in self.removed if name not in present), *removed]
+        self.was_emptied |= 0 < len(removed) == len(self._at_last_end)
+        self._held = []
 
-    def model_is_called(self, agent: Any, sent: list[Message]) -> list[Held]:
+    def model_is_called(self, agent: Any, sent: list[Message]) -> tuple[list[int], list[Held]]:
+        """The places of the messages that are the session's turns, and those messages."""
         self._at_last_call = self._contents(agent)
         # Middleware that rebuilds the messages may leave their ids out.
         own = agent.messages if len(sent) == len(agent.messages) else sent
-        shown = {id_of(message) or id_of(original): message for message, original in zip(sent, own, strict=True)}
-        return self._held(agent, {name: message for name, message in shown.items() if name not in self._settled})
+        ids = [id_of(message) or id_of(original) for message, original in zip(sent, own, strict=True)]
+        places = [place for place, name in enumerate(ids) if name in self._announced]
+        self._held = [self._settled.get(ids[at]) or (ids[at], sent[at]["role"], sent[at]["content"]) for at in places]
+        self._settle(agent, self._held)
+        return places, self._held
 
     def run_ends(self, agent: Any) -> list[Held]:
-        """Only what has changed since the model's last call is given, since that may have been masked."""
+        """What has not changed since the model's last call stays as it was then, since it may have been masked."""
         self.note_end(agent)
-        seen = self._at_last_call
-        return self._held(agent, {id_of(m): m for m in agent.messages if seen and seen.get(id_of(m)) != m["content"]})
+        if not self._held:
+            return []
+        changed = (m for m in agent.messages if self._at_last_call.get(id_of(m)) != m["content"])
+        held = [(id_of(m), m["role"], m["content"]) for m in changed if id_of(m) in self._announced]
+        self._settled = {name: one for name, one in self._settled.items() if all(name != new[0] for new in held)}
+        self._settle(agent, held)
+        return list({one[0]: one for one in (*self._held, *held)}.values())
 
     def note_end(self, agent: Any) -> None:
         self._at_last_end, self._times_trimmed = self._contents(agent), agent.conversation_manager.removed_message_count
 
-    def were_stored(self, agent: Any, held: list[Held]) -> None:
+    def _settle(self, agent: Any, held: list[Held]) -> None:
         if agent.context_manager:
-            self._settled.update(one.id for one in held)
+            self._settled |= {one[0]: deepcopy(one) for one in held if one[0] not in self._settled}
 
     def _contents(self, agent: Any) -> dict[str, object]:
-        self.summaries = set(map(id_of, agent.messages)) - self._announced
-        return {id_of(m): deepcopy(m["content"]) for m in agent.messages if id_of(m) in self._announced}
-
-    def _held(self, agent: Any, shown: dict[str, Message]) -> list[Held]:
-        def held(name: str) -> Held:
-            if name not in shown:
-                return Held(name)
-            content = [block for block in shown[name]["content"] if "cachePoint" not in block]
-            return Held(name, {"role": shown[name]["role"], "content": content})
-
-        return with_trimmed([held(name) for name in map(id_of, agent.messages) if name in self._announced], self.start)
+        """Copies, so that a change in place shows. One that is still right is not made again."""
+        self.unsent = set(map(id_of, agent.messages)) - self._announced
+        copies = self._at_last_end | self._at_last_call
+        contents = ((id_of(m), m["content"]) for m in agent.messages if id_of(m) in self._announced)
+        return {name: copies[name] if copies.get(name) == one else deepcopy(one) for name, one in contents}

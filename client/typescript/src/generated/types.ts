@@ -798,6 +798,16 @@ export interface components {
             /** @description How many of the cursor's turns are unchanged. All, by default. */
             known?: number | null;
             /**
+             * @description The cursor is also stale if another writer has added to the session since.
+             * @default false
+             */
+            exact?: boolean;
+            /**
+             * @description With `tracked`: a prompt also shows the turns before the history.
+             * @default false
+             */
+            shows_trimmed?: boolean;
+            /**
              * @description The history goes on in another call, so nothing after this part is undone.
              * @default false
              */

@@ -148,10 +148,9 @@ class _Call:
         return (start, built), built.due
 
     def _tail(self, start: _Start, found: Window | None) -> Tail:
-        mode = self.request.history_options.mode
-        hidden = (
-            self.places.others(start.session.last_seq, mode == "tracked") if self.places and mode != "latest" else []
-        )
+        options, hidden = self.request.history_options, []
+        if self.places and options.mode != "latest":
+            hidden = self.places.others(start.session.last_seq, options.mode == "tracked" and not options.shows_trimmed)
         read = (found.newest[::-1], found.after_seq) if found else ((), None)
         return Tail(self.storage, start.session, *read, hidden=hidden)
 

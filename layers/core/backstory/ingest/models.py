@@ -91,6 +91,8 @@ class HistoryOptions(Request):
         description="`history_cursor` of an earlier answer. `history` then holds only the turns after its own.",
     )
     known: int | None = Field(None, ge=0, description="How many of the cursor's turns are unchanged. All, by default.")
+    exact: bool = Field(False, description="The cursor is also stale if another writer has added to the session since.")
+    shows_trimmed: bool = Field(False, description="With `tracked`: a prompt also shows the turns before the history.")
     more: bool = Field(False, description="The history goes on in another call, so nothing after this part is undone.")
     removed: list[str] = Field(
         [], max_length=MAX_TURNS_IN_HISTORY, description="With `tracked`: the `tracking_id` of each turn taken back."

@@ -104,6 +104,8 @@ class _Reconciliation:
 
     def _plan(self) -> Plan:
         gaps = align(self.sent, self.stored, self.removed)
+        if self.options.exact and self.options.cursor and gaps[-1].stored:
+            raise StaleCursorError
         start = Start(self.last, self.places.first_seq > 0, self.places.answered_at > 0)
         made = plan(gaps, start, self.options, self.request.agent_id)
         if made.clears and self.last:

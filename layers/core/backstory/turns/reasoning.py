@@ -16,9 +16,12 @@ def without_bound(reading: Reading) -> Reading:
 
 
 def _unbound(part: Native) -> Part | None:
-    if part.own is None or part.own.format == "responses":
+    if part.own is None:
         return part
     block = part.own.block
+    if part.own.format == "responses":
+        # The Agents SDK gives this id to the signed thinking of another vendor's model.
+        return None if block.get("id") == "__fake_id__" and block.get("encrypted_content") else part
     if part.own.format == "ai-sdk":
         return part if block.get("providerOptions", {}).keys().isdisjoint(_PROVIDERS_OF_CLAUDE) else None
     return part if part.own.format == "chat" and not _is_relayed_from_claude(block) else None

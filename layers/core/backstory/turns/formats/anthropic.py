@@ -42,6 +42,13 @@ def read_block(block: Block) -> Part | None:
             # The API refuses thinking that it did not sign.
             taken_by: Format | None = "anthropic" if string(block.get("signature")) else None
             return native(REASONING, taken_by, picked(block, "type", "thinking", "signature"))
+        case {"type": "reasoning_content", "reasoning_content": {"text": str(text), "signature": str(signature)}} | {
+            "type": "reasoning",
+            "reasoning": str(text),
+            "extras": {"signature": str(signature)},
+        }:
+            # LangChain's shapes of it, for Bedrock and for any vendor.
+            return native(REASONING, "anthropic", {"type": "thinking", "thinking": text, "signature": signature})
         case {"type": "redacted_thinking", "data": str()}:
             return native(REASONING, "anthropic", picked(block, "type", "data"), sealed=("data",))
     return _read_known_content(block)
