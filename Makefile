@@ -5,7 +5,7 @@ export SAM_CLI_TELEMETRY := 0
 # uv installs no bytecode, so every process would compile its libraries again if Python could not keep any.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins cold-start generate sdk sdk-typescript install-check
+.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins train cold-start generate sdk sdk-typescript install-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -45,6 +45,11 @@ invoke: .venv/local.installed ## Run one function in Lambda's container: FUNCTIO
 
 pins: setup ## Update the layers' pinned requirements
 	$(BIN)/python -m layers.pin
+
+train: $(BIN)/uv ## Train the built-in model's adapter again, with PyTorch in .venv-train
+	$(BIN)/uv venv --allow-existing --python $(BIN)/python .venv-train
+	$(BIN)/uv pip install --python .venv-train/bin/python --editable '.[train]'
+	.venv-train/bin/python -m training $(ARGS)
 
 cold-start: setup ## Build the layers, run every function from them, and report sizes and cold starts
 	$(BIN)/python -m benchmarks.cold_start

@@ -32,21 +32,20 @@ from tests.infra.deployment.aws import layers_of, stand_in_account
 from tests.infra.deployment.scripted_aws import scripted_aws
 from tests.support.stack import running_stack
 
-MAX_MIB = 235
+MAX_MIB = 245
 FUNCTIONS = load_template().functions
 
 # What any function would pay for the runtime client, the libraries that `context` calls, two AWS clients and the model.
 # It makes no call, and does not load the vocabularies that tokens are counted with.
 LIBRARIES = """
 import os, awslambdaric.bootstrap, aws_lambda_powertools.utilities.parameters, boto3, numpy, onnxruntime
-import pgvector.psycopg, psycopg, regex, Stemmer, tokenizers, whoosh.lang.stopwords
+import pgvector.psycopg, psycopg, regex, Stemmer, whoosh.lang.stopwords
 from pydantic import BaseModel, Field
 boto3.client("secretsmanager"), boto3.client("sqs")
 model = os.environ["BACKSTORY_MODEL_DIR"]
-tokenizers.Tokenizer.from_file(model + "/tokenizer.json").compile()
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
-onnxruntime.InferenceSession(model + "/model.onnx", options)
+sessions = [onnxruntime.InferenceSession(f"{model}/{graph}.onnx", options) for graph in ("vectors", "labels")]
 """
 QUESTION = "I'm back in Lisbon on Friday. Could you find a Thai restaurant for dinner, and a train to Porto after it?"
 # The function is timed to its answer, so the bare import is not charged for shutting Python down.

@@ -23,7 +23,7 @@ BUDGET = 2000
 # More turns than fit the budget.
 DEPTH = 100
 SYSTEMS = ("Backstory", "Plain cosine", "mem0")
-NEVER_SAID = Path(__file__).with_name("sentences") / "never_said.txt"
+NEVER_SAID = Path(__file__).with_name("never_said.txt")
 
 
 @cache

@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from unittest import mock
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.support.api import Api, post_in_process
 ADMIN_KEY = "benchmark-admin-key"
 
 _vectors = {}
+_label = cache(builtin.label)
 
 
 @contextmanager
@@ -57,7 +59,7 @@ def remembered_vectors(*, jitter=0):
     def astray(vector):
         return vector + jitter * vector.std() * chance.standard_normal(len(vector), np.float32)
 
-    with mock.patch.object(builtin, "embed", look_up):
+    with mock.patch.multiple(builtin, embed=look_up, label=lambda tokens: _label(tuple(tokens))):
         yield look_up
 
 

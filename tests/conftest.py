@@ -1,4 +1,6 @@
 import os
+from functools import lru_cache
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +9,7 @@ from hypothesis.internal.constants_ast import Constants
 
 from backstory.db import connection
 from backstory.db.migrate import migrate
+from backstory.providers import builtin
 from backstory_local.model import fetch_model
 from backstory_local.postgres import embedded_postgres
 from backstory_local.queues import local_queues
@@ -68,6 +71,14 @@ def admin(postgres, queues, provider):
     )
     yield Api(post_in_process, ADMIN_KEY)
     connection.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _remember_what_the_model_gave():
+    """Many tests say the same things, so the real model reads each text once."""
+    remembered = lru_cache(maxsize=20_000)(builtin._run)
+    with mock.patch.object(builtin, "_run", lambda graph, tokens: remembered(graph, tuple(tokens))):
+        yield
 
 
 @pytest.fixture(autouse=True)

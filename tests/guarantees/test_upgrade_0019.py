@@ -71,6 +71,16 @@ def test_everything_reads_the_same_and_the_waiting_work_finishes(upgraded, chat,
     reader.refused(403, "search", query="bees", include=["ben"])
 
 
+def test_the_old_built_in_models_vectors_are_replaced_and_never_compared(upgraded):
+    def meanings():
+        results = upgraded["plain"].search(actor_id="ben", query="keeping bees", explain=True)["results"]
+        return {result["explain"]["meaning"] for result in results}
+
+    assert meanings() == {0}
+    skip_waits()
+    assert max(meanings()) > 0
+
+
 def test_an_old_export_brings_back_nothing_that_was_erased_merged_or_retracted(settled):
     before = all_records(settled)
     for name, api in settled.items():

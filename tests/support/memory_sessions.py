@@ -12,7 +12,7 @@ from backstory.base import exact_json
 from backstory.base.errors import ConflictError
 from backstory.base.paging import decode_cursor, take_page
 from backstory.erasure.models import DeleteResponse
-from backstory.history.appending import Appended, turn_columns
+from backstory.history.appending import Appended
 from backstory.history.models import Message, MessageItem, Session
 from backstory.kinds.erasing import DeletedCounts
 from backstory.profile.models import ProfileDeleteResponse, ProfileEntry, ProfilePage, ProfileSetResponse
@@ -113,7 +113,7 @@ class MemorySessions:
 
     def salient_messages(self, session, after, through, each):
         messages = self.messages(session, after, through, None)
-        levels = ([m for m in messages if turn_columns(m.item.message)["salience"] == level] for level in (1, 2, 3))
+        levels = ([m for m in messages if max(m.sentence_salience, default=0) == level] for level in (1, 2, 3))
         return [message for level in levels for message in level[:each] + level[each:][-each:]]
 
     def existing_ids(self, message_ids):

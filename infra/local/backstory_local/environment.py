@@ -12,7 +12,7 @@ from backstory.providers.registry import providers
 from backstory_local.cors import check_origins
 from backstory_local.data_dir import kept_secret
 from backstory_local.errors import StartupError
-from backstory_local.model import FILES, fetch_model
+from backstory_local.model import fetch_model, is_whole
 from backstory_local.network import HOST
 from backstory_local.queues import NO_AWS_ACCOUNT
 
@@ -62,6 +62,6 @@ def find_model() -> Path:
     if not os.environ.get("BACKSTORY_MODEL_DIR"):
         return fetch_model()
     folder = settings.model_dir()
-    if missing := [name for name in FILES if not (folder / name).is_file()]:
-        raise StartupError(f"BACKSTORY_MODEL_DIR names {folder}, which has no {' or '.join(missing)}.")
+    if not is_whole(folder):
+        raise StartupError(f"BACKSTORY_MODEL_DIR names {folder}, which does not hold this version's built-in model.")
     return folder

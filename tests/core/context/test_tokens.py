@@ -40,7 +40,7 @@ def test_a_vocabulary_that_is_packed_for_lambda_counts_the_same_and_is_read_only
     packed = Encoding(O200K.name, O200K._pattern)
     for name, sample in SAMPLES.items():
         assert packed.tokens(sample["text"]) == sample[O200K.name], name
-    assert len(packed._ranks.known) < len(O200K.vocabulary().splitlines()) / 4
+    assert len(packed._ranks._known) < len(O200K.vocabulary().splitlines()) / 4
 
 
 @pytest.mark.parametrize("name", SAMPLES)

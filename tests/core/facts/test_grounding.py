@@ -54,6 +54,7 @@ def test_invention_and_reading_back_are_dropped(api, tell, turns, quote, text, r
 
 
 PREGNANT = ("I'm five months pregnant", "The user is five months pregnant.")
+INSULIN = ("I inject 12 units of insulin", "The user injects 12 units of insulin.")
 PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
 
 
@@ -62,6 +63,9 @@ PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
     [
         (PEANUTS, ("Started guitar lessons", "The user started guitar lessons."), False),
         (PEANUTS, ("I'm not allergic to cats", "The user is not allergic to cats."), False),
+        (PEANUTS, ("Allergic to peanuts plus shellfish", "The user is allergic to peanuts plus shellfish."), False),
+        (INSULIN, ("I keep insulin at the office", "The user keeps a spare pen of insulin at the office."), False),
+        (INSULIN, ("Insulin aside I'm healthy", "The user is healthy apart from needing insulin."), False),
         (PREGNANT, ("Otis arrived on the 18th!", "The user's son Otis was born on 18 May."), True),
         (PREGNANT, ("I come from Leeds", "The user was born in Leeds."), False),
         (PEANUTS, ("I grow peanuts", "The user grows peanuts."), False),
@@ -102,7 +106,11 @@ def test_a_lasting_fact_joins_the_standing_picture_unless_its_own_words_are_ther
     tell("I am allergic to cashews.", fact("The user is allergic to cashews.", category="health"))
     tell("Saw a heron", fact("The user saw a heron.", category="event"))
     picture = [said["content"] for said in api.get_standing(actor_id="u")["statements"]]
-    assert picture == ["I am allergic to cashews.", "The user cannot eat sesame."]
+    assert sorted(picture) == [
+        "I am allergic to cashews.",
+        "Sesam vertrage ich gar nicht",
+        "The user cannot eat sesame.",
+    ]
     prompt = text_of(ask(api, "Suggest a dinner"))
     assert (prompt.count("sesame"), prompt.count("cashews")) == (1, 1)
 

@@ -7,6 +7,7 @@ import pytest
 
 from backstory.db import connection
 from backstory.index import lasting, writing
+from backstory.index.rebuilding import REBUILD
 from backstory.jobs import queue
 from tests.support import leftovers
 from tests.support.api import process, skip_waits, sweep, user
@@ -159,3 +160,19 @@ def test_another_embedder_keeps_the_standing_picture_without_judging_it_again(ap
     assert not rebuilding(api) and "I am allergic to peanuts." in embedded(model)
     assert len(before) == 1 and api.get_standing(actor_id="u")["statements"] == before
     judge.assert_not_called()
+
+
+def test_after_an_upgrade_recent_actors_are_rebuilt_first_and_keep_their_hosted_vectors(api, old, sql):
+    for actor_id in ("u", "idle", "busy"):
+        api.remember(actor_id, "I am allergic to walnuts.")
+    keys = [leftovers.actor_key(api, actor_id) for actor_id in ("busy", "u", "idle")]
+    sql("UPDATE backstory.actors SET last_activity_at = '2020-01-01' WHERE key = %s", keys[-1])
+    sql("UPDATE backstory.indexes SET version = 2 WHERE actor_key = ANY(%s)", keys)
+    sql("UPDATE backstory.passages SET subject = 'home' WHERE actor_key = ANY(%s)", keys)
+    old.requests.clear()
+
+    assert [row["key"] for row in sql(REBUILD.waiting) if row["key"] in keys] == keys
+    assert [one["subject"] for one in api.get_standing(actor_id="u")["statements"]] == ["home"]
+    skip_waits()
+    assert [one["subject"] for one in api.get_standing(actor_id="u")["statements"]] == ["health"]
+    assert not rebuilding(api) and old.requests == []

@@ -88,9 +88,9 @@ def test_an_outdated_turn_ranks_below_the_current_fact_even_when_it_matches_bett
 
     assert [(result["content"], result["outdated"]) for result in results] == [
         ("Oslo is the user's home", False),
-        ("I live in a flat in Leeds", True),
-        ("Moved to Ghent!", True),
         ("Oslo is home now", False),
+        ("Moved to Ghent!", True),
+        ("I live in a flat in Leeds", True),
     ]
     assert results[0]["score"] >= results[1]["score"]
     assert diary.find("Where do I live?", as_of="2021-06-01", kinds=["fact"]) == ["The user lives in Leeds"]

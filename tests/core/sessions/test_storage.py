@@ -25,7 +25,7 @@ from backstory.sessions.models import (
     SessionStartRequest,
 )
 from backstory.summaries.models import Summary
-from tests.support.api import assistant, user
+from tests.support.api import assistant
 from tests.support.memory_sessions import MemorySessions
 from tests.support.turns import small_talk
 
@@ -146,8 +146,10 @@ def test_messages_are_found_by_id(storage, append):
     assert storage.items(ids[::-1]) == items[::-1]
 
 
-def test_salient_messages_come_from_both_ends_of_each_level(storage, append):
-    append("s", [user("I live here.")] * 3 + [user("I am diabetic."), assistant("I am a model."), user("I live here.")])
+def test_salient_messages_come_from_both_ends_of_each_level(api):
+    homes = [f"I live in {town}." for town in ("Hull", "York", "Bath", "Ely")]
+    api.remember("u", *homes[:3], "I am diabetic.", assistant("I am a model."), homes[3], session_id="s")
+    storage = PostgresSessions(Scope(api.namespace, "u", ADMIN), KINDS)
     assert sorted(seqs(storage.salient_messages(storage.find("s"), 0, 6, 1))) == [1, 4, 6]
 
 

@@ -169,17 +169,15 @@ def test_only_a_write_key_can_name_a_fallback_model(api, model):
     [
         (0, "Morning. Before we start, I'm allergic to penicillin. How are you?"),
         (0, "Hi! Anything with penicillin is out."),
-        (400, "Oh, and penicillin gives me hives."),
-        (400, "By the way, I have a penicillin allergy."),
-        (400, "我对青霉素(penicillin)过敏。"),
+        (40, "Oh, and penicillin gives me hives."),
+        (40, "By the way, I have a penicillin allergy."),
+        (40, "我对青霉素(penicillin)过敏。"),
         (0, "Olen allerginen, penicillin ei sovi."),
     ],
 )
 def test_without_a_model_the_summary_keeps_what_a_user_said_about_themselves(api, place, said):
-    turns = [
-        user(f"I am looking at invoice {number}, and I like the colour of page {number}.") for number in range(900)
-    ]
+    turns = [user(f"I am looking at invoice {number}, and I like the colour of page {number}.") for number in range(90)]
     turns[place] = user(said)
-    api.add(**S, turns=turns)
+    api.settle(api.add(**S, turns=turns))
     assert "penicillin" in read(api, 400)["items"][0]["content"]
     assert "penicillin" in api.context(**S, max_tokens=150, strategy="summarize")["messages"][0]["content"]

@@ -129,12 +129,11 @@ def test_a_bad_setting_is_named_at_the_start(variable, value, tmp_path, monkeypa
 
 
 def test_a_model_file_that_fails_its_checksum_is_never_used(tmp_path, monkeypatch):
-    genuine = model.fetch_model()
+    genuine, converted = model.fetch_base(), model.fetch_model()
     downloads = []
 
-    def download(repository, source, local_dir, **options):
-        downloads.append(source)
-        (name,) = (name for name, (path, _) in model.FILES.items() if path == source)
+    def download(repository, name, local_dir, **options):
+        downloads.append(name)
         file = tmp_path / "download"
         file.write_bytes(
             json.dumps("a proxy's error page").encode() if len(downloads) == 1 else (genuine / name).read_bytes()
@@ -145,8 +144,7 @@ def test_a_model_file_that_fails_its_checksum_is_never_used(tmp_path, monkeypatc
     monkeypatch.setitem(sys.modules, "huggingface_hub", SimpleNamespace(hf_hub_download=download))
     with pytest.raises(StartupError, match="checksum"):
         model.fetch_model()
-    folder = model.fetch_model()
-    (folder / "tokenizer.json").write_text("cut short")
-    assert (model.fetch_model() / "tokenizer.json").read_bytes() == (genuine / "tokenizer.json").read_bytes()
-    model.fetch_model()
+    (model.fetch_model() / "tokens").write_text("cut short")
+    (model.fetch_base() / "tokenizer.json").write_text("cut short")
+    assert (model.fetch_model() / "tokens").read_bytes() == (converted / "tokens").read_bytes()
     assert len(downloads) == 4

@@ -111,7 +111,7 @@ def scores(passages: NDArray[np.void], of_query: Floats, of_identifiers: Floats,
     # With these three, the match takes the share of the query as it is.
     features = {"keywords": of_query, "keywords_in_turn": of_query, "keywords_nearby": 1 - of_query}
     features |= {"identifier": of_identifiers, "date": passages["date"]}
-    return scoring.match(features, passages, unrelated, is_unreadable=False)
+    return scoring.match(features, passages, unrelated)
 
 
 def _best(hits: Iterable[_Hit]) -> list[_Hit]:

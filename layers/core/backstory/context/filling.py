@@ -24,6 +24,8 @@ _STANDING_TOKENS = 800
 _TURNS_OF_A_REQUEST = 3
 # However full the prompt is, an ordinary turn may recall this many tokens, or this share of the budget.
 _ORDINARY_TOKENS, _ORDINARY_SHARE = 120, 1 / 24
+# A small budget leaves the picture little room, so the first turn may recall this much of what it lacks.
+_FIRST_TOKENS = 500
 # Escaping at most multiplies the bytes of a block by this.
 _ESCAPING = 4
 
@@ -123,7 +125,8 @@ class Filler:
             room -= tokens_of_lines(told)
             if not offer.asks_about_the_past:
                 # Each line now stays, so an ordinary turn leaves most of the room to those after it.
-                share = 0 if is_cut else (min(free, allowed) - tokens_of_lines(told)) // 2
+                spare = 0 if is_cut else min(free, allowed) - tokens_of_lines(told)
+                share = max(spare // 2, min(spare, _FIRST_TOKENS) if opens else 0)
                 room = min(room, max(share, _ORDINARY_TOKENS, int(self.budget * _ORDINARY_SHARE)))
             recalled = offer.recalled(picture, Held([*held, *told]), room)
             return [*told, *(replace(line, anchor=anchor) for line in recalled)]

@@ -27,8 +27,10 @@ REQUEST_CHARS = MAX_QUERY_CHARS // 2
 _NEEDS = {
     "help": 500,
     "follow_up": 300,
-    "foreign": 500,
+    "general": 200,
+    "chat": 100,
     "recall": 2000,
+    "overview": 3000,
     "assistant": 2500,
     "about_me": 3000,
     "resume": 2000,
@@ -39,7 +41,6 @@ _EXCERPTS_PER_DEPTH = 2
 _SHARED_DEPTH = 10
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
 _FOLLOWS_UP = 0.3
-_SHORT_FOREIGN_CHARS = 25
 _EARLIER_TURN_CHARS = 300
 # The words of "what did we talk about?" are in many turns that have nothing to do with it.
 _SURE_MATCH = 0.9
@@ -59,7 +60,7 @@ class _Search:
     def __init__(self, asking: Asking) -> None:
         self.vectors, self.intent = asking.vectors, Intent()
         if asking.texts:
-            self.intent = self.vectors.intent(_to_embed(asking.texts[0], self.vectors))
+            self.intent = self.vectors.intent(asking.texts[0])
         self._text = _in_its_conversation(asking.texts, self.intent)
         self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0
         self.need = min(int(sum(tokens * getattr(self.intent, name) for name, tokens in _NEEDS.items())), asking.room)
@@ -99,11 +100,7 @@ def begin_reading(request: ContextRequest, vectors: QueryVectors) -> None:
     new = request.turns or request.history or []
     asked = (memorable_text(turn) for turn in new[-1:] if not is_reference(turn) and role_of(turn) == "user")
     if text := request.query or clip_middle(next(filter(None, asked), ""), REQUEST_CHARS):
-        vectors.begin(_to_embed(text, vectors))
-
-
-def _to_embed(text: str, vectors: QueryVectors) -> str:
-    return vectors.query(text, "english", {}, None).text_to_embed
+        vectors.begin(text)
 
 
 def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:
@@ -128,11 +125,7 @@ def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Tr
 
 def _in_its_conversation(asked: list[str], intent: Intent) -> str:
     """A request that leans on the turns before it is searched for together with them."""
-    if not (asked[1:] and _leans_on_earlier_turns(asked[0], intent)):
+    if not (asked[1:] and intent.follow_up > _FOLLOWS_UP):
         return asked[0] if asked else ""
     earlier = [clip_middle(text, _EARLIER_TURN_CHARS) for text in reversed(asked[1:])]
     return " ".join([*earlier, asked[0]])[:MAX_QUERY_CHARS]
-
-
-def _leans_on_earlier_turns(text: str, intent: Intent) -> bool:
-    return intent.follow_up > _FOLLOWS_UP or (intent.is_foreign and len(text) <= _SHORT_FOREIGN_CHARS)

@@ -10,13 +10,15 @@ import regex
 from backstory.facts.meaning import Meanings
 from backstory.facts.portions import PICKS, Piece, Portion
 from backstory.history.models import DropReason
-from backstory.text import clauses, sentences, terms
+from backstory.text import clauses, passages, sentences, terms
 from backstory.text.telling import telling_terms
 
 # How near a fact has to be to a quotation with which it shares no word, and how near if it adds names or numbers.
 _LEAST_CLOSENESS, _CLOSENESS_FOR_DETAILS = 0.15, 0.3
 # And one that is mostly names which nobody said.
 _CLOSENESS_DESPITE_NAMES = 0.7
+# A few bare words are this much nearer to any others than sentences are.
+_GIST_BIAS = 0.08
 _SHORT_MESSAGE_CHARS = 300
 
 _CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name, *calendar.month_abbr])
@@ -28,15 +30,8 @@ _SPELLING_OF_NUMBERS = re.compile(r"(?<=\d)(?:(?:st|nd|rd|th)\b|[,.](?=\d{3}\b))
 _NUMBER = re.compile(r"\b\d+\b(?! [A-Z][a-z])")
 _NAME = regex.compile(r"(?<=\S )\p{Lu}[\p{L}\p{M}]++(?! \d)")
 _INITIALS = re.compile(r"\b[A-Z]{2,6}\b")
-_ASKS = re.compile(
-    r"\W*(?:(?:and|so|but|ok|please|can you|could you)\W+)*"
-    r"(?:wh(?:at|ich|ere|o|en)|how|(?:do|did|am|was|have) i|tell me|remind me|list|show me|do you (?:know|remember))\b",
-    re.IGNORECASE,
-)
-_ONLY_ACKNOWLEDGES = re.compile(
-    r"(?:\W*\b(?:ok(?:ay)?|thanks?|you|cheers|great|cool|nice|fine|good|right|sure|yes|yeah|yep|hi|hello|i see))*\W*",
-    re.IGNORECASE,
-)
+_ASKS_MEMORY = ("recall", "overview", "assistant", "about_me")
+_ASKS = (*_ASKS_MEMORY, "help", "general")
 
 
 @dataclass(frozen=True)
@@ -89,10 +84,6 @@ class Evidence:
         """With its codes and long numbers."""
         return [*_NAME.findall(f"… {text}"), *filter(terms.is_identifier, terms.words(text))]
 
-    def is_unreadable(self, quotation: Quotation) -> bool:
-        """A few words may not show their language, but what they answer does."""
-        return any(map(self._meanings.is_foreign, filter(None, (quotation.surroundings, quotation.answered))))
-
     def _repeats_record(self, fact: str) -> bool:
         """The assistant learns nothing by telling users what it was told of them."""
         is_about_user = clauses.spelling(fact).startswith((" the user", " user"))
@@ -101,14 +92,17 @@ class Evidence:
     def _is_read_back(self, fact: str, quotation: Quotation) -> bool:
         """A user who only asks, or only acknowledges, does not say what the assistant or the record says."""
         claimed, quoted = self.terms(fact), self.terms(quotation.text)
-        if len(quotation.text) < 40 and _ONLY_ACKNOWLEDGES.fullmatch(quotation.text):
+        # A bare "ok" or "yes" is a reply, but unlike "the second one" it tells nothing unless something was asked.
+        empty = ["chat", "follow_up"] if quotation.text.strip(" .!").isalpha() else ["chat"]
+        if len(quotation.text) < 40 and self._meanings.is_only(quotation.text, empty):
             was_asked = any(map(sentences.is_question, sentences.split(quotation.answered)))
             return not was_asked
-        if not all(_ASKS.match(clause) or sentences.is_question(clause) for clause in quotation.clauses):
+        if not all(sentences.is_question(one) or self._meanings.is_only(one, _ASKS) for one in quotation.clauses):
             return False
         if PICKS.search(quotation.text):
             return False
-        if claimed and claimed == quoted and _ASKS.match(quotation.text):
+        asks = sentences.is_question(quotation.text) or self._meanings.is_only(quotation.text, _ASKS_MEMORY)
+        if claimed and claimed == quoted and asks:
             return True
         own = claimed & self.terms(quotation.piece.text)
         held_elsewhere = (held for held in map(self.terms, (*self._known, *self._told)) if own <= held)
@@ -122,25 +116,18 @@ class Evidence:
             return True
         unbacked = self.terms(" ".join(_NAME.findall(fact))) - backed
         # Names are spelt differently from one language to the next, and some languages give every noun a capital.
-        if not unbacked or self.is_unreadable(quotation) or self._meanings.is_foreign(fact):
+        if not unbacked or not (_is_english(fact) and _is_english(quotation.surroundings)):
             return False
         is_mostly_names = 2 * len(self._unsaid_words(fact, quotation, unbacked)) >= len(self.terms(fact))
         return is_mostly_names and self._meanings.closeness(fact, quotation.text) < _CLOSENESS_DESPITE_NAMES
 
     def _bears_on(self, fact: str, quotation: Quotation) -> bool:
         claimed, said = self.terms(fact), quotation.surroundings
-        if (
-            claimed & self.terms(said)
-            or _spells_out(fact, said)
-            or self.is_unreadable(quotation)
-            or self._meanings.is_foreign(fact)
-        ):
+        if claimed & self.terms(said) or _spells_out(fact, said):
             return True
         details = self.terms(" ".join([*_NAME.findall(fact), *_NUMBER.findall(fact)]))
         least = _CLOSENESS_FOR_DETAILS if details - self._backed(quotation) else _LEAST_CLOSENESS
-        if any(
-            self._meanings.closeness(self._gist(fact), self._gist(text)) >= least for text in (said, quotation.text)
-        ):
+        if any(self._closeness(fact, text) >= least for text in (said, quotation.text)):
             return True
         # An answer takes its subject from what it answers.
         is_answer = PICKS.search(said) or "?" in quotation.answered
@@ -150,6 +137,10 @@ class Evidence:
         said = [quotation.piece.text, *(piece.text for piece in quotation.before), *self._known]
         return self.terms(" ".join(said)) | self._users_terms
 
+    def _closeness(self, fact: str, said: str) -> float:
+        of_gists = self._meanings.closeness(self._gist(fact), self._gist(said))
+        return max(self._meanings.closeness(fact, said), of_gists - _GIST_BIAS)
+
     def _gist(self, text: str) -> str:
         return " ".join(word for word in terms.words(text) if self.terms(word)) or text
 
@@ -158,6 +149,10 @@ class Evidence:
         said = [word for word in terms.words(quotation.surroundings) if self.terms(word)]
         words = [word for word in terms.words(fact) if self.terms(word) & among]
         return [word for word in words if not self._meanings.has_word_for(word, said)]
+
+
+def _is_english(text: str) -> bool:
+    return not passages.UNSPACED_LETTER.search(text) and terms.language_of(terms.words(text), "english") == "english"
 
 
 def _spells_out(fact: str, said: str) -> bool:

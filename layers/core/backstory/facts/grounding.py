@@ -19,13 +19,11 @@ from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
 from backstory.text import clauses
 from backstory.text.sentences import is_question
-from backstory.text.telling import speaks_of_the_user
 
 MAX_FACT_CHARS = 1000
 _MIN_ECHO_WORDS = 3
 _MESSAGES_LEANT_ON = 3
 _ADVISES = re.compile(r"\byour?\b", re.IGNORECASE)
-_OF_SOMEONE = re.compile(r"(?!(?:The|This|That|It|There|Here)\b)(?:[A-Z]\w+ )?[A-Z]\w+(?:['’]s| is| has) ")
 
 
 @dataclass(frozen=True)
@@ -125,10 +123,9 @@ class Grounding:
 
     def _is_impersonal(self, text: str, said: Quotation) -> bool:
         """Whether a fact from a user's turn is about nobody, and is not their own words either."""
-        is_personal = speaks_of_the_user(text) or _OF_SOMEONE.match(text) or any(n in text for n in self._speakers)
-        if is_personal or said.piece.role != "user" or clauses.spelling(text) in clauses.spelling(said.piece.text):
+        if said.piece.role != "user" or clauses.spelling(text) in clauses.spelling(said.piece.text):
             return False
-        return not self._meanings.is_foreign(text)
+        return not any(name in text for name in self._speakers) and self._meanings.fact_is(text, "nobody")
 
     def _rivals(self, labels: list[str], text: str, category: str | None, said: Quotation) -> list[Memory | Fact]:
         rivals = []

@@ -1,9 +1,10 @@
-"""How near two texts are to the built-in model, whichever model the index uses. It reads only English."""
+"""What the built-in model makes of facts and quotations, whichever model the index uses."""
 
 import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from backstory.index import labels
 from backstory.providers.embedding import Vector, embed
 from backstory.providers.registry import BUILTIN
 
@@ -20,15 +21,23 @@ class Meanings:
 
     def __init__(self) -> None:
         self._vectors: dict[str, Vector] = {}
+        self._facts: dict[str, dict[str, float]] = {}
+        self._sentences: dict[str, list[labels.Sentence]] = {}
 
     def closeness(self, text: str, other: str) -> float:
         return float(self._vector(text) @ self._vector(other))
 
-    def is_foreign(self, text: str) -> bool:
-        # Functions that only delete or export load this module, and do not carry numpy.
-        from backstory.search import intent
+    def fact_is(self, fact: str, *kinds: str) -> bool:
+        """Whether it is likely of one of these topics, or in one of these states."""
+        if fact not in self._facts:
+            self._facts[fact] = labels.of_whole(fact, "topic", "state")
+        return sum(self._facts[fact][kind] for kind in kinds) > 0.5
 
-        return intent.of_query(text, self._vector(text)).is_foreign
+    def is_only(self, said: str, kinds: Sequence[str]) -> bool:
+        """Whether each of its sentences likely has one of these labels."""
+        if said not in self._sentences:
+            self._sentences[said] = labels.of_sentences(said)
+        return all(sentence.chance(kinds) > 0.5 for sentence in self._sentences[said])
 
     def has_word_for(self, word: str, words: Iterable[str]) -> bool:
         """As "veggie" is for "vegetarian", and "Brit" for "British"."""

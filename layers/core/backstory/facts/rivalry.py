@@ -13,23 +13,13 @@ from backstory.text.folding import fold
 _SAME_CATEGORY, _SAME_SUBJECT, _SAME_CONDITION, _SAME_STATEMENT = 0.2, 0.35, 0.45, 0.7
 _USER_SPEAKS_OF_IT = 0.18
 
-# "Works at Harrow Books" and "has left their job" share no word, and little meaning to the built-in model.
-_ONE_AT_A_TIME = [
-    re.compile(r"\b(?:work(?:s|ed|ing)?|job|(?:un)?employ\w*|quit|retired|hired|resigned|laid off|career)\b"),
-    re.compile(r"\b(?:liv(?:es?|ed|ing)|moved|relocated|home|address|based)\b"),
-]
-_REACTION = re.compile(r"\b(?:all?[eé]rg|аллерг|anaphyla|intoleran|c[o]?eliac|epipen)|过敏|過敏|アレルギー|알레르기")
-_CONDITION = re.compile(r"\b(?:diagnos|diabet|asthma|epilep|pregnan|medicat|pacemaker|wheelchair|insulin)|\d ?mg\b")
-_HAS_CHANGED = re.compile(r"\b(?:stop|off|heal|recover|switch|replac|finish|again|doubl|halv|increas|reduc|lower)")
+# "Works at Harrow Books" and "has left their job" share no word, and little meaning.
+_ONE_AT_A_TIME = ("home", "work")
 # Two facts with only these in common are about different allergies or medicines.
 _OF_ANY_CONDITION = """
 allergy allergic allergies severe severely mild reaction intolerant intolerance diagnosed medication dose mg daily
 day doctor eat food
 """
-_IS_OVER = re.compile(
-    r"\b(?:not?|never|outgr\w+|gr[eo]wn? out|negative|cleared|can (?:now )?(?:eat|have)|toleran?t\w*|rather than"
-    r"|instead|nicht|keine?|pas|plus|não|non|niet|geen|не|нет)\b|n['’]t\b|不|没|ない|なく|없|않"
-)
 _ENDS_PREGNANCY = re.compile(r"\b(?:gave birth|(?:was|were) born|miscarri|lost (?:the|her|their) (?:baby|pregnancy))")
 _SPEAKS_OF_A_BIRTH = re.compile(r"\b(?:born|birth|arrived|bab(?:y|ies)|c-section|deliver|miscarr|here\b)")
 _WHOSE = re.compile(
@@ -46,19 +36,19 @@ class Rivalry:
             return False
         if "pregnan" in fold(old) and _ENDS_PREGNANCY.search(fold(new)):
             return _SPEAKS_OF_A_BIRTH.search(fold(quotation.surroundings)) is not None
+        fact_is = self._meanings.fact_is
         shared = self._evidence.terms(old) & self._evidence.terms(new)
         closeness = self._meanings.closeness(old, new)
-        if not (old_category == "health" or _REACTION.search(fold(old)) or _CONDITION.search(fold(old))):
+        if not (old_category == "health" or fact_is(old, "allergy", "condition")):
             is_alike = category == old_category and category not in ("other", "event", "preference", None)
-            is_same_topic = any(topic.search(fold(old)) and topic.search(fold(new)) for topic in _ONE_AT_A_TIME)
+            is_same_topic = any(fact_is(old, topic) and fact_is(new, topic) for topic in _ONE_AT_A_TIME)
             return bool(shared) or is_same_topic or closeness >= (_SAME_CATEGORY if is_alike else _SAME_SUBJECT)
         names_it = bool(shared - self._evidence.terms(_OF_ANY_CONDITION))
         if not self._was_spoken_of(old, quotation):
             return False
-        if _REACTION.search(fold(old)):
-            return names_it and _IS_OVER.search(fold(new)) is not None
-        has_changed = _IS_OVER.search(fold(new)) or _HAS_CHANGED.search(fold(new))
-        if has_changed:
+        if fact_is(old, "allergy"):
+            return names_it and fact_is(new, "ended", "changed")
+        if fact_is(new, "ended", "changed"):
             return names_it or closeness >= _SAME_CONDITION
         return names_it and closeness >= _SAME_STATEMENT
 
@@ -73,5 +63,4 @@ class Rivalry:
         return (
             bool(self._evidence.terms(old) & self._evidence.terms(said))
             or self._meanings.closeness(old, quotation.surroundings) >= _USER_SPEAKS_OF_IT
-            or self._evidence.is_unreadable(quotation)
         )

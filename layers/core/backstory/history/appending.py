@@ -16,7 +16,6 @@ from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import lookup
 from backstory.history.models import Status
 from backstory.namespaces.actors import Actor
-from backstory.text.salience import text_salience
 from backstory.turns.fingerprint import FOLLOWS, TRACKING_ID, fingerprint, id_hash
 from backstory.turns.parts import Turn
 from backstory.turns.reading import read
@@ -133,17 +132,17 @@ event AS (
     RETURNING key, last_seq - %(count)s AS seq_before
 ), messages AS (
     INSERT INTO backstory.messages
-        (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, salience, digest, occurred_at,
+        (actor_key, event_id, session_key, seq, id, role, body, size_bytes, chars, digest, occurred_at,
          utc_offset, repeat_of, remember, fingerprint, tracking, follows, is_held, stub)
     SELECT event.actor_key, event.id, session.key, seq_before + position,
-           new.id, role, body::json, octet_length(body), chars, salience, digest, occurred_at, utc_offset, repeat_of,
+           new.id, role, body::json, octet_length(body), chars, digest, occurred_at, utc_offset, repeat_of,
            remember, fingerprint, tracking, follows, is_held, stub::json
     FROM event LEFT JOIN session ON true,
-         unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[], %(salience)b::smallint[],
+         unnest(%(id)b::uuid[], %(role)s::text[], %(body)b::text[], %(chars)b::integer[],
                 %(digest)b::bytea[], %(occurred_at)b::timestamptz[], %(utc_offset)s::smallint[], %(repeat_of)s::uuid[],
                 %(remember)b::boolean[], %(fingerprint)b::bigint[], %(tracking)s::bigint[], %(follows)s::bigint[],
                 %(is_held)b::boolean[], %(stub)s::text[])
-         WITH ORDINALITY AS new (id, role, body, chars, salience, digest, occurred_at, utc_offset, repeat_of, remember,
+         WITH ORDINALITY AS new (id, role, body, chars, digest, occurred_at, utc_offset, repeat_of, remember,
                                  fingerprint, tracking, follows, is_held, stub, position)
     ORDER BY position
 )
@@ -164,7 +163,6 @@ def turn_columns(turn: Turn) -> Row:
         "role": reading.role,
         "body": exact_json.dumps(turn).decode(),
         "chars": reading.chars,
-        "salience": text_salience(reading.spoken) if reading.role == "user" else 0,
         "digest": exact_json.digest(turn),
         "fingerprint": fingerprint(turn, reading),
         "tracking": id_hash(turn),

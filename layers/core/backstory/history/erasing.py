@@ -50,7 +50,8 @@ _BLANK = f"""
 WITH changed AS (
     UPDATE backstory.messages m
     SET body = blank.body::json, size_bytes = octet_length(blank.body), chars = blank.chars,
-        fingerprint = NULL, stub = NULL, salience = 0, digest = NULL, repeat_of = NULL, utc_offset = NULL, erased = true
+        fingerprint = NULL, stub = NULL, salience = 0, sentence_salience = NULL, digest = NULL,
+        repeat_of = NULL, utc_offset = NULL, erased = true
     FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)b::integer[]) AS blank (id, body, chars),
          {lookup("messages", "id = blank.id", "ctid, chars")} AS found
     WHERE m.ctid = found.ctid

@@ -1,5 +1,6 @@
 """Events, sessions and messages, as they are read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -59,7 +60,8 @@ class Message:
     chars: int
     size_bytes: int
     utc_offset: int | None = None
-    salience: int = 0
+    sentence_salience: Sequence[int] = ()
+    """Empty until the built-in model has read the message."""
     is_stub: bool = False
     """True if `item` has only the short form of a large tool result."""
 

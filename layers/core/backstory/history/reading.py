@@ -14,7 +14,8 @@ def with_stubs(through_seq: str) -> str:
     """The columns of a message. Through that seq, a large tool result is read as its stub."""
     is_stub = f"(seq <= {through_seq} AND stub IS NOT NULL)"
     return f"""
-    id, seq, role, occurred_at, utc_offset, erased, chars, salience, remember, {is_stub} AS is_stub,
+    id, seq, role, occurred_at, utc_offset, erased, chars, salience, sentence_salience, remember,
+    {is_stub} AS is_stub,
     CASE WHEN {is_stub} THEN stub ELSE body END AS body,
     CASE WHEN {is_stub} THEN octet_length(stub::text) ELSE size_bytes END AS size_bytes
     """
@@ -105,8 +106,8 @@ def _messages(
 
 
 def message_of(row: Row, session_id: str) -> Message:
-    measures = row["seq"], row["chars"], row["size_bytes"], row["utc_offset"], row["salience"], row["is_stub"]
-    return Message(_item(row, session_id), *measures)
+    measures = row["seq"], row["chars"], row["size_bytes"], row["utc_offset"]
+    return Message(_item(row, session_id), *measures, row["sentence_salience"] or (), row["is_stub"])
 
 
 def _item(row: Row, session_id: str | None) -> MessageItem:

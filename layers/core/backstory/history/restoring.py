@@ -45,10 +45,10 @@ RETURNING key, last_seq,
 
 _INSERT_MESSAGE = """
 INSERT INTO backstory.messages
-    (actor_key, id, event_id, session_key, seq, role, body, size_bytes, chars, salience, digest, repeat_of, erased,
+    (actor_key, id, event_id, session_key, seq, role, body, size_bytes, chars, digest, repeat_of, erased,
      occurred_at, utc_offset, created_at, remember)
 VALUES (%(actor)s, %(id)s, %(event_id)s, %(session)s, %(seq)s, %(role)s, %(body)s::text::json,
-        octet_length(%(body)s::text), %(chars)s, %(salience)s, %(digest)s, %(repeat_of)s, %(erased)s,
+        octet_length(%(body)s::text), %(chars)s, %(digest)s, %(repeat_of)s, %(erased)s,
         %(occurred_at)s, %(utc_offset)s, %(created_at)s, %(remember)s)
 """
 

@@ -10,12 +10,12 @@ from backstory.changes.recording import ChangeType
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.history import events
-from backstory.index import lasting
+from backstory.index import labels
 from backstory.namespaces.actors import Actor
 
 _STANDING_PASSAGE = f"""
 generation = (SELECT generation FROM backstory.indexes WHERE actor_key = {ACTOR} AND state = 'serving')
-AND subject IS NOT NULL AND lasting >= {lasting.LIKELY} AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})
+AND subject IS NOT NULL AND lasting >= {labels.LIKELY}
 """
 
 

@@ -5,10 +5,13 @@ from datetime import UTC, datetime
 
 from backstory.db.connection import Connection, Row, one
 from backstory.namespaces.actors import Actor
+from backstory.providers.registry import BUILTIN
 
 # Raise it with any change to how passages are cut, or to what is stored of them. Older indexes are then rebuilt.
 # Vectors and verdicts on statements are copied where the text is the same; see `vectors.reuse`.
-VERSION = 2
+VERSION = 3
+# Older indexes hold the verdicts of another built-in model, and its vectors unless theirs are a hosted model's.
+BUILTIN_SINCE = 3
 
 ALWAYS = datetime(1, 1, 2, tzinfo=UTC)
 
@@ -53,6 +56,10 @@ UPDATE backstory.indexes SET dimensions = %(size)s, unrelated_similarity = %(unr
 WHERE {_THIS} AND dimensions IS NULL
 """
 _DIMENSIONS = f"SELECT dimensions FROM backstory.indexes WHERE {_THIS}"
+
+
+def has_usable_vectors(model: str, version: int) -> bool:
+    return model != BUILTIN or version >= BUILTIN_SINCE
 
 
 def live(conn: Connection, actor: Actor) -> tuple[Index, Index | None]:

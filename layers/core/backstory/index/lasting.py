@@ -1,61 +1,152 @@
-"""Whether a user's statement tells something lasting about them, and on what subject."""
+"""Verdicts on the passages of a turn: whether each tells something lasting, and what it must be quoted with."""
 
-from pathlib import Path
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
+from uuid import UUID
 
-from backstory.index.traits import Trait, question_share
-from backstory.providers.embedding import Vector, embed
-from backstory.providers.registry import BUILTIN
-from backstory.text import salience, terms
+from backstory.db.connection import Connection, Row, connection
+from backstory.db.lookups import lookup
+from backstory.history import salience
+from backstory.index import labels
+from backstory.index.catalog import Index
+from backstory.index.labels import FRAMED, LIKELY, POSSIBLE, Sentence
+from backstory.index.traits import Trait
+from backstory.text.statements import EDGE_CHARS
 
-MODEL_FILE = Path(__file__).with_name("lasting.json")
+# A longer turn explains itself. The assistant's are read only up to this length, and only to see if they lean.
+_SHORT_CHARS = 200
+# A frame costs a few tokens and a missing one may mislead, so a small chance is enough.
+_MAY_BE_FRAMED = 0.15
+_VITAL_SUBJECTS = ("health", "diet", "identity", "instruction")
+_INTRODUCES = re.compile(r"[:：](?!\d|//)|[?？؟][ \t]*\n")
+_QUOTATION_MARK = re.compile('["“”„«»「」]')
 
-# Below this chance, a statement has no subject.
-_POSSIBLE = 0.3
-# From this one on, it belongs to the standing picture.
-LIKELY = 0.6
-# For a statement that the word lists know.
-BY_WORDS = 0.8
-# A question needs BY_WORDS for the picture, so one that tells nothing stays below that.
-_ONLY_ASKED = 0.75
-MAX_CHARS = 600
-
-NAMES_HOME = f"coalesce(p.subject = 'home' AND p.lasting >= {LIKELY} AND p.traits & {Trait.SAYS_HOME} > 0, false)"
-"""Whether the passage `p` says where its speaker lives, and so takes the place of what they said of that before."""
+_PASSAGES = f"""
+SELECT p.address, p.memory_id, hash_array(p.terms) AS terms_hash, coalesce(p.excerpt, m.content) AS text
+FROM {lookup("passages", "memory_id = %(memory_id)s AND generation = %(generation)s")} AS p,
+     {lookup("memories", "id = p.memory_id")} AS m
+ORDER BY p.address
+"""
+_STORE = f"""
+UPDATE backstory.passages
+SET lasting = %(lasting)s, subject = %(subject)s, frame = %(frame)s, traits = traits & ~{Trait.JUDGED} | %(traits)s
+WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
+  AND hash_array(terms) = %(terms_hash)s
+"""
 
 
 class Verdict(NamedTuple):
-    subject: str | None
-    chance: float
+    lasting: float = 0
+    subject: str | None = None
+    frame: int | None = None
+    traits: int = 0
 
 
-NOT_LASTING = Verdict(None, 0)
+class Judged(NamedTuple):
+    """One turn."""
+
+    memory_id: UUID
+    passages: list[Row]
+    salience: list[int]
 
 
-def judge(statement: str, vector: "Vector | None") -> Verdict:
-    """`vector` is the built-in model's, if there is one already. It is made only for text that the model can read."""
-    from backstory.text import classifier
-
-    if len(statement) > MAX_CHARS or "```" in statement:
-        return NOT_LASTING
-    if not terms.is_latin(statement):
-        return _by_words(statement)
-    vector = embed(BUILTIN, [statement], 0, None)[0] if vector is None else vector
-    chances = classifier.load(MODEL_FILE).chances(statement, vector)
-    if chances.pop("foreign") > 0.5:
-        return _by_words(statement)
-    del chances["none"]
-    chance = sum(chances.values())
-    # To miss an allergy costs far more than to keep a sentence too many.
-    if salience.sentence_salience(statement) == salience.VITAL:
-        chance = max(chance, BY_WORDS)
-    # The model mistakes "what should I avoid eating?" for a statement on its subject.
-    elif chance > _ONLY_ASKED and question_share(statement) >= 0.5 and not salience.tells_of_oneself(statement):
-        chance = _ONLY_ASKED
-    return Verdict(max(chances, key=chances.__getitem__) if chance >= _POSSIBLE else None, chance)
+def judge_turns(index: Index, passages: Sequence[Row]) -> list[Judged]:
+    """Those of these passages' turns that have no verdicts yet. Call it outside any transaction."""
+    roles = {passage["memory_id"]: passage["role"] for passage in passages if _needs_verdict(passage)}
+    found = []
+    for memory_id, role in roles.items():
+        rows = connection().execute(_PASSAGES, index.parameters | {"memory_id": memory_id}).fetchall()
+        texts = [row["text"] for row in rows]
+        read = read_passages(texts)
+        verdicts = judge(texts, read)
+        if role != "user":
+            verdicts = [Verdict(traits=verdict.traits & ~Trait.LASTING) for verdict in verdicts]
+        judged = [index.parameters | row | verdict._asdict() for row, verdict in zip(rows, verdicts, strict=True)]
+        found.append(Judged(memory_id, judged, _salience(texts, read) if role == "user" else []))
+    return found
 
 
-def _by_words(statement: str) -> Verdict:
-    """The model reads only English. Word lists know the commonest phrases of some other languages."""
-    by_level = {salience.VITAL: Verdict("health", BY_WORDS), salience.LASTING: Verdict("identity", 0.4)}
-    return by_level.get(salience.sentence_salience(statement), NOT_LASTING)
+def store(conn: Connection, index: Index, turns: list[Judged]) -> None:
+    conn.cursor().executemany(_STORE, [row for turn in turns for row in turn.passages])
+    salience.mark(conn, index.actor_key, [(turn.memory_id, turn.salience) for turn in turns if turn.salience])
+
+
+def judge(texts: list[str], read: list[list[Sentence]]) -> list[Verdict]:
+    """For the passages of one turn."""
+    is_short = sum(map(len, texts)) < _SHORT_CHARS
+    verdicts: list[Verdict] = []
+    for place, (text, own, frame) in enumerate(zip(texts, read, _frames(texts, read), strict=True)):
+        best = max(own, key=lambda sentence: sentence.lasting, default=None)
+        subject = best.subject if best and best.lasting >= POSSIBLE else None
+        leans = len(text) < _SHORT_CHARS and any(sentence.leans for sentence in own[:2])
+        traits = Trait.LASTING if subject else 0
+        traits |= Trait.LEANS if leans or frame is not None else 0
+        if is_short and (leans if place == 0 else verdicts[0].traits & Trait.TURN_LEANS):
+            traits |= Trait.TURN_LEANS
+        verdicts.append(Verdict(best.lasting if best else 0, subject, frame, traits))
+    return verdicts
+
+
+def _needs_verdict(passage: Row) -> bool:
+    if passage.get("kind") != "turn" or passage["lasting"] is not None:
+        return False
+    return bool(passage["role"] == "user" or (passage["is_whole"] and len(passage["text"]) < _SHORT_CHARS))
+
+
+def read_passages(texts: list[str]) -> list[list[Sentence]]:
+    """The sentences of each. The middle of a very long turn is a pasted document, and is not read."""
+    ends = list(accumulate(map(len, texts)))
+    kept = [
+        text if end - len(text) < EDGE_CHARS or end > ends[-1] - EDGE_CHARS else ""
+        for text, end in zip(texts, ends, strict=True)
+    ]
+    found, start, read = labels.of_sentences("".join(kept)), 0, []
+    starts, stops = [sentence.start for sentence in found], [sentence.stop for sentence in found]
+    for text in kept:
+        first = bisect_left(stops, start + len(text) - len(text.lstrip()) + 1)
+        read.append(found[first : bisect_left(starts, start + len(text.rstrip()))] if text else [])
+        start += len(text)
+    return read
+
+
+def _salience(texts: list[str], read: list[list[Sentence]]) -> list[int]:
+    def level(sentence: Sentence) -> int:
+        if sentence.lasting >= LIKELY:
+            return salience.VITAL if sentence.subject in _VITAL_SUBJECTS else salience.LASTING
+        return 0 if sentence.chance(("chat", "general", *FRAMED)) > 0.5 else salience.TELLS
+
+    levels = {" ".join(sentence.text.split()): level(sentence) for own in read for sentence in own}
+    return [levels.get(sentence, 0) for sentence in salience.opening_sentences("".join(texts))]
+
+
+def _frames(texts: list[str], read: list[list[Sentence]]) -> Iterator[int | None]:
+    """Which passage introduces each one that may not be the speaker's own words.
+
+    A statement that seems to last is framed by punctuation too, so that a wrong label cannot take its frame away.
+    """
+    borrowed = [max((sentence.chance(FRAMED) for sentence in own), default=1) >= _MAY_BE_FRAMED for own in read]
+    introducer, run_start, is_in_quotes = None, 0, False
+    for place, text in enumerate(texts):
+        follows_borrowed = place > 0 and borrowed[place - 1]
+        run_start = run_start if follows_borrowed else place
+        may_last = any(sentence.lasting >= POSSIBLE for sentence in read[place])
+        frame = introducer if borrowed[place] or may_last else None
+        if frame is None and (borrowed[place] or (may_last and follows_borrowed)):
+            frame = _frame_of_run(run_start, read, borrowed)
+        yield None if frame == place else frame
+        marks = len(_QUOTATION_MARK.findall(text))
+        if introducer is None and (_INTRODUCES.search(text) or marks % 2):
+            introducer = max(place - 1, 0) if _QUOTATION_MARK.match(text) else place
+        elif is_in_quotes and marks % 2:
+            introducer = None
+        is_in_quotes ^= marks % 2 == 1
+
+
+def _frame_of_run(start: int, read: list[list[Sentence]], borrowed: list[bool]) -> int:
+    """A supposition or a role-play opens with its own frame. A paste has one before it, or else after it."""
+    if read[start] and read[start][0].chances["pasted"] < read[start][0].chance(FRAMED) / 2:
+        return start
+    return start - 1 if start else next((place for place, is_so in enumerate(borrowed) if not is_so), 0)

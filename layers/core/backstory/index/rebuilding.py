@@ -6,7 +6,7 @@ out of every index at once.
 
 from backstory.db.connection import Connection, Row, one
 from backstory.history import events
-from backstory.index import catalog, vectors, writing
+from backstory.index import catalog, lasting, vectors, writing
 from backstory.index.catalog import VERSION, Index
 from backstory.jobs import queue
 from backstory.jobs.leases import Lease
@@ -14,10 +14,14 @@ from backstory.jobs.worker import Task
 from backstory.namespaces.actors import Actor
 from backstory.namespaces.models import Namespace
 from backstory.providers.errors import ProviderError
+from backstory.providers.registry import BUILTIN
 
+# Jobs share the workers evenly, so a sweep starts only some of a namespace's: those of its most recently active actors.
+_ACTORS_AT_ONCE = 500
 # Functions of the release before keep running during an upgrade, and give the newest actors no row in `indexes`.
-_WAITING = f"""
-SELECT namespace_key, key FROM backstory.actors
+_OUTDATED = f"""
+SELECT namespace_key, key, row_number() OVER (PARTITION BY namespace_key ORDER BY last_activity_at DESC) AS place
+FROM backstory.actors
 WHERE actor_id IS NOT NULL AND key IN (
     SELECT actor_key FROM backstory.indexes WHERE version < {VERSION} AND state = 'serving'
     UNION
@@ -25,6 +29,7 @@ WHERE actor_id IS NOT NULL AND key IN (
     WHERE NOT EXISTS (SELECT FROM backstory.indexes WHERE actor_key = newest.key)
       AND (SELECT true FROM backstory.memories WHERE actor_key = newest.key LIMIT 1))
 """
+_WAITING = f"SELECT namespace_key, key FROM ({_OUTDATED}) AS outdated WHERE place <= {_ACTORS_AT_ONCE} ORDER BY place"
 
 _PROGRESS = f"""
 SELECT coalesce(sum(s.passages), 0) AS total, count(*) FILTER (WHERE is_pending) AS pending_actors,
@@ -66,6 +71,12 @@ def _run_slice(lease: Lease) -> None:
             if is_caught_up and not _switch(conn, actor, index):
                 lease.finish(conn)
             return
+    if index.model != BUILTIN and (turns := lasting.judge_turns(index, missing)):
+        # With their verdicts, these passages can take the old index's vectors, which a provider was paid for.
+        with lease.writing() as (conn, actor):
+            lasting.store(conn, index, turns)
+            vectors.reuse(conn, catalog.serving(conn, actor), index, [turn.memory_id for turn in turns])
+        return
     made = _embed(lease, index, missing)
     if made is None:
         return

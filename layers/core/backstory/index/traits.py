@@ -21,9 +21,9 @@ class Trait:
     DOCUMENT = 128
     LEANS = 256
     TURN_LEANS = 512
-    """It needs a lead-in; and its turn does, if that is quoted whole."""
-    SAYS_HOME = 1024
-    """It names a place, and says that somebody lives there now."""
+    """It needs a lead-in or a frame; and its turn needs a lead-in, if that is quoted whole."""
+    JUDGED = LASTING | LEANS | TURN_LEANS
+    """Those that come from the built-in model's labels."""
 
 
 _ENGLISH_WORDS = {
@@ -45,13 +45,6 @@ _STRETCH = re.compile(rf"\b(?:last|next|this|past) (?:\w+ )?(?:{'|'.join(sorted(
 _MAY = re.compile(r"\bMay\b")
 # A capital inside a sentence, and not after a comma, where it is usually the person addressed.
 _NAME = regex.compile(r"""\p{Ll} ["“]?\p{Lu}\w""")
-_HOME_WORDS = frozenset(("live", "living", "moved", "relocated", "based", "settled", "reside", "home"))
-# Not denied, past, wished for or asked about.
-_LIVES_THERE = regex.compile(
-    r"(?<!(?:n['’]?t|\b(?:not|never|longer|to|of|was|were|(?:should|could|can|do|would|if) (?:i|we))) )"
-    r"\b(?:live|living|moved|relocated|based|settled|reside|home is)\b",
-    regex.IGNORECASE,
-)
 
 
 def of_text(text: str, words: Set[str], language: str) -> int:
@@ -64,8 +57,7 @@ def of_text(text: str, words: Set[str], language: str) -> int:
     if ("may" in words and _MAY.search(text)) or (not _STRETCHES.isdisjoint(words) and _STRETCH.search(text)):
         found |= Trait.HAS_TIME
     if _NAME.search(text):
-        says_home = not _HOME_WORDS.isdisjoint(words) and _LIVES_THERE.search(text)
-        found |= Trait.HAS_NAME | (Trait.SAYS_HOME if says_home else 0)
+        found |= Trait.HAS_NAME
     return found
 
 

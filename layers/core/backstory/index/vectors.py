@@ -14,7 +14,6 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.index import catalog, lasting
 from backstory.index.catalog import Index
-from backstory.index.lasting import Verdict
 from backstory.index.traits import Trait
 from backstory.jobs.leases import Lease
 from backstory.providers import embedding
@@ -25,7 +24,7 @@ CALL_SECONDS = 20
 # A server that takes fewer gets several calls.
 PASSAGES_PER_CALL = 64
 # The built-in model does as many of its share as it has time for.
-_BUILTIN_PASSAGES, _BUILTIN_SECONDS = 160, 0.4
+_BUILTIN_PASSAGES, _BUILTIN_SECONDS = 160, 0.3
 
 # Models differ widely in the cosine that they give to unrelated texts. These measure it, once for each index.
 UNRELATED_TEXTS = [
@@ -38,8 +37,8 @@ UNRELATED_TEXTS = [
 ]
 
 _TO_EMBED = """
-p.address, p.memory_id, p.subject, p.lasting, m.event_id, m.role, coalesce(p.excerpt, m.content) AS text,
-CASE m.kind WHEN 'document' THEN m.name END AS title, hash_array(p.terms) AS terms_hash
+p.address, p.memory_id, p.lasting, m.event_id, m.kind, m.role, coalesce(p.excerpt, m.content) AS text,
+p.excerpt IS NULL AS is_whole, CASE m.kind WHEN 'document' THEN m.name END AS title, hash_array(p.terms) AS terms_hash
 """
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 
@@ -58,35 +57,41 @@ WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s A
 LIMIT %(limit)s
 """
 
-_STORE = f"""
-UPDATE backstory.passages
-SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec), lasting = %(chance)s,
-    subject = %(subject)s, traits = traits | CASE WHEN %(subject)s::text IS NULL THEN 0 ELSE {Trait.LASTING} END
+_STORE = """
+UPDATE backstory.passages SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec)
 WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
   AND hash_array(terms) = %(terms_hash)s
 """
 
 _KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND generation = %(serving)s"
 # A map from text to address is made once, or each passage of a long document would read all the others.
-# A statement that has not been judged is embedded again, which judges it.
 _ADDRESS_OF_SAME_TEXT = f"""
 ((SELECT jsonb_object_agg(concat(memory_id, excerpt), address)
   FROM unnest(%(ids)b::uuid[]) AS wanted (id), LATERAL (SELECT * FROM {_KEPT} AND memory_id = wanted.id OFFSET 0) AS p
   WHERE embedding IS NOT NULL
-    AND (lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)
  ) ->> concat(fresh.memory_id, fresh.excerpt))::bigint
 """
 _REUSE = f"""
 UPDATE backstory.passages fresh
-SET (embedding, signs, lasting, subject, traits) = (
-    SELECT CASE WHEN %(with_vectors)s THEN embedding END, CASE WHEN %(with_vectors)s THEN signs END,
-           lasting, subject, fresh.traits | coalesce(traits & {Trait.LASTING}, 0)
+SET ({{columns}}) = (
+    SELECT {{values}}
     FROM (SELECT {_ADDRESS_OF_SAME_TEXT} AS address OFFSET 0) AS same LEFT JOIN LATERAL (
         SELECT * FROM {_KEPT} AND address = same.address OFFSET 0
     ) AS kept ON true LIMIT 1)
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
-                       WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true)))
+                       WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true) AND {{condition}}))
 """
+_REUSE_VERDICTS = _REUSE.format(
+    columns="lasting, subject, frame, traits",
+    values=f"lasting, subject, frame, fresh.traits | coalesce(traits & {Trait.JUDGED}, 0)",
+    condition="lasting IS NULL",
+)
+# A passage with a vector counts as done, so a user's statement gets none before its verdict.
+_REUSE_VECTORS = _REUSE.format(
+    columns="embedding, signs",
+    values="embedding, signs",
+    condition=f"(lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)",
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Embedded:
     index: Index
     passages: list[Row]
     vectors: list[HalfVector]
-    verdicts: list[Verdict]
+    turns: list[lasting.Judged]
     unrelated_similarity: float
 
 
@@ -125,8 +130,7 @@ def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds
             made = embedding.embed(index.model, [*map(_titled, passages), *probes], seconds, index.dimensions)
     unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
     made = made[: len(passages)]
-    verdicts = [_judge(index, passage, vector) for passage, vector in zip(passages, made, strict=True)]
-    return Embedded(index, passages, list(map(HalfVector, made)), verdicts, unrelated)
+    return Embedded(index, passages, list(map(HalfVector, made)), lasting.judge_turns(index, passages), unrelated)
 
 
 def _embed_for_a_while(texts: list[str]) -> list[Vector]:
@@ -142,23 +146,16 @@ def _titled(passage: Row) -> str:
     return f"{passage['title']}: {passage['text']}" if passage.get("title") else str(passage["text"])
 
 
-def _judge(index: Index, passage: Row, vector: Vector) -> Verdict:
-    if passage.get("role") != "user":
-        return lasting.NOT_LASTING
-    if passage["lasting"] is not None:
-        return Verdict(passage["subject"], passage["lasting"])
-    return lasting.judge(passage["text"], vector if index.model == BUILTIN else None)
-
-
 def store(conn: Connection, made: Embedded) -> None:
     """The caller holds the actor's lock. A passage that has gone or changed meanwhile is passed over."""
     index, size = made.index, made.vectors[0].dimensions()
     if index.dimensions is None:
         index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)
     embedding.require_size(size, index.dimensions or size)
+    lasting.store(conn, index, made.turns)
     rows = [
-        index.parameters | passage | verdict._asdict() | {"vector": vector}
-        for passage, vector, verdict in zip(made.passages, made.vectors, made.verdicts, strict=True)
+        index.parameters | passage | {"vector": vector}
+        for passage, vector in zip(made.passages, made.vectors, strict=True)
     ]
     cursor(conn).executemany(_STORE, rows)
 
@@ -170,11 +167,14 @@ def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UU
     """
     if not memory_ids or not serving.dimensions or building.embed_since == catalog.ALWAYS:
         return
+    values = building.parameters | {"owner": serving.actor_key, "serving": serving.generation}
+    values |= {"ids": memory_ids, "embed_since": building.embed_since}
+    if serving.version >= catalog.BUILTIN_SINCE:
+        conn.execute(_REUSE_VERDICTS, values)
     is_same_model = serving.model == building.model and building.dimensions in (None, serving.dimensions)
-    if is_same_model:
+    if is_same_model and catalog.has_usable_vectors(serving.model, serving.version):
         catalog.describe_vectors(conn, building, serving.dimensions, serving.unrelated_similarity)
-    values = {"ids": memory_ids, "serving": serving.generation, "embed_since": building.embed_since}
-    conn.execute(_REUSE, building.parameters | values | {"owner": serving.actor_key, "with_vectors": is_same_model})
+        conn.execute(_REUSE_VECTORS, values)
 
 
 def cursor(conn: Connection) -> psycopg.Cursor[Row]:

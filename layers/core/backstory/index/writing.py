@@ -18,7 +18,6 @@ from backstory.index.layout import FACT_SPEAKER, PLACE_BITS, THREAD_BITS, pack_e
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
 from backstory.text import paragraphs, passages, statements, terms
-from backstory.text.leaning import leans
 
 # What one slice may write, counted in postings. A passage costs as much as some of those.
 SLICE_POSTINGS = 20_000
@@ -163,6 +162,7 @@ def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passa
             term_of |= terms.vocabulary(distinct - seen, language)
             seen |= distinct
             found = Counter([term_of[word] for word in words if word in term_of])
+            found.update(terms.in_own_language(words, language).values())
             resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
             yield _Passage(memory, text, speaker, found, traits.of_text(text, distinct, language), is_first, resume_at)
             is_first = False
@@ -233,10 +233,6 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
     if memory["kind"] == "document":
         # A policy's "we" is not a person telling of themselves.
         flags = flags & ~Trait.FIRST_PERSON | Trait.DOCUMENT
-    if memory["kind"] == "turn" and leans(text.strip()):
-        flags |= Trait.LEANS
-    if memory["kind"] == "turn" and leans(memory["content"].strip()):
-        flags |= Trait.TURN_LEANS
     if memory["role"] == "assistant":
         flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.

@@ -9,7 +9,7 @@ from backstory.base.scope import Scope
 from backstory.db.connection import Row, connection
 from backstory.db.lookups import ACTOR, lookup
 from backstory.db.trips import Trips, ask, at_once, both, run
-from backstory.index import lasting
+from backstory.index.labels import LIKELY
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.namespaces import actors
@@ -18,25 +18,24 @@ from backstory.profile import marks
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
 from backstory.search import excerpts, lead_ins
 from backstory.search.excerpts import Excerpt
-from backstory.text.leaning import points_back
 from backstory.text.telling import repeats
 
 # What does most harm when it is forgotten comes first.
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
 _PINNED = "pinned"
 _SURE = 0.85
+# A longer statement takes the room of several, and most of it is about something else.
+_RUN_ON_CHARS = 200
 _OF_EACH_SUBJECT = 50
-# Most of what the classifier gets wrong is a question.
-_IS_LIKELY = f"lasting >= {lasting.LIKELY} AND (question_share < 0.5 OR lasting >= {lasting.BY_WORDS})"
 
 # Each wording gets a place before any gets a second, so that repeats cannot crowd out what was said once.
 _STATEMENTS = f"""
 SELECT i.version, said.*
 FROM backstory.indexes i, unnest(ARRAY{list(_RANKS)}) AS topic, LATERAL (
-    SELECT p.generation, p.address, p.subject, p.lasting, {excerpts.COLUMNS},
+    SELECT p.generation, p.address, p.traits, p.subject, p.lasting, {excerpts.COLUMNS},
            coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-    FROM (SELECT generation, address, memory_id, subject, lasting, excerpt FROM backstory.passages
-          WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND {_IS_LIKELY}
+    FROM (SELECT generation, address, memory_id, traits, subject, lasting, excerpt FROM backstory.passages
+          WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND lasting >= {LIKELY}
           ORDER BY row_number() OVER (PARTITION BY speaker, hash_array(terms) ORDER BY occurred_at DESC, address DESC),
                    lasting < {_SURE}, occurred_at DESC, address DESC
           OFFSET 0) AS p, {lookup("memories", "id = p.memory_id")} AS m
@@ -105,14 +104,10 @@ def statements(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence
     chosen = list(_without_repeats([(Excerpt.of_passage(row, "lasting"), row) for row in rows]))
     if not chosen:
         return []
-    chosen.sort(key=lambda pair: (pair[1]["lasting"] < _SURE, _RANKS[pair[1]["subject"]]))
+    chosen.sort(key=lambda pair: (_is_doubtful(*pair), _RANKS[pair[1]["subject"]]))
     index = {"actor": actor.key, "generation": chosen[0][1]["generation"], "version": chosen[0][1]["version"]}
-    leaning = [(one.place, row["address"]) for one, row in chosen if points_back(one.text)]
-    passages, turns = [place for place, _ in leaning if place], [address for place, address in leaning if not place]
-    before = yield from lead_ins.read(index, narrowing, passages, turns)
-    found = [
-        Statement(before.added_to(one, row, points_back), row["subject"], row["session_id"]) for one, row in chosen
-    ]
+    before = yield from lead_ins.read(index, narrowing, [(row["address"], row["traits"]) for _, row in chosen])
+    found = [Statement(before.added_to(one, row), row["subject"], row["session_id"]) for one, row in chosen]
     return sorted(found, key=attrgetter("is_minor"))
 
 
@@ -127,6 +122,10 @@ def facts(actor: Actor, narrowing: Narrowing, without_message_ids: Sequence[UUID
         for row in sorted(rows, key=lambda row: _RANKS[row["category"]])
         if not shown.issuperset(row["source_message_ids"])
     ]
+
+
+def _is_doubtful(excerpt: Excerpt, row: Row) -> bool:
+    return bool(row["lasting"] < _SURE or len(excerpt.text) > _RUN_ON_CHARS)
 
 
 def _repeats(fact: Excerpt, said: list[Statement], actor: Actor) -> bool:

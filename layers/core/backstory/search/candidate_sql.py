@@ -5,11 +5,12 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from backstory.db.lookups import ACTOR, among, lookup
-from backstory.index.lasting import NAMES_HOME
+from backstory.index.labels import LIKELY
 from backstory.index.traits import Trait
 
 _IN_INDEX = "generation = %(generation)s"
 _DISTANCE = "(embedding <#> %(vector)b::halfvec)"
+_NEED = "CASE WHEN subject IS NOT NULL THEN -(embedding <#> %(need)b::halfvec) END"
 
 
 def _passage_at(address: str) -> str:
@@ -96,8 +97,10 @@ with_successors AS (
 _CANDIDATES = f"""
 WITH RECURSIVE {{filters}} matched (address) AS ({{matched}}) {{succession}}
 SELECT p.address, p.speaker, p.traits, p.length, p.question_share, coalesce({{similarity}}, 'NaN') AS similarity,
+       coalesce({{need}}, 'NaN') AS need,
        date_part('epoch', p.occurred_at) AS epoch, uuid_send(p.memory_id) AS memory_id,
-       hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting, {NAMES_HOME}, {{of_facts}}
+       hash_array(p.terms) AS text_hash, coalesce(p.lasting, 0) AS lasting,
+       coalesce(p.subject = 'home' AND p.lasting >= {LIKELY}, false) AS names_home, {{of_facts}}
 FROM {{chosen}} AS chosen, {_passage_at("chosen.address")} {{memory}}
 WHERE p.memory_id <> ALL(%(shown_turns)b::uuid[]) AND {{conditions}}
 """
@@ -163,6 +166,7 @@ def statement(shape: Shape) -> str:
         "filters": _FILTERS.format(**filters) if filters else "",
         "matched": " UNION ".join(f"({source})" for source in sources),
         "similarity": f"-{_DISTANCE}" if shape.dimensions else "NULL::float8",
+        "need": _NEED if shape.dimensions else "NULL::float8",
         "memory": f", {_ITS_MEMORY}" if shape.conditions else "",
         "succession": "",
         "chosen": "matched",

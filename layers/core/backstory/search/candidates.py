@@ -22,7 +22,9 @@ from backstory.index import vectors
 from backstory.index.traits import Trait
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
+from backstory.providers import builtin
 from backstory.providers.embedding import Vector
+from backstory.providers.registry import BUILTIN
 from backstory.search import candidate_sql, dates
 from backstory.search.candidate_sql import Filters, Lane
 from backstory.search.index_totals import IndexTotals
@@ -45,6 +47,7 @@ PASSAGE = np.dtype(
         ("length", "i2"),
         ("question_share", "f4"),
         ("similarity", "f8"),
+        ("need", "f8"),
         ("occurred_at", "f8"),
         ("memory_id", "V16"),
         ("text_hash", "i4"),
@@ -135,6 +138,7 @@ def fetch(
     )
     values |= index.parameters | {
         "vector": None if vector is None else HalfVector(vector),
+        "need": None if vector is None else HalfVector(builtin.need_of(vector) if index.model == BUILTIN else vector),
         "speakers": array_text(query.speakers),
         "periods": array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods),
         "as_of": wanted.as_of,

@@ -54,7 +54,7 @@ class Excerpt:
     turn_ids: tuple[UUID, ...] = ()
     """For a fact, the turn memories that it was drawn from."""
     lead_in: "Excerpt | None" = None
-    """What came just before, if this cannot be understood without it."""
+    """Its frame, or what came just before, if this cannot be understood without it."""
     owner: str | None = None
     """The included actor whose memory it is."""
     handoff_of: int | None = None
@@ -91,6 +91,9 @@ class Excerpt:
         """Equal each time that a speaker says the same thing."""
         is_statement = len(self.text) <= _LEAD_IN_CHARS
         return (self.role, self.name, " ".join(self.text.casefold().split()) if is_statement else self.text)
+
+    def clipped(self) -> "Excerpt":
+        return replace(self, text=clip_middle(self.text, _LEAD_IN_CHARS))
 
     def ending(self) -> "Excerpt":
         """Its last sentence or two."""

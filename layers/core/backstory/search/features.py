@@ -39,11 +39,13 @@ def measure(
     # A passage's form counts only as far as its content fits, or any remark with a date would answer "when".
     fit = np.minimum(np.maximum(in_turn, with_neighbours / scale), 1)
     from_assistant = traits & Trait.ASSISTANT != 0
-    # Either side may have the answer to "what was that shop called?", or to a query that cannot be read.
-    either = intent.foreign + (0 if query.in_first_person else intent.recall + intent.wants_help * query.is_lookup)
+    # Either side may have the answer to "what was that shop called?".
+    either = 0 if query.in_first_person else intent.recall + intent.overview + intent.wants_help * query.is_lookup
     asks_assistant = intent.assistant + either / 2
     # A document was saved on purpose, so where it matches it is worth as much as what users say of themselves.
     in_document = traits & Trait.DOCUMENT != 0
+    # How near a lasting statement is to what the request needs, which is seldom what it says.
+    need = np.fmax((passages["need"] - unrelated_similarity) / (1 - unrelated_similarity), 0)
     return {
         "meaning": meaning,
         **{name: values[turn_of] for name, values in around.items()},
@@ -60,7 +62,7 @@ def measure(
         "personal": fit * (((traits & Trait.FIRST_PERSON != 0) & ~from_assistant) | in_document),
         "specific": fit * (traits & (Trait.HAS_NUMBER | Trait.HAS_TIME | Trait.HAS_NAME) != 0),
         "opening": (addresses == turns << matches.passage_bits).astype(np.float64),
-        "lasting": np.maximum(passages["lasting"], in_document) * meaning,
+        "lasting": np.where(in_document, meaning, passages["lasting"] * need / max(need.max(), _LEAST_BEST_CLOSENESS)),
         "about_the_user": passages["lasting"].astype(np.float64),
         "recency": fit * _recency(passages["occurred_at"], meaning) * (1 if query.about_now else 0.25),
         "substance": np.log1p(np.minimum(passages["length"], _ENOUGH_TERMS)) / np.log1p(_ENOUGH_TERMS),

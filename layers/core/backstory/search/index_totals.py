@@ -67,9 +67,10 @@ def read(scope: Scope, words: list[str]) -> Trips[IndexTotals | None]:
 
 
 def _read(scope: Scope, words: list[str], language: str | None) -> Trips[IndexTotals | None]:
+    stems = terms.terms(words, language) if language else terms.terms_in_any_language(words)
     values = actors.names_of(scope) | {
         "words": array_text(map(terms.number, words)),
-        "terms": array_text(set(terms.terms(words, language)) if language else terms.terms_in_any_language(words)),
+        "terms": array_text({*stems, *terms.in_own_language(words, language or "english").values()}),
     }
     rows = yield from ask(_READ, values)
     actor = actors.of_scope(scope, rows)

@@ -1,12 +1,8 @@
 """What a query wants from memory."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from backstory.providers.embedding import Vector
-from backstory.text import classifier, terms
-
-MODEL_FILE = Path(__file__).with_name("intent.json")
+from backstory.index import labels
 
 
 @dataclass(frozen=True)
@@ -15,8 +11,12 @@ class Intent:
 
     help: float = 0
     """It asks for advice or work, which should respect what is known of the user."""
+    general: float = 0
+    """It asks for knowledge or work for which nothing about the user matters."""
     recall: float = 0
-    """It asks about something that the user said or did."""
+    """It asks about one thing that the user said or did."""
+    overview: float = 0
+    """It asks for a list, count, summary or order of many such things."""
     assistant: float = 0
     """It asks about something that the assistant said."""
     about_me: float = 0
@@ -24,18 +24,14 @@ class Intent:
     """It asks to go on from the last conversation."""
     follow_up: float = 0
     """It makes sense only after the turns before it."""
-    foreign: float = 0
-    """It is not in English, so neither this nor the built-in embedder can read it."""
+    chat: float = 0
+    """It only greets, thanks or acknowledges."""
 
     @property
     def wants_help(self) -> float:
-        return min(self.help + self.follow_up, 1)
-
-    @property
-    def is_foreign(self) -> bool:
-        return self.foreign > 0.5
+        """As against asking about the past."""
+        return min(self.help + self.general + self.follow_up + self.chat, 1)
 
 
-def of_query(text: str, vector: Vector) -> Intent:
-    """`vector` is the built-in model's, whichever model the index uses."""
-    return Intent(**classifier.load(MODEL_FILE).chances(text, vector)) if terms.is_latin(text) else Intent(foreign=1)
+def of_query(text: str) -> Intent:
+    return Intent(**labels.of_whole(text, "intent"))

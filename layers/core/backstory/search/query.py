@@ -1,7 +1,7 @@
 """What a query asks for: its terms, and the speaker, time and sort of answer that it points at."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -43,8 +43,8 @@ Span = tuple[int, int]
 class Query:
     text_to_embed: str
     terms: list[int]
-    # The same without the stop words of the language that it seems to be in, should that not be the index's.
-    foreign_terms: Callable[[], list[int]]
+    # For some of those, the stem in the language that the query seems to be in, if that is not the index's.
+    other_stems: dict[int, int]
     identifiers: set[int]
     # A few bare words, as typed into a search box.
     is_lookup: bool
@@ -55,6 +55,11 @@ class Query:
     asks_for: int
     about_now: bool
     in_first_person: bool
+
+    def commonest_terms(self, postings: Mapping[int, bytes]) -> list[int]:
+        """Of each word's two stems, the one that more passages hold."""
+        pairs = ((term, self.other_stems.get(term, term)) for term in self.terms)
+        return list(dict.fromkeys(max(pair, key=lambda term: len(postings.get(term, b""))) for pair in pairs))
 
 
 def words_of(text: str) -> list[str]:
@@ -71,13 +76,14 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
     nameless = _replace(undated, spans, "", "")
     looked_up = set(words_of(text))
     kept = [word for word in dict.fromkeys(terms.words(_REPORTING_VERB.sub("", nameless))) if word in looked_up]
-    found_terms = terms.terms(kept, language)
+    other_stems = terms.in_own_language(kept, language)
+    found_terms = terms.terms(terms.without_own_stop_words(kept, language), language)
     names = " ".join(undated[start:stop] for (start, stop), _ in named)
     return Query(
         text_to_embed=(_replace(undated, spans, "I", "my") if english else nameless) if found_terms else text,
         # A query of nothing but a name or a verb looks for that, unless it has a time to go by.
         terms=list(dict.fromkeys(found_terms if found_terms or periods else terms.terms(words_of(text), language))),
-        foreign_terms=lambda: terms.terms(terms.without_any_stop_words(kept), language),
+        other_stems=other_stems,
         identifiers=set(terms.terms(filter(terms.is_identifier, kept), language)),
         is_lookup=len(text.split()) <= _MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
         speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from backstory.base import overlap
 from backstory.base.fields import Notice
+from backstory.index.catalog import has_usable_vectors
 from backstory.providers import embedding
 from backstory.providers.embedding import Vector
 from backstory.providers.errors import ProviderError
@@ -28,8 +29,9 @@ class EmbeddedIndex(Protocol):
 
 class QueryVectors:
     def __init__(self) -> None:
-        self._builtin: dict[str, tuple[Vector, Intent]] = {}
-        self._begun: dict[str, Future[tuple[Vector, Intent]]] = {}
+        self._intents: dict[str, Intent] = {}
+        self._builtin: dict[str, Vector] = {}
+        self._begun: Future[None] | None = None
         self._hosted: dict[tuple[str, str], Vector] = {}
         self._queries: dict[tuple[object, ...], Query] = {}
         self.warnings: list[Notice] = []
@@ -42,15 +44,23 @@ class QueryVectors:
 
     def begin(self, text: str) -> None:
         """Start on a text whose intent will be asked for, while the caller waits for the database."""
-        self._begun[text] = overlap.start(lambda: _vector_and_intent(text))
+        self._begun = overlap.start(lambda: self._read_ahead(text))
 
     def intent(self, text: str) -> Intent:
-        return self._read(text)[1]
+        self._wait()
+        if text not in self._intents:
+            self._intents[text] = intent.of_query(text)
+        return self._intents[text]
 
     def for_index(self, index: EmbeddedIndex, text: str) -> "Vector | None":
-        """None if the index's model is away. It is not waited for twice."""
+        """None if the index's model is away, which is not waited for twice, or is no longer the built-in one."""
+        if not has_usable_vectors(index.model, index.version):
+            return None
         if index.model == BUILTIN:
-            return self._read(text)[0]
+            self._wait()
+            if text not in self._builtin:
+                (self._builtin[text],) = embedding.embed(BUILTIN, [text], 0, None)
+            return self._builtin[text]
         if (index.model, text) not in self._hosted and not self.warnings:
             try:
                 made = embedding.embed(index.model, [text], _EMBEDDING_SECONDS, index.dimensions, are_queries=True)
@@ -60,12 +70,11 @@ class QueryVectors:
                 self.warnings.append(Notice(code="embedding_unavailable", message=message))
         return self._hosted.get((index.model, text))
 
-    def _read(self, text: str) -> tuple[Vector, Intent]:
-        if text not in self._builtin:
-            self._builtin[text] = self._begun[text].result() if text in self._begun else _vector_and_intent(text)
-        return self._builtin[text]
+    def _read_ahead(self, text: str) -> None:
+        self._intents[text] = intent.of_query(text)
+        to_embed = understand(text, "english", {}, datetime.now(UTC)).text_to_embed
+        (self._builtin[to_embed],) = embedding.embed(BUILTIN, [to_embed], 0, None)
 
-
-def _vector_and_intent(text: str) -> tuple[Vector, Intent]:
-    (vector,) = embedding.embed(BUILTIN, [text], 0, None)
-    return vector, intent.of_query(text, vector)
+    def _wait(self) -> None:
+        if self._begun:
+            self._begun.result()

@@ -6,6 +6,7 @@ import numpy as np
 
 from backstory.db.connection import Row
 from backstory.db.trips import Trips, both
+from backstory.index.labels import POSSIBLE
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
 from backstory.memories.models import Narrowing
@@ -13,7 +14,6 @@ from backstory.search import excerpts, lead_ins
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
 from backstory.search.excerpts import Excerpt
 from backstory.search.shortlist import Shortlist
-from backstory.text.leaning import leans
 
 # A passage whose total is this far behind the best is thousands of times less likely to be what is needed.
 _MOST_LAG_FOR_RECALL, _MOST_LAG_FOR_HELP = 9, 7
@@ -24,36 +24,42 @@ _LEAST_OWN_MATCH = 0.08
 _SHARE_IN_DOCUMENT, _MOST_LAG_IN_DOCUMENT = 0.35, 5
 # The turns around a match this good may be its question or its answer.
 _GOOD_MATCH = 0.4
-_LEAST_BEST_MATCH = 0.13
+_LEAST_BEST_MATCH = 0.2
+_MAY_WANT_HELP = 0.3
 # A best match that is not this much better than chance earns only a few lines.
 _DOUBT, _LINES_IN_DOUBT = 0.1, 3
 # The answer to a question about the past is often spread over a turn, so more turns are quoted whole for one.
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
 
 _TEXTS = f"""
-SELECT p.address, {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole,
-       CASE WHEN {is_at_most("m.content", _WHOLE_CHARS_FOR_RECALL)} THEN m.content END AS short_turn
+SELECT p.address, p.traits, {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole,
+       CASE WHEN m.kind = 'turn' AND {is_at_most("m.content", _WHOLE_CHARS_FOR_RECALL)} THEN m.content END
+           AS short_turn
 FROM {CHOSEN_PASSAGES}
 """
 
 
 def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
-    """Best first. Nothing, unless something matches better than chance would in a history of this size."""
+    """Best first. Unless something matches better than chance would in a history of this size, only what lasts."""
     wants_help = found.intent.wants_help > 0.5
     by_chance = _LEAST_BEST_MATCH if wants_help else match_by_chance(found.index.passages)
     margin = found.matches.max() - max(by_chance, least_match)
-    if margin < 0:
+    positions = _positions(found, wants_help)
+    matching = 0 if margin < 0 else _LINES_IN_DOUBT if margin < _DOUBT else limit
+    # "I keep kosher" shares little with "plan my weekend", so for help a lasting statement needs no match.
+    lasts = (found.candidates.passages["lasting"] >= POSSIBLE) & (found.intent.help > _MAY_WANT_HELP)
+    positions = [position for rank, position in enumerate(positions) if rank < matching or lasts[position]][:limit]
+    if not positions:
         return []
-    positions = _positions(found, wants_help)[: _LINES_IN_DOUBT if margin < _DOUBT else limit]
     passages, index = found.candidates.passages[positions], found.index.parameters | {"version": found.index.version}
-    leaning = [passages["address"][passages["traits"] & bit > 0].tolist() for bit in (Trait.LEANS, Trait.TURN_LEANS)]
-    reading = lead_ins.read(index, narrowing, *leaning)
+    reading = lead_ins.read(index, narrowing, passages[["address", "traits"]].tolist())
     loaded, before = yield from both(found.candidates.load(_TEXTS, positions), reading)
     chosen = []
     for position in sorted(loaded, key=lambda position: _bulk(loaded[position]["text"]) - found.totals[position]):
         row = loaded[position] | {"score": found.scores[position]}
-        excerpt = _excerpt(row, _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL)
-        chosen.append(before.added_to(excerpt, row, leans))
+        whole_chars = _WHOLE_CHARS_FOR_HELP if wants_help else _WHOLE_CHARS_FOR_RECALL
+        excerpt = Excerpt.of_passage(row) if lasts[position] else _excerpt(row, whole_chars)
+        chosen.append(before.added_to(excerpt, row))
     return _without_repeats(chosen)
 
 
@@ -67,7 +73,7 @@ def nearest_misses(found: Shortlist, chosen: list[Excerpt], count: int = 5) -> T
 
 def match_by_chance(passages: int) -> float:
     """The more that has been said, the nearer the nearest passage is to any question. Fitted to unanswerable ones."""
-    return min(max(0.09 * math.log(max(passages, 1) / 30), _LEAST_BEST_MATCH), 0.5)
+    return min(max(0.12 * math.log(max(passages, 1) / 30), _LEAST_BEST_MATCH), 0.55)
 
 
 def _bulk(text: str) -> float:

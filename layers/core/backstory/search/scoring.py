@@ -15,24 +15,18 @@ _WEIGHTS = json.loads(WEIGHTS_FILE.read_bytes())
 
 # A score falls by a factor of e for each this many points that its total lies behind the best.
 _LAG_SCALE = 3
-# To a model that reads only English, any two texts in another language are close, so its vectors say little.
-_TRUST_IN_UNREADABLE = 0.3
 
 
-def contributions(features: dict[str, Floats], intent: Intent, *, is_unreadable: bool) -> Floats:
+def contributions(features: dict[str, Floats], intent: Intent) -> Floats:
     """A row for each feature and a column for each passage. The columns' sums give the order.
 
     A question about the past and a request for help each have weights of their own.
     """
     weights = np.array([_WEIGHTS[name] for name in features]) @ [1 - intent.wants_help, intent.wants_help]
-    if is_unreadable:
-        weights *= [_TRUST_IN_UNREADABLE if name.startswith("meaning") else 1 for name in features]
     return np.array(list(features.values())) * weights[:, None]  # type: ignore[no-any-return]
 
 
-def match(
-    features: dict[str, Floats], passages: Passages, unrelated_similarity: float, *, is_unreadable: bool
-) -> Floats:
+def match(features: dict[str, Floats], passages: Passages, unrelated_similarity: float) -> Floats:
     """How well each passage itself fits the query, from 0 to 1, whatever the other passages are like.
 
     It is a half at a closeness of 0.45 with no shared word, or at 0.33 with half of the query's words.
@@ -41,7 +35,7 @@ def match(
     to_full = (features["keywords_in_turn"] + features["keywords_nearby"]).max()
     share = np.minimum(np.sqrt(features["keywords"] * features["keywords_in_turn"]) * to_full, 1)
     # "Blood" or "type" alone says little about a blood type. But where meaning is unknown, words are all there is.
-    has_no_meaning = np.isnan(passages["similarity"]) | is_unreadable
+    has_no_meaning = np.isnan(passages["similarity"])
     by_words = 4 * share + 5 * np.sqrt(share)
     log_odds = np.where(has_no_meaning, by_words, 10 * closeness(passages, unrelated_similarity) + 5 * share**2) - 4.5
     log_odds += 4 * features["identifier"] + 2.5 * features["date"]

@@ -1,12 +1,11 @@
 """A query's candidates, measured and put in order. It takes two round trips to the database, and no chat model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from backstory.base.scope import Scope
 from backstory.db.trips import Trips
 from backstory.index.layout import passage_bits
-from backstory.providers.registry import BUILTIN
 from backstory.search import candidates, features, index_totals, keywords, overlaps, scoring
 from backstory.search.candidates import Candidates, Wanted
 from backstory.search.index_totals import IndexTotals
@@ -16,6 +15,7 @@ from backstory.search.query import Query, words_of
 from backstory.search.query_vectors import QueryVectors
 
 _TERMS_OF_A_FACT = 6
+_LOOKUP_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,11 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
     if index is None:
         return None
     query = vectors.query(text, index.language, index.speaker_names, wanted.as_of)
-    intent, vector = vectors.intent(query.text_to_embed), vectors.for_index(index, query.text_to_embed)
-    in_said, in_facts = _matches(index, query.foreign_terms() if intent.is_foreign else query.terms)
+    intent, vector = vectors.intent(text), vectors.for_index(index, query.text_to_embed)
+    if query.is_lookup and len(query.terms) <= _LOOKUP_TERMS:
+        # Bare words, such as "dentist", are as likely to be typed into a search box as to ask for help.
+        intent = replace(intent, help=intent.help / 2, recall=intent.recall + intent.help / 2)
+    in_said, in_facts = _matches(index, query.commonest_terms(index.postings))
     said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
     return Found(
         index,
@@ -75,10 +78,9 @@ def _matches(index: IndexTotals, terms: list[int]) -> tuple[Matches, Matches | N
 
 
 def _ranked(index: IndexTotals, query: Query, intent: Intent, matches: Matches, found: Candidates) -> Shortlist:
-    is_unreadable = index.model == BUILTIN and (intent.is_foreign or index.language != "english")
     measured = features.measure(found.passages, query, intent, matches, index.unrelated_similarity)
-    contributions = scoring.contributions(measured, intent, is_unreadable=is_unreadable)
-    fits = scoring.match(measured, found.passages, index.unrelated_similarity, is_unreadable=is_unreadable)
+    contributions = scoring.contributions(measured, intent)
+    fits = scoring.match(measured, found.passages, index.unrelated_similarity)
     totals = contributions.sum(axis=0)
     order = overlaps.order(found, overlaps.Standing(totals, fits))
     return Shortlist(index, intent, found, measured, contributions, totals, fits, order)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 
 from backstory.history.models import Message, Session
+from backstory.history.salience import LASTING, TELLS, VITAL, opening_sentences
 from backstory.sessions.storage import SessionParts
 from backstory.summaries.models import Summary
 from backstory.text.clipping import TextCost, clip_end
-from backstory.text.salience import LASTING, PERSONAL, VITAL, opening_sentences, sentence_salience
 from backstory.turns.shape import memorable_text
 
 _OPENING_SENTENCES = 3
@@ -75,7 +75,8 @@ def _lines(message: Message, is_opener: bool) -> list[_Line]:
         return []
     speaker = " ".join(turn.name.split())[:64] or turn.role
     said = opening_sentences(text)
-    ranks: list[float] = [sentence_salience(sentence) if turn.role == "user" else 0 for sentence in said]
+    unread = TELLS if turn.role == "user" else 0
+    ranks: list[float] = list(islice(chain(message.sentence_salience, repeat(unread)), len(said)))
     if is_opener:
         substantial = [position for position, sentence in enumerate(said) if len(sentence) > _GREETING_CHARS]
         for position in sorted(substantial, key=lambda position: -ranks[position])[:_OPENING_SENTENCES]:
@@ -89,7 +90,7 @@ def _lines(message: Message, is_opener: bool) -> list[_Line]:
 def _ranked(lines: list[_Line]) -> list[_Line]:
     """What users said about themselves, taken from both ends in turn; then the rest, latest message first."""
     ordered: list[_Line] = []
-    for rank in (VITAL, _OPENING, LASTING, PERSONAL):
+    for rank in (VITAL, _OPENING, LASTING, TELLS):
         level = [line for line in lines if line.rank == rank]
         middle = (len(level) + 1) // 2
         ordered += filter(None, chain.from_iterable(zip_longest(level[:middle], reversed(level[middle:]))))

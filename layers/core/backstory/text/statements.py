@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from backstory.text import passages, sentences
 
 # A longer turn is mostly a pasted document. People speak for themselves at its start and its end.
-_EDGE_CHARS = 10_000
+EDGE_CHARS = 10_000
 _LEAST_WORDS = 3
 _LEAST_UNSPACED_CHARS = 5
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
@@ -23,11 +23,11 @@ def spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:
-    if len(text) <= 2 * _EDGE_CHARS:
+    if len(text) <= 2 * EDGE_CHARS:
         yield from _statements(text, 0, len(text))
         return
-    *opening, (middle, _) = _statements(text, 0, _EDGE_CHARS)
-    (_, middle_end), *closing = _statements(text, len(text) - _EDGE_CHARS, len(text))
+    *opening, (middle, _) = _statements(text, 0, EDGE_CHARS)
+    (_, middle_end), *closing = _statements(text, len(text) - EDGE_CHARS, len(text))
     yield from (*opening, (middle, middle_end), *closing)
 
 

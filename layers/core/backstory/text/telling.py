@@ -20,10 +20,6 @@ def telling_terms(text: str, language: str) -> set[int]:
     return set(terms.terms(terms.words(text), language)) - _untelling(language)
 
 
-def speaks_of_the_user(text: str) -> bool:
-    return not {*_SUBJECTS.split(), "i", "me", "my", "we", "our"}.isdisjoint(terms.words(text))
-
-
 def repeats(fact: str, said: str, language: str) -> bool:
     """Whether a reader who has what was said learns next to nothing from the fact."""
     claimed = telling_terms(fact, language)

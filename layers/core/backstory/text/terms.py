@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -29,7 +30,11 @@ _JOINER = regex.compile(r"[-_./:@#+]")
 _IDENTIFIER_MARK = regex.compile(r"[\d_.@]")
 # Not years, ordinals, decades or times of day.
 _IDENTIFIER = regex.compile(r"(?!(?:19|20)\d\d$|\d+(?:st|nd|rd|th|s|am|pm)$)(?=.*\d).{4,}")
-_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
+# A script that one stemmer serves tells a text's language better than its stop words do.
+_LANGUAGE_OF_SCRIPT = regex.compile(
+    r"(?<russian>\p{Cyrillic})|(?<arabic>\p{Arabic})|(?<hindi>\p{Devanagari})|(?<greek>\p{Greek}{3})"
+    r"|(?<tamil>\p{Tamil})|(?<armenian>\p{Armenian})"
+)
 _HAN = regex.compile(r"\p{Han}")
 _CHARACTER = regex.compile(r"\X")
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
@@ -60,11 +65,6 @@ def is_identifier(word: str) -> bool:
     return _IDENTIFIER.fullmatch(word) is not None
 
 
-def is_latin(text: str) -> bool:
-    """True unless most of the letters are of other scripts."""
-    return text.isascii() or 2 * len(_OTHER_SCRIPT.findall(text)) <= sum(map(str.isalpha, text))
-
-
 def terms(text_words: Iterable[str], language: str) -> list[int]:
     """The index's terms for these words, in order, without the language's stop words."""
     listed = list(text_words)
@@ -79,10 +79,31 @@ def vocabulary(text_words: Iterable[str], language: str) -> dict[str, int]:
     return dict(zip(kept, map(number, _stems(kept, language)), strict=True))
 
 
-def without_any_stop_words(text_words: list[str]) -> list[str]:
-    """Without those of the language that has most of them."""
-    likeliest = max(stoplists.values(), key=lambda listed: sum(word in listed for word in text_words))
-    return [word for word in text_words if word not in likeliest]
+def in_own_language(text_words: list[str], language: str) -> dict[int, int]:
+    """For a text that seems not to be in the index's language: from its words' terms to their proper stems' terms.
+
+    An index holds both, so a wrong guess about a short text loses no match.
+    """
+    own = language_of(text_words, language)
+    if own == language or language not in _STEMMED_LANGUAGES:
+        return {}
+    usual, proper = vocabulary(text_words, language), vocabulary(text_words, own)
+    return {usual[word]: proper[word] for word in sorted(proper) if usual.get(word, proper[word]) != proper[word]}
+
+
+def without_own_stop_words(text_words: list[str], language: str) -> list[str]:
+    stop_words = _stop_words(language_of(text_words, language))
+    return [word for word in text_words if _plain(word) not in stop_words]
+
+
+def language_of(text_words: list[str], expected: str) -> str:
+    """A guess by script and stop words, which is `expected` unless two signs point elsewhere."""
+    spelt = " ".join(text_words)
+    if not spelt.isascii() and (found := _LANGUAGE_OF_SCRIPT.search(spelt)):
+        return str(found.lastgroup)
+    signs = Counter(language for word in set(text_words) for language in _languages_of_stop_words().get(word, ()))
+    likeliest = max(sorted(signs), key=signs.__getitem__, default=expected)
+    return likeliest if signs[likeliest] > max(signs[expected], spelt.isascii()) else expected
 
 
 def terms_in_any_language(text_words: list[str]) -> set[int]:
@@ -127,6 +148,15 @@ def _stop_words(language: str) -> frozenset[str]:
         # "Will" is also a name, and a document.
         listed = (listed | _ENGLISH_LEFTOVERS) - {"will"}
     return frozenset(map(_plain, listed))
+
+
+@cache
+def _languages_of_stop_words() -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for language in _STEMMED_LANGUAGES:
+        for word in (*stoplists.get(two_letter_code(language), ()), *_stop_words(language)):
+            found[word].add(language)
+    return dict(found)
 
 
 @cache
