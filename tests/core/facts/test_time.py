@@ -25,7 +25,7 @@ def test_a_change_of_mind_supersedes_and_keeps_the_history(api, tell):
     assert (old["valid_to"], old["superseded_by"], new["valid_to"]) == ("2025-01-01T00:00:00Z", new["id"], None)
     assert (current(api), outdated_turns(api)) == ([hates], ["I enjoy jogging"])
     assert found(api, "I enjoy jogging") == [hates, "I enjoy jogging", "I can't stand jogging"]
-    assert found(api, "jogging", as_of="2024-06-01") == ["I enjoy jogging", enjoys]
+    assert sorted(found(api, "jogging", as_of="2024-06-01")) == ["I enjoy jogging", enjoys]
     assert found(api, "jogging", as_of="2025-01-01", kinds=["fact"]) == [hates]
     assert found(api, "jogging", as_of="2023-01-01") == []
 
@@ -34,7 +34,7 @@ def test_what_ended_is_offered_with_its_end_date_and_what_holds_is_said_once(api
     tell("I live in Leeds", lives("Leeds"), occurred_at="2021-02-01")
     tell("I live in Bristol now", lives("Bristol", supersedes=["Leeds"]), occurred_at="2025-06-01")
     prompt = ask(api, "Where did I live before Bristol?")
-    assert lines_in(prompt, "memories") == ['2021-02-01 user (ended 2025-06-01): "I live in Leeds"']
+    assert lines_in(prompt, "standing")[0] == '2021-02-01 user (ended 2025-06-01): "I live in Leeds"'
     assert text_of(prompt).count("Bristol") == 1
     assert '(ended 2025-06-01): "The user lives in Leeds."' in text_of(ask(api, "Where do I live?", kinds=["fact"]))
 

@@ -94,7 +94,7 @@ class Evidence:
         claimed, quoted = self.terms(fact), self.terms(quotation.text)
         # A bare "ok" or "yes" is a reply, but unlike "the second one" it tells nothing unless something was asked.
         empty = ["chat", "follow_up"] if quotation.text.strip(" .!").isalpha() else ["chat"]
-        if len(quotation.text) < 40 and self._meanings.is_only(quotation.text, empty):
+        if len(quotation.text) < 40 and not claimed & quoted and self._meanings.is_only(quotation.text, empty):
             was_asked = any(map(sentences.is_question, sentences.split(quotation.answered)))
             return not was_asked
         if not all(sentences.is_question(one) or self._meanings.is_only(one, _ASKS) for one in quotation.clauses):
