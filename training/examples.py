@@ -10,7 +10,7 @@ from backstory.index.labels import FRAMED, HEADS, REQUESTS, SUBJECTS
 
 DATA = Path(__file__).with_name("data")
 HELD_OUT_SHARE = 0.05
-_AMONG_REMARKS = 0.2
+_AMONG_REMARKS, _TOGETHER = 0.2, 0.12
 
 _MARK = re.compile(r"\[\[([a-z_|]+)(\^?)\]\] ")
 _LAST_STOP = re.compile(r"[.。!！।](?=\s*\Z)")
@@ -111,6 +111,9 @@ def varied(examples, chance):
             found.append(_careless(_among(remarks[example.language], example, chance), chance))
         else:
             found.append(_careless(example, chance))
+    plain = [example for example in examples if example.language and not example.is_framed and len(example.text) < 120]
+    for example in chance.sample(plain, int(_TOGETHER * len(plain))):
+        found.append(_careless(_with_statements(example, lasting[example.language], chance), chance))
     return chance.sample(found, len(found))
 
 
@@ -132,6 +135,14 @@ def _frame_with_statements(example, lasting, chance):
         return []
     statements = (Part(f"{_ended(part.text)} ", pasted) for part in chance.choices(lasting, k=chance.randint(1, 3)))
     return [Example(example.language, (frame, *statements))]
+
+
+def _with_statements(example, lasting, chance):
+    """People also tell several things in a row, and around a request. With no frame, that is no role-play."""
+    parts = list(example.parts)
+    for part in chance.choices(lasting, k=chance.randint(1, 2)):
+        parts.insert(len(parts) if parts[0].leans else chance.choice([0, len(parts)]), part)
+    return Example(example.language, tuple(replace(part, text=f"{_ended(part.text)} ") for part in parts))
 
 
 def _among(remarks, example, chance):

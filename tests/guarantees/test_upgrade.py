@@ -54,10 +54,12 @@ def redrive(queues, body):
 
 def test_everything_reads_the_same_before_and_after_the_waiting_work(upgraded, chat):
     reads = frozen("reads")
-    assert_reads_the_same(upgraded["plain"], reads)
+    # This query shares no word with its answer, and the old built-in model's vectors are no longer compared.
+    by_meaning = [read for read in reads if read["request"].get("query") == "What is my pet's name?"]
+    assert_reads_the_same(upgraded["plain"], [read for read in reads if read not in by_meaning])
     assert chat.requests == []
     skip_waits()
-    assert_reads_the_same(upgraded["plain"], [read for read in reads if read["lasting"]])
+    assert_reads_the_same(upgraded["plain"], [read for read in reads if read["lasting"] or read in by_meaning])
 
 
 def test_a_prompt_draws_on_the_old_profile_history_and_memories(settled):

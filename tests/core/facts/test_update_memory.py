@@ -69,9 +69,9 @@ def test_only_a_user_who_says_it_afterwards_brings_a_wrong_fact_back(api, model,
 
 
 def test_a_turn_that_was_waiting_cannot_supersede_a_correction(api, model, wrong):
-    api.add(actor_id="u", turns=[user("My sister has no problem with antibiotics")])
+    api.add(actor_id="u", turns=[user("My sister is not allergic to antibiotics")])
     api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT)
-    model.replies.append(says(fact("The user's sister has no problem with antibiotics.", supersedes=["sister"])))
+    model.replies.append(says(fact("The user's sister is not allergic to antibiotics.", supersedes=["sister"])))
     process()
     assert current(api) == [RIGHT]
 

@@ -42,7 +42,8 @@ class Rivalry:
         if not (old_category == "health" or fact_is(old, "allergy", "condition")):
             is_alike = category == old_category and category not in ("other", "event", "preference", None)
             is_same_topic = any(fact_is(old, topic) and fact_is(new, topic) for topic in _ONE_AT_A_TIME)
-            return bool(shared) or is_same_topic or closeness >= (_SAME_CATEGORY if is_alike else _SAME_SUBJECT)
+            least = _SAME_CATEGORY if is_alike or fact_is(new, "ended") else _SAME_SUBJECT
+            return bool(shared) or is_same_topic or closeness >= least
         names_it = bool(shared - self._evidence.terms(_OF_ANY_CONDITION))
         if not self._was_spoken_of(old, quotation):
             return False

@@ -27,7 +27,7 @@ _GOOD_MATCH = 0.4
 _LEAST_BEST_MATCH = 0.2
 _MAY_WANT_HELP = 0.3
 # A best match that is not this much better than chance earns only a few lines.
-_DOUBT, _LINES_IN_DOUBT = 0.1, 3
+_DOUBT, _LINES_IN_DOUBT = 0.04, 3
 # The answer to a question about the past is often spread over a turn, so more turns are quoted whole for one.
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
 
