@@ -6,8 +6,8 @@ FIRST = ["migrate", "init", "add", "put_document", "ingest", "processor"]
 LAST = ["session_pop", "session_rewind", "delete", "session_clear", "session_delete", "delete_namespace"]
 ORDER = [*FIRST, *(name for name in load_template().functions if name not in FIRST + LAST), *LAST]
 
-# These name an id, which no sample can know.
-NOT_FOUND = {"revoke_key", "update_memory"}
+# These name an id or a reply, which no sample can know.
+NOT_FOUND = {"get_prompt", "revoke_key", "update_memory"}
 
 
 def succeeded(name, result):
