@@ -13,7 +13,7 @@ from layers.uv import PLATFORMS, ROOT, for_lambda, lambda_python, uv
 
 LAYERS = ["core", "providers", "embedder", "mcp", "jwt"]
 OWN_PACKAGES = {"core": "layers/core/backstory", "mcp": "client/backstory_client"}
-AWS_SERVICES = {"bedrock-runtime", "cloudformation", "lambda", "rds", "secretsmanager", "sqs"}
+AWS_SERVICES = {"bedrock-runtime", "cloudformation", "events", "lambda", "rds", "secretsmanager", "sqs"}
 CERTIFICATES = "awslabs/postgres_mcp_server/connection/aws_ca_bundle.pem"
 
 # What no function loads. Without this, the functions that embed would be over Lambda's size limit.

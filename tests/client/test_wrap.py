@@ -267,7 +267,9 @@ def test_pydantic_ai_takes_a_wrapped_client(client, returning, network, vendor, 
 
     ours = wrap(bare(format_, is_async=True), memory=network.client, **SCOPE)
     model = {
-        "chat": lambda: OpenAIChatModel("gpt-6-luna", provider=OpenAIProvider(openai_client=ours)),
+        "chat": lambda: OpenAIChatModel(
+            "gpt-6-luna", provider=OpenAIProvider(openai_client=ours), settings={"thinking": False}
+        ),
         "responses": lambda: OpenAIResponsesModel("gpt-6-luna", provider=OpenAIProvider(openai_client=ours)),
         "anthropic": lambda: AnthropicModel("claude-sonnet-5-5", provider=AnthropicProvider(anthropic_client=ours)),
         "bedrock": lambda: BedrockConverseModel(

@@ -38,6 +38,7 @@ def requests_about(tenant):
     ]
     variants = {
         "delete": [{"selector": one, "dry_run": dry, "explain": dry} for one in selectors for dry in (True, False)],
+        "get_prompt": [{"seq": 2}],
         "update_memory": [{"id": fact["id"]}],
         "status": [{}, {"id": events[0]}],
     }
