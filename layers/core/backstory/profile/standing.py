@@ -23,7 +23,7 @@ from backstory.text.telling import repeats
 # What does most harm when it is forgotten comes first.
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
 _PINNED = "pinned"
-_SURE = 0.85
+_SURE = 0.93
 # A longer statement takes the room of several, and most of it is about something else.
 _RUN_ON_CHARS = 200
 _OF_EACH_SUBJECT = 50

@@ -24,7 +24,7 @@ _LEAST_OWN_MATCH = 0.08
 _SHARE_IN_DOCUMENT, _MOST_LAG_IN_DOCUMENT = 0.35, 5
 # The turns around a match this good may be its question or its answer.
 _GOOD_MATCH = 0.4
-_LEAST_BEST_MATCH = 0.2
+_LEAST_BEST_MATCH, _LEAST_BEST_FOR_HELP = 0.2, 0.13
 _MAY_WANT_HELP = 0.3
 # A best match that is not this much better than chance earns only a few lines.
 _DOUBT, _LINES_IN_DOUBT = 0.04, 3
@@ -42,7 +42,7 @@ FROM {CHOSEN_PASSAGES}
 def relevant(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
     """Best first. Unless something matches better than chance would in a history of this size, only what lasts."""
     wants_help = found.intent.wants_help > 0.5
-    by_chance = _LEAST_BEST_MATCH if wants_help else match_by_chance(found.index.passages)
+    by_chance = _LEAST_BEST_FOR_HELP if wants_help else match_by_chance(found.index.passages)
     margin = found.matches.max() - max(by_chance, least_match)
     positions = _positions(found, wants_help)
     matching = 0 if margin < 0 else _LINES_IN_DOUBT if margin < _DOUBT else limit
