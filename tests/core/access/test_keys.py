@@ -13,7 +13,7 @@ from tests.support.api import Api, user
 OPEN_PATHS = {"/health", "/openapi.json", "/console", "/console/{proxy+}"}
 READ_OPERATIONS = {
     *("search", "list_memories", "status", "session_get", "list_sessions", "get_messages", "profile_get", "context"),
-    *("get_standing", "list_documents", "get_document", "list_changes"),
+    *("get_standing", "list_documents", "get_document", "list_changes", "get_prompt"),
     "whoami",
 }
 ADMIN_OPERATIONS = {
@@ -93,6 +93,7 @@ def test_a_remembered_key_does_not_reach_a_new_namespace_of_the_same_name(api):
         "session_rewind": session | {"to_seq": 0},
         **{name: {} for name in ("status", "list_memories", "list_sessions", "profile_get", "get_standing", "export")},
         "list_changes": {},
+        "get_prompt": session | {"seq": 2},
         **dict.fromkeys(["get_messages", "session_get", "session_pop", "session_clear", "session_end"], session),
     }
     assert {name: old.call(name, **body).status for name, body in calls.items()} == dict.fromkeys(calls, 403)
