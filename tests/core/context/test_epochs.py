@@ -175,7 +175,9 @@ def test_an_included_actor_that_is_gone_leaves_no_line(api, how):
         api.delete(actor_id="Wobblecorp", selector={"all": True}, reason="test")
     else:
         api.merge_actors(source="Wobblecorp", into="other")
-    assert leftovers.holders("Wobblecorp") == set() and "14 days" not in text_in(loop.say("Bye"))
+    # The feed names the source of a merge.
+    assert leftovers.holders("Wobblecorp") == ({"changes"} if how == "merged" else set())
+    assert "14 days" not in text_in(loop.say("Bye"))
 
 
 def test_a_merged_session_keeps_its_lines_and_erasure_still_reaches_them(api):
