@@ -16,7 +16,7 @@ run: .venv/local.installed ## Start the local stack; pass options as ARGS="--por
 	@exec $(BIN)/backstory serve $(ARGS)
 
 test: setup ## Run the tests; pass options as ARGS="-k search"
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 test-console: setup ## Test the console in Chromium, found on PATH or named by CHROMIUM
 	$(BIN)/pytest tests/browser $(ARGS)

@@ -175,7 +175,7 @@ def test_bad_input_is_named(api, fields, named):
     assert named in api.refused(400, "add", **S | fields)
 
 
-SECRET = "Quibblewick"
+SECRET = "Snodgrassen"
 WITH_SECRET = chat("A", "a", f"I live in {SECRET}", "b")
 
 

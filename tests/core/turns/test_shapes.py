@@ -48,7 +48,9 @@ def test_one_conversation_has_the_same_content_in_every_format(api, shape):
         assert re.findall(pattern, written) == said
         if format_ == shape.replace("ui", "ai-sdk"):
             assert built["messages"] == SHAPES[format_] or (shape == "ui" and THOUGHT in written)
-            assert written.count(SIGNATURE) == json.dumps(SHAPES[shape]).count(SIGNATURE) and not built["warnings"]
+            # As in the SDK, both results of a UI message get their calls' metadata.
+            signatures = json.dumps(SHAPES[shape]).count(SIGNATURE) + 2 * (shape == "ui")
+            assert written.count(SIGNATURE) == signatures and not built["warnings"]
         else:
             assert THOUGHT not in written and SIGNATURE not in written
             assert warnings(built) == {"content_omitted": "Left out of the prompt: reasoning"}

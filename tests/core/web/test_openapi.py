@@ -47,6 +47,9 @@ def test_generated_requests_get_documented_answers(path, schema, api):
             raw = body if isinstance(body, bytes) else json.dumps(body, default=str).encode()
             answer = api.send(path.removeprefix("/v1/"), raw)
             assert answer.status < 500, (raw, answer.body)
+            if answer.body == gateway.TOO_LARGE.body:
+                # The gateway refuses such a body in its own words, before any function sees it.
+                continue
             headers = {name: [value] for name, value in answer.headers.items()}
             operation.validate_response(
                 schemathesis.Response(answer.status, headers, answer.body, None, 0, False), case=case
