@@ -74,8 +74,11 @@ def summarise_or_extract(request):
 
 
 def expire(event_id):
-    connection().execute("UPDATE backstory.events SET created_at = now() - interval '1 year' WHERE id = %s", [event_id])
+    """Its date is put back afterwards, or what is left of it would seem older than deletions that came before it."""
+    move = "UPDATE backstory.events SET created_at = created_at + make_interval(days => %s) WHERE id = %s"
+    connection().execute(move, [-365, event_id])
     sweep()
+    connection().execute(move, [365, event_id])
 
 
 @dataclass
