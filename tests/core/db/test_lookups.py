@@ -55,7 +55,8 @@ def test_a_search_reads_each_row_only_a_few_times(grown, narrowing):
 
 def test_so_does_a_deletion(grown):
     request = {"actor_id": "u", "selector": {"contains": "tea"}, "reason": "test", "dry_run": True}
-    assert rows_read(lambda: grown.delete(**request)) < 50 * TURNS
+    # It takes about 40, and other tests' rows add to that. Reading even one session for each turn would add 260.
+    assert rows_read(lambda: grown.delete(**request)) < 100 * TURNS
 
 
 def test_a_plain_join_reads_all_of_the_actors_rows_where_lookups_read_those_they_need(grown):

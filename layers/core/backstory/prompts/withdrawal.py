@@ -24,9 +24,12 @@ def quoting_entry(actor_key: str, session_id: str, key: str) -> str:
 
 # A digest would confirm a guess at the text that is gone.
 _END_EPOCHS = """
-UPDATE backstory.prompts p SET digest = NULL
-FROM (SELECT session_key, min(through_seq) AS seq FROM ({places}) AS places GROUP BY session_key) AS first
-WHERE p.session_key = first.session_key AND p.through_seq >= first.seq AND digest IS NOT NULL
+UPDATE backstory.prompts SET digest = NULL WHERE key = ANY(ARRAY(
+    SELECT later.key
+    FROM (SELECT session_key, min(through_seq) AS seq FROM ({places}) AS places GROUP BY session_key) AS first,
+         LATERAL (SELECT key FROM backstory.prompts
+                  WHERE session_key = first.session_key AND through_seq >= first.seq AND digest IS NOT NULL
+                  OFFSET 0) AS later))
 """
 _PROMPTS_OF_GONE = """
 SELECT session_key, through_seq FROM backstory.prompts
