@@ -39,7 +39,7 @@ FUNCTIONS = load_template().functions
 # It makes no call, and does not load the vocabularies that tokens are counted with.
 LIBRARIES = """
 import os, awslambdaric.bootstrap, aws_lambda_powertools.utilities.parameters, boto3, numpy, onnxruntime
-import pgvector.psycopg, psycopg, regex, Stemmer, whoosh.lang.stopwords
+import pgvector.psycopg, psycopg, regex, Stemmer
 from pydantic import BaseModel, Field
 boto3.client("secretsmanager"), boto3.client("sqs")
 model = os.environ["BACKSTORY_MODEL_DIR"]

@@ -11,7 +11,7 @@ from backstory_client.errors import EventFailedError, WaitTimeoutError
 from backstory_client.exchange import Flow, Sleep, exchange
 from backstory_client.generated.models import Event, EventPage
 from backstory_client.generated.operations import Operations
-from backstory_client.methods import Method, parse
+from backstory_client.methods import Deferred, Method, parse
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ class BaseClient(Operations, ABC):
         return answer
 
 
-class Flows(Operations):
+class Flows(Operations, Deferred):
     """A client's operations as flows, for code that is written once for both clients."""
 
     def __init__(self, client: BaseClient) -> None:

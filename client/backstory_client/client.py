@@ -10,11 +10,12 @@ import httpx2
 from backstory_client.base import BaseClient
 from backstory_client.errors import ConfigurationError
 from backstory_client.exchange import Flow, Outcome, Sleep
+from backstory_client.methods import Awaited, Blocking
 
 T = TypeVar("T")
 
 
-class Client(BaseClient):
+class Client(BaseClient, Blocking):
     """Has a method for each operation. Threads may share one."""
 
     def _open(self, **http_options: Any) -> None:
@@ -45,7 +46,7 @@ class Client(BaseClient):
         self.close()
 
 
-class AsyncClient(BaseClient):
+class AsyncClient(BaseClient, Awaited):
     """`Client` for asyncio. It belongs to the event loop that first uses it."""
 
     def _open(self, **http_options: Any) -> None:

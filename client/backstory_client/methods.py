@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from functools import cached_property, update_wrapper
 from types import MethodType
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_type_hints, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_type_hints, overload
 
 from pydantic import ValidationError
 
 from backstory_client.errors import BackstoryError, UnexpectedResponseError, is_outage
 from backstory_client.exchange import Flow, Sleep
 from backstory_client.wire import Model
-
-if TYPE_CHECKING:
-    from backstory_client.base import Flows
-    from backstory_client.client import AsyncClient, Client
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,22 +21,34 @@ Response = TypeVar("Response", bound=Model)
 POLL_SECONDS = 1.0
 
 
+class Blocking:
+    """Marks a class whose methods return their results."""
+
+
+class Awaited:
+    """Marks a class whose methods are coroutines."""
+
+
+class Deferred:
+    """Marks a class whose methods return flows, for a client to run later."""
+
+
 class Method(Generic[P, T]):
-    """Makes a method of a flow."""
+    """Turns a flow into a method that blocks, is awaited or is deferred, as its class is marked."""
 
     def __init__(self, flow: Callable[Concatenate[Any, P], Flow[T]]) -> None:
         self.flow = flow
 
     @overload
-    def __get__(self, client: Client, owner: object) -> Callable[P, T]: ...
+    def __get__(self, client: Blocking, owner: object) -> Callable[P, T]: ...
     @overload
-    def __get__(self, client: AsyncClient, owner: object) -> Callable[P, Coroutine[Any, Any, T]]: ...
+    def __get__(self, client: Awaited, owner: object) -> Callable[P, Coroutine[Any, Any, T]]: ...
     @overload
-    def __get__(self, client: Flows, owner: object) -> Callable[P, Flow[T]]: ...
+    def __get__(self, client: Deferred, owner: object) -> Callable[P, Flow[T]]: ...
     @overload
     def __get__(self, client: None, owner: object) -> Self: ...
-    def __get__(self, client: Any, owner: object) -> Any:
-        function = self._awaited if inspect.iscoroutinefunction(getattr(owner, "_run", None)) else self._blocking
+    def __get__(self, client: Any, owner: Any) -> Any:
+        function = self._awaited if issubclass(owner, Awaited) else self._blocking
         return function if client is None else MethodType(function, client)
 
     @cached_property
@@ -66,19 +73,19 @@ class Method(Generic[P, T]):
 
 
 class Pages(Generic[P, Item]):
-    """Makes a method that yields the items of every page. Its `limit` is the size of a page."""
+    """A method that yields the items of every page. The `limit` argument is the size of a page."""
 
     def __init__(self, flow: Callable[Concatenate[Any, P], Flow[Any]], items: Callable[[Any], Sequence[Item]]) -> None:
         self.flow, self.items = flow, items
 
     @overload
-    def __get__(self, client: Client, owner: object) -> Callable[P, Iterator[Item]]: ...
+    def __get__(self, client: Blocking, owner: object) -> Callable[P, Iterator[Item]]: ...
     @overload
-    def __get__(self, client: AsyncClient, owner: object) -> Callable[P, AsyncIterator[Item]]: ...
+    def __get__(self, client: Awaited, owner: object) -> Callable[P, AsyncIterator[Item]]: ...
     def __get__(self, client: Any, owner: object) -> Any:
         if client is None:
             return self
-        return MethodType(self._awaited if inspect.iscoroutinefunction(client._run) else self._blocking, client)
+        return MethodType(self._awaited if isinstance(client, Awaited) else self._blocking, client)
 
     def _blocking(self, client: Any, **fields: Any) -> Iterator[Item]:
         while True:
@@ -128,7 +135,7 @@ class Following(Pages[P, Item]):
 def operation(
     *, repeatable: bool, keyed: bool = False
 ) -> Callable[[Callable[Concatenate[Any, P], Response]], Method[P, Response]]:
-    """Makes a method of a signature. Only the arguments that the caller gives are sent, and None is sent as null.
+    """Turn a signature into a method. Only the arguments that the caller gives are sent, and None is sent as null.
 
     `repeatable` says that a second delivery is harmless; `keyed`, that an idempotency key is what makes it so.
     """

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,8 @@ def real(text):
     ],
 )
 def test_the_vocabularies_have_the_checksums_that_tiktoken_expects(encoding, checksum):
-    assert hashlib.sha256(encoding.vocabulary()).hexdigest() == checksum
+    published = b"".join(b"%s %d\n" % (b64encode(token), rank) for token, rank in encoding.vocabulary().items())
+    assert hashlib.sha256(published).hexdigest() == checksum
 
 
 @pytest.mark.parametrize("encoding", [O200K, CL100K], ids=lambda encoding: encoding.name)
@@ -40,7 +42,7 @@ def test_a_vocabulary_that_is_packed_for_lambda_counts_the_same_and_is_read_only
     packed = Encoding(O200K.name, O200K._pattern)
     for name, sample in SAMPLES.items():
         assert packed.tokens(sample["text"]) == sample[O200K.name], name
-    assert len(packed._ranks._known) < len(O200K.vocabulary().splitlines()) / 4
+    assert len(packed._ranks._known) < len(O200K.vocabulary()) / 4
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -1,6 +1,7 @@
 """Text to keyword terms: words, stems, whole identifiers, and character pairs for scripts without spaces."""
 
 import re
+import tomllib
 import unicodedata
 import zlib
 from collections import Counter, defaultdict
@@ -10,12 +11,11 @@ from pathlib import Path
 
 import regex
 import Stemmer
-from whoosh.lang import two_letter_code
-from whoosh.lang.stopwords import stoplists
 
 from backstory.text.folding import normalize
 
 _STEMMED_LANGUAGES = frozenset(Stemmer.algorithms())
+_STOP_WORDS = Path(__file__).with_name("stop_words.toml")
 _IRREGULAR_FORMS = Path(__file__).with_name("english_irregular_forms.txt")
 # What splitting at apostrophes leaves, and two verbs that only make a question polite.
 _ENGLISH_LEFTOVERS = {"d", "ll", "m", "re", "ve", "didn", "doesn", "isn", "wasn", "could", "would"}
@@ -141,9 +141,14 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
 
 
 @cache
+def _snowball_lists() -> dict[str, set[str]]:
+    lists = tomllib.loads(_STOP_WORDS.read_text(encoding="utf-8"))
+    return {language: set(listed.split()) for language, listed in lists.items()}
+
+
+@cache
 def _stop_words(language: str) -> frozenset[str]:
-    """The Snowball project's list."""
-    listed = stoplists.get(two_letter_code(language), frozenset())
+    listed = _snowball_lists().get(language, set())
     if language == "english":
         # "Will" is also a name, and a document.
         listed = (listed | _ENGLISH_LEFTOVERS) - {"will"}
@@ -153,8 +158,8 @@ def _stop_words(language: str) -> frozenset[str]:
 @cache
 def _languages_of_stop_words() -> dict[str, set[str]]:
     found = defaultdict(set)
-    for language in _STEMMED_LANGUAGES:
-        for word in (*stoplists.get(two_letter_code(language), ()), *_stop_words(language)):
+    for language, listed in _snowball_lists().items():
+        for word in listed | _stop_words(language):
             found[word].add(language)
     return dict(found)
 
