@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import psycopg
@@ -16,7 +17,7 @@ from tests.support.leftovers import actor_key
 
 def test_every_guarantee_survives_one_fault_of_each_kind(tmp_path):
     report = run(tmp_path, turns=100, faults=10, hurry=True)
-    assert not any(report["must be zero"].values()), report
+    assert not report["examples"], json.dumps(report["examples"])
     assert (len(report["faults"]), len(report["rebuilds"]), report["actions"].keys()) == (10, 4, WEIGHTS.keys())
     assert any(state.startswith("PENDING") for state in report["deletions"]), report
 

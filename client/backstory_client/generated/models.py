@@ -299,7 +299,7 @@ class ProfileEntryRecord(Model):
 
 
 class PromptSettings(Model):
-    """Those of the call to `context`."""
+    """Those of the call to `context`. Its `query` and `filter` are never stored."""
 
     max_tokens: int
     reserve_tokens: int
@@ -311,8 +311,6 @@ class PromptSettings(Model):
     agent_id: str | None
     include: list[str]
     kinds: list[str] | None
-    filter: dict[str, Any] | None = None
-    query: str | None = None
 
 
 class Rebuilding(Model):

@@ -197,6 +197,17 @@ def test_an_entrys_earlier_value_is_found_by_a_deletion(api):
     assert leftovers.holders("Grumbleton") == set()
 
 
+def test_a_query_and_a_filter_are_not_stored(api):
+    """They often repeat a turn that is added afterwards, and a deletion of that turn by id would miss them."""
+    asked, labels = "Is Zorbulax safe for my tortoise?", {"clinic": "Plimberly"}
+    api.add(**S, turns=[user("Hello")])
+    api.context(**S, query=asked, filter=labels, max_tokens=2000)
+    added = api.add(**S, turns=[assistant("Hello"), user(asked)], metadata=labels)
+    assert api.get_prompt(**S, seq=2)["messages"]
+    erase(api, {"event_ids": [added["event_id"]]})
+    assert leftovers.holders("Zorbulax", "Plimberly") == set()
+
+
 @pytest.mark.parametrize("actor", ["u", "team"])
 def test_a_line_that_is_erased_while_its_prompt_is_built_is_not_recorded(api, monkeypatch, actor):
     api.remember(actor, f"The vet gave my tortoise Snorkle{actor}d drops.")

@@ -1303,7 +1303,7 @@ export interface components {
             value: unknown;
             version: number;
         };
-        /** @description Those of the call to `context`. */
+        /** @description Those of the call to `context`. Its `query` and `filter` are never stored. */
         PromptSettings: {
             max_tokens: number;
             reserve_tokens: number;
@@ -1315,10 +1315,6 @@ export interface components {
             agent_id: string | null;
             include: string[];
             kinds: string[] | null;
-            filter: {
-                [key: string]: any;
-            } | null;
-            query: string | null;
         };
         PutDocumentRequest: {
             /** @description A key that belongs to one may leave it out. */

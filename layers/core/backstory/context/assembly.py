@@ -167,7 +167,7 @@ class _Call:
         return Past(last, lines, last.settings == settings, has_ended, is_first=False)
 
     def _settings(self, start: _Start) -> dict[str, Any]:
-        """They hold no user's text and no actor's id, since no erasure looks here."""
+        """No erasure looks here, so they hold no actor's id and no text, not even the query or the filter."""
         request = self.request
         narrowing = {name: getattr(request, name) for name in _NARROWING} | {
             "include": [profile.actor.key for profile in start.profiles if profile.owner],
@@ -208,14 +208,5 @@ class _Call:
 
     def _recording(self, start: _Start, built: Built, record: Record) -> Trips[bool]:
         assert start.actor
-        lines, request = list(built.new_lines), self.request
-        if request.query or request.filter:
-            source: dict[str, Any] = {
-                "actor_key": start.actor.key,
-                "session_key": start.session.key,
-                "source_seq": record.through_seq,
-            }
-            asked = {"query": request.query, "filter": request.filter}
-            lines.append(Line(block="request", value=asked, is_inserted=False, **source))
         included = [profile.actor for profile in start.profiles if profile.owner]
-        return store.record(start.actor, included, start.session, record, lines)
+        return store.record(start.actor, included, start.session, record, built.new_lines)

@@ -1,7 +1,7 @@
 """The request for a prompt, and its response."""
 
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Literal, Self
 from uuid import UUID
 
 from pydantic import Field, model_validator
@@ -169,7 +169,7 @@ class GetPromptRequest(SessionRequest):
 
 
 class PromptSettings(Model):
-    """Those of the call to `context`."""
+    """Those of the call to `context`. Its `query` and `filter` are never stored."""
 
     max_tokens: int
     reserve_tokens: int
@@ -181,8 +181,6 @@ class PromptSettings(Model):
     agent_id: str | None
     include: list[str]
     kinds: list[str] | None
-    filter: dict[str, Any] | None = None
-    query: str | None = None
 
 
 class GetPromptResponse(PromptFields):

@@ -1,7 +1,6 @@
 """A past prompt, written again from its record and from what the session holds now."""
 
 from dataclasses import replace
-from typing import Any
 
 from backstory.backend.postgres import PostgresSessions
 from backstory.base.errors import NotFoundError
@@ -50,9 +49,8 @@ def get_prompt(scope: Scope, request: GetPromptRequest) -> GetPromptResponse:
     is_same = prompt.digest() == record.digest
     fields = prompt.fields(scope.actor_id, cache_breakpoints=record.settings["cache_breakpoints"], explain=True)
     fields.warnings += [] if is_same else [_CHANGED]
-    asked: dict[str, Any] = next((line.value for line in lines if line.block == "request"), {})
     include = [profile.owner for profile in profiles if profile.owner]
-    settings = PromptSettings(**record.settings | narrowing | asked | {"include": include})
+    settings = PromptSettings(**record.settings | narrowing | {"include": include})
     assert record.created_at
     return GetPromptResponse(**dict(fields), epoch=record.epoch, settings=settings, created_at=record.created_at)
 

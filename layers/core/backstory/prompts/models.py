@@ -10,7 +10,7 @@ from pydantic import BaseModel
 WHOLE_SESSION = 2**31 - 1
 """The `source_seq` of a line from a handoff."""
 
-BlockName = Literal["profile", "standing", "summary", "memories", "last_session", "left_out", "request"]
+BlockName = Literal["profile", "standing", "summary", "memories", "last_session", "left_out"]
 
 
 class Clip(NamedTuple):
