@@ -22,6 +22,7 @@ class Trait:
     LEANS = 256
     TURN_LEANS = 512
     """It needs a lead-in or a frame; and its turn needs a lead-in, if that is quoted whole."""
+    TOOL = 1024
     JUDGED = LASTING | LEANS | TURN_LEANS
     """Those that come from the built-in model's labels."""
 

@@ -1,9 +1,8 @@
-"""Cuts memories into passages and postings, in the order that they were made. The caller holds the actor's lock."""
+"""Stores memories as passages and postings, in the order that they were made. The caller holds the actor's lock."""
 
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from uuid import UUID
 
 from psycopg.types.json import Json
@@ -14,16 +13,16 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.index import catalog, removal, traits
 from backstory.index.catalog import Index
-from backstory.index.layout import FACT_SPEAKER, PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
+from backstory.index.cutting import Passage, cut, form_of
+from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
-from backstory.text import paragraphs, passages, statements, terms
+from backstory.text import terms
 
 # What one slice may write, counted in postings. A passage costs as much as some of those.
 SLICE_POSTINGS = 20_000
 _POSTINGS_PER_PASSAGE = 10
 _SLICE_MEMORIES = 1000
-_MAX_NAME_CHARS = 100
 # More turns apart than any feature of search looks.
 _OUT_OF_REACH = 32
 
@@ -74,26 +73,6 @@ WHERE {has_id("passages", "memory_id")}
 """
 
 
-@dataclass(frozen=True)
-class _Passage:
-    memory: Row
-    text: str
-    speaker: int
-    terms: Counter[int]
-    traits: int
-    opens_memory: bool
-    resume_at: tuple[int, int]
-    """The memory's number and the offset where indexing goes on after it."""
-
-    @property
-    def is_fact(self) -> bool:
-        return bool(self.memory["kind"] == "fact")
-
-    @property
-    def posted_speaker(self) -> int:
-        return FACT_SPEAKER if self.is_fact else self.speaker
-
-
 def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
     """Index a slice of the memories that the index lacks. Returns their ids, and whether it now has them all."""
     memories = conn.execute(_UNINDEXED, index.parameters | {"number": index.next_number}).fetchall()
@@ -102,7 +81,7 @@ def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
     offset = index.next_offset if memories[0]["number"] == index.next_number else 0
     resume_at = (memories[-1]["number"] + 1, 0)
     new, cost = [], 0
-    for passage in _cut(memories, offset, index.language):
+    for passage in cut(memories, offset, index.language):
         new.append(passage)
         cost += len(passage.terms) + _POSTINGS_PER_PASSAGE
         # A fact is never left half indexed, since it can be reworded.
@@ -129,7 +108,7 @@ def rewrite(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> None:
         bits, kept, moved = passage_bits(index.version), [], []
         addresses: list[int] = []
         for memory in (memory for memory in memories if memory["number"] < index.next_number):
-            new, old = list(_cut([memory], 0, index.language)), held.get((index.generation, memory["id"]))
+            new, old = list(cut([memory], 0, index.language)), held.get((index.generation, memory["id"]))
             # A turn keeps its place among its neighbours, unless it has outgrown it.
             if old and memory["kind"] == "turn" and old["first"] + len(new) - 1 >> bits <= old["last"] >> bits:
                 kept += new
@@ -146,31 +125,8 @@ def redate(conn: Connection, actor: Actor, memory_id: UUID) -> None:
     conn.execute(_REDATE, {"actor": actor.key, "ids": [memory_id]})
 
 
-def _cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[_Passage]:
-    term_of: dict[str, int] = {}
-    seen: set[str] = set()
-    for memory in memories:
-        content, number, is_document = memory["content"], memory["number"], memory["kind"] == "document"
-        speaker = 0 if is_document else _speaker(memory["name"])
-        title = terms.words(memory["name"] or "") if is_document else []
-        cutter = paragraphs if is_document else statements if memory["role"] == "user" else passages
-        is_first = offset == 0
-        for start, stop in cutter.spans(content, offset):
-            text = content[start:stop]
-            words = title + terms.words(text)
-            distinct = set(words)
-            term_of |= terms.vocabulary(distinct - seen, language)
-            seen |= distinct
-            found = Counter([term_of[word] for word in words if word in term_of])
-            found.update(terms.in_own_language(words, language).values())
-            resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
-            yield _Passage(memory, text, speaker, found, traits.of_text(text, distinct, language), is_first, resume_at)
-            is_first = False
-        offset = 0
-
-
 def _write(
-    conn: Connection, index: Index, new: list[_Passage], resume_at: tuple[int, int], addresses: Sequence[int] = ()
+    conn: Connection, index: Index, new: list[Passage], resume_at: tuple[int, int], addresses: Sequence[int] = ()
 ) -> None:
     placed = list(zip(addresses or _addresses(conn, index, new), new, strict=True))
     copy_rows(conn, _COPY_PASSAGES, (_row(index, address, passage) for address, passage in placed))
@@ -188,7 +144,7 @@ def _write(
     conn.execute(_ADVANCE, index.parameters | totals)
 
 
-def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]:
+def _addresses(conn: Connection, index: Index, new: list[Passage]) -> list[int]:
     """Each goes at the end of its thread. That depends only on what came before, and not on how the work was cut."""
     starts = [_thread_start(passage.memory) for passage in new]
     rows = conn.execute(_LAST_OF_THREADS, index.parameters | {"starts": list(set(starts))})
@@ -199,8 +155,7 @@ def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]
         address, last_voice = last.get(start, (start - 1, None))
         # Outside a session, turns that came together are an exchange, unless they are one speaker's list of notes.
         is_another_note = passage.memory["session_id"] is None and voice == last_voice
-        if passage.memory["kind"] == "document":
-            # Its paragraphs are neighbours, as the turns of a conversation are.
+        if form_of(passage.memory).passages_are_turns:
             addresses.append((address >> bits) + 1 << bits)
         elif passage.opens_memory:
             turn = (address >> bits) + (_OUT_OF_REACH if is_another_note else 1)
@@ -212,29 +167,13 @@ def _addresses(conn: Connection, index: Index, new: list[_Passage]) -> list[int]
 
 
 def _thread_start(memory: Row) -> int:
-    # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
-    is_fact = memory["kind"] == "fact"
-    thread = f"{memory['id']} {memory['content']}" if is_fact else memory["session_id"] or str(memory["event_id"])
+    thread = form_of(memory).thread(memory)
     # Two threads that share a hash only become each other's neighbours.
     return zlib.crc32(thread.encode(errors="replace")) % (1 << THREAD_BITS) << PLACE_BITS
 
 
-def _speaker(name: str | None) -> int:
-    """0 for no name, and for a name that is only the role again."""
-    spelt = " ".join(terms.words(name)) if name and len(name) <= _MAX_NAME_CHARS else ""
-    return 0 if spelt in ("", "user", "assistant") else terms.number(spelt)
-
-
-def _row(index: Index, address: int, passage: _Passage) -> list[object]:
+def _row(index: Index, address: int, passage: Passage) -> list[object]:
     memory, text = passage.memory, passage.text
-    flags = passage.traits
-    if passage.is_fact:
-        flags |= Trait.FACT
-    if memory["kind"] == "document":
-        # A policy's "we" is not a person telling of themselves.
-        flags = flags & ~Trait.FIRST_PERSON | Trait.DOCUMENT
-    if memory["role"] == "assistant":
-        flags |= Trait.ASSISTANT
     # By the speaker's own clock, which is what a date in a query means.
     place = [
         index.actor_key,
@@ -243,11 +182,11 @@ def _row(index: Index, address: int, passage: _Passage) -> list[object]:
         memory["id"],
         local_time(memory["occurred_at"], memory["utc_offset"]),
     ]
-    measures = [passage.speaker, flags, passage.terms.total(), traits.question_share(text)]
+    measures = [passage.speaker, passage.traits, passage.terms.total(), traits.question_share(text)]
     return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
 
 
-def _speaker_rows(index: Index, new: list[_Passage]) -> Iterator[tuple[object, ...]]:
+def _speaker_rows(index: Index, new: list[Passage]) -> Iterator[tuple[object, ...]]:
     names = {passage.speaker: passage.memory["name"] for passage in reversed(new)}
     for speaker, count in Counter(passage.speaker for passage in new if passage.speaker).items():
         name_words = [terms.number(word) for word in terms.words(names[speaker])]

@@ -1,0 +1,97 @@
+"""Cutting memories into passages. A memory's `Form` holds all that the index does differently for it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from backstory.db.connection import Row
+from backstory.index import traits
+from backstory.index.layout import FACT_SPEAKER
+from backstory.index.traits import Trait
+from backstory.text import paragraphs, passages, statements, terms
+
+_MAX_NAME_CHARS = 100
+
+Cutter = Callable[[str, int], Iterator[tuple[str, int]]]
+"""From a text and an offset in it, to each later passage's text and the offset after it."""
+
+
+def _slices(spans: Callable[[str, int], Iterator[tuple[int, int]]]) -> Cutter:
+    return lambda text, offset: ((text[start:stop], stop) for start, stop in spans(text, offset))
+
+
+@dataclass(frozen=True)
+class Form:
+    cutter: Cutter
+    traits: int = 0
+    name_is: Literal["speaker", "title"] = "speaker"
+    """A title's words count as words of each passage."""
+    thread: Callable[[Row], str] = lambda memory: memory["session_id"] or str(memory["event_id"])
+    """Memories of one thread are each other's neighbours."""
+    passages_are_turns: bool = False
+
+
+_FORMS = {
+    "user": Form(_slices(statements.spans)),
+    "assistant": Form(_slices(passages.spans), Trait.ASSISTANT),
+    # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
+    "fact": Form(_slices(passages.spans), Trait.FACT, thread=lambda fact: f"{fact['id']} {fact['content']}"),
+    "document": Form(_slices(paragraphs.spans), Trait.DOCUMENT, name_is="title", passages_are_turns=True),
+}
+
+
+def form_of(memory: Row) -> Form:
+    return _FORMS[memory["role"] if memory["kind"] == "turn" else memory["kind"]]
+
+
+@dataclass(frozen=True)
+class Passage:
+    memory: Row
+    text: str
+    speaker: int
+    terms: Counter[int]
+    traits: int
+    opens_memory: bool
+    resume_at: tuple[int, int]
+    """The memory's number and the offset where indexing goes on after it."""
+
+    @property
+    def is_fact(self) -> bool:
+        return bool(self.traits & Trait.FACT)
+
+    @property
+    def posted_speaker(self) -> int:
+        return FACT_SPEAKER if self.is_fact else self.speaker
+
+
+def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage]:
+    """`offset` is where to begin in the first memory."""
+    term_of: dict[str, int] = {}
+    seen: set[str] = set()
+    for memory in memories:
+        content, number, form = memory["content"], memory["number"], form_of(memory)
+        speaker = _speaker(memory["name"]) if form.name_is == "speaker" else 0
+        title = terms.words(memory["name"] or "") if form.name_is == "title" else []
+        own_traits = form.traits | (Trait.ASSISTANT if memory["role"] == "assistant" else 0)
+        # Without a speaker, "we" is not a person telling of themselves.
+        mask = ~0 if form.name_is == "speaker" else ~Trait.FIRST_PERSON
+        is_first = offset == 0
+        for text, stop in form.cutter(content, offset):
+            words = title + terms.words(text)
+            distinct = set(words)
+            term_of |= terms.vocabulary(distinct - seen, language)
+            seen |= distinct
+            found = Counter([term_of[word] for word in words if word in term_of])
+            found.update(terms.in_own_language(words, language).values())
+            flags = traits.of_text(text, distinct, language) & mask | own_traits
+            resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
+            yield Passage(memory, text, speaker, found, flags, is_first, resume_at)
+            is_first = False
+        offset = 0
+
+
+def _speaker(name: str | None) -> int:
+    """0 for no name, and for a name that is only the role again."""
+    spelt = " ".join(terms.words(name)) if name and len(name) <= _MAX_NAME_CHARS else ""
+    return 0 if spelt in ("", "user", "assistant") else terms.number(spelt)
