@@ -12,7 +12,7 @@ from tests.support import leftovers
 from tests.support.api import Api, process, skip_waits, sweep, unique, user
 from tests.support.erasing import erase, exported, history, produce, remembered
 from tests.support.facts import facts_of
-from tests.support.released import Release, all_records, assert_reads_the_same, cut_to, in_any_format
+from tests.support.released import Release, all_records, assert_reads_the_same, cut_to, in_any_format, remembered_then
 
 RELEASE = Release("0009")
 NOTES, frozen, assert_nothing_erased_is_held = RELEASE.notes, RELEASE.lines, RELEASE.assert_nothing_erased_is_held
@@ -232,6 +232,6 @@ def test_a_format_1_export_restores_whole_into_a_new_namespace(admin, model, nam
     old = in_any_format(records)
     assert cut_to(old, in_any_format(exported(api))) == old
     memories = NOTES["memories_at_export"][name]
-    assert {actor_id: remembered(api, actor_id) for actor_id in memories} == memories
+    assert {actor_id: remembered_then(api, actor_id) for actor_id in memories} == memories
     assert {event["status"] for event in api.status(limit=1000)["events"]} <= {"READY", "SKIPPED"}
     api.delete_namespace(name=api.namespace, reason="test")

@@ -71,6 +71,13 @@ def test_everything_reads_the_same_and_the_waiting_work_finishes(upgraded, chat,
     reader.refused(403, "search", query="bees", include=["ben"])
 
 
+def test_old_results_are_remembered_for_their_own_actor_alone(settled):
+    plain = settled["plain"]
+    assert "RF-5521" in found(plain, "ana", "What was the reference of my refund?")
+    assert "RF-5521" not in found(plain, "ben", "refund RF-5521", include=["ana"])
+    assert plain.init(name="plain")["config"]["tools"] is None
+
+
 def test_the_old_built_in_models_vectors_are_replaced_and_never_compared(upgraded):
     def meanings():
         results = upgraded["plain"].search(actor_id="ben", query="keeping bees", explain=True)["results"]

@@ -13,7 +13,7 @@ from backstory.db import connection, migrate
 from backstory_local import gateway
 from tests.support import leftovers
 from tests.support.api import Api, process
-from tests.support.erasing import exported
+from tests.support.erasing import everything, exported
 
 MIGRATIONS = Path(migrate.__file__).with_name("migrations")
 RECORD_TYPES = {"session", "event", "message", "fact", "summary", "handoff", "profile_entry"}
@@ -98,6 +98,12 @@ def in_any_format(records):
     return sorted(known, key=lambda record: (record["actor_id"], documents.get(record.get("id"), "")))
 
 
+def remembered_then(api, actor_id):
+    """Without tools' results, which no release remembered."""
+    memories = everything(api, "list_memories", "memories", actor_id=actor_id, include_history=True)
+    return sorted(memory["content"] for memory in memories if memory["role"] != "tool")
+
+
 def assert_reads_the_same(api, reads):
     for read in reads:
         asked = (read["operation"], read["request"])
@@ -108,6 +114,8 @@ def assert_reads_the_same(api, reads):
             continue
         if read["operation"] == "search":
             new["results"] = new["results"][:1]
+        if read["operation"] == "list_memories":
+            new["memories"] = [memory for memory in new["memories"] if memory["role"] != "tool"]
         if read["operation"] == "export":
             old, new = in_any_format(old["records"]), in_any_format(new["records"])
         assert cut_to(old, new) == old, asked

@@ -344,9 +344,11 @@ class SearchResult(Model):
     occurred_at: datetime
     created_at: datetime
     role: str | None
-    """Who said a turn. `assistant` on a fact about what it did or learnt."""
+    """Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."""
     name: str | None
     """A turn's speaker, up to 256 characters."""
+    tool_name: str | None = None
+    """The tool that gave a result, if its call or message names one."""
     outdated: bool
     """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
     ended_statements: list[EndedStatement]
@@ -513,6 +515,11 @@ class Retention(Model):
     """Erase messages this long after they were added."""
 
 
+class Tools(Model):
+    remember: bool | list[str] = True
+    """Whether tools' results become memories, or the names of the tools whose results do."""
+
+
 class Usage(Model):
     """Chat model tokens spent on extracting facts."""
 
@@ -621,9 +628,11 @@ class Memory(Model):
     occurred_at: datetime
     created_at: datetime
     role: str | None
-    """Who said a turn. `assistant` on a fact about what it did or learnt."""
+    """Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."""
     name: str | None
     """A turn's speaker, up to 256 characters."""
+    tool_name: str | None = None
+    """The tool that gave a result, if its call or message names one."""
     outdated: bool
     """Whether a statement of a turn is no longer current. In a search result, the one that matched."""
     ended_statements: list[EndedStatement]
@@ -737,6 +746,8 @@ class Config(Model):
     """For keyword stemming."""
     standing: str = "statements"
     """What the standing picture is made from. `statements` also takes facts."""
+    tools: Tools | None = None
+    """Null in a namespace of an earlier release. Results are then remembered, but not sent to a hosted embedding model."""
     retention: Retention | None = None
     limits: Limits | None = None
     auth: Auth | None = None
@@ -961,6 +972,8 @@ class MessageRecord(Model):
     """True if it backed a fact that is no longer current."""
     correction: Correction | None = None
     """What has been changed about its memory. Left out for nothing."""
+    result_corrections: dict[str, Any] = {}
+    """The same for its further memories, which are tools' results, numbered from 1. Left out for none."""
     repeat_of: str | None = None
     """An equal message, cleared from the session, whose memory it shares."""
     occurred_at: datetime

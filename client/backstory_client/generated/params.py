@@ -175,6 +175,11 @@ class Retention(TypedDict, total=False):
     """Erase messages this long after they were added."""
 
 
+class Tools(TypedDict, total=False):
+    remember: bool | Sequence[str]
+    """Whether tools' results become memories, or the names of the tools whose results do."""
+
+
 class Mark(TypedDict, total=False):
     quote: Required[str | None]
     """Null for the whole memory."""
@@ -196,6 +201,8 @@ class Config(TypedDict, total=False):
     """For keyword stemming."""
     standing: Literal["statements", "facts", "off"]
     """What the standing picture is made from. `statements` also takes facts."""
+    tools: Tools | None
+    """Null in a namespace of an earlier release. Results are then remembered, but not sent to a hosted embedding model."""
     retention: Retention | None
     limits: Limits | None
     auth: Auth | None
@@ -286,6 +293,8 @@ class MessageRecord(TypedDict, total=False):
     """True if it backed a fact that is no longer current."""
     correction: Correction | None
     """What has been changed about its memory. Left out for nothing."""
+    result_corrections: Mapping[str, Any]
+    """The same for its further memories, which are tools' results, numbered from 1. Left out for none."""
     repeat_of: str | None
     """An equal message, cleared from the session, whose memory it shares."""
     occurred_at: Required[datetime | str]

@@ -103,6 +103,8 @@ def _shown(memory: SearchResult, bound: Binding) -> Answer:
         shown["speaker"] = memory.name
     if memory.title:
         shown["title"] = memory.title
+    if memory.tool_name:
+        shown["tool"] = memory.tool_name
     if memory.outdated:
         shown["outdated"] = True
     if memory.actor_id in bound.include:

@@ -10,6 +10,7 @@ from backstory.history import stages
 from backstory.index.kind import IndexKind
 from backstory.jobs.worker import Task
 from backstory.kinds.kind import Kind
+from backstory.memories.results import ResultKind
 from backstory.memories.turns import TurnKind
 from backstory.portability import merge
 from backstory.profile.kind import ProfileKind
@@ -20,6 +21,7 @@ from backstory.summaries.kind import HandoffKind, SummaryKind
 # Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
 KINDS: list[Kind] = [
     TurnKind(),
+    ResultKind(),
     CorrectionKind(),
     DocumentKind(),
     IndexKind(),

@@ -123,7 +123,7 @@ def test_no_other_deletion_leaves_the_word_either(how, with_facts):
 def test_an_erased_message_leaves_a_placeholder_that_keeps_its_exchange_whole(api):
     result = {"role": "tool", "tool_call_id": "c1", "content": "42"}
     added = api.remember("u", user("hi", name="Ann"), call("c1", '{"q": 1}'), result, "bye", session_id="s")
-    assert erase(api, {"message_ids": added["message_ids"][:3]}) == {"memories": 1, "messages": 3}
+    assert erase(api, {"message_ids": added["message_ids"][:3]}) == {"memories": 2, "messages": 3}
     items = api.get_messages(actor_id="u", session_id="s")["messages"]
     assert [item["erased"] for item in items] == [True, True, True, False]
     assert items[0]["message"] == user("[erased]")

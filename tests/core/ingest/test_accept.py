@@ -61,13 +61,13 @@ def test_only_the_text_of_parts_is_indexed(api):
     assert contents(api) == ["my allotment in June"]
 
 
-def test_turns_without_user_or_assistant_text_make_no_memory(api):
+def test_turns_without_words_or_output_make_no_memory(api):
     calls = [{"id": "c1", "type": "function", "function": {"name": "lookup", "arguments": "{}"}}]
     turns = [
         {"role": "system", "content": "Be brief."},
         assistant(None, tool_calls=calls),
         {"role": "assistant", "tool_calls": calls},
-        {"role": "tool", "tool_call_id": "c1", "content": "42"},
+        {"role": "tool", "tool_call_id": "c1", "content": " "},
         {"type": "reasoning", "summary": []},
         user("  "),
     ]

@@ -65,7 +65,7 @@ def test_only_what_users_and_assistants_say_is_found(api):
         {"role": "system", "content": "likes ferns"},
         user(parts),
         assistant(None, tool_calls=[call]),
-        {"role": "tool", "tool_call_id": "c1", "content": "ferns"},
+        {"role": "tool", "tool_call_id": "c1", "content": ""},
     )
 
     assert found(api, "ferns") == ["a photo of ferns"]

@@ -57,9 +57,10 @@ def test_one_conversation_has_the_same_content_in_every_format(api, shape):
 
 
 @each_shape
-def test_only_what_people_and_the_assistant_said_is_remembered_or_summarised(api, shape):
+def test_no_reasoning_is_remembered_and_no_result_is_summarised(api, shape):
     api.remember("u", *SHAPES[shape], session_id="s")
-    assert sorted("\n".join(remembered(api)).splitlines()) == [ASIDE, QUESTION, ANSWER]
+    said = [memory for memory in remembered(api) if "degrees" not in memory]
+    assert sorted("\n".join(said).splitlines()) == [ASIDE, QUESTION, ANSWER]
     assert api.search(actor_id="u", query="shellfish")["results"][0]["role"] == "user"
     summary = api.session_end(**S)["handoff"]["summary"]
     assert "user: I am allergic to shellfish." in summary and "degrees" not in summary
@@ -173,7 +174,7 @@ def test_a_file_without_a_name_gets_one_of_its_type(api):
 def test_words_beside_results_are_the_users_and_errors_stay_errors(api):
     mixed = user([text("I live in Bergen."), tool_result("c1", "No such city.", is_error=True)])
     api.remember("u", user("Weather?"), assistant([tool_use("c1")]), mixed, session_id="s")
-    assert remembered(api) == ["I live in Bergen.", "Weather?"]
+    assert remembered(api) == ["I live in Bergen.", "No such city.", "Weather?"]
     assert prompt(api, "anthropic")["messages"][-1] == user(mixed["content"][::-1])
     assert prompt(api, "bedrock")["messages"][-1]["content"][0]["toolResult"]["status"] == "error"
     assert prompt(api, "ai-sdk")["messages"][-2]["content"][0]["output"]["type"] == "error-text"

@@ -182,6 +182,7 @@ class Work {
     };
     if (memory.name) shown.speaker = memory.name;
     if (memory.title) shown.title = memory.title;
+    if (memory.tool_name) shown.tool = memory.tool_name;
     if (memory.outdated) shown.outdated = true;
     if (this.bound.include?.includes(memory.actor_id)) shown.shared_by = memory.actor_id;
     else if (this.bound.offer?.some((name) => name === "memory_correct" || name === "memory_forget"))

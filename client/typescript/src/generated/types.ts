@@ -147,6 +147,8 @@ export interface components {
              * @enum {string}
              */
             standing?: "statements" | "facts" | "off";
+            /** @description Null in a namespace of an earlier release. Results are then remembered, but not sent to a hosted embedding model. */
+            tools?: components["schemas"]["Tools"] | null;
             retention?: components["schemas"]["Retention"] | null;
             limits?: components["schemas"]["Limits"] | null;
             auth?: components["schemas"]["Auth"] | null;
@@ -1032,10 +1034,12 @@ export interface components {
             occurred_at: string;
             /** Format: date-time */
             created_at: string;
-            /** @description Who said a turn. `assistant` on a fact about what it did or learnt. */
+            /** @description Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt. */
             role: string | null;
             /** @description A turn's speaker, up to 256 characters. */
             name: string | null;
+            /** @description The tool that gave a result, if its call or message names one. */
+            tool_name: string | null;
             /** @description Whether a statement of a turn is no longer current. In a search result, the one that matched. */
             outdated: boolean;
             /** @description The statements in `content` that are not current. */
@@ -1152,6 +1156,13 @@ export interface components {
             outdated?: boolean;
             /** @description What has been changed about its memory. Left out for nothing. */
             correction?: components["schemas"]["Correction"] | null;
+            /**
+             * @description The same for its further memories, which are tools' results, numbered from 1. Left out for none.
+             * @default {}
+             */
+            result_corrections?: {
+                [key: string]: components["schemas"]["Correction"];
+            };
             /** @description An equal message, cleared from the session, whose memory it shares. */
             repeat_of?: string | null;
             /** Format: date-time */
@@ -1488,10 +1499,12 @@ export interface components {
             occurred_at: string;
             /** Format: date-time */
             created_at: string;
-            /** @description Who said a turn. `assistant` on a fact about what it did or learnt. */
+            /** @description Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt. */
             role: string | null;
             /** @description A turn's speaker, up to 256 characters. */
             name: string | null;
+            /** @description The tool that gave a result, if its call or message names one. */
+            tool_name: string | null;
             /** @description Whether a statement of a turn is no longer current. In a search result, the one that matched. */
             outdated: boolean;
             /** @description The statements in `content` that are not current. */
@@ -1820,6 +1833,13 @@ export interface components {
             model: string;
             budget_chars: number;
         };
+        Tools: {
+            /**
+             * @description Whether tools' results become memories, or the names of the tools whose results do.
+             * @default true
+             */
+            remember?: boolean | string[];
+        };
         UpdateMemoryRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
@@ -2002,6 +2022,7 @@ export type StandingStatement = components['schemas']['StandingStatement'];
 export type StatusRequest = components['schemas']['StatusRequest'];
 export type SummaryItem = components['schemas']['SummaryItem'];
 export type SummaryRecord = components['schemas']['SummaryRecord'];
+export type Tools = components['schemas']['Tools'];
 export type UpdateMemoryRequest = components['schemas']['UpdateMemoryRequest'];
 export type UpdateNamespaceRequest = components['schemas']['UpdateNamespaceRequest'];
 export type Usage = components['schemas']['Usage'];

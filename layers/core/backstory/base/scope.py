@@ -55,6 +55,8 @@ class Scope:
     namespace: str
     actor_id: str
     caller: Caller
+    is_included: bool = False
+    """The caller reads it for another actor, and may not see its history or its tools' results."""
 
     def __post_init__(self) -> None:
         self.caller.require_reach(self.namespace, self.actor_id)
@@ -65,7 +67,9 @@ class Scope:
         if not all(map(self.caller.can_include, others)):
             raise ForbiddenError("include: this key may include only the actors in its may_include")
         reader = replace(self.caller, access=Access.READ, may_include=frozenset())
-        return [Scope(self.namespace, actor_id, replace(reader, actor_id=actor_id)) for actor_id in others]
+        return [
+            Scope(self.namespace, actor_id, replace(reader, actor_id=actor_id), is_included=True) for actor_id in others
+        ]
 
 
 @dataclass(frozen=True)

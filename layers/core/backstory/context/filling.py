@@ -13,7 +13,7 @@ from backstory.context.offer import PICTURE_CUT, Held, Offer
 from backstory.context.prompt import Prompt, takes_text
 from backstory.context.quoting import tokens_of_lines
 from backstory.context.recall import REQUEST_CHARS
-from backstory.context.shown_lines import RECALLED, messages_in
+from backstory.context.shown_lines import RECALLED, ids_in
 from backstory.context.tokens import tokens_of
 from backstory.context.transcript import Transcript
 from backstory.prompts.models import Line, Record
@@ -112,7 +112,7 @@ class Filler:
         if searches and not texts:
             texts = self.transcript.user_texts(bare.shown, _TURNS_OF_A_REQUEST, REQUEST_CHARS)
             texts = with_note_joined(texts, bare.shown) if request.changes else texts
-        offer = self.recall(texts, [message.item.message_id for message in messages_in(bare.shown)], self.memory_limit)
+        offer = self.recall(texts, ids_in(bare.shown), self.memory_limit)
         allowed = self.memory_limit - tokens_of_lines(held)
         is_cut = bare.layout.cut > self.transcript.tail.session.cleared_through_seq
         if is_cut:

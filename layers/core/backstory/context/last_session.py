@@ -19,7 +19,8 @@ _NOTES_CHARS = 2000
 
 _NEWEST_ELSEWHERE = f"""
 SELECT {excerpts.COLUMNS}, m.content FROM backstory.memories m
-WHERE actor_key = {ACTOR} AND kind = 'turn' AND coalesce(session_id <> %(current)s, true) AND {{conditions}}
+WHERE actor_key = {ACTOR} AND kind = 'turn' AND role <> 'tool'
+  AND coalesce(session_id <> %(current)s, true) AND {{conditions}}
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """
 _HANDOFF = f"""

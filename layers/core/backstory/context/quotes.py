@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import Protocol
 from uuid import UUID
 
@@ -76,7 +78,7 @@ class Quotes:
 
     def holds(self, excerpt: Excerpt) -> bool:
         pieces = self._pieces.get(excerpt.memory_id, {})
-        if None in pieces or (pieces and excerpt.text in _joined(pieces)):
+        if None in pieces or (pieces and (excerpt.place in pieces or excerpt.text in _joined(pieces))):
             return True
         return self._elsewhere is not None and self._elsewhere.holds(excerpt)
 
@@ -131,5 +133,18 @@ def _joined(pieces: _Pieces) -> str:
     if None in pieces:
         return pieces[None].text
     places = sorted(place for place in pieces if place is not None)
-    gaps = ("" if place == places[0] else " " if place - 1 in pieces else " … " for place in places)
-    return "".join(gap + pieces[place].text for gap, place in zip(gaps, places, strict=True))
+    joined = pieces[places[0]].text
+    for before, place in pairwise(places):
+        earlier, later = pieces[before], pieces[place]
+        if later.role in ("user", "assistant"):
+            joined += (" " if place - 1 == before else " … ") + later.text
+        else:
+            joined += "\n" + _without_same_heading(earlier.text, later.text)
+    return joined
+
+
+def _without_same_heading(earlier: str, later: str) -> str:
+    """Each passage of a result opens with its call's arguments, and each of a document with its headings."""
+    *heading, last = later.split("\n")
+    same = sum(takewhile(bool, map(eq, heading, earlier.split("\n"))))
+    return "\n".join([*heading[same:], last])

@@ -1,7 +1,10 @@
 """Which of the lines that were inserted into a session's prompts one of those prompts shows."""
 
+from uuid import UUID
+
 from backstory.context.transcript import Written
 from backstory.history.models import Message
+from backstory.memories.models import part_id, result_parts
 from backstory.prompts.models import Line, Record
 
 RECALLED = ("memories", "last_session")
@@ -25,3 +28,16 @@ def on_shown(lines: list[Line], shown: list[Written]) -> list[Line]:
 
 def messages_in(shown: list[Written]) -> list[Message]:
     return [message for written in shown for message in written.messages]
+
+
+def ids_in(shown: list[Written]) -> list[UUID]:
+    """Of the messages and their parts that need not be recalled. A shortened result may be."""
+    ids = []
+    for written in shown:
+        form = written.form
+        for message in written.messages:
+            is_short = message.seq in written.altered and (message.is_stub or form.is_stub or form.clip or form.is_kept)
+            results = () if is_short else result_parts(message.reading)
+            parts = [*([] if message.reading.is_result else [0]), *results]
+            ids += [part_id(message.item.message_id, part) for part in parts]
+    return ids

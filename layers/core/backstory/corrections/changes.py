@@ -160,5 +160,6 @@ class Changes:
 
 def _source(owner: Owner, turn: Memory, old: str, new: str) -> Source:
     assert owner.message_id and turn.role
-    gone = claims.between(old[: corrections.MAX_TURN_CHARS], new)
+    # A result's "status: shipped" is about one record, so the same words elsewhere are no copy of it.
+    gone = () if turn.role == "tool" else claims.between(old[: corrections.MAX_TURN_CHARS], new)
     return Source([owner.message_id], turn.role, turn.name, list(islice(gone, MAX_CLAIMS)))

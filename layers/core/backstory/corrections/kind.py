@@ -8,12 +8,11 @@ from backstory.history import replies
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.memories import corrections
-from backstory.memories.corrections import Owner
 
 _ROWS = 100
 
 _WITH_TEXT = f"""
-SELECT message_id FROM backstory.corrections
+SELECT DISTINCT message_id FROM backstory.corrections
 WHERE actor_key = {ACTOR} AND message_id > %(after)s AND coalesce(content, marks, claims) IS NOT NULL
 ORDER BY message_id LIMIT {_ROWS}
 """
@@ -31,20 +30,18 @@ class CorrectionKind(Kind):
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
         """A turn goes for its new wording as it would for its old one."""
         ids = [row["message_id"] for row in scan.rows(_WITH_TEXT, after=after or UUID(int=0))]
-        held = corrections.load(scan.conn, scan.actor, list(map(Owner.of_turn, ids)))
-        holding = [each for each in ids if scan.target.selector.finds(held[Owner.of_turn(each)].texts)]
+        held, finds = corrections.of_messages(scan.conn, scan.actor, ids), scan.target.selector.finds
+        holding = [each for each in ids if any(finds(correction.texts) for correction in held[each].values())]
         return Selection(messages=scan.with_repeats(holding)), ids[-1] if len(ids) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
-        """The rows go with their memories. This keeps what stays from telling of what goes."""
+        """What stays must not tell of what goes."""
         conn, actor, leaving = erasure.conn, erasure.actor, erasure.selection.all_messages
         # A repeat shared the corrected memory, and will now get one of its own.
         repeats = [row for row in erasure.rows(_STAYING_REPEATS, leaving) if row["repeat_id"] not in leaving]
-        held = corrections.load(conn, actor, [Owner.of_turn(row["id"]) for row in repeats])
-        corrections.put(
-            conn, actor, {Owner.of_turn(row["repeat_id"]): held[Owner.of_turn(row["id"])] for row in repeats}
-        )
+        held = corrections.of_messages(conn, actor, [row["id"] for row in repeats])
+        corrections.put_parts(conn, actor, {row["repeat_id"]: held[row["id"]] for row in repeats})
+        corrections.erase(erasure, leaving, "message_id")
         if not erasure.is_pop:
             answers = replies.to(conn, actor, leaving)
-            staying = [each for each, role in answers.items() if role == "assistant" and each not in leaving]
-            corrections.withhold_replies(conn, actor, staying)
+            corrections.withhold_replies(conn, actor, {each: answers[each] for each in answers.keys() - leaving})

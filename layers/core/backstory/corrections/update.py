@@ -57,6 +57,8 @@ def _find(conn: Connection, actor: Actor | None, request: UpdateMemoryRequest) -
     memory, (row,) = found[0], conn.execute(_ROWS, {"actor": actor.key, "ids": [request.id]})
     if memory.kind == "document":
         raise BadInputError("id: names a document, which is kept as it was sent; replace it with put_document")
+    if memory.role == "tool" and request.standing:
+        raise BadInputError("standing: a tool's result cannot enter the picture; save it with profile_set")
     if row["version_of"]:
         raise ConflictError(f"id: names the earlier wording of a corrected fact; update {row['version_of']} instead")
     if request.if_version not in (None, memory.version):

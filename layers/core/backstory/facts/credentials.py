@@ -5,18 +5,7 @@ import string
 from collections.abc import Iterable
 
 from backstory.text.finding import spans_of
-
-_KEY = re.compile(
-    r"""
-    \b(?: [sprw]k[-_](?=[\w-]{0,64}\d)[\w-]{12,} | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,}
-        | eyJ[\w-]{10,}\.[\w-]{10,}
-        | (?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|whsec_)[\w-]{12,} )
-    | -----BEGIN[A-Z ]{1,20}PRIVATE
-    | ://[^\s/:@]{0,64}:[^\s/@]{1,128}@
-    """,
-    re.VERBOSE,
-)
-_CARD = re.compile(r"(?<![\d+])(?:[2-6]\d{12,18}|[2-6]\d{3}(?:[ .-]\d{4}){3}|3\d{3}[ .-]\d{6}[ .-]\d{4,5})(?!\d)")
+from backstory.text.secrets import has_key_or_card
 
 _LABEL = r"""
     (?: (?<![a-z])
@@ -50,8 +39,7 @@ def values_in(texts: Iterable[str]) -> set[str]:
 
 def reveals(text: str, known_values: Iterable[str]) -> bool:
     return bool(
-        _KEY.search(text)
-        or any(_passes_luhn(number) for number in _CARD.findall(text))
+        has_key_or_card(text)
         or _labelled_values(text)
         or any(any(spans_of(value, text, _ALPHANUMERIC.__contains__)) for value in known_values)
     )
@@ -73,8 +61,3 @@ def _labelled_values(text: str) -> list[str]:
             if is_secret:
                 values.append(value)
     return values
-
-
-def _passes_luhn(number: str) -> bool:
-    digits = [int(digit) for digit in reversed(number) if digit.isdecimal()]
-    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0

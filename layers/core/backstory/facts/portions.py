@@ -77,7 +77,7 @@ class Portion:
 
 _COLUMNS = f"""
 m.id, m.event_id, m.role, m.body, m.occurred_at, m.utc_offset, m.created_at,
-{corrections.as_json("message_id = m.id")} AS correction
+{corrections.OF_MESSAGE}
 """
 
 _UNREAD = up_to_size(
@@ -131,7 +131,7 @@ def next_portion(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> P
                 piece, end = replace(piece, text=text[:length]), (message["number"], message["start"] + length)
         if piece.text.strip():
             portion.pieces.extend([*earlier, piece])
-        if message["correction"] and piece.role == "assistant":
+        if message["corrections"] and piece.role == "assistant":
             portion.replies.append(clip(quotable_text(message["body"]), _ANSWERED_BYTES))
         portion.ends[piece.event_id] = end
         room -= _cost(piece)
@@ -202,8 +202,9 @@ def _earlier(conn: Connection, values: Row, first: Row) -> list[Piece]:
 
 def _text(message: Row) -> str:
     """As prompts would quote it, so that no fact brings back what was retracted or erased."""
-    correction = corrections.read(message["correction"]) or corrections.Correction()
-    if correction.answers_erased:
+    by_part = corrections.by_part(message)
+    correction = by_part.pop(0, corrections.Correction())
+    if correction.answers_erased or (by_part and is_result(message["body"])):
         return ""
     return quotable_text(message["body"]) if correction.content is None else correction.content
 
@@ -221,7 +222,7 @@ def _piece(message: Row, text: str, is_new: bool = True) -> Piece:
         occurred_at=message["occurred_at"].astimezone(zone),
         arrived_at=message["created_at"],
         is_new=is_new,
-        version=message["correction"]["version"] if message["correction"] else 1,
+        version=corrections.by_part(message).get(0, corrections.Correction()).version,
     )
 
 

@@ -65,7 +65,8 @@ def questions_of(conn: Connection, actor: Actor, reply_ids: Collection[UUID]) ->
         yield from conn.cursor().stream(_QUESTIONS, {"actor": actor.key, "ids": list(reply_ids)})
 
 
-def to_erased(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> set[UUID]:
-    """Those of these messages that answer a placeholder."""
+def to_erased(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> dict[UUID, str | None]:
+    """Those of these messages that answer a placeholder, with their roles."""
     asked = conn.execute(_LAST_ERASED, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
-    return to(conn, actor, [row["id"] for row in asked]).keys() & set(message_ids)
+    answers = to(conn, actor, [row["id"] for row in asked])
+    return {each: answers[each] for each in message_ids if each in answers}

@@ -29,6 +29,8 @@ class Index:
     embed_since: datetime | None
     next_number: int
     next_offset: int
+    embeds_results: bool
+    """False for a hosted model that was chosen before tools' results were remembered, until `tools` is set."""
 
     @property
     def parameters(self) -> Row:
@@ -39,7 +41,7 @@ class Index:
         return self.version >= VERSION and (self.language, self.model) == (config.language, config.model_spec.embedding)
 
 
-_COLUMNS = ", ".join(field.name for field in fields(Index))
+_COLUMNS = ", ".join(field.name for field in fields(Index) if field.name != "embeds_results")
 _THIS = "actor_key = %(actor)s AND generation = %(generation)s"
 
 _LIVE = f"SELECT {_COLUMNS} FROM backstory.indexes WHERE actor_key = %s AND state <> 'retired'"
@@ -64,7 +66,7 @@ def has_usable_vectors(model: str, version: int) -> bool:
 
 def live(conn: Connection, actor: Actor) -> tuple[Index, Index | None]:
     """The index that serves, which the first call creates, and the one that is being built."""
-    found = {row["state"]: Index(**row) for row in conn.execute(_LIVE, [actor.key])}
+    found = {row["state"]: _index(row, actor) for row in conn.execute(_LIVE, [actor.key])}
     return found.get("serving") or _create(conn, actor, "serving", None), found.get("building")
 
 
@@ -99,4 +101,8 @@ def describe_vectors(conn: Connection, index: Index, size: int, unrelated_simila
 def _create(conn: Connection, actor: Actor, state: str, embed_since: datetime | None) -> Index:
     config = actor.namespace.config
     made_by = {"language": config.language, "model": config.model_spec.embedding, "embed_since": embed_since}
-    return Index(**one(conn.execute(_CREATE, made_by | {"actor": actor.key, "state": state})))
+    return _index(one(conn.execute(_CREATE, made_by | {"actor": actor.key, "state": state})), actor)
+
+
+def _index(row: Row, actor: Actor) -> Index:
+    return Index(**row, embeds_results=row["model"] == BUILTIN or actor.namespace.config.tools is not None)

@@ -1,5 +1,6 @@
 """Cutting memories into passages. A memory's `Form` holds all that the index does differently for it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,10 @@ from backstory.db.connection import Row
 from backstory.index import traits
 from backstory.index.layout import FACT_SPEAKER
 from backstory.index.traits import Trait
-from backstory.text import paragraphs, passages, statements, terms
+from backstory.text import paragraphs, passages, statements, terms, tool_output
 
 _MAX_NAME_CHARS = 100
+_CAMEL_CASE, _HUMP = re.compile(r"\b[A-Z]?[a-z]++[A-Z][A-Za-z]+\b"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 Cutter = Callable[[str, int], Iterator[tuple[str, int]]]
 """From a text and an offset in it, to each later passage's text and the offset after it."""
@@ -25,11 +27,12 @@ def _slices(spans: Callable[[str, int], Iterator[tuple[int, int]]]) -> Cutter:
 class Form:
     cutter: Cutter
     traits: int = 0
-    name_is: Literal["speaker", "title"] = "speaker"
-    """A title's words count as words of each passage."""
+    name_field: Literal["name", "title", "tool_name"] = "name"
+    """What the memory's `name` is in an answer. Unless it is a speaker's, it is indexed as part of each passage."""
     thread: Callable[[Row], str] = lambda memory: memory["session_id"] or str(memory["event_id"])
     """Memories of one thread are each other's neighbours."""
     passages_are_turns: bool = False
+    has_code_names: bool = False
 
 
 _FORMS = {
@@ -37,12 +40,18 @@ _FORMS = {
     "assistant": Form(_slices(passages.spans), Trait.ASSISTANT),
     # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
     "fact": Form(_slices(passages.spans), Trait.FACT, thread=lambda fact: f"{fact['id']} {fact['content']}"),
-    "document": Form(_slices(paragraphs.spans), Trait.DOCUMENT, name_is="title", passages_are_turns=True),
+    "document": Form(_slices(paragraphs.spans), Trait.DOCUMENT, name_field="title", passages_are_turns=True),
+    # In a thread of its own, a result does not come between a question and its answer.
+    "tool": Form(tool_output.cut, Trait.TOOL, "tool_name", lambda result: str(result["id"]), has_code_names=True),
 }
 
 
 def form_of(memory: Row) -> Form:
     return _FORMS[memory["role"] if memory["kind"] == "turn" else memory["kind"]]
+
+
+def title_of(memory: Row) -> str:
+    return memory["name"] if memory.get("name") and form_of(memory).name_field != "name" else ""
 
 
 @dataclass(frozen=True)
@@ -71,14 +80,16 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
     seen: set[str] = set()
     for memory in memories:
         content, number, form = memory["content"], memory["number"], form_of(memory)
-        speaker = _speaker(memory["name"]) if form.name_is == "speaker" else 0
-        title = terms.words(memory["name"] or "") if form.name_is == "title" else []
+        has_speaker, title = form.name_field == "name", title_of(memory)
+        speaker = _speaker(memory["name"]) if has_speaker else 0
         own_traits = form.traits | (Trait.ASSISTANT if memory["role"] == "assistant" else 0)
         # Without a speaker, "we" is not a person telling of themselves.
-        mask = ~0 if form.name_is == "speaker" else ~Trait.FIRST_PERSON
+        mask = ~0 if has_speaker else ~Trait.FIRST_PERSON
         is_first = offset == 0
         for text, stop in form.cutter(content, offset):
-            words = title + terms.words(text)
+            words = terms.words(title) + terms.words(text)
+            if form.has_code_names:
+                words += terms.words(" ".join(_HUMP.sub(" ", name) for name in _CAMEL_CASE.findall(f"{title} {text}")))
             distinct = set(words)
             term_of |= terms.vocabulary(distinct - seen, language)
             seen |= distinct

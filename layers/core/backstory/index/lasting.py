@@ -91,7 +91,7 @@ def judge(texts: list[str], read: list[list[Sentence]]) -> list[Verdict]:
 
 
 def _needs_verdict(passage: Row) -> bool:
-    if passage.get("kind") != "turn" or passage["lasting"] is not None:
+    if passage.get("kind") != "turn" or passage["role"] == "tool" or passage["lasting"] is not None:
         return False
     return bool(passage["role"] == "user" or (passage["is_whole"] and len(passage["text"]) < _SHORT_CHARS))
 

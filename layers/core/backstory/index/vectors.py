@@ -14,6 +14,7 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.index import catalog, lasting
 from backstory.index.catalog import Index
+from backstory.index.cutting import title_of
 from backstory.index.traits import Trait
 from backstory.jobs.leases import Lease
 from backstory.providers import embedding
@@ -38,20 +39,21 @@ UNRELATED_TEXTS = [
 
 _TO_EMBED = """
 p.address, p.memory_id, p.lasting, m.event_id, m.kind, m.role, coalesce(p.excerpt, m.content) AS text,
-p.excerpt IS NULL AS is_whole, CASE m.kind WHEN 'document' THEN m.name END AS title, hash_array(p.terms) AS terms_hash
+p.excerpt IS NULL AS is_whole, m.name, hash_array(p.terms) AS terms_hash
 """
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
+_MISSING = f"{_UNEMBEDDED} AND (traits & {Trait.TOOL} = 0 OR %(embeds_results)s)"
 
 _MISSING_IN_EVENTS = f"""
 SELECT {_TO_EMBED}
-FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", f"memory_id = m.id AND {_UNEMBEDDED}")} AS p
+FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", f"memory_id = m.id AND {_MISSING}")} AS p
 LIMIT %(limit)s
 """
 
 # Events that have yet to pass the stage `embed` get their vectors there, in the index that serves by then.
 _MISSING_ELSEWHERE = f"""
 SELECT {_TO_EMBED}
-FROM {lookup("passages", _UNEMBEDDED)} AS p, {lookup("memories", "id = p.memory_id")} AS m,
+FROM {lookup("passages", _MISSING)} AS p, {lookup("memories", "id = p.memory_id")} AS m,
      {lookup("events", "id = m.event_id")} AS e
 WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s AND e.status <> 'FAILED')
 LIMIT %(limit)s
@@ -90,7 +92,7 @@ _REUSE_VERDICTS = _REUSE.format(
 _REUSE_VECTORS = _REUSE.format(
     columns="embedding, signs",
     values="embedding, signs",
-    condition=f"(lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT} > 0)",
+    condition=f"(lasting IS NOT NULL OR traits & {Trait.ASSISTANT | Trait.FACT | Trait.DOCUMENT | Trait.TOOL} > 0)",
 )
 
 
@@ -105,12 +107,12 @@ class Embedded:
 
 def missing_in_events(conn: Connection, index: Index, event_ids: Sequence[UUID], limit: int = 0) -> list[Row]:
     """By default, a slice of them."""
-    values = {"ids": list(event_ids), "limit": limit or _slice(index)}
+    values = {"ids": list(event_ids), "limit": limit or _slice(index), "embeds_results": index.embeds_results}
     return conn.execute(_MISSING_IN_EVENTS, index.parameters | values).fetchall()
 
 
 def missing_elsewhere(conn: Connection, index: Index) -> list[Row]:
-    values = {"is_building": index.state == "building", "limit": _slice(index)}
+    values = {"is_building": index.state == "building", "limit": _slice(index), "embeds_results": index.embeds_results}
     return conn.execute(_MISSING_ELSEWHERE, index.parameters | values).fetchall()
 
 
@@ -143,7 +145,7 @@ def _embed_for_a_while(texts: list[str]) -> list[Vector]:
 
 
 def _titled(passage: Row) -> str:
-    return f"{passage['title']}: {passage['text']}" if passage.get("title") else str(passage["text"])
+    return f"{title}: {passage['text']}" if (title := title_of(passage)) else str(passage["text"])
 
 
 def store(conn: Connection, made: Embedded) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from psycopg.types.json import Json
@@ -16,7 +16,7 @@ from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.index import rebuilding, writing
 from backstory.kinds.erasing import Erasure
 from backstory.kinds.records import Count
-from backstory.memories.models import turn_memory_id
+from backstory.memories.models import part_of, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.prompts import withdrawal
 from backstory.text import claims
@@ -71,31 +71,43 @@ class Owner:
     """A turn's message, which the correction is exported and erased with."""
 
     @classmethod
-    def of_turn(cls, message_id: UUID) -> "Owner":
-        return cls(turn_memory_id(message_id), message_id)
+    def of_turn(cls, message_id: UUID, part: int = 0) -> "Owner":
+        return cls(turn_memory_id(message_id, part), message_id)
 
 
 def as_json(condition: str) -> str:
-    """SQL for a `Correction`, or null. `condition` names a `memory_id` or a `message_id`."""
+    """SQL for a `Correction`, or null. `condition` names a `memory_id`."""
     columns = """version, content, retracted_at, answers_erased,
                  coalesce(marks, '[]') AS marks, coalesce(claims, '[]') AS claims"""
     return f"(SELECT row_to_json(c) FROM {lookup('corrections', condition, columns)} AS c)"
 
 
+# For the message `m`. `by_part` reads it.
+OF_MESSAGE = f"""
+(SELECT json_object_agg(own.memory_id, {as_json("memory_id = own.memory_id")})
+ FROM {lookup("corrections", "message_id = m.id")} AS own) AS corrections
+"""
 # For the memory `m`.
 ANSWERS_ERASED = f"""
-m.role IS NOT DISTINCT FROM 'assistant'
+coalesce(m.role <> 'user', false)
 AND EXISTS (SELECT FROM {lookup("corrections", "memory_id = m.id AND answers_erased")} AS c) AS answers_erased
 """
 VERSION = f"coalesce((SELECT version FROM {lookup('corrections', 'memory_id = m.id')} AS c), 1) AS version"
 
 _LOAD = f"SELECT wanted_id, {as_json('memory_id = wanted_id')} AS correction FROM unnest(%(ids)b::uuid[]) AS wanted_id"
 _OWNERS = f"""
-SELECT m.id, ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS sources
+SELECT m.id, ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id AND m.kind = 'turn'")} AS s)
+       AS sources
 FROM {by_ids("memories")} AS m
 """
+_RESULTS_IN = f"""
+SELECT m.id, s.message_id
+FROM {by_ids("memory_sources", "message_id")} AS s, {lookup("memories", "id = s.memory_id")} AS m
+WHERE m.kind = 'turn' AND m.role = 'tool'
+"""
+_OF_MESSAGES = f"SELECT m.id, {OF_MESSAGE} FROM unnest(%(ids)b::uuid[]) AS m (id)"
 _AFTER = f"""
-SELECT m.digest, {as_json("message_id = m.id")} AS correction
+SELECT m.id, m.digest, {OF_MESSAGE}
 FROM {lookup("sessions", "session_id = %(session_id)s")} AS s
 JOIN backstory.messages m ON m.session_key = s.key AND m.seq > %(seq)s
 """
@@ -117,12 +129,12 @@ WHERE m.ctid = found.ctid
 RETURNING m.id
 """
 _NEXT_VERSION = f"UPDATE backstory.corrections SET version = version + 1 WHERE {has_id('corrections', 'memory_id')}"
-_DELETE = f"DELETE FROM backstory.corrections WHERE {has_id('corrections', 'memory_id')} RETURNING content"
+_DELETE = "DELETE FROM backstory.corrections WHERE {} RETURNING content"
 
 
 def owners(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[Owner]:
     return [
-        Owner(row["id"], next((source for source in row["sources"] if turn_memory_id(source) == row["id"]), None))
+        Owner(row["id"], next((source for source in row["sources"] if part_of(source, row["id"]) is not None), None))
         for row in conn.execute(_OWNERS, {"actor": actor.key, "ids": list(memory_ids)})
     ]
 
@@ -138,6 +150,28 @@ def read(stored: Row | None) -> Correction | None:
     return Correction.model_validate(stored, strict=False) if stored else None
 
 
+def by_part(message: Row) -> dict[int, Correction]:
+    """From a row with a message's `id` and `OF_MESSAGE`."""
+    stored = (message["corrections"] or {}).items()
+    parts = ((part_of(message["id"], UUID(memory_id)), read(fields)) for memory_id, fields in stored)
+    return {part: correction for part, correction in parts if part is not None and correction}
+
+
+def of_messages(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> dict[UUID, dict[int, Correction]]:
+    rows = conn.execute(_OF_MESSAGES, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
+    return {row["id"]: by_part(row) for row in rows}
+
+
+def put_parts(conn: Connection, actor: Actor, of_message: Mapping[UUID, Mapping[int, Correction]]) -> None:
+    put(conn, actor, {Owner.of_turn(each, part): one for each in of_message for part, one in of_message[each].items()})
+
+
+def results_in(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> list[Owner]:
+    """The memories of these messages' results."""
+    rows = conn.execute(_RESULTS_IN, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
+    return [Owner(row["id"], row["message_id"]) for row in rows]
+
+
 def save(conn: Connection, actor: Actor, changed: Mapping[Owner, Correction]) -> None:
     """Store changes. A turn's new text is found by keyword at once, and gets its vectors in the background."""
     if not changed:
@@ -151,9 +185,10 @@ def save(conn: Connection, actor: Actor, changed: Mapping[Owner, Correction]) ->
     mark_changed(conn, actor, memory_ids)
 
 
-def withhold_replies(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> None:
-    """For replies to erased turns, which often say them again in other words."""
-    held = load(conn, actor, list(map(Owner.of_turn, message_ids)))
+def withhold_replies(conn: Connection, actor: Actor, roles: Mapping[UUID, str | None]) -> None:
+    """For replies to erased turns and their tools' results, which often say them again in other words."""
+    spoken = [Owner.of_turn(message_id) for message_id, role in roles.items() if role == "assistant"]
+    held = load(conn, actor, [*spoken, *results_in(conn, actor, roles)])
     news = {owner: correction for owner, correction in held.items() if not correction.answers_erased}
     save(conn, actor, {owner: one.model_copy(update={"answers_erased": True}) for owner, one in news.items()})
 
@@ -176,20 +211,23 @@ def put(conn: Connection, actor: Actor, corrections: Mapping[Owner, Correction])
         execute_for_each(conn, _PUT, rows)
 
 
-def after(conn: Connection, actor: Actor, session_id: str, seq: int) -> dict[bytes, Correction]:
+def after(conn: Connection, actor: Actor, session_id: str, seq: int) -> dict[bytes, dict[int, Correction]]:
     """Those of a session's later messages, by the messages' digests."""
     rows = conn.execute(_AFTER, {"actor": actor.key, "session_id": session_id, "seq": seq})
-    return {row["digest"]: correction for row in rows if (correction := read(row["correction"]))}
+    return {row["digest"]: by_part(row) for row in rows if row["corrections"]}
 
 
-def carry_over(conn: Connection, actor: Actor, undone: Mapping[bytes, Correction], new_ids: Collection[UUID]) -> None:
+def carry_over(
+    conn: Connection, actor: Actor, undone: Mapping[bytes, dict[int, Correction]], new_ids: Collection[UUID]
+) -> None:
     """A turn that an edit stores again unchanged has not been said again."""
     new = conn.execute(_DIGESTS, {"actor": actor.key, "ids": list(new_ids)}).fetchall() if undone else []
-    put(conn, actor, {Owner.of_turn(row["id"]): undone[row["digest"]] for row in new if row["digest"] in undone})
+    put_parts(conn, actor, {row["id"]: undone[row["digest"]] for row in new if row["digest"] in undone})
 
 
-def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
-    erasure.values += filter(None, (row["content"] for row in erasure.rows(_DELETE, memory_ids)))
+def erase(erasure: Erasure, ids: Collection[UUID], column: Literal["memory_id", "message_id"] = "memory_id") -> None:
+    gone = erasure.rows(_DELETE.format(has_id("corrections", column)), ids)
+    erasure.values += filter(None, (row["content"] for row in gone))
 
 
 def copy_to_turns(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[UUID]:

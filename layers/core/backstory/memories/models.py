@@ -9,16 +9,34 @@ from pydantic import AfterValidator, Field
 from backstory.base.fields import ActorRequest, Id, Identifier, Model, Request, Time
 from backstory.base.filters import MetadataFilter
 from backstory.base.paging import Page, PageRequest
+from backstory.turns.parts import Reading, Result
 
 MemoryKind = Literal["turn", "fact", "document"]
 DatePrecision = Literal["year", "month"]
 
 MAX_NAME_CHARS = 256
+# Of one message.
+MAX_RESULTS = 64
 SpeakerName = Annotated[str, AfterValidator(lambda name: name[:MAX_NAME_CHARS])]
 
 
-def turn_memory_id(message_id: UUID) -> UUID:
-    return uuid5(message_id, "turn")
+def result_parts(reading: Reading) -> dict[int, Result]:
+    """A message has a memory for each of its parts: its own words if it has any, and then each result."""
+    return dict(enumerate(reading.results[:MAX_RESULTS], 0 if reading.is_result else 1))
+
+
+def part_id(message_id: UUID, part: int) -> UUID:
+    """Stands for a later part of a message, as the message's id does for the first."""
+    return uuid5(message_id, str(part)) if part else message_id
+
+
+def turn_memory_id(message_id: UUID, part: int = 0) -> UUID:
+    return uuid5(part_id(message_id, part), "turn")
+
+
+def part_of(message_id: UUID, memory_id: UUID) -> int | None:
+    """None if the memory is no turn of that message."""
+    return next((part for part in range(MAX_RESULTS + 1) if turn_memory_id(message_id, part) == memory_id), None)
 
 
 class EndedStatement(Model):
@@ -41,8 +59,11 @@ class Memory(Model):
     metadata: dict[str, Any]
     occurred_at: datetime
     created_at: datetime
-    role: str | None = Field(description="Who said a turn. `assistant` on a fact about what it did or learnt.")
+    role: str | None = Field(
+        description="Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."
+    )
     name: SpeakerName | None = Field(description="A turn's speaker, up to 256 characters.")
+    tool_name: str | None = Field(None, description="The tool that gave a result, if its call or message names one.")
     outdated: bool = Field(
         description="Whether a statement of a turn is no longer current. In a search result, the one that matched."
     )

@@ -11,6 +11,7 @@ from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row, connection, one
 from backstory.db.lookups import ACTOR, among, by_ids, lookup
 from backstory.history import metadata
+from backstory.index.cutting import form_of
 from backstory.memories import corrections, outdated
 from backstory.memories.models import EndedStatement, ListMemoriesRequest, Memory, MemoryPage, Narrowing
 from backstory.namespaces import actors
@@ -30,6 +31,8 @@ ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s
 ITS_EVENT = f"{lookup('events', 'id = m.event_id')} AS e"
 HAD_BEGUN = "coalesce(m.valid_from, m.occurred_at) <= %(as_of)s"
 AS_OF = f"{HAD_BEGUN} AND coalesce(least(m.valid_to, m.lapses_at) > %(as_of)s, true) AND m.retracted_at IS NULL"
+
+IS_RESULT = "(m.kind = 'turn' AND m.role = 'tool')"
 
 _MAX_ENDED_STATEMENTS = 20
 
@@ -91,7 +94,7 @@ def fields_of(row: Row, *, is_whole: bool = True) -> Row:
         )
         for ending in outdated.endings(content, row["ended_facts"], is_whole=is_whole)[:_MAX_ENDED_STATEMENTS]
     ]
-    names = {"name": None, "title": row["name"]} if row["kind"] == "document" else {"title": None}
+    names = {"name": None, "title": None, "tool_name": None, form_of(row).name_field: row["name"]}
     return row | names | {"ended_statements": ended}
 
 

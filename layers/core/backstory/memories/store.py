@@ -9,7 +9,7 @@ from psycopg.types.json import Json
 
 from backstory.changes import recording
 from backstory.db.batches import copy_rows
-from backstory.db.connection import Connection, one
+from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.index import removal
 from backstory.kinds.erasing import Erasure
@@ -46,7 +46,11 @@ class NewMemory:
     date_precision: DatePrecision | None = None
     lapses_at: datetime | None = None
     document_id: str | None = None
+    call_message_id: UUID | None = None
 
+
+FROM_MESSAGE = ("event_id", "session_id", "agent_id", "occurred_at", "utc_offset", "created_at")
+"""The fields that a turn takes from its message and its event."""
 
 _COLUMNS = [each.name for each in fields(NewMemory) if each.name not in ("source_message_ids", "quotes")]
 _COPY = f"COPY backstory.memories (actor_key, {', '.join(_COLUMNS)}) FROM STDIN"
@@ -114,13 +118,21 @@ def uncite(conn: Connection, actor: Actor, memory_ids: Collection[UUID], message
         conn.execute(_UNCITE, {"actor": actor.key, "ids": list(message_ids), "by": list(memory_ids)})
 
 
+def drop(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[Row]:
+    """Their messages and their corrections stay."""
+    if not memory_ids:
+        return []
+    withdrawal.of_memories(conn, actor.key, memory_ids)
+    gone = conn.execute(_DELETE, {"actor": actor.key, "ids": list(memory_ids)}).fetchall()
+    removal.unindex_later(conn, actor.key, [memory["id"] for memory in gone])
+    return gone
+
+
 def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     # A placeholder may have been kept only because one of them cited it.
     erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
-    withdrawal.of_memories(erasure.conn, erasure.actor.key, memory_ids)
-    gone = erasure.rows(_DELETE, memory_ids)
+    gone = drop(erasure.conn, erasure.actor, memory_ids)
     corrections.erase(erasure, memory_ids)
-    removal.unindex_later(erasure.conn, erasure.actor.key, [memory["id"] for memory in gone])
     erasure.loosened_events.update(memory["event_id"] for memory in gone)
     erasure.values += filter(None, (memory["wording"] for memory in gone))
     erasure.memory_ids.update(memory["id"] for memory in gone)

@@ -15,19 +15,17 @@ from backstory.index import writing
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
-from backstory.memories import copies, corrections, merging, outdated, store
+from backstory.memories import copies, corrections, merging, outdated, results, store
 from backstory.memories.models import MAX_NAME_CHARS, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.turns.shape import memorable_text, speaker_of
-
-_COPIED = ("event_id", "session_id", "agent_id", "occurred_at", "utc_offset", "created_at", "role")
 
 
 def _turn_citing(message_id: str) -> str:
     return f"""
     (SELECT t.id FROM {lookup("memory_sources", f"message_id = {message_id}")} AS s,
                       {lookup("memories", "id = s.memory_id")} AS t
-     WHERE t.kind = 'turn' LIMIT 1)
+     WHERE t.kind = 'turn' AND t.role <> 'tool' LIMIT 1)
     """
 
 
@@ -46,8 +44,9 @@ ORDER BY m.number
 
 _CITING_TURNS = f"SELECT {_turn_citing('leaving')} AS id FROM unnest(%(ids)b::uuid[]) AS leaving"
 
+# A result's call is among them, since the memory shows its arguments.
 _SOURCES_IN_SCOPE = f"""
-SELECT s.message_id
+SELECT unnest(array_remove(ARRAY[s.message_id, t.call_message_id], NULL)) AS message_id
 FROM {by_ids("memories")} AS t, {lookup("events", "id = t.event_id")} AS e,
      {lookup("memory_sources", "memory_id = t.id")} AS s
 WHERE t.kind = 'turn' AND {EVENT_IN_SCOPE}
@@ -70,7 +69,7 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> lis
                 content=text,
                 source_message_ids=[message["id"]],
                 name=speaker_of(message["body"])[:MAX_NAME_CHARS] or None,
-                **{column: message[column] for column in _COPIED},
+                **{column: message[column] for column in (*store.FROM_MESSAGE, "role")},
             )
             new.append(memory)
             if message["has_facts"]:
@@ -84,9 +83,9 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> lis
 
 def _index(batch: Batch) -> None:
     with batch.writing() as (conn, actor):
-        new = remember(conn, actor, batch.event_ids)
+        new = remember(conn, actor, batch.event_ids) + results.remember(conn, actor, batch.event_ids)
         copies.check_new_turns(conn, actor, [memory.id for memory in new])
-        answers = [memory.source_message_ids[0] for memory in new if memory.role == "assistant"]
+        answers = [memory.source_message_ids[0] for memory in new if memory.role != "user"]
         corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
         if writing.catch_up_serving(conn, actor):
             batch.finish(conn, actor)

@@ -49,6 +49,12 @@ class Extraction(Request):
         return ("user", "assistant") if is_asked_for else ("user",)
 
 
+class Tools(Request):
+    remember: bool | Annotated[list[Identifier], Field(max_length=256)] = Field(
+        True, description="Whether tools' results become memories, or the names of the tools whose results do."
+    )
+
+
 class Retention(Request):
     days: int | None = Field(None, ge=1, le=36500, description="Erase messages this long after they were added.")
 
@@ -85,14 +91,24 @@ class Config(Request):
     standing: Literal["statements", "facts", "off"] = Field(
         "statements", description="What the standing picture is made from. `statements` also takes facts."
     )
+    tools: Tools | None = Field(
+        None,
+        description="Null in a namespace of an earlier release. Results are then remembered, "
+        "but not sent to a hosted embedding model.",
+    )
     retention: Retention | None = None
     limits: Limits | None = None
     auth: Auth | None = None
+
+    def remembers(self, tool_name: str) -> bool:
+        wanted = self.tools.remember if self.tools else True
+        return tool_name in wanted if isinstance(wanted, list) else wanted
 
 
 _PARTS: dict[str, type[Request]] = {
     "model_spec": ModelSpec,
     "extraction": Extraction,
+    "tools": Tools,
     "retention": Retention,
     "limits": Limits,
     "auth": Auth,
@@ -110,7 +126,7 @@ def read_stored(stored: dict[str, Any]) -> Config:
 
 def operator_defaults() -> dict[str, Any]:
     spec = {"embedding": settings.default_embedding(), "llm": settings.default_llm()}
-    return parsing.validate(Config, {"model_spec": spec}).model_dump()
+    return parsing.validate(Config, {"model_spec": spec, "tools": {}}).model_dump()
 
 
 def merged(stored: dict[str, Any], changes: Config | None) -> dict[str, Any]:

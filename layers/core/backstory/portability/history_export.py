@@ -45,7 +45,7 @@ SELECT m.number, m.id, m.event_id, m.seq, m.body AS message, m.erased, m.repeat_
        m.utc_offset, m.remember, (SELECT session_id FROM backstory.sessions WHERE key = m.session_key),
        EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s,
                            {lookup("memories", "id = s.memory_id AND outdated")} AS t) AS outdated,
-       {corrections.as_json("message_id = m.id")} AS correction
+       {corrections.OF_MESSAGE}
 FROM (SELECT m.*
       FROM unnest(%(ids)s::uuid[], %(after)s::bigint[]) WITH ORDINALITY AS e (id, after, position),
            {lookup("messages", "event_id = e.id AND number > e.after")} AS m
@@ -100,7 +100,9 @@ def _batch(exporter: Exporter, query: str, first: object) -> list[Row]:
 def _messages(exporter: Exporter, events: list[Row], after: list[int]) -> dict[UUID, list[Row]]:
     by_event = defaultdict(list)
     for row in exporter.rows(_MESSAGES, ids=[event["id"] for event in events], after=after, limit=exporter.limit):
-        by_event[row["event_id"]].append(row | {"correction": corrections.read(row["correction"])})
+        by_part = corrections.by_part(row)
+        later = {str(part): correction for part, correction in by_part.items() if part}
+        by_event[row["event_id"]].append(row | {"correction": by_part.get(0), "result_corrections": later})
     return by_event
 
 

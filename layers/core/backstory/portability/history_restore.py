@@ -14,10 +14,10 @@ from backstory.history.models import MAX_TURNS_IN_EVENT
 from backstory.history.sessions import agents_of
 from backstory.kinds.restoring import Numbered, Restorer, refusal
 from backstory.memories import corrections
-from backstory.memories.corrections import Owner
-from backstory.memories.models import turn_memory_id
+from backstory.memories.models import result_parts, turn_memory_id
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
 from backstory.turns import written
+from backstory.turns.reading import read
 
 
 def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
@@ -55,8 +55,7 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
     new = _welcome_messages(restorer, records, parents)
     rows = [dict(record) | {"agent_id": parents[record.event_id]["agent_id"]} for record in new.values()]
     restoring.add_messages(restorer.conn, restorer.actor, rows)
-    corrected = {Owner.of_turn(r.id): r.correction for r in new.values() if r.correction and not r.erased}
-    corrections.put(restorer.conn, restorer.actor, corrected)
+    corrections.put_parts(restorer.conn, restorer.actor, {r.id: r.by_part for r in new.values() if not r.erased})
     first_index = {record.event_id: index for index, record in reversed(new.items())}
     for event in restoring.measure_events(restorer.conn, restorer.actor, first_index):
         # Numbers can grow when they are written out again, so a call that fitted may be stored larger.
@@ -69,7 +68,8 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
 
 def _texts(record: MessageRecord) -> Iterator[str]:
     yield from written.of_turn(record.message)
-    yield from record.correction.texts if record.correction else ()
+    for correction in record.by_part.values():
+        yield from correction.texts
 
 
 def _welcome_messages(
@@ -113,7 +113,8 @@ def _welcome_messages(
 
 def _is_barred(restorer: Restorer, record: MessageRecord, document: DocumentItem | None, over: Barriers) -> bool:
     ids = [record.id, *filter(None, [record.repeat_of])]
-    if over.names("message_ids", *ids) or over.names("ids", *map(turn_memory_id, ids)):
+    memory_ids = (turn_memory_id(each, part) for each in ids for part in {0, *result_parts(read(record.message))})
+    if over.names("message_ids", *ids) or over.names("ids", *memory_ids):
         restorer.stored_too_soon.messages.update(ids[1:])
         return True
     if document and over.names("document_ids", document.document_id):

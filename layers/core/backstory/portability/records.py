@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from backstory.base.fields import Id, Identifier, Metadata, Time
 from backstory.kinds.records import Count, PastTime, Record, StoredTurn
-from backstory.memories.corrections import Exported
+from backstory.memories.corrections import Correction, Exported
 
 
 class SessionRecord(Record):
@@ -55,6 +55,11 @@ class MessageRecord(Record):
     remember: bool = Field(True, description="False if it is history only. Left out if true.", exclude_if=bool)
     outdated: bool = Field(False, description="True if it backed a fact that is no longer current.")
     correction: Exported = None
+    result_corrections: dict[Annotated[str, Field(pattern=r"^[1-9]\d?$")], Correction] = Field(
+        {},
+        description="The same for its further memories, which are tools' results, numbered from 1. Left out for none.",
+        exclude_if=lambda value: not value,
+    )
     repeat_of: Id | None = Field(
         None, description="An equal message, cleared from the session, whose memory it shares."
     )
@@ -65,6 +70,11 @@ class MessageRecord(Record):
         exclude_if=lambda value: not value,
     )
     created_at: PastTime
+
+    @property
+    def by_part(self) -> dict[int, Correction]:
+        first = {0: self.correction} if self.correction else {}
+        return first | {int(part): correction for part, correction in self.result_corrections.items()}
 
     @model_validator(mode="after")
     def _check_place(self) -> Self:

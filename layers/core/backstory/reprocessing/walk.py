@@ -13,10 +13,13 @@ from backstory.index import catalog, rebuilding
 from backstory.jobs import breakers, queue
 from backstory.jobs.leases import Lease
 from backstory.jobs.worker import Task
+from backstory.memories import results
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 
 STAGES = ("index", "embed", "extract")
+RESULTS = "results"
+"""Given in place of stages, after a change to the namespace's `tools`."""
 EAGER_SECONDS = 3.0
 _SLICE_SECONDS = 0.5
 
@@ -75,6 +78,8 @@ def advance(key: int, seconds: float) -> bool:
 
 def _reach(conn: Connection, actor: Actor, walk: Row) -> None:
     stages = [stage for stage in STAGES if stage in walk["stages"]]
+    if RESULTS in walk["stages"]:
+        results.request_review(conn, actor)
     if not stages:
         queue.wake(conn, STAGES, actor.namespace.key, actor.key)
         serving, building = catalog.live(conn, actor)

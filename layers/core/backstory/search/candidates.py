@@ -154,6 +154,8 @@ def _filters(wanted: Wanted, index: IndexTotals) -> tuple[Filters | None, Row]:
     """With their parameters. While erased memories are still in the index, to exist is a filter too."""
     of_all, values = reading.conditions(wanted.narrowing)
     of_one, _ = reading.conditions(wanted.narrowing, for_a_few=True)
+    if index.hides_results:
+        of_all, of_one = ([*each, f"NOT {reading.IS_RESULT}"] for each in (of_all, of_one))
     if not (of_all or wanted.as_of or index.has_orphans):
         return None, values
     last = reading.HAD_BEGUN if wanted.as_of else "true"

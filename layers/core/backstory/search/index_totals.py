@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from backstory.base.scope import Scope
 from backstory.db.batches import array_text
 from backstory.db.trips import Trips, ask
+from backstory.memories.reading import IS_RESULT
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.text import terms
@@ -14,7 +15,9 @@ _MAX_SPEAKERS = 16
 _READ = f"""
 SELECT n.*, {actors.COLUMNS}, i.generation, i.version, i.language, i.model, i.dimensions, i.unrelated_similarity,
        i.passages - i.fact_passages AS passages, i.fact_passages, i.length AS total_length, named.*, found.*,
-       EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans
+       EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans,
+       %(is_included)s AND EXISTS (SELECT FROM backstory.memories m WHERE actor_key = a.key AND {IS_RESULT})
+           AS hides_results
 FROM {actors.BY_NAME}
 LEFT JOIN backstory.indexes i ON i.actor_key = a.key AND i.state = 'serving',
 LATERAL (
@@ -52,6 +55,8 @@ class IndexTotals:
     fact_passages: int
     has_orphans: bool
     """True while a large deletion has yet to clear its memories out of the index."""
+    hides_results: bool
+    """True if it has tools' results, and is read through `include`."""
     speaker_names: dict[int, str]
     """Only of speakers who share a word with the query."""
     postings: dict[int, bytes]
@@ -69,6 +74,7 @@ def read(scope: Scope, words: list[str]) -> Trips[IndexTotals | None]:
 def _read(scope: Scope, words: list[str], language: str | None) -> Trips[IndexTotals | None]:
     stems = terms.terms(words, language) if language else terms.terms_in_any_language(words)
     values = actors.names_of(scope) | {
+        "is_included": scope.is_included,
         "words": array_text(map(terms.number, words)),
         "terms": array_text({*stems, *terms.in_own_language(words, language or "english").values()}),
     }

@@ -29,6 +29,15 @@ def spans(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[i
         start = stop
 
 
+def line_spans(text: str, start: int, end: int, room: int) -> Iterator[tuple[int, int]]:
+    """Each has as many whole lines as fit in `room`, or else one line."""
+    while start < end:
+        stop = end if end - start <= room else text.rfind("\n", start, start + room) + 1
+        stop = stop or text.find("\n", start, end) + 1 or end
+        yield from spans(text, start, stop)
+        start = stop
+
+
 def _stop(text: str, start: int, end: int) -> int:
     if end - start <= MAX_UNSPACED_CHARS:
         return end

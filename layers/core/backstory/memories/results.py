@@ -1,0 +1,218 @@
+"""Tools' results as memories. Each is a turn of the role `tool`, and also holds the arguments of its call."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from backstory.base import exact_json
+from backstory.base.fields import KIB
+from backstory.db.batches import up_to_size
+from backstory.db.connection import Connection, Row
+from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.db.tables import Table
+from backstory.history import replies
+from backstory.index import rebuilding, removal, writing
+from backstory.jobs import queue
+from backstory.jobs.leases import Lease
+from backstory.jobs.worker import Task
+from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
+from backstory.kinds.kind import Kind
+from backstory.kinds.merging import Merge, Step
+from backstory.kinds.restoring import Restorer
+from backstory.memories import corrections, outdated, store
+from backstory.memories.models import MAX_NAME_CHARS, result_parts, turn_memory_id
+from backstory.namespaces.actors import Actor
+from backstory.text import tool_output
+from backstory.turns.parts import Call, Text, Unknown, first_id
+from backstory.turns.reading import read
+
+# What is kept of one result, and of all the results of one message.
+_RESULT_CHARS, _MESSAGE_CHARS = 12_000, 48_000
+_CALL_WITHIN_MESSAGES = 200
+_SCAN_ROWS = 200
+
+# These only repeat what is remembered. MCP hosts put their server's name first, and the last two are Strands' names.
+OWN_TOOLS = (
+    *("memory_search", "memory_add", "memory_correct", "memory_forget", "profile_set", "save_memory"),
+    *("read_tool_result", "search_memory", "add_memory"),
+)
+_OWN_TOOL = re.compile(rf"(?:^|[_.:/-])(?:{'|'.join(OWN_TOOLS)})$")
+
+# A repeat shares its original's memories. Every shape of a result inside a user's or assistant's message spells "tool".
+_MAY_HOLD_RESULTS = f"""
+SELECT m.id, m.event_id, m.body, m.occurred_at, m.utc_offset, m.created_at, e.session_id, e.agent_id,
+       ARRAY(SELECT memory_id FROM {lookup("memory_sources", "message_id = m.id")} AS s) AS memory_ids
+FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id")} AS m
+WHERE m.remember AND NOT m.erased AND (coalesce(m.role, 'tool') = 'tool' OR strpos(m.body::text, 'tool') > 0)
+  AND NOT EXISTS (SELECT FROM {lookup("messages", "id = m.repeat_of AND NOT erased")} AS original)
+ORDER BY m.number
+"""
+# Providers use a call's id again, so the nearest one before the result is its own.
+_CALLS = f"""
+SELECT DISTINCT ON (made.id) made.id, made.body, made.erased, made.remember,
+       array_agg(position) OVER (PARTITION BY made.id) AS positions
+FROM unnest(%(ids)b::uuid[], %(call_ids)s::text[]) WITH ORDINALITY AS asked (id, call_id, position),
+     {lookup("messages", "id = asked.id")} AS m, LATERAL (
+    SELECT * FROM (
+        (SELECT * FROM backstory.messages WHERE session_key = m.session_key AND seq < m.seq
+         ORDER BY seq DESC LIMIT {_CALL_WITHIN_MESSAGES})
+        UNION ALL
+        (SELECT * FROM backstory.messages
+         WHERE m.session_key IS NULL AND actor_key = m.actor_key AND event_id = m.event_id AND number < m.number
+         ORDER BY number DESC LIMIT {_CALL_WITHIN_MESSAGES})) AS earlier
+    WHERE coalesce(role, 'assistant') = 'assistant' AND strpos(body::text, asked.call_id) > 0
+    LIMIT 1) AS made
+"""
+
+_OF_CALLS = f"SELECT id FROM {by_ids('memories', 'call_message_id')} AS m"
+_MESSAGES_IN_SCOPE = f"""
+SELECT s.message_id
+FROM {by_ids("memories")} AS m, {lookup("events", "id = m.event_id")} AS e,
+     {lookup("memory_sources", "memory_id = m.id")} AS s
+WHERE {EVENT_IN_SCOPE}
+"""
+_NEXT_TEXTS = f"""
+SELECT id, number, content FROM backstory.memories
+WHERE actor_key = {ACTOR} AND kind = 'turn' AND role = 'tool' AND number > %(after)s ORDER BY number LIMIT {_SCAN_ROWS}
+"""
+
+_START_REVIEW = """
+INSERT INTO backstory.result_reviews (actor_key) VALUES (%s) ON CONFLICT (actor_key) DO UPDATE SET after_event = 0
+"""
+_NEXT_EVENTS = up_to_size(
+    f"""
+    SELECT id, number, size_bytes FROM backstory.events
+    WHERE actor_key = {ACTOR} AND number > (SELECT after_event FROM backstory.result_reviews WHERE actor_key = {ACTOR})
+    ORDER BY number LIMIT 500
+    """,
+    "number",
+    512 * KIB,
+)
+_ADVANCE_REVIEW = "UPDATE backstory.result_reviews SET after_event = %s WHERE actor_key = %s"
+_END_REVIEW = "DELETE FROM backstory.result_reviews WHERE actor_key = %s"
+_OF_SOURCE = "SELECT FROM backstory.result_reviews WHERE actor_key = %(source)s"
+_IN_NAMESPACE = """
+SELECT FROM backstory.result_reviews JOIN backstory.actors ON key = actor_key
+WHERE namespace_key = %s AND actor_id IS NOT NULL LIMIT 1
+"""
+# Jobs share the workers evenly, so a sweep starts only those of each namespace's most recently active actors.
+_WAITING = """
+SELECT namespace_key, key FROM (
+    SELECT namespace_key, key, row_number() OVER (PARTITION BY namespace_key ORDER BY last_activity_at DESC) AS place
+    FROM backstory.result_reviews JOIN backstory.actors ON key = actor_key WHERE actor_id IS NOT NULL) AS waiting
+WHERE place <= 500
+"""
+
+
+def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> list[store.NewMemory]:
+    """Give these events the memories of results that the namespace wants, and no others. Returns the new ones."""
+    messages = conn.execute(_MAY_HOLD_RESULTS, {"actor": actor.key, "ids": list(event_ids)}).fetchall()
+    readings = ((message, read(message["body"])) for message in messages)
+    found = [(message, reading, *pair) for message, reading in readings for pair in result_parts(reading).items()]
+    calling = _calling_messages(conn, actor, [(message["id"], result.call_id) for message, *_, result in found])
+    new, unwanted = [], []
+    for position, (message, reading, part, result) in enumerate(found):
+        memory_id, source = turn_memory_id(message["id"], part), calling.get(position)
+        call = _call_in(reading.calls, result.call_id)
+        if call is None and source:
+            call = _call_in(source["calls"], result.call_id)
+        else:
+            source = None
+        name = (call.name if call else first_id(message["body"], "name", "tool_name")) or ""
+        if (source and source["erased"]) or _OWN_TOOL.search(name) or not actor.namespace.config.remembers(name):
+            unwanted += [memory_id] if memory_id in message["memory_ids"] else []
+        elif memory_id not in message["memory_ids"]:
+            arguments = call.arguments if call and (source is None or source["remember"]) else ""
+            output = [each.text for each in result.content if isinstance(each, Text | Unknown)]
+            room = min(_RESULT_CHARS, max(_MESSAGE_CHARS // len(reading.results), 1000))
+            if content := tool_output.written(arguments, output, room):
+                memory = store.NewMemory(
+                    id=memory_id,
+                    kind="turn",
+                    role="tool",
+                    name=name[:MAX_NAME_CHARS] or None,
+                    content=content,
+                    source_message_ids=[message["id"]],
+                    call_message_id=source["id"] if source and call else None,
+                    **{column: message[column] for column in store.FROM_MESSAGE},
+                )
+                new.append(memory)
+    store.drop(conn, actor, unwanted)
+    store.add(conn, actor, new)
+    outdated.refresh(conn, actor, [memory.id for memory in new])
+    corrections.copy_to_turns(conn, actor, [memory.id for memory in new])
+    return new
+
+
+def _calling_messages(conn: Connection, actor: Actor, asked: list[tuple[UUID, str | None]]) -> dict[int, Row]:
+    """For pairs of a result's message and its call's id: the message with that call, by the pair's position."""
+    if not asked:
+        return {}
+    call_ids = [call_id and exact_json.dumps(call_id).decode() for _, call_id in asked]
+    rows = conn.execute(_CALLS, {"actor": actor.key, "ids": [each for each, _ in asked], "call_ids": call_ids})
+    with_calls: list[Row] = [row | {"calls": read(row["body"]).calls} for row in rows]
+    return {position - 1: row for row in with_calls for position in row["positions"]}
+
+
+def _call_in(calls: list[Call], call_id: str | None) -> Call | None:
+    return next((call for call in calls if call.call_id == call_id), None)
+
+
+def request_review(conn: Connection, actor: Actor) -> None:
+    """Have all of the actor's results brought in line with its namespace's `tools`."""
+    conn.execute(_START_REVIEW, [actor.key])
+    queue.add(conn, REVIEW.name, actor.namespace.key, actor.key)
+
+
+def is_under_review(conn: Connection, namespace_key: int) -> bool:
+    return bool(conn.execute(_IN_NAMESPACE, [namespace_key]).rowcount)
+
+
+def _review_slice(lease: Lease) -> None:
+    with lease.writing() as (conn, actor):
+        if removal.clear_backlog(conn, actor.key) or not writing.catch_up_serving(conn, actor):
+            return
+        if events := conn.execute(_NEXT_EVENTS, {"actor": actor.key}).fetchall():
+            new = remember(conn, actor, [event["id"] for event in events])
+            answers = [memory.source_message_ids[0] for memory in new]
+            corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
+            conn.execute(_ADVANCE_REVIEW, [events[-1]["number"], actor.key])
+        else:
+            conn.execute(_END_REVIEW, [actor.key])
+            rebuilding.request(conn, actor)
+            lease.finish(conn)
+
+
+REVIEW = Task("review_results", _review_slice, _WAITING)
+
+
+def _pass_review_on(merge: Merge, after: Any) -> None:
+    if merge.rows(_OF_SOURCE):
+        request_review(merge.conn, merge.into)
+
+
+class ResultKind(Kind):
+    """The stage of `TurnKind` makes them, and its tables hold them."""
+
+    name = "results"
+    tables = (Table("result_reviews"),)
+    tasks = (REVIEW,)
+
+    def find_text(self, scan: Scan, after: int | None) -> tuple[Selection, int | None]:
+        """A phrase may be copied from a memory, which spells JSON differently from its message."""
+        rows = scan.rows(_NEXT_TEXTS, after=after or 0)
+        holding = [row["id"] for row in rows if scan.target.selector.finds([row["content"]])]
+        messages = {row["message_id"] for row in scan.rows(_MESSAGES_IN_SCOPE, ids=holding)}
+        return Selection(messages=scan.with_repeats(messages)), rows[-1]["number"] if len(rows) == _SCAN_ROWS else None
+
+    def erase(self, erasure: Erasure) -> None:
+        leaving = erasure.selection.all_messages
+        own = {owner.memory_id for owner in corrections.results_in(erasure.conn, erasure.actor, leaving)}
+        store.erase(erasure, own | {row["id"] for row in erasure.rows(_OF_CALLS, leaving)})
+
+    def merge_steps(self) -> dict[str, Step]:
+        return {"result_reviews": _pass_review_on}
+
+    def after_restoring(self, restorer: Restorer) -> None:
+        remember(restorer.conn, restorer.actor, restorer.grown_events)
