@@ -456,6 +456,13 @@ Resources:
             EnableSimpleResponses: true
             EnableFunctionDefaultPermissions: true
             Identity: {Headers: [Authorization], ReauthorizeEvery: 30}
+          # The same again, with a cache of its own, because /mcp refuses a bad key itself.
+          McpKey:
+            FunctionArn: !GetAtt AuthorizerFunction.Arn
+            AuthorizerPayloadFormatVersion: "2.0"
+            EnableSimpleResponses: true
+            EnableFunctionDefaultPermissions: true
+            Identity: {Headers: [Authorization], ReauthorizeEvery: 30}
       CorsConfiguration: !If
         - HasCorsOrigins
         - AllowOrigins: !Split [",", !Ref CorsOrigins]
@@ -532,9 +539,9 @@ Resources:
       Role: !GetAtt Roles.Outputs.Database
       Layers: [!Ref McpLayer]
       Events:
-        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /mcp}}
-        Stream: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /mcp}}
-        End: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: /mcp}}
+        Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /mcp, Auth: {Authorizer: McpKey}}}
+        Stream: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: /mcp, Auth: {Authorizer: McpKey}}}
+        End: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: /mcp, Auth: {Authorizer: McpKey}}}
 
   # ---- Namespaces and keys ----
 

@@ -51,6 +51,8 @@ Resources:
       BackupRetentionPeriod: !Ref BackupDays
       CopyTagsToSnapshot: true
       DeletionProtection: !Ref DeletionProtection
+      # The CDK's source says that CloudFormation cannot create an express cluster that has no tag of the user's.
+      Tags: [{Key: Application, Value: Backstory}]
       WithExpressConfiguration: !If [FromSnapshot, !Ref AWS::NoValue, true]
       MasterUsername: !If [FromSnapshot, !Ref AWS::NoValue, postgres]
       # A restore has no express form, so it spells out the same network and sign-in.

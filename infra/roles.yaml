@@ -140,6 +140,13 @@ Resources:
                   - Models: !Join [",arn:*:bedrock:*::foundation-model/", !Split [",", !Ref BedrockModels]]
                     Profiles: !Join [",arn:*:bedrock:*:*:inference-profile/", !Split [",", !Ref BedrockModels]]
             - !Ref AWS::NoValue
+          # Bedrock asks for the same permission on the project that a call belongs to. This alone opens no model.
+          - !If
+            - HasBedrockModels
+            - Effect: Allow
+              Action: bedrock:InvokeModel
+              Resource: !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:project/default
+            - !Ref AWS::NoValue
           # A call through an inference profile also needs the model behind it, in whichever region serves the call.
           - !If
             - HasBedrockModels

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from backstory.access.authentication import caller_of
-from backstory.base.errors import BadInputError, ForbiddenError
+from backstory.base.errors import BadCredentialError, BadInputError, ForbiddenError, UnauthorizedError
 from backstory.base.invocation import entry_point
 from backstory.base.scope import Access
 from backstory.web.responses import error_response
@@ -30,6 +30,10 @@ def handler(event: Event, context: object) -> dict[str, Any]:
         response = answer(
             tools, event["headers"], base64.b64decode(text) if event.get("isBase64Encoded") else text.encode()
         )
+    except BadCredentialError as error:
+        refusal = error_response(UnauthorizedError(str(error)), event["requestContext"]["requestId"])
+        refusal["headers"]["www-authenticate"] = 'Bearer error="invalid_token"'
+        return refusal
     except Exception as error:  # noqa: BLE001 (the runtime would log the message, which may hold users' text)
         return error_response(error, event["requestContext"]["requestId"])
     headers = {"content-type": response.headers.get("content-type", "application/json"), "cache-control": "no-store"}

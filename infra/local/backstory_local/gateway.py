@@ -65,7 +65,7 @@ def _route(method: str, path: str, headers: dict[str, str], body: bytes) -> Resp
         return NOT_FOUND
     event = _event(route, path, query, headers, parameters)
     try:
-        if route.needs_auth and (refusal := _authorize(event)):
+        if route.authorizer != "NONE" and (refusal := _authorize(route.authorizer, event)):
             return refusal
         if body:
             event |= _encoded(body, event["headers"].get("content-type", ""))
@@ -83,17 +83,17 @@ def forget_authorizations() -> None:
 
 
 @lru_cache(maxsize=4096)
-def _cache_slot(identity: str) -> dict[str, Any]:
+def _cache_slot(authorizer: str, identity: str) -> dict[str, Any]:
     return {"expires": 0.0}
 
 
-def _authorize(event: dict[str, Any]) -> Response | None:
+def _authorize(authorizer: str, event: dict[str, Any]) -> Response | None:
     """Add the authorizer's context to the event, or return the refusal."""
     identity = event["headers"].get("authorization")
     if not identity:
         return UNAUTHORIZED
     template = load_template()
-    cached = _cache_slot(identity)
+    cached = _cache_slot(authorizer, identity)
     if cached["expires"] <= time.monotonic():
         arn = f"arn:aws:execute-api:{REGION}:{ACCOUNT_ID}:local/$default/{event['routeKey'].replace(' ', '')}"
         answer = invoke(

@@ -34,7 +34,8 @@ class Function:
 class Route:
     method: str
     path: str
-    needs_auth: bool
+    authorizer: str
+    """The name that its verdicts are cached under, or NONE."""
     function: Function
 
     def match(self, method: str, path: str) -> dict[str, str] | None:
@@ -124,7 +125,8 @@ def load_template() -> Template:
         ]
 
     (api,) = _resources(document, "AWS::Serverless::HttpApi").values()
-    authorizer = api["Auth"]["Authorizers"][api["Auth"]["DefaultAuthorizer"]]
+    default_auth = {"Authorizer": api["Auth"]["DefaultAuthorizer"]}
+    authorizer = api["Auth"]["Authorizers"][default_auth["Authorizer"]]
     queues = {
         name: _queue(name, found, document["Parameters"])
         for name, found in _resources(document, "AWS::SQS::Queue").items()
@@ -133,7 +135,7 @@ def load_template() -> Template:
     return Template(
         functions={function.name: function for function in functions.values()},
         routes=[
-            Route(event["Method"], event["Path"], event.get("Auth") != {"Authorizer": "NONE"}, function)
+            Route(event["Method"], event["Path"], event.get("Auth", default_auth)["Authorizer"], function)
             for function, event in events("HttpApi")
         ],
         authorizer=functions[_target(authorizer["FunctionArn"])],

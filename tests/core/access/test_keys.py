@@ -31,7 +31,8 @@ def call_route(route, key, namespace, actor_id):
     body = {"namespace": namespace, "actor_id": actor_id}
     if route.path == "/v1/search_actors":
         body = {"namespace": namespace, "query": "anything"}
-    return gateway.call_api(route.method, route.path, headers, json.dumps(body).encode()).status == 403
+    refusals = (401, 403) if route.path == "/mcp" else (403,)
+    return gateway.call_api(route.method, route.path, headers, json.dumps(body).encode()).status in refusals
 
 
 @pytest.mark.parametrize("route", GUARDED_ROUTES, ids=lambda route: route.path)

@@ -60,6 +60,15 @@ def test_a_remembered_token_stops_when_it_expires(api, issuer, monkeypatch):
     assert "expired" in ada.refused(403, "status")
 
 
+def test_mcp_answers_401_to_a_bad_token_whatever_other_routes_were_told(api, issuer):
+    issuer.accepted_by(api)
+    for token in ("bsk_unknown", "a.b.c", issuer.token(aud="other"), issuer.token(exp=time.time() - 1)):
+        for _ in range(2):
+            assert status_of(api, token) == 403
+            answer = gateway.call_api("POST", "/mcp", {"authorization": f"Bearer {token}"}, b"{}")
+            assert (answer.status, answer.headers["www-authenticate"]) == (401, 'Bearer error="invalid_token"')
+
+
 def test_tenants_that_share_an_issuer_are_told_apart_by_their_claims(admin, issuer):
     acme, globex = (issuer.accepted_by(admin.new_namespace(), claims={"org": org}) for org in ("acme", "globex"))
 
@@ -115,6 +124,8 @@ def test_tokens_that_are_not_right_are_refused(api, issuer):
         "another issuer": issuer.token(iss=issuer.url.rstrip("/")),
         "another audience": issuer.token(aud="other", client_id=AUDIENCE),
         "another client": issuer.token(aud=None, client_id="other"),
+        "another audience for the right party": issuer.token(aud="other", azp=AUDIENCE),
+        "another party": issuer.token(aud=None, azp="https://elsewhere.test"),
         "no audience": issuer.token(aud=None),
         "no expiry": issuer.token(exp=None),
         "just expired": issuer.token(exp=now - 1),
@@ -128,6 +139,15 @@ def test_tokens_that_are_not_right_are_refused(api, issuer):
     assert {why: status_of(api, token) for why, token in wrong.items()} == dict.fromkeys(wrong, 403)
     right = [issuer.token(aud=["x", AUDIENCE]), issuer.token(aud=None, client_id=AUDIENCE), issuer.token(iat=now + 5)]
     assert [status_of(api, token) for token in right] == [200] * 3
+
+
+def test_the_recipes_for_clerk_and_cognito_fit_their_tokens(api, issuer, monkeypatch):
+    audiences = ["https://app.example.com", "client-1", "https://memory.example.com"]
+    monkeypatch.setenv("BACKSTORY_ISSUERS", json.dumps({issuer.name: {"issuer": issuer.url, "audience": audiences}}))
+    issuer.accepted_by(api)
+    clerk = issuer.token(aud=None, azp="https://app.example.com")
+    bound_to_a_resource = issuer.token(aud="https://memory.example.com", client_id="client-1")
+    assert [status_of(api, token) for token in (clerk, bound_to_a_resource)] == [200, 200]
 
 
 def test_one_issuer_under_two_names_keeps_its_audiences_apart(api, issuer, monkeypatch):

@@ -48,6 +48,8 @@ def send_turns(account, body, group="u"):
 def _arn(action, resource):
     here = "us-east-1:123456789012"
     match action.split(":"):
+        case _ if resource.startswith("arn:"):
+            return resource
         case ["bedrock", _] if resource.startswith("us."):
             return f"arn:aws:bedrock:{here}:inference-profile/{resource}"
         case ["bedrock", _]:

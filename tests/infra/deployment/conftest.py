@@ -23,6 +23,7 @@ ACTIONS = {
     "Converse": "InvokeModel",
     "Invoke": "InvokeFunction",
 }
+DEFAULT_PROJECT = "arn:aws:bedrock:us-east-1:123456789012:project/default"
 RESOURCES = (
     "QueueUrl",
     "SecretId",
@@ -75,8 +76,9 @@ class Deployment:
             named = parameters["Entries"][0] if operation == "PutEvents" else parameters
             resource = next(named[name] for name in RESOURCES if name in named)
             self.calls.add((name, action))
-            if not self.account.allows(name, action, resource):
-                note(f"calls {action} on {resource}, which its role does not allow")
+            for needed in [resource, DEFAULT_PROJECT] if action.startswith("bedrock:") else [resource]:
+                if not self.account.allows(name, action, needed):
+                    note(f"calls {action} on {needed}, which its role does not allow")
             return make_api_call(client, operation, parameters)
 
         if self.cold:

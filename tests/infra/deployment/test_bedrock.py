@@ -20,6 +20,7 @@ def named(account, services, monkeypatch):
     monkeypatch.setitem(account.parameters, "BedrockModels", models)
     monkeypatch.setenv("BACKSTORY_BEDROCK_MODELS", models)
     monkeypatch.setattr(bedrock, "_refuses_schemas", set())
+    monkeypatch.setattr(bedrock, "_refuses_max_tokens", set())
     account.put_secret("ProvidersSecret", "{}")
 
 
@@ -85,6 +86,14 @@ def test_a_model_that_refuses_schemas_is_asked_without_from_then_on(services):
     assert ["outputConfig" in request.body for request in services.requests] == [True, False, False, True]
 
 
+def test_replies_have_a_limit_unless_the_model_refuses_it(services):
+    services.replies.append(refusal(400, "ValidationException", "The maximum tokens you requested exceeds the limit"))
+    for model in (NOVA, NOVA, CLAUDE):
+        ask(model)
+    limit = {"maxTokens": 4096}
+    assert [request.body.get("inferenceConfig") for request in services.requests] == [limit, None, None, limit]
+
+
 @pytest.mark.parametrize("model", [TITAN, COHERE_3, COHERE_4])
 def test_a_large_batch_keeps_its_order_past_a_dropped_connection(services, model):
     texts = [f"word{number}" for number in range(100)]
@@ -102,6 +111,7 @@ def test_a_large_batch_keeps_its_order_past_a_dropped_connection(services, model
         (refusal(424, "ModelErrorException", "secret"), errors.ProviderError, True),
         (HANG_UP, errors.ProviderError, True),
         (refusal(404, "ResourceNotFoundException", "secret"), errors.ProviderError, False),
+        (refusal(404, "ResourceNotFoundException", "Model use case details: secret"), errors.CredentialError, True),
         (refusal(400, "ValidationException", "Input is too long: secret"), errors.InputTooLongError, False),
         (conversed("secret", "max_tokens"), errors.CutOffError, False),
         (conversed("secret", "guardrail_intervened"), errors.RefusedError, False),

@@ -5,6 +5,7 @@ import json
 import psycopg
 
 from backstory.base import aws
+from backstory.db.connection import connection
 from backstory_local import poller
 from backstory_local.template import load_template
 from infra.invoke import sample_event
@@ -86,3 +87,15 @@ def test_a_nudge_survives_a_connection_that_was_dropped(deployed, account, servi
     finally:
         aws.client.cache_clear()
     assert [request.body["QueueUrl"] for request in services.requests] == [account.values["EventQueue"]] * 2
+
+
+def test_a_function_behind_a_proxy_gets_the_same_plans_without_a_set(deployment, account, monkeypatch):
+    def session(proxy):
+        monkeypatch.setitem(account.parameters, "Proxy", proxy)
+        assert deployment.run("health", sample_event("health", ""))["statusCode"] == 200
+        settings = connection().execute("SELECT name, setting, source FROM pg_settings").fetchall()
+        planner = {row["name"]: row["setting"] for row in settings if row["name"].startswith("enable_")}
+        return planner, [row["name"] for row in settings if row["source"] == "session"]
+
+    (direct, _), (proxied, set_in_session) = session("false"), session("true")
+    assert (proxied, proxied["enable_seqscan"], set_in_session) == (direct, "off", [])

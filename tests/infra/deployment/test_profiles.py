@@ -41,6 +41,7 @@ def test_the_small_profile_has_no_vpc_no_password_and_a_database_that_pauses():
     }
     cluster = small["Express.Cluster"][1]
     assert cluster["WithExpressConfiguration"] and cluster["ServerlessV2ScalingConfiguration"]["MinCapacity"] == "0"
+    assert cluster["Tags"]
 
 
 def test_the_default_stays_private_and_awake():

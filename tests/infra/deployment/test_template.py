@@ -106,3 +106,8 @@ def test_the_domain_reads_its_environment_in_one_place():
 
 def test_routes_use_only_the_wildcard_that_sam_can_give_a_permission():
     assert {name for route in load_template().routes for name in re.findall(r"\{(\w+)\+\}", route.path)} == {"proxy"}
+
+
+def test_the_authorizers_differ_only_in_name_as_the_local_gateway_assumes():
+    first, *others = TEMPLATE["Resources"]["Api"]["Properties"]["Auth"]["Authorizers"].values()
+    assert others == [first]

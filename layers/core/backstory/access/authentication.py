@@ -9,7 +9,7 @@ import psycopg
 
 from backstory.access import token_callers
 from backstory.base import settings
-from backstory.base.errors import ForbiddenError, UnauthorizedError, UnavailableError
+from backstory.base.errors import BadCredentialError, UnauthorizedError, UnavailableError
 from backstory.base.observability import log_failure
 from backstory.base.scope import ADMIN, Access, Caller
 from backstory.db.connection import connection
@@ -30,7 +30,47 @@ def hash_secret(secret: str) -> bytes:
 
 def authorize(event: dict[str, Any]) -> dict[str, Any]:
     """The authorizer's verdict. The gateway caches it across routes, so it says who calls, not what they may do."""
-    if not (secret := _bearer(event)):
+    verdict = _judge(_bearer(event))
+    if not verdict["isAuthorized"] and event.get("routeKey", "").endswith(" /mcp"):
+        # The gateway would answer 403, where MCP asks for 401. The function is left to refuse.
+        return {"isAuthorized": True, "context": {"access": "REFUSED"}}
+    return verdict
+
+
+def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
+    """`namespace` is the one that the request names. A JWT may open several."""
+    verdict = (event["requestContext"].get("authorizer") or {}).get("lambda")
+    if not verdict:
+        raise UnauthorizedError("Authorization: send 'Bearer <key>'")
+    if verdict["access"] == "TOKEN":
+        return token_callers.caller_with(json.loads(verdict["issuers"]), json.loads(verdict["claims"]), namespace)
+    if verdict["access"] == "UNAVAILABLE":
+        raise UnavailableError("Authorization: the token cannot be checked against its issuer now; try again shortly")
+    if verdict["access"] == "REFUSED":
+        raise BadCredentialError("Authorization: this key or token is not valid")
+    if verdict["access"] != "UNCHECKED":
+        return Caller(
+            key_id=verdict["key_id"],
+            access=Access[verdict["access"]],
+            namespace=verdict.get("namespace") or None,
+            actor_id=verdict.get("actor_id") or None,
+            namespace_key=int(verdict.get("namespace_key") or 0) or None,
+            may_include=frozenset(json.loads(verdict.get("may_include") or "[]")),
+            may_search_actors=verdict.get("may_search_actors") == "true",
+        )
+    if caller := _look_up(_bearer(event)):
+        return caller
+    raise BadCredentialError("Authorization: this key is unknown, expired or revoked")
+
+
+def _bearer(event: dict[str, Any]) -> str:
+    header: str = event["headers"].get("authorization", "")
+    scheme, _, secret = header.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+def _judge(secret: str) -> dict[str, Any]:
+    if not secret:
         return {"isAuthorized": False}
     if hmac.compare_digest(hash_secret(secret), hash_secret(settings.admin_key())):
         return _admit(ADMIN)
@@ -44,36 +84,6 @@ def authorize(event: dict[str, Any]) -> dict[str, Any]:
         log_failure("Key lookup deferred", error)
         return {"isAuthorized": True, "context": {"access": "UNCHECKED"}}
     return _admit(caller) if caller else {"isAuthorized": False}
-
-
-def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
-    """`namespace` is the one that the request names. A JWT may open several."""
-    verdict = (event["requestContext"].get("authorizer") or {}).get("lambda")
-    if not verdict:
-        raise UnauthorizedError("Authorization: send 'Bearer <key>'")
-    if verdict["access"] == "TOKEN":
-        return token_callers.caller_with(json.loads(verdict["issuers"]), json.loads(verdict["claims"]), namespace)
-    if verdict["access"] == "UNAVAILABLE":
-        raise UnavailableError("Authorization: the token cannot be checked against its issuer now; try again shortly")
-    if verdict["access"] != "UNCHECKED":
-        return Caller(
-            key_id=verdict["key_id"],
-            access=Access[verdict["access"]],
-            namespace=verdict.get("namespace") or None,
-            actor_id=verdict.get("actor_id") or None,
-            namespace_key=int(verdict.get("namespace_key") or 0) or None,
-            may_include=frozenset(json.loads(verdict.get("may_include") or "[]")),
-            may_search_actors=verdict.get("may_search_actors") == "true",
-        )
-    if caller := _look_up(_bearer(event)):
-        return caller
-    raise ForbiddenError("Authorization: this key is unknown, expired or revoked")
-
-
-def _bearer(event: dict[str, Any]) -> str:
-    header: str = event["headers"].get("authorization", "")
-    scheme, _, secret = header.partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else ""
 
 
 def _judge_token(token: str) -> dict[str, Any]:

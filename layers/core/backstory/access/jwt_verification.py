@@ -61,8 +61,8 @@ def verify(token: str) -> tuple[list[str], dict[str, Any]]:
 
 
 def _is_valid(token: str, unverified: dict[str, Any], issuer: Issuer) -> bool:
-    # Cognito's access tokens name their app client in place of an audience.
-    names_client = "aud" not in unverified and unverified.get("client_id") in issuer.audiences
+    # In place of an audience, Cognito's access tokens name their app client, and Clerk's the origin that asked.
+    names_client = "aud" not in unverified and unverified.get("client_id", unverified.get("azp")) in issuer.audiences
     try:
         jwt.decode(
             token,

@@ -5,7 +5,7 @@ from typing import Any
 
 from psycopg.types.json import Json
 
-from backstory.base.errors import BadInputError, ForbiddenError
+from backstory.base.errors import BadCredentialError, BadInputError, ForbiddenError
 from backstory.base.fields import is_identifier
 from backstory.base.scope import Access, Caller
 from backstory.db.connection import connection
@@ -23,7 +23,7 @@ LIMIT 2
 def caller_with(issuers: list[str], claims: dict[str, Any], namespace: object) -> Caller:
     """`namespace` is what the request names, if anything."""
     if float(claims["exp"]) <= time.time():
-        raise ForbiddenError("Authorization: this token has expired")
+        raise BadCredentialError("Authorization: this token has expired")
     if namespace is not None and not is_identifier(namespace):
         raise BadInputError("namespace: must be a namespace's name")
     query = _OPENED.format(which="name IS NOT NULL" if namespace is None else "name = %(name)s")

@@ -29,6 +29,10 @@ class ForbiddenError(RefusalError):
     status, code = 403, "forbidden"
 
 
+class BadCredentialError(ForbiddenError):
+    """The key or token is not valid at all, as opposed to not reaching far enough."""
+
+
 class NotFoundError(RefusalError):
     status, code = 404, "not_found"
 

@@ -91,7 +91,7 @@ def _connect(wait_for_waking: bool) -> Connection:
         # psycopg's upkeep of prepared statements would pin the proxy to one server connection.
         conn.prepare_threshold = None
     else:
-        # A plan that is prepared while a table is small is kept while the table grows.
+        # A plan that is prepared while a table is small is kept while the table grows. On AWS the role has this too.
         conn.execute("SET enable_seqscan = off")
     set_json_dumps(exact_json.dumps, conn)
     return conn

@@ -18,6 +18,9 @@ ALTER ROLE {role} SET statement_timeout = '3min';
 ALTER ROLE {role} SET idle_in_transaction_session_timeout = '1min';
 ALTER ROLE {role} SET idle_session_timeout = '5min';
 
+-- Behind a proxy a function cannot set this itself, because a SET would pin it to one server connection.
+ALTER ROLE {role} SET enable_seqscan = off;
+
 GRANT USAGE ON SCHEMA backstory TO {role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA backstory TO {role};
 GRANT USAGE ON ALL SEQUENCES IN SCHEMA backstory TO {role};

@@ -1,6 +1,7 @@
 """Amazon Bedrock, called with the function's own role: Converse for chat, and Titan's and Cohere's embeddings."""
 
 import json
+import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,9 @@ _TITAN_THREADS = 8
 _COHERE_TEXTS_PER_CALL = 96
 # Version 3 refuses a longer text, even when told to truncate.
 _COHERE_V3_CHARS = 2048
+# With no limit, Bedrock reserves the model's maximum out of the account's quota for each call, and soon throttles.
+_MAX_TOKENS = 4096
+_ABOUT_MAX_TOKENS = re.compile(r"max(imum)?[ _]?tokens", re.IGNORECASE)
 _FINISH_REASONS = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
@@ -34,6 +38,7 @@ _FINISH_REASONS = {
 }
 
 _refuses_schemas: set[str] = set()
+_refuses_max_tokens: set[str] = set()
 _adding_to_a_bill = threading.Lock()
 
 
@@ -54,7 +59,7 @@ def converse(
     }
     # Retries are the processor's job, and a new client has no stale connection to need one for.
     with _errors(), closing(aws.new_client(_SERVICE, attempts=1, read_seconds=max(seconds, 1))) as client:
-        answer = deadline.within(seconds, lambda: _converse(client, request, schema), heartbeat)
+        answer = deadline.within(seconds, lambda: _converse_with_limit(client, request, schema), heartbeat)
         text = "".join(block.get("text", "") for block in answer["output"]["message"]["content"])
         usage = answer.get("usage", {})
         return {
@@ -74,6 +79,21 @@ def embed(
         if "cohere.embed" in model:
             return deadline.within(seconds, lambda: _embed_with_cohere(model, texts, params, are_queries, bill))
     raise ProviderError("of Bedrock's embedding models, only Titan's and Cohere's are supported", retryable=False)
+
+
+def _converse_with_limit(client: Any, request: dict[str, Any], schema: dict[str, Any] | None) -> Any:
+    """A model refuses our limit if its own is lower, or if the operator lets it think for longer."""
+    inference = request.get("inferenceConfig", {})
+    if "maxTokens" in inference or request["modelId"] in _refuses_max_tokens:
+        return _converse(client, request, schema)
+    try:
+        return _converse(client, request | {"inferenceConfig": inference | {"maxTokens": _MAX_TOKENS}}, schema)
+    except client.exceptions.ValidationException as error:
+        if not _ABOUT_MAX_TOKENS.search(str(error)):
+            raise
+        answer = _converse(client, request, schema)
+        _refuses_max_tokens.add(request["modelId"])
+        return answer
 
 
 def _converse(client: Any, request: dict[str, Any], schema: dict[str, Any] | None) -> Any:
@@ -149,6 +169,8 @@ def _refusal(response: dict[str, Any]) -> ProviderError:
     status = response["ResponseMetadata"]["HTTPStatusCode"]
     if status in (401, 403) or code == "ExpiredTokenException":
         return CredentialError("Bedrock denied the function's role; the operator must check its access to the model")
+    if code == "ResourceNotFoundException" and "use case" in message:
+        return CredentialError("Bedrock needs Anthropic's use case form; the operator must submit it for this account")
     if code == "ValidationException" and TOO_LONG.search(message):
         return InputTooLongError()
     if code in ("ModelErrorException", "ServiceQuotaExceededException"):
