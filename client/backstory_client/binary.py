@@ -11,7 +11,7 @@ _MEDIA = ("image", "document", "video", "audio")
 def restore(operation: str, answer: dict[str, Any]) -> None:
     for turn in _turns(operation, answer):
         for holder, name in _binary_fields(turn.get("content")):
-            # Whatever else was sent in that place comes back as it was.
+            # A value that is not base64 comes back as it was sent.
             with suppress(ValueError):
                 holder[name] = base64.b64decode(holder[name], validate=True)
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Client(BaseClient, Blocking):
-    """Has a method for each operation. Threads may share one."""
+    """The blocking client, with a method for each operation. Threads may share one."""
 
     def _open(self, **http_options: Any) -> None:
         self._http = httpx2.Client(**http_options)
@@ -88,7 +88,7 @@ def run(client: AnyClient, flow: Flow[T]) -> T:
 
 
 async def arun(client: AnyClient, flow: Flow[T]) -> T:
-    """A blocking client is called from a thread."""
+    """Run a flow from asyncio. A blocking client is called from a thread."""
     if isinstance(client, AsyncClient):
         return await client._run(flow)
     return await asyncio.to_thread(client._run, flow)

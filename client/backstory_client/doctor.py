@@ -26,7 +26,7 @@ class Finding:
 
 
 class _FaultError(BackstoryError):
-    """The calls went through, and their answers are wrong."""
+    """A check failed: the calls went through, but their answers are wrong."""
 
 
 class _SkippedError(Exception):
@@ -34,8 +34,8 @@ class _SkippedError(Exception):
 
 
 def examine(client: Client, timeout: float, ingest_queue_url: str | None = None) -> Iterator[Finding]:
-    """The scratch namespace takes the models of the client's own, and is deleted afterwards."""
-    visit = _Visit(client, timeout, ingest_queue_url)
+    """Run the checks in a scratch namespace, which has the models of the client's own and is deleted afterwards."""
+    checks = _Checks(client, timeout, ingest_queue_url)
     passed: set[str] = set()
 
     def run(check: Callable[[], str], after: str | None) -> Finding:
@@ -52,23 +52,23 @@ def examine(client: Client, timeout: float, ingest_queue_url: str | None = None)
         return Finding(name, "ok", detail)
 
     try:
-        yield run(visit.key, after=None)
-        yield run(visit.namespace, after="key")
-        yield run(visit.rebuild, after="namespace")
-        yield run(visit.add, after="namespace")
-        yield run(visit.queue, after="add")
-        yield run(visit.processor, after="queue")
-        yield run(visit.provider, after="processor")
-        yield run(visit.search, after="processor")
-        yield run(visit.ingest, after="add")
-        yield run(visit.delete, after="add")
+        yield run(checks.key, after=None)
+        yield run(checks.namespace, after="key")
+        yield run(checks.rebuild, after="namespace")
+        yield run(checks.add, after="namespace")
+        yield run(checks.queue, after="add")
+        yield run(checks.processor, after="queue")
+        yield run(checks.provider, after="processor")
+        yield run(checks.search, after="processor")
+        yield run(checks.ingest, after="add")
+        yield run(checks.delete, after="add")
     finally:
-        cleanup = run(visit.cleanup, after="namespace")
+        cleanup = run(checks.cleanup, after="namespace")
     yield cleanup
 
 
-class _Visit:
-    """Each check returns what it saw, or raises."""
+class _Checks:
+    """The checks, in order. Each returns a sentence on what it saw, or raises."""
 
     def __init__(self, client: Client, timeout: float, ingest_queue_url: str | None) -> None:
         self.client, self.timeout, self.ingest_queue_url = client, timeout, ingest_queue_url

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 class BackstoryError(Exception):
-    """The base of all the others."""
+    """The base of every error that the SDK raises."""
 
 
 class ConfigurationError(BackstoryError):
@@ -19,7 +19,7 @@ class BadFileError(BackstoryError):
 
 
 class ConnectionFailedError(BackstoryError):
-    """No answer came."""
+    """The service did not answer."""
 
 
 class UnexpectedResponseError(BackstoryError):

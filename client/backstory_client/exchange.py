@@ -28,7 +28,7 @@ _GATEWAY_ADVICE = {
 
 @dataclass(frozen=True)
 class Send:
-    """Answered with the response, or with the error that kept it away."""
+    """Asks the client to post a request. The flow gets back the response, or the error that prevented one."""
 
     path: str
     body: bytes
@@ -44,7 +44,7 @@ Flow: TypeAlias = Generator[Send | Sleep, Any, T]
 
 
 def exchange(operation: str, body: bytes, *, repeatable: bool, max_retries: int) -> Flow[dict[str, Any]]:
-    """A call that is not `repeatable` is sent again only when it is known to have done nothing."""
+    """Make one call, with retries. One that is not `repeatable` is resent only if it is known to have done nothing."""
     retries = 0
     while True:
         outcome: Outcome = yield Send(f"/v1/{operation}", body)
@@ -52,7 +52,7 @@ def exchange(operation: str, body: bytes, *, repeatable: bool, max_retries: int)
             if (answer := _json_object(outcome)) is None:
                 raise errors.UnexpectedResponseError(f"{outcome.url} did not answer as Backstory does; check the URL")
             return answer
-        if retries >= max_retries or not (_did_nothing(outcome) or (repeatable and _may_pass(outcome))):
+        if retries >= max_retries or not (_did_nothing(outcome) or (repeatable and _is_transient(outcome))):
             if isinstance(outcome, httpx2.Response):
                 raise _refusal(outcome)
             raise _no_answer(outcome, repeatable) from outcome
@@ -67,7 +67,7 @@ def _did_nothing(outcome: Outcome) -> bool:
     return outcome.status_code == 429 or (outcome.status_code == 503 and "retry-after" in outcome.headers)
 
 
-def _may_pass(outcome: Outcome) -> bool:
+def _is_transient(outcome: Outcome) -> bool:
     return isinstance(outcome, httpx2.RequestError) or outcome.status_code in (502, 503, 504)
 
 

@@ -23,7 +23,7 @@ logging.getLogger("mcp.shared").setLevel(logging.CRITICAL)
 
 def answer(tools: MemoryTools, headers: Mapping[str, str], body: bytes) -> httpx2.Response:
     async def post() -> httpx2.Response:
-        # A manager runs only once, so a warm function needs a new one for each request.
+        # A session manager can run only once, so a warm function needs a new one for each request.
         manager = StreamableHTTPSessionManager(_server(tools), json_response=True, stateless=True)
         request = httpx2.Request("POST", "http://mcp/mcp", headers=httpx2.Headers(headers, "utf-8"), content=body)
         async with manager.run():

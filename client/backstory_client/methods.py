@@ -126,7 +126,7 @@ class Following(Pages[P, Item]):
                 if self.items(page) or page.has_more:
                     return page
             except BackstoryError as error:
-                # Before the first answer, the URL is more likely wrong.
+                # Before the first answer, a failure more likely means a wrong URL than an outage.
                 if not (is_outage(error) and fields.get("cursor")):
                     raise
             yield Sleep(POLL_SECONDS)

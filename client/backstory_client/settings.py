@@ -36,7 +36,7 @@ def local_stack(data_dir: str | Path | None = None) -> LocalStack | None:
 
 def url_and_key(url: str | None, api_key: Key | None, data_dir: str | Path | None) -> tuple[str, Key]:
     if "" in (url, api_key):
-        # Most likely an unset variable, which must not turn into the local stack and its admin key.
+        # An empty value is most likely an unset variable, which must not fall back to the local stack's admin key.
         raise ConfigurationError(f"The {'URL' if url == '' else 'key'} is empty.")
     url = (url or os.environ.get("BACKSTORY_URL") or "").strip().rstrip("/")
     api_key = api_key or os.environ.get("BACKSTORY_API_KEY", "").strip()

@@ -1,4 +1,4 @@
-"""JSON as it travels. Every string survives, NUL and half an emoji included, which pydantic's own JSON would refuse."""
+"""The JSON of requests. Every string survives, also NUL and lone surrogates, which pydantic's own JSON would refuse."""
 
 import base64
 import json
@@ -24,7 +24,7 @@ def encode(value: object, *, sort_keys: bool = False) -> bytes:
     text = json.dumps(
         value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), sort_keys=sort_keys, default=_plain
     )
-    # A lone surrogate is all that UTF-8 cannot hold, and Python's escape for it is JSON's too.
+    # Only a lone surrogate fails to encode, and its backslash form is also its JSON escape.
     return text.encode("utf-8", "backslashreplace")
 
 
@@ -45,7 +45,7 @@ def batches(items: Iterable[Item], sent: Callable[[Item], object] = lambda item:
 
 def _plain(value: object) -> object:
     if isinstance(value, BaseModel):
-        # Such as the openai SDK's messages: what the model sent, under the names that it used.
+        # For models such as the openai SDK's messages, keep only the fields that the API sent, under the API's names.
         return value.model_dump(exclude_unset=True, by_alias=True, warnings=False)
     if isinstance(value, Mapping):
         return dict(value)

@@ -85,7 +85,7 @@ def _decoded(name: str, value: str) -> str:
 
 
 def _api_url(event: Event) -> str:
-    """Never from the Host header: the caller's key is sent there."""
+    """The API's own URL. The caller's key is sent there, so it never comes from the Host header."""
     if url := os.environ.get("BACKSTORY_URL"):
         return url
     region = os.environ.get("AWS_REGION", "")

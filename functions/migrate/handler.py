@@ -30,7 +30,7 @@ def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
             outcome["Reason"] = f"Applied: {', '.join(_deploy()) or 'nothing new'}"
             resource_id = f"{_RESOURCE_ID}@{cluster}"
         except Exception as error:  # noqa: BLE001 (unanswered, CloudFormation would wait, and then not say why)
-            # The first line only: Postgres quotes rows in the details below it.
+            # Only the first line is reported, since Postgres quotes rows in the details below it.
             reason = traceback.format_exception_only(error)[0].splitlines()[0]
             outcome = {"Status": "FAILED", "Reason": reason[:1000]}
     print(json.dumps({"level": "ERROR" if outcome["Status"] == "FAILED" else "INFO", "message": outcome["Reason"]}))
@@ -40,9 +40,9 @@ def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
 
 
 def _same_cluster(event: dict[str, Any]) -> str:
-    """The cluster's host, unless the stack's data is in another.
+    """The cluster's host. Raises if the deployment would move the stack to another cluster.
 
-    The resource's id remembers the right one. The old properties cannot, since a rollback swaps them with the new.
+    The resource's id remembers the right host. The old properties cannot, since a rollback swaps them with the new.
     They serve only for a stack from before the id held a host, whose rollback runs the code of that time.
     """
     wanted = _host(event.get("ResourceProperties", {}))

@@ -13,7 +13,7 @@ from backstory.web.responses import json_response
 @cache
 def _document() -> dict[str, Any]:
     sources = Path(__file__).parents[1].glob("*/handler.py")
-    # The others may need layers that this function does not carry.
+    # Only operations are loaded. The other functions may need layers that this one does not carry.
     operations = [path for path in sources if "\n@operation(" in path.read_text(encoding="utf-8")]
     return document(runpy.run_path(str(path))["handler"] for path in operations)
 

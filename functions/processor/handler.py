@@ -9,7 +9,7 @@ from backstory.jobs.nudges import Lane
 
 @entry_point
 def handler(event: dict[str, Any], context: object) -> None:
-    """One round answers every nudge of a batch, so they succeed or come again together."""
+    """One round of work answers every nudge of a batch, so the nudges succeed or are redelivered together."""
     with without_text("Work failed"):
         first = event["Records"][0]
         worker.work(registry.tasks(), Lane.of_queue(first["eventSourceARN"]), nudges.first_namespace(first["body"]))

@@ -26,9 +26,9 @@ def handler(event: dict[str, Any], context: object) -> None:
             _sweep(deadline)
             if time.monotonic() >= deadline or queue.has_jobs([task.name for task in registry.tasks()]):
                 reminders.send()
-            reminders.cross_off(receipts)
+            reminders.delete(receipts)
         else:
-            # Nothing waits, so the database is left asleep. The alarm still hears that the sweeper runs.
+            # No work waits, so the database is left asleep. The metric tells the alarm that the sweeper still runs.
             record_metric("OldestUnprocessedEventSeconds", 0)
 
 

@@ -78,14 +78,14 @@ def test_a_rebuild_under_way_is_shown_and_is_no_fault(cli, live, model):
 
 
 def test_a_failing_rebuild_is_reported_until_it_is_mended(cli, live, model, monkeypatch):
-    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(waiting, "STUCK_SECONDS", 0)
     model.default = Http(401)
     update = ("namespaces", "update", live.namespace, "--wait", "--embedding")
     assert "rejected the API key" in cli(*update, model.name, exits=1).stderr
     assert "rejected the API key" in cli("namespaces", "list").stdout
     checks = {check["check"]: check for check in cli("doctor", "--json", exits=1)["checks"]}
     assert checks["rebuild"]["verdict"] == "FAILED" and "rejected the API key" in checks["rebuild"]["detail"]
-    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(waiting, "STUCK_SECONDS", 60)
     assert cli(*update, "builtin", "--json")["rebuilding"] is None
     cli("doctor")
 

@@ -81,7 +81,7 @@ def test_a_file_that_was_mended_and_has_grown_adds_only_what_is_new(cli, client,
 def test_an_import_that_was_cut_off_resumes_without_duplicates(client, stack, save, monkeypatch):
     turns = [user(f"Entry number {number} of my diary") for number in range(60)]
     path = save(turns)
-    monkeypatch.setattr(sender, "_MOST_TURNS", 24)
+    monkeypatch.setattr(sender, "_MAX_TURNS", 24)
     with faulty_network(stack.url, [None, "drop"]) as network, pytest.raises(ConnectionFailedError):
         import_file(Client(network.url, stack.admin_key, max_retries=0), path, actor_id="u")
     assert network.calls == ["add", "add"]

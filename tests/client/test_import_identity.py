@@ -33,7 +33,7 @@ def client(api):
 
 @pytest.fixture(params=[1000, 26], ids=["whole", "in parts"])
 def any_part_size(request, monkeypatch):
-    monkeypatch.setattr(sender, "_MOST_TURNS", request.param)
+    monkeypatch.setattr(sender, "_MAX_TURNS", request.param)
 
 
 @pytest.fixture
@@ -394,6 +394,6 @@ def test_a_repetitive_file_that_grows_is_stored_once_wherever_its_parts_end(brin
     turns = [chance.choice([user("yes"), user("no"), assistant("Sure?")]) for _ in range(40)]
     when, session_id = {"date": "2025-03-01"} if seed % 3 == 0 else {}, "s" if seed % 2 else None
     for size in [*sorted(chance.sample(range(1, 40), 3)), 40, 40, chance.randrange(1, 40)]:
-        monkeypatch.setattr(sender, "_MOST_TURNS", chance.choice([7, 11, 1000]))
+        monkeypatch.setattr(sender, "_MAX_TURNS", chance.choice([7, 11, 1000]))
         bring([{"messages": turns[:size], **when}], session_id=session_id)
     holds(turns)

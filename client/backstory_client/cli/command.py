@@ -44,7 +44,7 @@ def json_object(option: str, text: str | None) -> dict[str, Any] | None:
 
 
 def given(**fields: Any) -> dict[str, Any]:
-    """The options that were set. An empty string counts as set, so that an unset shell variable widens nothing."""
+    """The options that were set. An empty string counts, so that an unset shell variable cannot widen a call."""
     return {name: value for name, value in fields.items() if value is not None}
 
 

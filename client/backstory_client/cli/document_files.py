@@ -38,11 +38,11 @@ class DocumentFile:
 class Found:
     files: list[DocumentFile] = field(default_factory=list)
     passed_over: list[Path] = field(default_factory=list)
-    """What a folder holds that is neither hidden nor a text file."""
+    """The files in a folder that are neither hidden nor text."""
 
 
 def find(paths: list[Path]) -> Found:
-    """A file goes by its name. Those in a folder go by their path inside it."""
+    """Find the documents. A file's id is its name or, if it was found in a folder, its path inside that folder."""
     found = Found()
     for path in dict.fromkeys(paths):
         if not path.is_dir():
@@ -90,5 +90,5 @@ def title_of(text: str) -> str | None:
 
 
 def _id_of(path: Path) -> str:
-    # macOS spells accents in file names otherwise than Linux and Windows do.
+    # macOS decomposes the accents in file names, and Linux and Windows do not.
     return unicodedata.normalize("NFC", path.as_posix())

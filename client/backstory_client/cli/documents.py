@@ -51,7 +51,7 @@ def put(
             except UnreadableError as error:
                 problems.append(f"{file.path}: {error}")
             except (BadInputError, TooLargeError) as error:
-                # Anything else is wrong for every file.
+                # An error about another field would recur for every file.
                 if error.field not in ("text", "document_id", "body"):
                     raise
                 problems.append(f"{file.path}: {error.message}")

@@ -20,13 +20,13 @@ from backstory_client import wire
 
 Row = TypeVar("Row")
 
-# Control characters but tab and newline, marks that reorder text, and halves of surrogate pairs.
+# Control characters other than tab and newline, marks that reorder text, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CELL_CHARS = 600
 
 
 def visible(text: str) -> str:
-    """Spell out what a terminal would obey. The escapes are JSON's, so JSON text keeps its meaning."""
+    """Escape the characters that a terminal would obey. The escapes are JSON's, so JSON text keeps its meaning."""
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -75,7 +75,7 @@ class Output:
             print(visible(sentence))
 
     def table(self, name: str, rows: Iterable[Row], limit: int = 0, /, **columns: Callable[[Row], Any]) -> None:
-        """Up to `limit` rows, if that is not 0. As JSON they are whole, in a list under `name`."""
+        """Print up to `limit` rows, or all for 0. As JSON the rows have all their fields, in a list under `name`."""
         shown = list(islice(rows, limit + 1 if limit else None))
         more = bool(limit and len(shown) > limit and shown.pop())
         if self.as_json or not shown:

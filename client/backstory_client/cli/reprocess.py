@@ -49,7 +49,7 @@ def reprocess(
 
 
 def _failed(client: Client, actor: str | None) -> set[tuple[str, datetime]]:
-    """With their times, which tell a new failure of an event from its old one."""
+    """The failed events, with their times, so that a new failure of an event differs from its old one."""
     return {(event.event_id, event.updated_at) for event in client.iter_events(actor_id=actor, status="FAILED")}
 
 

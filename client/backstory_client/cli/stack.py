@@ -41,7 +41,7 @@ def serve(
 
 
 def _install() -> str:
-    """The command that adds the extra from wherever this copy came."""
+    """The pip command that installs the extra [local] from wherever this copy came."""
     origin = json.loads(distribution("backstory").read_text("direct_url.json") or "{}")
     if "url" not in origin:
         return "pip install '.[local]'  # in a checkout of Backstory"

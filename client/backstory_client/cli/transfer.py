@@ -85,7 +85,7 @@ def export(
 
 @contextmanager
 def _destination(path: Path | None) -> Iterator[IO[bytes]]:
-    """A file takes its name only once it is whole. Its owner alone may read it."""
+    """Write to a temporary file that only its owner may read, and rename it to `path` once it is complete."""
     if path is None:
         yield sys.stdout.buffer
         return
@@ -131,7 +131,7 @@ def _records(file: Path) -> Iterator[Record]:
 
 
 def _with_position(error: ApiError, batch: list[Record]) -> str:
-    """The service names a record by its place in the request, which means nothing to the user."""
+    """The error with the record's position in the file, in place of its index in the request."""
     named = re.match(r"records\[(\d+)\]", error.field or "")
     return (
         f"{batch[int(named[1])].position}: {error.message.removeprefix(named[0]).lstrip('.: ')}"

@@ -18,24 +18,24 @@ from backstory_client.importing.entries import (
 )
 
 Said = tuple[str, str, list[LeftOut]]
-"""A message's role and text, and what else it held."""
+"""A message's role and text, and what was left out of it."""
 
 
 @dataclass(frozen=True)
 class Tree:
     messages: Mapping[str, dict[str, Any]]
-    """By id. A message without one has "#" and its place."""
+    """The messages by id. A message that has no id is keyed by "#" and its index."""
     parents: Mapping[str, str | None]
     leaf: str | None
     time_field: str
 
-    def read(self, around: Entry, said_in: Callable[[dict[str, Any]], Said]) -> Iterator[Found]:
-        """The live branch's turns, with the session, metadata and first time of the conversation `around` them."""
+    def read(self, conversation: Entry, said_in: Callable[[dict[str, Any]], Said]) -> Iterator[Found]:
+        """The live branch's turns. `conversation` gives their session, their metadata and the time to start from."""
         branch = live_branch(self.parents, self.leaf, lambda node: time_of(self.messages[node], self.time_field))
         yield LeftOut(OFF_BRANCH, len(self.messages) - len(branch))
-        moment = around.turn.get("occurred_at")
+        moment = conversation.turn.get("occurred_at")
         for number, node in enumerate(branch, 1):
-            place = f"{around.position}, message {number}"
+            place = f"{conversation.position}, message {number}"
             try:
                 moment = time_of(self.messages[node], self.time_field) or moment
                 role, text, left_out = said_in(self.messages[node])
@@ -44,13 +44,17 @@ class Tree:
                 continue
             yield from left_out
             turn, source_id = dated({"role": role, "content": text}, moment), None if node.startswith("#") else node
-            yield replace(around, position=place, turn=turn, source_id=source_id) if text.strip() else LeftOut(NO_TEXT)
+            yield (
+                replace(conversation, position=place, turn=turn, source_id=source_id)
+                if text.strip()
+                else LeftOut(NO_TEXT)
+            )
 
 
 def live_branch(
     parents: Mapping[str, str | None], leaf: str | None, written: Callable[[str], datetime | None]
 ) -> list[str]:
-    """The ids from the root to the message that the user last saw. That is `leaf`, or else the newest."""
+    """The ids from the root to the message that the user last saw, which is `leaf` or else the newest leaf."""
 
     def age(node: str) -> float:
         return moment.timestamp() if (moment := written(node)) else 0

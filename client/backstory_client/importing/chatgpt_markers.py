@@ -23,7 +23,7 @@ def _words(marker: re.Match[str]) -> str:
 
 
 def _name_in(entity: str) -> str:
-    """An entity is its name, or a list of its kind, its name and more."""
+    """An entity's name. An entity is either just its name, or a JSON list of its kind, its name and more."""
     if not entity.startswith("["):
         return entity
     try:

@@ -50,7 +50,7 @@ def _parents(messages: dict[str, dict[str, Any]]) -> dict[str, str | None]:
 def _said_in(message: dict[str, Any]) -> Said:
     if not (role := _ROLES.get(str(message.get("sender")))):
         raise BadRecordError("sender must be human or assistant")
-    # The field `text` mixes reasoning and notices in, so the blocks come first.
+    # The field `text` mixes reasoning and notices in, so it is used only if there are no blocks.
     blocks = objects_in(message, "content") or [{"type": "text", "text": message.get("text")}]
     texts = [text_in(block, "text").strip() for block in blocks if block.get("type") in ("text", "voice_note")]
     return role, "\n\n".join(filter(None, texts)), [files_in(message), LeftOut(OTHER_BLOCKS, len(blocks) - len(texts))]

@@ -53,7 +53,7 @@ def read_line(position: str, line: dict[str, Any]) -> Iterator[Found]:
 
 
 def _message_in(line: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """With the object that says where it came from. What the user types while the agent works is an attachment."""
+    """A line's message, and the object with its flags. What a user types while the agent works is an attachment."""
     match line:
         case {"type": "user" | "assistant", "message": dict(message)}:
             return message, line

@@ -26,12 +26,12 @@ class Log:
         self._has_turns = False
 
     def has(self, line: dict[str, Any]) -> bool:
-        """Once a file is known to be a log, lines of any type belong to it."""
+        """Whether a line is Codex's. Once a file is known to be a log, lines of any type are."""
         return bool(self._session) or line["type"] in _LINES
 
     def read_line(self, position: str, line: dict[str, Any]) -> Iterator[Found]:
         item, source = line["payload"], self._session.get("source")
-        # A fork's own first line is followed by that of the session which it copies.
+        # In a fork's log, its own `session_meta` is followed by that of the session which it copies. Keep the first.
         if line["type"] == "session_meta" and (self._has_turns or not self._session):
             self._session, self._has_turns = item, False
         if line["type"] != "response_item":

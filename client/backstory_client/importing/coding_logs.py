@@ -1,4 +1,4 @@
-"""What the logs of coding agents share. Both put text of their own into the user's turns."""
+"""What Claude Code's and Codex's logs share. Both agents put text of their own into the user's turns."""
 
 import re
 
@@ -21,7 +21,7 @@ _EDITOR = re.compile(
 
 
 def as_typed(text: str) -> str:
-    """The user's own words, which may be none."""
+    """The user's own words in a turn, without what the agent inserted. There may be none."""
     if _NOTICE.match(text):
         return ""
     if text.lstrip().startswith("<command-") and (command := dict(_COMMAND.findall(text))).get("args"):

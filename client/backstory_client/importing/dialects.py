@@ -1,4 +1,4 @@
-"""Messages of ShareGPT and LangChain, which the service does not read, as OpenAI's."""
+"""Converts ShareGPT's and LangChain's messages, which the service does not read, to OpenAI's format."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +8,7 @@ from backstory_client.importing.entries import BadRecordError, LeftOut, objects_
 
 _SHAREGPT_ROLES = {"human": "user", "user": "user", "system": "system"}
 _SHAREGPT_ROLES |= dict.fromkeys(["gpt", "chatgpt", "assistant", "bing", "bard", "model"], "assistant")
-# They have no ids that would pair a call with its result.
+# ShareGPT's tool steps are left out, since they have no ids that would pair a call with its result.
 _SHAREGPT_TOOL_STEPS = ("function_call", "function_response", "observation", "tool", "tool_call", "function")
 
 _LANGCHAIN_ROLES = {"human": "user", "ai": "assistant", "system": "system", "tool": "tool", "function": "tool"}
@@ -28,7 +28,7 @@ def from_sharegpt(record: dict[str, Any]) -> dict[str, Any] | LeftOut:
 
 
 def langchain_parts(record: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
-    """The role and fields of what `messages_to_dict`, `dumpd` or `model_dump` wrote, or of a table's row of it."""
+    """The role and fields of a LangChain message from `messages_to_dict`, `dumpd`, `model_dump` or a table's row."""
     match record:
         case {"role": _}:
             return None

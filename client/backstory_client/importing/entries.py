@@ -21,11 +21,11 @@ class Entry:
     agent_id: str | None = None
     metadata: dict[str, Any] | None = None
     source_id: str | None = None
-    """Recognises the turn in a later export. Without one, its content does."""
+    """The turn's id in its source, by which a later export's copy is recognised. Without one, content is compared."""
     conversation: str | None = None
-    """Groups turns that belong in one session, when the file gives that no id."""
+    """Groups the turns that belong in one session, when the file gives no session id."""
     is_unordered: bool = False
-    """True if its place in the file says nothing of when it was said."""
+    """True if the turn's place in the file says nothing of when it was said."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class LeftOut:
-    """What is passed over on purpose."""
+    """Content that is skipped on purpose, and is counted in the report."""
 
     what: str
     count: int = 1
@@ -52,11 +52,11 @@ Found = Entry | Problem | LeftOut
 
 
 class BadRecordError(Exception):
-    """Its message names the field and never quotes it."""
+    """A record that cannot be read. The message names the field, and never quotes its value."""
 
 
 def identifier(record: dict[str, Any], *names: str) -> str | None:
-    """The first of these fields that is filled in."""
+    """The first of these fields that is filled in, as a string."""
     for name in names:
         value = record.get(name)
         if value not in (None, ""):
@@ -93,7 +93,7 @@ def metadata_of(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def time_of(record: dict[str, Any], *names: str) -> datetime | None:
-    """The first of these fields that is filled in, from ISO 8601 or from an epoch in any usual unit."""
+    """The time in the first of these fields that is filled in: ISO 8601, or an epoch in any usual unit."""
     for name in names:
         if record.get(name) not in (None, ""):
             try:

@@ -53,7 +53,7 @@ def read_activity(position: str, activity: dict[str, Any]) -> Iterator[Found]:
 
 
 class _Text(HTMLParser):
-    """An answer's words, with its paragraphs, list items and rows on lines of their own."""
+    """Converts an answer's HTML to text, with its paragraphs, list items and rows on lines of their own."""
 
     def __init__(self) -> None:
         super().__init__()

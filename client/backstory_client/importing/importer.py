@@ -31,7 +31,7 @@ def import_file(
 ) -> ImportReport:
     """Add the turns of files, folders or zips that the client's namespace does not hold yet.
 
-    `actor_id` takes all of them, if the files name one actor at most. The other two ids fill in what they omit.
+    `actor_id` gets all the turns, if the files name one actor at most. The other two ids fill in what the files omit.
     """
     paths = [Path(path)] if isinstance(path, str | PathLike) else list(map(Path, path))
     report, done = ImportReport(), 0
@@ -76,7 +76,7 @@ def import_file(
 
 @dataclass
 class _Survey:
-    """Counts the turns, and stops files that are broken, or whose owner is unclear, before any of them is stored."""
+    """A first pass that counts turns, and refuses broken files or an unclear owner before anything is stored."""
 
     name: str
     sources: list[Source] = field(default_factory=list)
@@ -84,7 +84,7 @@ class _Survey:
     actors: set[str] = field(default_factory=set)
 
     def take(self, source: Source) -> bool:
-        """False for a file of some other kind that a folder or zip held."""
+        """Survey a file. False if it was found in a folder or zip, and holds no history."""
         kinds = set()
         for found in read_file(source):
             kinds.add(type(found))

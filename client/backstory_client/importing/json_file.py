@@ -1,6 +1,6 @@
 """Reads JSON Lines, or the elements of a JSON array, one record at a time.
 
-It stands on the standard decoder, because streaming parsers built on YAJL lose half an emoji.
+It uses the standard decoder, because streaming parsers built on YAJL lose lone surrogates.
 """
 
 import io
@@ -25,11 +25,11 @@ class Record:
     position: str
     value: Any
     array: int = 0
-    """Which of the file's top-level arrays holds it."""
+    """The number of the top-level array that holds the record, or 0 for none."""
 
 
 def _finite(literal: str) -> float | None:
-    """Python and pandas write a missing number as NaN, which JSON has no room for."""
+    """Read NaN and infinity as null. Python and pandas write a missing number as NaN, which is not valid JSON."""
     number = float(literal)
     return number if math.isfinite(number) else None
 
@@ -38,7 +38,7 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 def read_records(source: Source) -> Iterator[Record | Problem]:
-    """A bad line of JSON Lines is one problem. Bad JSON of any other kind, or bad text, raises BadFileError."""
+    """A file's records. A bad line of JSON Lines is a `Problem`, and any other bad JSON or text is a `BadFileError`."""
     with reading(source.name), source.open() as raw:
         if (head := raw.read(4)).startswith((b"PK\x03\x04", b"\x1f\x8b")):
             raise BadFileError(f"{source.name}: is compressed; unpack it, and name the JSON file inside")
@@ -81,7 +81,7 @@ def _describe(error: Exception) -> str:
 
 
 class _Document:
-    """A window on JSON text that holds little more than one record."""
+    """Reads a JSON text through a buffer that holds little more than one record."""
 
     def __init__(self, name: str, file: TextIO) -> None:
         self.name, self.file = name, file
@@ -125,7 +125,7 @@ class _Document:
             except (ValueError, RecursionError) as error:
                 raise self._broken(_describe(error)) from None
             else:
-                # A bare number may go on beyond the window.
+                # A bare number may go on beyond the buffer.
                 if not (isinstance(value, int | float) and end > len(self.text) - 16 and self._read_more()):
                     return value, end
 
@@ -141,7 +141,7 @@ class _Document:
         self.at = to
 
     def _read_more(self) -> bool:
-        # Doubling keeps the repeated attempts at one long record linear in all.
+        # Doubling the buffer keeps the total time linear when a long record takes several attempts.
         more = self.file.read(max(_CHUNK_CHARS, len(self.text) - self.at))
         if more:
             self.text, self.at = self.text[self.at :] + more, 0

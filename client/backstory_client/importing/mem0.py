@@ -14,7 +14,7 @@ def read_memory(position: str, memory: dict[str, Any]) -> Entry | LeftOut:
     if expiry and expiry.date() < datetime.now(UTC).date():
         return LeftOut("expired memories")
     turn = {"role": "assistant" if memory.get("role") == "assistant" else "user", "content": text}
-    # mem0's actor is the speaker. The owner, whom Backstory calls the actor, is its user.
+    # mem0's `actor_id` is the speaker. The memory's owner, whom Backstory calls the actor, is mem0's `user_id`.
     if speaker := identifier(memory, "actor_id"):
         turn["name"] = speaker
     labels = {name: memory[name] for name in ("categories", "app_id") if memory.get(name)}

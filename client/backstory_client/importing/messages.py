@@ -1,4 +1,4 @@
-"""Messages, each on its own or gathered into conversations. Those that the service reads stay as they are."""
+"""Messages, each on its own or gathered into conversations. Formats that the service reads are sent unchanged."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -24,14 +24,14 @@ _LIFTED = {*_TIME, *_ACTOR, *_SESSION, "agent_id", "metadata"}
 
 
 def is_message(record: dict[str, Any]) -> bool:
-    """True for Responses items too. Other typed records would be stored without ever becoming memories."""
+    """Whether a record is a message or a Responses item. Other typed records would be stored, but never remembered."""
     kind = record.get("type")
     is_item = isinstance(kind, str) and (kind in ("reasoning", "compaction") or "_call" in kind or "mcp_" in kind)
     return "role" in record or is_item or dialects.is_sharegpt(record) or bool(dialects.langchain_parts(record))
 
 
 def read_message(position: str, message: dict[str, Any], around: Entry) -> Iterator[Entry | LeftOut]:
-    """What the message does not say about itself comes from the conversation `around` it."""
+    """Read one message. Its time, ids and metadata default to those of the conversation `around` it."""
     found, notes = _turn_in(message)
     moments = (time_of(holder, *_TIME) for holder in (message, *notes) if isinstance(holder, dict))
     moment = next(filter(None, moments), None) or around.turn.get("occurred_at")
@@ -52,7 +52,7 @@ def read_message(position: str, message: dict[str, Any], around: Entry) -> Itera
 
 
 def _turn_in(message: dict[str, Any]) -> tuple[Iterable[dict[str, Any] | LeftOut], list[object]]:
-    """With the objects in which its framework lets programs note a time."""
+    """The message as a turn, and the objects in which its framework lets programs note a time."""
     if dialects.is_sharegpt(message):
         return [dialects.from_sharegpt(message)], []
     if parts := dialects.langchain_parts(message):

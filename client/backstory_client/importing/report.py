@@ -14,9 +14,9 @@ class ImportReport:
     already_there: int = 0
     refused: int = 0
     undated: int = 0
-    """Turns that had no time, and were given the present one."""
+    """How many turns had no time, and were given the present one."""
     left_out: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
-    """The first hundred. `on_problem` is told of all."""
+    """The first hundred problems. `on_problem` is told of all."""
     last_events: dict[tuple[str | None, int], str] = field(default_factory=dict, repr=False)
-    """Each actor's last event in each thousand turns. Events are processed in order, so these stand for the rest."""
+    """Each actor's last event in each thousand turns. Events are processed in order, so only these need waiting for."""

@@ -12,7 +12,7 @@ from backstory_client.importing.entries import Problem
 from backstory_client.importing.report import ERASED, ImportReport
 from backstory_client.importing.spool import Conversation
 
-_MOST_TURNS, _MOST_BYTES = 1000, 3_200_000
+_MAX_TURNS, _MAX_BYTES = 1000, 3_200_000
 
 Part = list[tuple[str, dict[str, Any]]]
 
@@ -26,16 +26,16 @@ class Sender:
     cursor: str | None = None
 
     def send(self) -> Iterator[int]:
-        """Gives the number of turns that each call has settled."""
+        """Send the conversation, and yield how many turns each call has dealt with."""
         part: Part = []
         sizes: list[int] = []
         total = 0
         for position, record in self.conversation.records:
-            if (size := len(wire.encode(record))) > _MOST_BYTES:
+            if (size := len(wire.encode(record))) > _MAX_BYTES:
                 self.refuse(Problem(position, f"is {size} bytes as JSON, over the limit of 1 MiB for a turn"))
                 yield 1
                 continue
-            while len(part) == _MOST_TURNS or total + size > _MOST_BYTES:
+            while len(part) == _MAX_TURNS or total + size > _MAX_BYTES:
                 yield (settled := self._send(part, more=True))
                 del part[:settled], sizes[:settled]
                 total = sum(sizes)

@@ -16,7 +16,7 @@ from typing import IO, TypeVar
 from backstory_client.errors import BadFileError
 
 _MIB = 1024 * 1024
-_MOST_UNPACKED, _ALWAYS_UNPACKED, _MOST_GROWTH = 4096 * _MIB, 64 * _MIB, 100
+_MAX_UNPACKED, _ALWAYS_UNPACKED, _MAX_GROWTH = 4096 * _MIB, 64 * _MIB, 100
 _DEEPEST_ZIP = 2
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".zip")
@@ -24,7 +24,7 @@ _CONVERSATIONS = re.compile(r"(?i)(conversations(-\d+)?|My ?Activity)( ?\(\d+\))
 _SIGN_OF_AN_EXPORT = re.compile(r"(chat|report)\.html|(export_manifest|users?|projects|My ?Activity)\.json")
 # What macOS adds to folders and zips holds nothing of the user's.
 _MACOS = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 _UNPACK = "unpack it and import the folder"
 
 File = TypeVar("File")
@@ -57,7 +57,7 @@ def reading(name: object) -> Iterator[None]:
 
 
 def find_sources(paths: Iterable[Path], cleanup: ExitStack, left_out: Counter[str] | None = None) -> list[Source]:
-    """They can be opened until `cleanup` ends. `left_out` is told of the files that are not among them."""
+    """The files to read, which can be opened until `cleanup` ends. Skipped files are counted in `left_out`."""
     finder, sources = _Finder(cleanup, Counter() if left_out is None else left_out), []
     for path in paths:
         with reading(path):
@@ -88,11 +88,11 @@ class _Finder:
         source = Source.of_file(path)
         with source.open() as file:
             is_zip = file.read(2) == b"PK"
-        self._unpacked, self._limit = 0, min(_MOST_UNPACKED, max(_ALWAYS_UNPACKED, _MOST_GROWTH * path.stat().st_size))
+        self._unpacked, self._limit = 0, min(_MAX_UNPACKED, max(_ALWAYS_UNPACKED, _MAX_GROWTH * path.stat().st_size))
         yield from self._in_zip(path, str(path)) if is_zip else [source]
 
     def _in_zip(self, file: Path | IO[bytes], name: str, depth: int = 1) -> Iterator[Source]:
-        """Nothing is unpacked under a member's name, so any name is safe, and two members may share one."""
+        """The files in a zip. Nothing is written under a member's name, so any name is safe, and two may be equal."""
         archive = self._cleanup.enter_context(zipfile.ZipFile(file))
         members = [(member.filename.replace("\\", "/"), member) for member in archive.infolist()]
         chosen = self._chosen(name, [(PurePosixPath(path), member) for path, member in members if path[-1:] != "/"])
@@ -104,14 +104,15 @@ class _Finder:
             elif depth == _DEEPEST_ZIP:
                 raise BadFileError(f"{inner_name}: is a zip inside two others; unpack the outer one")
             else:
-                # A zip is read out of order, which inside another would mean unpacking it again and again.
+                # Copy an inner zip out first. A zip is read out of order, which inside another would unpack it
+                # repeatedly.
                 copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 with archive.open(member) as packed:
                     shutil.copyfileobj(packed, copy)
                 yield from self._in_zip(copy, inner_name, depth + 1)
 
     def _check(self, name: str, members: list[zipfile.ZipInfo]) -> None:
-        """Sizes are checked before anything is read, and zipfile holds each file to its size."""
+        """Refuse a zip bomb before anything is read. zipfile then holds each member to its stated size."""
         self._unpacked += sum(member.file_size for member in members)
         if self._unpacked > self._limit:
             sizes = f"{self._unpacked // _MIB} MiB, over the {self._limit // _MIB} MiB that a zip of its size may"
@@ -122,7 +123,7 @@ class _Finder:
                 raise BadFileError(f"{name}: has a password or an unusual compression; {_UNPACK}")
 
     def _chosen(self, name: str, files: list[tuple[PurePath, File]]) -> list[File]:
-        """Of an account's export, only the conversations. Its other files include whatever the user uploaded."""
+        """The JSON files to read. Of an account's export, only the conversations: its other files include uploads."""
         files = [(path, file) for path, file in files if not _MACOS.search(path.as_posix())]
         exports = {path.parent for path, _ in files if _SIGN_OF_AN_EXPORT.fullmatch(path.name)}
         exports &= {folder for path, _ in files if _CONVERSATIONS.fullmatch(path.name) for folder in path.parents}
@@ -137,18 +138,18 @@ class _Finder:
             else:
                 self._left_out[f"{name}/{path}, which is beside an export's conversations; name it to import it"] += 1
         for reason, paths in skipped.items():
-            self._left_out.update(f"{name}/{path}, which {reason}" for path in paths[:_MOST_NAMED])
-            self._left_out.update(f"each other file in {name} that {reason}" for _ in paths[_MOST_NAMED:])
+            self._left_out.update(f"{name}/{path}, which {reason}" for path in paths[:_MAX_NAMED])
+            self._left_out.update(f"each other file in {name} that {reason}" for _ in paths[_MAX_NAMED:])
         return chosen
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Unlike `rglob`, it fails at a folder that cannot be read."""
+    """Every file below a folder. Unlike `rglob`, this fails at a folder that cannot be read."""
     for path in folder.iterdir():
         with reading(path):
             yield from _walk(path) if path.is_dir() and not path.is_symlink() else [path]
 
 
 def _natural_order(path: PurePath) -> str:
-    """part-2 comes before part-10."""
+    """A sort key by which part-2 comes before part-10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix())

@@ -11,7 +11,7 @@ from typing import Any
 from backstory_client import wire
 from backstory_client.importing.entries import Entry
 
-# `so_far` is the hash of a nameless conversation up to a turn, and `whole` that of all of it.
+# For a conversation with no session id, `so_far` is the hash of its turns up to this one, and `whole` that of all.
 _SCHEMA = """
 CREATE TABLE conversations (id INTEGER PRIMARY KEY, key UNIQUE, file, size, whole, session);
 CREATE TABLE turns (conversation INTEGER, time, position, record, identity, repeat, so_far);
@@ -21,7 +21,7 @@ CREATE INDEX by_start ON turns (so_far) WHERE so_far IS NOT NULL;
 """
 _OPEN = "INSERT OR IGNORE INTO conversations (key, file, size) VALUES (?, ?, 0)"
 _REPEAT = "SELECT coalesce(max(repeat), 0) + 1 FROM turns WHERE conversation = ? AND identity = ?"
-# A conversation that is the start of another waits for that one, which has the first claim to a stored session.
+# A conversation that is the start of a longer one is sent after it, since that has first claim to a stored session.
 _CONVERSATIONS = """
 SELECT id, key, whole FROM conversations c
 ORDER BY file, EXISTS (SELECT 1 FROM turns WHERE so_far = whole AND conversation <> c.id) * 1.0 / size, id
@@ -39,14 +39,14 @@ class Conversation:
     session_id: str | None
     finds_session: bool
     taken: list[str]
-    """The sessions of the file's conversations that start with all of this one."""
+    """The sessions already taken by the file's longer conversations that start with all of this one."""
     records: Iterator[tuple[str, dict[str, Any]]]
-    """Each with its position in the file."""
+    """Pairs of a turn's position in the file and its record."""
 
 
 class Spool:
     def __init__(self) -> None:
-        # A nameless database is a temporary file, so memory stays level however long the import.
+        # With an empty name, SQLite uses a temporary file, so memory stays level however long the import.
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
 
@@ -54,7 +54,7 @@ class Spool:
         self._db.close()
 
     def add(self, file: int, entry: Entry, *, after_gap: bool) -> bool:
-        """False for a turn that the file has given before under the same id."""
+        """Add a turn. False if the file has given the same turn before under the same id."""
         nameless = None if entry.session_id else entry.conversation
         key = json.dumps([file, entry.actor_id, entry.session_id, nameless])
         self._db.execute(_OPEN, [key, file])
@@ -82,7 +82,7 @@ class Spool:
         return True
 
     def conversations(self) -> Iterator[Conversation]:
-        """Before asking for the next, set the `session_id` that the service gave."""
+        """The conversations in sending order. Set each one's `session_id` to the service's before taking the next."""
         for number, key, whole in self._db.execute(_CONVERSATIONS):
             file, actor_id, session_id, nameless = json.loads(key)
             taken = [session for (session,) in self._db.execute(_TAKEN, [whole])]

@@ -12,10 +12,10 @@ _CHECK_SECONDS = 20
 def wait_until_searchable(
     client: Client, report: ImportReport, on_progress: Callable[[int, int], object] = lambda done, total: None
 ) -> None:
-    """Waits out a long backlog, but raises an EventError when processing fails or is held up by an outage."""
+    """Wait out any backlog. Raises an `EventError` if processing fails or is held up by an outage."""
     for done, ((actor_id, _), event_id) in enumerate(report.last_events.items()):
         on_progress(done, len(report.last_events))
-        while not _settles(client, event_id):
+        while not _ends_in_time(client, event_id):
             for status in ("ACCEPTED", "PROCESSING"):
                 for event in client.iter_events(actor_id=actor_id, status=status, limit=1000):
                     if event.error:
@@ -27,7 +27,7 @@ def wait_until_searchable(
                 raise EventFailedError(message, event)
 
 
-def _settles(client: Client, event_id: str) -> bool:
+def _ends_in_time(client: Client, event_id: str) -> bool:
     try:
         client.wait(event_id, timeout=_CHECK_SECONDS)
     except WaitTimeoutError:

@@ -72,7 +72,7 @@ class MemoryTools:
     """Offer only the tools that change nothing."""
     _: KW_ONLY
     session_id: str | None = None
-    """The conversation under way. A search leaves out its last question, and read_tool_result needs it."""
+    """The current conversation. A search leaves out its last question, and read_tool_result needs it."""
     include: Sequence[str] = ()
     """More actors to search."""
     offer: Sequence[str] = DEFAULT_TOOLS
@@ -113,11 +113,11 @@ class MemoryTools:
         return {"tools": [{"toolSpec": spec} for spec in specs]}
 
     def has(self, name: str) -> bool:
-        """True for any name of a tool that is offered."""
+        """Whether this tool is offered, under this name or another."""
         return TOOLS.get(name) in [TOOLS[offered] for offered in self._offered]
 
     def call(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:
-        """A mistake of the model's comes back as a result, for it to mend. Any other failure is raised."""
+        """Run a tool. The model's own mistake comes back as a result, for it to correct. Other failures are raised."""
         return run(self.client, self._call(name, arguments))
 
     async def acall(self, name: str, arguments: str | Mapping[str, Any]) -> ToolResult:

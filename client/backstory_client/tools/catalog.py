@@ -1,4 +1,4 @@
-"""Each tool's arguments and work. Its docstring is what the model reads."""
+"""Each tool's arguments and work. A tool's docstring is the description that the model reads."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -20,14 +20,14 @@ Answer = dict[str, Any]
 _PROFILE_BYTES = 4000
 _QUESTION_IS_OPEN_FOR = timedelta(minutes=5)
 _SHORTEST_PHRASE = 4
-_MOST_FORGOTTEN = 20
+_MAX_FORGOTTEN = 20
 _LARGEST_NUMBER = 1_000_000_000
 _REASON = "The user asked the agent to forget it"
 
 
 @dataclass(frozen=True)
 class Binding:
-    """What the application has fixed."""
+    """The ids and options that the application has fixed, and the model cannot change."""
 
     actor_id: str | None
     agent_id: str | None
@@ -44,7 +44,7 @@ class Tool(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, arguments: object) -> object:
-        """Models send null for an argument that they leave out. Unknown ones, which some hosts add, are ignored."""
+        """Drop nulls, which models send for an argument that they leave out. Pydantic ignores unknown arguments."""
         if isinstance(arguments, dict):
             return {name: value for name, value in arguments.items() if value is not None}
         return arguments
@@ -83,7 +83,7 @@ class _Search(Tool):
         return {"memories": memories, "profile": profile} | ({"warnings": warnings} if warnings else {})
 
     def _open_question(self, api: Flows, bound: Binding) -> Flow[str | None]:
-        """The memory of the turn that is being answered, which would otherwise be the best match."""
+        """The memory id of the question that is being answered, which would otherwise be the search's best match."""
         limit = 20 if bound.session_id else 1
         latest = yield from api.list_memories(
             actor_id=bound.actor_id, session_id=bound.session_id, kinds=["turn"], limit=limit
@@ -91,7 +91,7 @@ class _Search(Tool):
         turn = next((memory for memory in latest.memories if memory.role == "user"), None)
         if turn is None or turn.session_id is None:
             return None
-        # With no session to go by, only a question that was asked just now is taken for it.
+        # With no session to go by, only a question that was asked just now counts as the open one.
         is_question = turn.content.rstrip().endswith(("?", "？", "؟")) or turn.content.strip() == self.query.strip()
         is_open = is_question and datetime.now(UTC) - turn.occurred_at < _QUESTION_IS_OPEN_FOR
         return turn.id if bound.session_id or is_open else None
@@ -200,7 +200,7 @@ class _Forget(Tool):
     """
 
     destructive = True
-    ids: list[str] = Field([], max_length=_MOST_FORGOTTEN, description="Memories, from memory_search.")
+    ids: list[str] = Field([], max_length=_MAX_FORGOTTEN, description="Memories, from memory_search.")
     phrase: str = Field("", description="Erases every memory and profile entry that holds this text.")
     profile_key: str = Field("", description="An entry of the profile.")
     with_replies: bool = Field(True, description="Also erase your replies to those messages.")
@@ -215,7 +215,7 @@ class _Forget(Tool):
                 raise BadInputError(f"phrase: must have at least {_SHORTEST_PHRASE} characters; use ids", 400)
             selectors.append({"contains": self.phrase})
             reach = (yield from api.delete(selector=selectors[-1], dry_run=True, **request)).deleted
-            if (count := reach.messages + reach.profile_entries) > _MOST_FORGOTTEN:
+            if (count := reach.messages + reach.profile_entries) > _MAX_FORGOTTEN:
                 raise BadInputError(f"phrase: is in {count} records, which is too many; use a longer one, or ids", 400)
         erased = {"memories": 0, "profile_entries": 0}
         for selector in selectors:

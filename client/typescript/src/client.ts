@@ -1,5 +1,5 @@
-import { ApiError, ConnectionFailedError, EventFailedError, NotFoundError, WaitTimeoutError } from "./errors.js";
-import { type CallOptions, exchange, type Rules, sleep } from "./exchange.js";
+import { EventFailedError, NotFoundError, WaitTimeoutError } from "./errors.js";
+import { type CallOptions, exchange, isOutage, type Rules, sleep } from "./exchange.js";
 import { Operations } from "./generated/operations.js";
 import type { Change, Event, ListChangesRequest } from "./generated/types.js";
 import { type ClientOptions, type Settings, settingsFrom } from "./settings.js";
@@ -19,7 +19,7 @@ interface CommonFields {
   wait?: boolean;
 }
 
-// Apps often make a client for each request, and each would ask again.
+// The last key's namespace. Apps often make a client for each request, and each would call `whoami` again.
 let lastFound: { url: string; apiKey: string; namespace: string } | undefined;
 
 /** Has a method for each operation, which takes the fields of the API reference. */
@@ -70,12 +70,8 @@ export class Client extends Operations {
     let cursor = fields.cursor;
     for (;;) {
       const page = await this.listChanges({ ...fields, cursor }, options).catch((error) => {
-        const isOutage =
-          error instanceof ApiError
-            ? error.status === 429 || error.status >= 500
-            : error instanceof ConnectionFailedError;
-        // Before the first answer, the URL is more likely wrong.
-        if (!(isOutage && cursor)) throw error;
+        // Before the first answer, a failure more likely means a wrong URL than an outage.
+        if (!(isOutage(error) && cursor)) throw error;
       });
       yield* page?.changes ?? [];
       cursor = page?.next_cursor ?? cursor;

@@ -10,7 +10,7 @@ export class BackstoryError extends Error {
 /** The URL, the key or an option is missing or malformed. */
 export class ConfigurationError extends BackstoryError {}
 
-/** No answer came. */
+/** The service did not answer. */
 export class ConnectionFailedError extends BackstoryError {}
 
 /** The answer was not one that Backstory gives. */

@@ -11,7 +11,7 @@ export interface CallOptions {
 export interface Rules {
   /** A second delivery is harmless. */
   repeatable: boolean;
-  /** An idempotency key is what makes it so. */
+  /** The call takes an idempotency key, which is what makes it repeatable. */
   keyed: boolean;
   inNamespace: boolean;
 }
@@ -20,7 +20,7 @@ type Json = Record<string, unknown>;
 type Outcome = { response: Response; body: Json | undefined } | { response?: undefined; failure: unknown };
 
 const MAX_WAIT_SECONDS = 30;
-// Node's names. A browser does not say why a call failed, so there every call may have been sent.
+// Node's codes for a failure to connect. A browser gives no cause, so there every call may have been sent.
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 const BY_STATUS: Record<number, typeof errors.ApiError> = {
   400: errors.BadInputError,
@@ -40,7 +40,7 @@ const GATEWAY_ADVICE: Record<number, string> = {
   429: "The gateway is throttling calls; slow down, or raise its limit",
 };
 
-/** A call that is not `repeatable` is sent again only when it is known to have done nothing. */
+/** Make one call, with retries. Unless it is `repeatable`, it is sent again only if known to have done nothing. */
 export async function exchange(
   settings: Settings,
   operation: string,
@@ -55,13 +55,19 @@ export async function exchange(
       if (outcome.body) return outcome.body;
       throw new errors.UnexpectedResponseError(`${url} did not answer as Backstory does; check the URL`);
     }
-    if (retries >= settings.maxRetries || !(didNothing(outcome) || (repeatable && mayPass(outcome)))) {
+    if (retries >= settings.maxRetries || !(didNothing(outcome) || (repeatable && isTransient(outcome)))) {
       if (outcome.response) throw refusal(outcome.response, outcome.body);
       const doubt = repeatable || didNothing(outcome) ? "" : " The call may have taken effect, so it was not repeated.";
       throw new errors.ConnectionFailedError(`No answer from ${url}.${doubt}`, { cause: outcome.failure });
     }
     await sleep(waitSeconds(outcome, retries) * 1000, signal);
   }
+}
+
+/** Whether the service is away or overloaded, so that the same call may work later. */
+export function isOutage(error: unknown): error is Error {
+  if (error instanceof errors.ApiError) return error.status === 429 || error.status >= 500;
+  return error instanceof errors.ConnectionFailedError;
 }
 
 export function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
@@ -83,7 +89,7 @@ async function send(settings: Settings, url: string, body: string, signal: Abort
   signal?.throwIfAborted();
   const { apiKey, fetch } = settings;
   const key = typeof apiKey === "function" ? checkedKey(await apiKey()) : apiKey;
-  // Node may collect the signal of AbortSignal.timeout, once only AbortSignal.any holds it, and then it never fires.
+  // AbortSignal.timeout is avoided: once only AbortSignal.any holds it, Node may collect it, and it never fires.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(new Error("The time ran out")), settings.timeoutMs);
   try {
@@ -120,7 +126,7 @@ function didNothing(outcome: Outcome): boolean {
   return status === 429 || (status === 503 && headers.has("retry-after"));
 }
 
-function mayPass({ response }: Outcome): boolean {
+function isTransient({ response }: Outcome): boolean {
   return !response || [502, 503, 504].includes(response.status);
 }
 

@@ -39,7 +39,7 @@ export function settingsFrom(options: ClientOptions): Settings {
   if (!(timeoutMs > 0)) throw new ConfigurationError("timeoutMs must be a number above 0.");
   if (!(maxRetries >= 0)) throw new ConfigurationError("maxRetries must be a number, 0 or more.");
   if (options.url === "" || options.apiKey === "") {
-    // Most likely an unset variable, which must not turn into the local stack and its admin key.
+    // An empty value is most likely an unset variable, which must not fall back to the local stack's admin key.
     throw new ConfigurationError(`The ${options.url === "" ? "URL" : "key"} is empty.`);
   }
   let url = (options.url ?? variable("BACKSTORY_URL"))?.trim().replace(/\/+$/, "");

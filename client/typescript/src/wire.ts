@@ -1,13 +1,13 @@
-// JSON as it travels.
+// The JSON of requests.
 
 const BATCH_ITEMS = 20_000;
 const BATCH_BYTES = 3_500_000;
 const BYTES_AT_ONCE = 8192;
 
-/** Bytes become base64, as the service takes them. */
+/** JSON, with bytes as base64, as the service takes them. */
 export function encode(value: unknown): string {
   return JSON.stringify(value, function (this: Record<string, unknown>, name, converted) {
-    // A Buffer has already turned itself into a list of numbers.
+    // Look at the original, since a Buffer's toJSON has already turned it into a list of numbers.
     const original = this[name];
     if (original instanceof ArrayBuffer) return base64(new Uint8Array(original));
     return original instanceof Uint8Array ? base64(original) : converted;
@@ -18,7 +18,7 @@ export function sizeOf(value: unknown): number {
   return new TextEncoder().encode(encode(value)).length;
 }
 
-/** 53 bits, to tell whether a value has changed. `crypto.subtle` is missing on pages without HTTPS. */
+/** A 53-bit hash, to tell whether a value has changed. `crypto.subtle` is missing on pages without HTTPS. */
 export function hashOf(value: unknown): number {
   const text = encode(value);
   let [low, high] = [0x811c9dc5, 0x9e3779b9];

@@ -18,7 +18,7 @@ from backstory.prompts.kind import PromptKind
 from backstory.reprocessing.walk import WALK
 from backstory.summaries.kind import HandoffKind, SummaryKind
 
-# Each may be made from those before it. Stages run and records are exported in this order, and erasure goes backwards.
+# A kind may be derived from those before it. Stages and exports follow this order, and erasure goes backwards.
 KINDS: list[Kind] = [
     TurnKind(),
     ResultKind(),

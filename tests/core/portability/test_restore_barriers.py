@@ -135,19 +135,19 @@ def test_a_new_namespace_refuses_what_a_deletion_had_yet_to_reach_in_the_old(api
 
 def test_a_turn_that_waited_for_a_deletion_is_newer_than_it(api, monkeypatch, sql):
     api.remember("u", "first")
-    raise_for, is_locked = barriers.raise_for, threading.Event()
+    add_for_deletion, is_locked = barriers.add_for_deletion, threading.Event()
 
     def raise_once_a_writer_waits(conn, actor, target):
         is_locked.set()
         wait_until(lambda: sql("SELECT FROM pg_locks WHERE NOT granted"))
-        raise_for(conn, actor, target)
+        add_for_deletion(conn, actor, target)
 
     def add():
         is_locked.wait()
         api.add(actor_id="u", turns=[user("tea")])
         connection.close()
 
-    monkeypatch.setattr(barriers, "raise_for", raise_once_a_writer_waits)
+    monkeypatch.setattr(barriers, "add_for_deletion", raise_once_a_writer_waits)
     with ThreadPoolExecutor(1) as pool:
         adding = pool.submit(add)
         api.delete(actor_id="u", selector={"contains": "tea"}, reason="test")

@@ -146,7 +146,7 @@ def test_the_migration_outlasts_a_database_and_a_bucket_that_are_away(cloudforma
     front.sleep(attempts_to_wake=3)
     cloudformation.failures.append(500)
     assert cloudformation("Update")["Status"] == "SUCCESS"
-    monkeypatch.setattr(database_deployment, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(database_deployment, "_RETRY_FOR_SECONDS", 0)
     front.sleep(attempts_to_wake=3)
     assert cloudformation("Update")["Status"] == "FAILED"
 

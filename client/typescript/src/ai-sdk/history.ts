@@ -12,7 +12,7 @@ export interface Scope {
   session_id: string;
 }
 
-/** The service's cursor, and a hash of each turn that it stands for. */
+/** The service's history cursor, and a hash of each turn that the service then had. */
 export interface Bookmark {
   cursor: string;
   hashes: number[];
@@ -44,7 +44,7 @@ export class History {
     let known = 0;
     while (known < this.#hashes.length && this.#hashes[known] === this.bookmark?.hashes[known]) known++;
     const attempts: HistoryOptions[] = known ? [{ cursor: this.bookmark?.cursor, known }, {}] : [{}];
-    // A later part cannot start the session afresh, so a history in parts has to ask for that in its first.
+    // The last resort is to start the session afresh. A history in parts has to ask for that in its first part.
     attempts.push(this.options.mode === "latest" ? {} : { clear: true });
     for (;;) {
       try {

@@ -14,9 +14,9 @@ export interface Turn {
   content: Part[];
 }
 
-// The service takes a mebibyte.
+// The service's limit for a turn is one mebibyte.
 const TURN_BYTES = 1_000_000;
-const LEAST_PART_CHARS = 100;
+const MIN_PART_CHARS = 100;
 const URL_START = /^[a-z][a-z0-9+.-]{0,30}:/i;
 const DATA_URL_START = /^data:([^;,]*)[^,]*;base64,/;
 
@@ -25,16 +25,18 @@ export function partsOf({ content }: Part): Part[] {
   return Array.isArray(content) ? content : [];
 }
 
-/** What is too large to store gives way to a mark, or loses its middle. The model still gets the message itself. */
+/** A message cut to the size that can be stored: large files become notes, and long texts lose their middle. */
 export function storable(message: Part): Turn {
   const parts = partsOf(message).map(asModelPart);
   for (let chars = TURN_BYTES; ; chars = Math.floor(chars * 0.7)) {
     const turn = { role: message.role, content: parts.map((part) => within(part, chars)) };
-    if (chars < LEAST_PART_CHARS || sizeOf(turn) <= TURN_BYTES) return JSON.parse(encode(turn));
+    if (chars < MIN_PART_CHARS || sizeOf(turn) <= TURN_BYTES) return JSON.parse(encode(turn));
   }
 }
 
-/** A model message from the service, as a provider gets it. Version 4 of that interface tags a file's data. */
+/**
+ * Convert a stored message to a provider's. `isTagged` is for version 4 of that interface, which tags a file's data.
+ */
 export function forProvider(message: Part, isTagged: boolean): Message {
   const content = partsOf(message).map((part) => {
     if (part.type === "tool-result" && part.output.type === "content" && isTagged) {
@@ -47,7 +49,7 @@ export function forProvider(message: Part, isTagged: boolean): Message {
 }
 
 function asModelPart(part: Part): Part {
-  // Storing the words to forget would undo the forgetting.
+  // Storing the arguments of memory_forget would store the words that it has just erased.
   if (part.type === "tool-call" && part.toolName === "memory_forget") return { ...part, input: {} };
   if (part.data?.type === "data") return { ...part, data: part.data.data };
   return part.data?.type === "url" ? { ...part, data: String(part.data.url) } : part;

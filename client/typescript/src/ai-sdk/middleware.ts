@@ -1,6 +1,7 @@
 import { wrapLanguageModel } from "ai";
 import { Client } from "../client.js";
-import { ApiError, ConfigurationError, ConnectionFailedError } from "../errors.js";
+import { ConfigurationError } from "../errors.js";
+import { isOutage } from "../exchange.js";
 import type { Notice } from "../generated/types.js";
 import { type Bookmark, History } from "./history.js";
 import { type Model, type Part, storable } from "./messages.js";
@@ -9,18 +10,18 @@ import { replyParts, saving, withoutBoundReasoning } from "./reply.js";
 import { Run, unmarked } from "./runs.js";
 
 export interface BackstoryOptions {
-  /** A key that is bound to an actor needs none. */
+  /** Whose memory. A key that is bound to an actor needs none. */
   actorId?: string;
-  /** One conversation, with one call under way at a time. */
+  /** The conversation, which may have one call under way at a time. */
   sessionId: string;
   agentId?: string;
-  /** By default, one that is set up from the environment. */
+  /** By default, a client that is set up from the environment. */
   client?: Client;
   /** More actors whose memories and profiles the model may draw on. */
   include?: string[];
-  /** For the history and memory together. By default 16,000, and 100,000 while a tool loop is under way. */
+  /** The budget for history and memory together. By default 16,000, and 100,000 while a tool loop is under way. */
   maxTokens?: number;
-  /** The most of that which memories may take. */
+  /** The most of `maxTokens` that memories may take. */
   memoryTokens?: number;
   /**
    * Who keeps the conversation. With `app`, the messages are its history, and the session follows their edits.
@@ -38,15 +39,15 @@ type WrappedModel = Parameters<typeof wrapLanguageModel>[0]["model"];
 type CallParameters = Parameters<Model["doGenerate"]>[0];
 
 /** What this process knows of a session. It holds no text, and losing it only makes the next request larger. */
-interface Known {
+interface SessionState {
   bookmark?: Bookmark;
   reminders: Set<number>;
 }
 
 const DEFAULT_BUDGET = { max_tokens: 16_000, loop_tokens: 100_000 };
-const MOST_SESSIONS = 1000;
+const MAX_SESSIONS = 1000;
 // Apps often wrap the model anew for each request, so the cursors are kept here. The newest session is last.
-const sessions = new Map<string, Known>();
+const sessions = new Map<string, SessionState>();
 
 /** The model, with memory: each turn is recorded once, and each prompt gets the profile and what bears on it. */
 export function withBackstory(model: WrappedModel, options: BackstoryOptions): Model {
@@ -62,18 +63,19 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
   };
 
   function goOnOrThrow(error: unknown): void {
-    if (!(options.failOpen && isAway(error))) throw error;
+    if (!(options.failOpen && isOutage(error))) throw error;
     onWarning({ code: "service_unavailable", message: error.message });
   }
 
-  /** The prompt as the model gets it, and what saves its reply. */
+  /** Store the new turns. Returns the prompt for the model, and a function that saves the model's reply. */
   async function remember(params: CallParameters, run: Run, isTagged: boolean) {
     const call = { signal: params.abortSignal };
-    const known = knownOf(JSON.stringify([client.url, await client.defaultNamespace(call), scope]));
+    const known = stateOf(JSON.stringify([client.url, await client.defaultNamespace(call), scope]));
     const reminders = run.reminders(params.prompt, known.reminders);
     const prompt = params.prompt.map(unmarked);
     const { places, mode } = conversation(prompt, reminders, options.history);
-    // The cursor of one exchange would take a later one with the same words for a retry.
+    // In this mode the cursor lives only as long as the run, or a later exchange with the same words would pass for a
+    // retry.
     const keeper = mode === "latest" ? run : known;
     const history = new History(client, scope, { mode, agent_id: options.agentId }, keeper.bookmark);
     for (const place of places) history.push(storable(prompt[place] as Part));
@@ -101,7 +103,7 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
     const run = Run.of(params.prompt);
     const { prompt, save } = await remember(params, run, specificationVersion !== "v3").catch((error) => {
       goOnOrThrow(error);
-      // The question may not be stored, so its reply is not either.
+      // The question may not have been stored, so its reply is not stored either.
       return { prompt: params.prompt.map(unmarked), save: async () => {} };
     });
     return { params: { ...params, prompt }, save, run };
@@ -125,20 +127,15 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
   });
 }
 
-function knownOf(key: string): Known {
+function stateOf(key: string): SessionState {
   const known = sessions.get(key) ?? { reminders: new Set() };
   sessions.delete(key);
   sessions.set(key, known);
-  if (sessions.size > MOST_SESSIONS) sessions.delete(sessions.keys().next().value as string);
+  if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value as string);
   return known;
 }
 
-function isAway(error: unknown): error is Error {
-  const isOverloaded = error instanceof ApiError && (error.status === 429 || error.status >= 500);
-  return isOverloaded || error instanceof ConnectionFailedError;
-}
-
-/** A message may name a user's profile keys. */
+/** Log only the code, since a warning's message may name a user's profile keys. */
 function logWarning({ code }: Notice): void {
   console.warn(`Backstory: ${code}`);
 }

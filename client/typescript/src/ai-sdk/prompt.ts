@@ -6,7 +6,7 @@ import { forProvider, type Message, partsOf } from "./messages.js";
 export type HistoryMode = "app" | "stored";
 type Edit = Changes["edits"][number];
 
-/** The places of the messages that are the conversation, and the service's mode for them. */
+/** The indexes of the messages that are the conversation, and the service's history mode for them. */
 export function conversation(prompt: Message[], reminders: Set<number>, history: HistoryMode | undefined) {
   const places = [...prompt.keys()].filter(
     (place) => prompt[place]?.role !== "system" && prompt[place]?.content.length && !reminders.has(place),
@@ -18,7 +18,7 @@ export function conversation(prompt: Message[], reminders: Set<number>, history:
   return { places: places.slice(lastQuestion), mode: "latest" as const };
 }
 
-/** The app's own messages are used wherever no edit names them, so its cache marks and providers' options survive. */
+/** Apply the service's edits. Messages that no edit names stay the app's own, with their cache marks and options. */
 export function changed(prompt: Message[], places: number[], changes: Changes, isTagged: boolean): Message[] {
   const written = (edit: Edit | undefined) => edit?.turns?.map((turn) => forProvider(turn, isTagged)) ?? [];
   const before = new Map<number, Edit>();
@@ -38,7 +38,7 @@ export function changed(prompt: Message[], places: number[], changes: Changes, i
   for (const [index, place] of places.entries()) {
     const between = prompt.slice((places[index - 1] ?? place) + 1, place);
     if (replaced.has(index)) {
-      // An instruction outlasts the turns around it, and a reminder does not.
+      // When turns are replaced, the system messages between them move to the opening, and reminders are dropped.
       opening.push(...between.filter((message) => message.role === "system"));
     } else {
       rest.push(...written(before.get(index)), ...between, withText(prompt[place] as Message, prepended.get(index)));

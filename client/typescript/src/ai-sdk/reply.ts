@@ -30,8 +30,8 @@ export function withoutBoundReasoning(parts: Part[]): Part[] {
 }
 
 /**
- * Passes a stream on, and saves its content before it finishes, so that the next call finds it stored.
- * One that fails or is aborted saves nothing.
+ * Pass a stream on, and save its content before it finishes, so that the next call finds the reply stored. A stream
+ * that fails or is aborted saves nothing.
  */
 export function saving(save: (content: Part[]) => Promise<void>, run: Run): TransformStream<StreamPart, StreamPart> {
   const content: Part[] = [];
@@ -66,7 +66,7 @@ function parsed(input: string): unknown {
   try {
     return JSON.parse(input);
   } catch {
-    // So does the SDK, which tells the model of its mistake.
+    // The SDK also uses empty arguments here, and tells the model of its mistake.
     return {};
   }
 }

@@ -1,11 +1,13 @@
-// Telling the steps of one `generateText` or `streamText` from a new request, and its reminders from the user's turns.
+// A run is one `generateText` or `streamText`, with all its steps. A reminder is a user message that `prepareStep`
+// adds.
 
 import { hashOf } from "../wire.js";
 import type { Bookmark } from "./history.js";
 import { type Message, type Part, partsOf } from "./messages.js";
 
-// The SDK passes a call's `providerMetadata` on to its next step as the same object, and gives the app a copy.
-// Version 6's streams make no copy, so there a turn after a stopped run may be recorded only with a later request.
+// Runs, by the metadata of their tool calls. The SDK passes that object itself to the next step, and gives the app a
+// copy. Version 6's streams make no copy, so there a turn after a stopped run may be recorded only with a later
+// request.
 const runs = new WeakMap<object, Run>();
 
 export class Run {
@@ -16,7 +18,7 @@ export class Run {
     return runOf(prompt.findLast((message) => message.role === "assistant")) ?? new Run();
   }
 
-  /** A part of a reply, by which the next step is known if it is a tool call. */
+  /** Tag a reply's tool call, so that the next step's prompt is recognised as this run's. */
   marked<Item extends Part>(part: Item): Item {
     if (part.type !== "tool-call") return part;
     const providerMetadata = { ...part.providerMetadata };
@@ -25,8 +27,8 @@ export class Run {
   }
 
   /**
-   * The places of user turns that `prepareStep` added: those after the run's first reply. Before that reply, a reminder
-   * is known only if it follows the question and is among `seen`, which holds hashes and gains the new ones.
+   * The indexes of the prompt's reminders: the user turns after the run's first reply. Before that reply, a reminder is
+   * recognised only if it follows the question and its hash is in `seen`, which gains the new ones.
    */
   reminders(prompt: Message[], seen: Set<number>): Set<number> {
     const firstReply = prompt.findIndex((message) => runOf(message) === this);
@@ -43,7 +45,7 @@ export class Run {
   }
 }
 
-/** Without the empty metadata that `marked` may have added to a call, and the SDK to its result. */
+/** The message without the empty metadata that `marked` may have added to a call, and the SDK to its result. */
 export function unmarked(message: Message): Message {
   const isMark = (part: Part) => "toolCallId" in part && JSON.stringify(part.providerOptions) === "{}";
   const parts = partsOf(message);
@@ -57,7 +59,7 @@ function runOf(message: Message | undefined): Run | undefined {
   return marked && runs.get(marked.providerOptions);
 }
 
-/** A reminder may count the steps, so numbers make no difference. */
+/** A hash of a message's text without its numbers, since a reminder may count the steps. */
 function wording(message: Message): number {
   return hashOf(partsOf(message).map((part) => part.text?.replace(/\d+/g, "") ?? part));
 }

@@ -11,12 +11,12 @@ import { sizeOf } from "../wire.js";
 export type MemoryToolName = keyof typeof DEFINITIONS;
 
 export interface MemoryToolsOptions<Name extends MemoryToolName> {
-  /** A key that is bound to an actor needs none. */
+  /** Whose memory. A key that is bound to an actor needs none. */
   actorId?: string;
-  /** The conversation under way. A search leaves out its last question, and read_tool_result needs it. */
+  /** The current conversation. A search leaves out its last question, and read_tool_result needs it. */
   sessionId?: string;
   agentId?: string;
-  /** By default, one that is set up from the environment. */
+  /** By default, a client that is set up from the environment. */
   client?: Client;
   /** More actors to search. */
   include?: string[];
@@ -29,12 +29,12 @@ type Answer = Record<string, unknown>;
 const PROFILE_BYTES = 4000;
 const QUESTION_IS_OPEN_MS = 5 * 60_000;
 const SHORTEST_PHRASE = 4;
-const MOST_FORGOTTEN = 20;
+const MAX_FORGOTTEN = 20;
 const REASON = "The user asked the agent to forget it";
 const MISTAKE_STATUSES = [400, 404, 409, 413];
 const BOUND_FIELDS = /^(namespace|actor_id|agent_id|session_id|include)/;
 
-/** A mistake of the model's comes back as a result with `error`, for it to mend. Any other failure is thrown. */
+/** The tools. A mistake of the model's comes back as a result with `error`, and any other failure is thrown. */
 export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)[number]>(
   options: MemoryToolsOptions<Name> = {},
 ): Record<Name, Tool<Answer, Answer>> {
@@ -49,7 +49,7 @@ export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)
       // Models send null for an argument that they leave out.
       const given = Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
       try {
-        return await new Work(client, { ...options, offer }, { signal: abortSignal })[name](given);
+        return await new ToolRunner(client, { ...options, offer }, { signal: abortSignal })[name](given);
       } catch (error) {
         const isMistake = error instanceof ApiError && MISTAKE_STATUSES.includes(error.status);
         if (isMistake && !BOUND_FIELDS.test(error.field ?? "")) return { error: error.message };
@@ -61,7 +61,7 @@ export function memoryTools<Name extends MemoryToolName = (typeof DEFAULT_TOOLS)
   return Object.fromEntries(tools);
 }
 
-class Work {
+class ToolRunner {
   readonly #actor: { actor_id: string | undefined };
 
   constructor(
@@ -134,7 +134,7 @@ class Work {
 
   async memory_forget(input: Answer): Promise<Answer> {
     const { ids = [] } = input;
-    if (!Array.isArray(ids) || ids.length > MOST_FORGOTTEN) throw mistake(`ids: must list at most ${MOST_FORGOTTEN}`);
+    if (!Array.isArray(ids) || ids.length > MAX_FORGOTTEN) throw mistake(`ids: must list at most ${MAX_FORGOTTEN}`);
     const [phrase, key] = ["phrase", "profile_key"].map((name) => (input[name] ? text(input, name) : undefined));
     if (!(ids.length || phrase || key)) throw mistake("arguments: give ids, a phrase or a profile_key");
     const request = { ...this.#actor, reason: REASON };
@@ -147,7 +147,7 @@ class Work {
       const selector = { contains: phrase };
       const { deleted } = await this.client.delete({ ...request, selector, dry_run: true }, this.call);
       const count = deleted.messages + deleted.profile_entries;
-      if (count > MOST_FORGOTTEN)
+      if (count > MAX_FORGOTTEN)
         throw mistake(`phrase: is in ${count} records, which is too many; use a longer one, or ids`);
       selectors.push(selector);
     }
@@ -161,14 +161,14 @@ class Work {
     return { erased };
   }
 
-  /** The memory of the turn that is being answered, which would otherwise be the best match. */
+  /** The memory id of the question that is being answered, which would otherwise be the search's best match. */
   async #openQuestion(query: string): Promise<string | undefined> {
     const { sessionId } = this.bound;
     const request = { ...this.#actor, session_id: sessionId, limit: sessionId ? 20 : 1 };
     const { memories } = await this.client.listMemories({ ...request, kinds: ["turn"] }, this.call);
     const turn = memories.find((memory) => memory.role === "user");
     if (!turn?.session_id) return undefined;
-    // With no session to go by, only a question that was asked just now is taken for it.
+    // With no session to go by, only a question that was asked just now counts as the open one.
     const isQuestion = /[?？؟]$/.test(turn.content.trimEnd()) || turn.content.trim() === query.trim();
     const isOpen = isQuestion && Date.now() - Date.parse(turn.occurred_at) < QUESTION_IS_OPEN_MS;
     return sessionId || isOpen ? turn.id : undefined;

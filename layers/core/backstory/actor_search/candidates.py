@@ -1,4 +1,4 @@
-"""The passages worth scoring among many actors. It walks each actor's own indexes, so writes maintain no other."""
+"""Finds the passages worth scoring among many actors. It reads each actor's own index, so no other has to be kept."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -21,11 +21,12 @@ from backstory.search.keywords import Floats
 from backstory.search.models import SearchActorsRequest
 from backstory.search.query import Query
 
-# This many passages are taken by their sign bits, and as many by keyword. Their vectors are then compared in full.
+# This many passages are taken by their vectors' sign bits, and as many by keyword. Their vectors are then compared in
+# full.
 FIRST_PASS = 1000
-# Under a filter, this many keyword matches are tried.
+# Under a filter, this many keyword matches are tested against it.
 MAX_TRIED = 8000
-# In cosine. An assistant that asks everyone about a leak must not hide the customers who have one.
+# Taken off the cosine of an assistant's passage. One that asks everyone about a leak must not hide those who have one.
 ASSISTANT_HANDICAP = 0.1
 _LEAST_FOR_EACH_ACTOR = 20
 
@@ -92,7 +93,7 @@ class Group:
     dimensions: int | None
     unrelated_similarity: float
     generations: dict[int, int]
-    """By the actor's key, in order."""
+    """The generation of each actor's serving index, by the actor's key in ascending order."""
     passages: int
 
     @property
@@ -101,7 +102,7 @@ class Group:
 
 
 class Keywords:
-    """Which passages hold which of a query's terms. A term weighs by how rare it is among all the actors."""
+    """Which passages hold which of a query's terms. A term's weight is its rarity among all the actors."""
 
     def __init__(self, group: Group, terms: list[int]) -> None:
         self._terms = np.sort(np.array(terms, np.int64))
@@ -118,7 +119,7 @@ class Keywords:
         return len(self._matches)
 
     def best(self, for_each_actor: int) -> NDArray[np.void]:
-        """Those with most of the query first, and the shorter of two equals. An actor's surplus comes last."""
+        """Matches by their share of the query, then shortest first. Those past an actor's quota come last."""
         ranked = self._matches[np.lexsort((self._matches["length"], -self._sums(self._weights)))]
         by_actor = np.argsort(ranked["actor"], kind="stable")
         actors, is_surplus = ranked["actor"][by_actor], np.empty(len(ranked), bool)
@@ -126,7 +127,7 @@ class Keywords:
         return np.concatenate([ranked[~is_surplus], ranked[is_surplus]])
 
     def shares(self, passages: NDArray[np.void], of_terms: set[int] | None = None) -> Floats:
-        """How much of the query, or of these terms of it, each passage holds."""
+        """The weighted share of the query's terms, or of these terms among them, that each passage holds."""
         weights = self._weights * [of_terms is None or term in of_terms for term in self._terms]
         places = _places(passages)
         at = np.searchsorted(self._places, places)
@@ -139,7 +140,7 @@ class Keywords:
 
 
 def rarity(counts: NDArray[np.int64], passages: int) -> Floats:
-    """BM25's. A word that nobody has used counts as one that was used once."""
+    """BM25's inverse document frequency. A word that nobody has used counts as used once."""
     counts = np.maximum(counts, 1)
     return np.log1p((np.maximum(passages - counts, 0) + 0.5) / (counts + 0.5))
 
@@ -147,11 +148,11 @@ def rarity(counts: NDArray[np.int64], passages: int) -> Floats:
 def fetch(
     group: Group, query: Query, keywords: Keywords, vector: "Vector | None", request: SearchActorsRequest
 ) -> tuple[NDArray[np.void], bool]:
-    """The passages, and whether a filter may have let through keyword matches that were not tried."""
+    """The candidate passages, and whether some keyword matches were never tested against the filter."""
     of_all, values = reading.conditions(request)
     of_one, _ = reading.conditions(request, for_a_few=True)
     is_narrowed, holds = bool(of_all or request.as_of), reading.AS_OF if request.as_of else reading.CURRENT
-    # However much one actor has on the subject, there is room for `limit` actors.
+    # A quota for each actor leaves room for `limit` actors, however much one of them has on the subject.
     for_each_actor = max(FIRST_PASS // request.limit, _LEAST_FOR_EACH_ACTOR)
     count = for_each_actor * request.limit
     matched = keywords.best(for_each_actor)[: MAX_TRIED if is_narrowed else 2 * count]
@@ -173,14 +174,14 @@ def fetch(
     def measure(chosen: str) -> list[Any]:
         similarity = "NULL::float8" if vector is None else "-(p.embedding <#> %(vector)b::halfvec)"
         statement = _MEASURE.format(chosen=chosen, similarity=similarity, conditions=" AND ".join([*of_one, holds]))
-        # The fragments are written for one actor, and here apply to each in turn.
+        # The SQL fragments are written for one actor, and here apply to each actor in turn.
         return list(cursor.execute(statement.replace(ACTOR, "owner.key"), values))
 
     by_keyword, by_meaning = measure(_BY_KEYWORD), []
     if vector is not None:
         by_signs = partial(_BY_SIGNS.format, by_date=_BY_DATE if query.periods else "")
         by_meaning = measure(by_signs(passages=_ALL_PASSAGES))
-        # Reading every memory costs more than every vector's signs, so it is kept for filters that pass few.
+        # Filtering first reads every memory, which costs more than comparing all signs. Do it only if few passed.
         if is_narrowed and len(by_meaning) < count / 2:
             by_meaning = measure(by_signs(passages=_ALLOWED_PASSAGES.format(" AND ".join([*of_all, holds]))))
     is_cut = is_narrowed and len(by_keyword) < count and len(matched) < len(keywords)

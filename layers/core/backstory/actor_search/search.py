@@ -30,7 +30,7 @@ _MAX_TERMS = 16
 _RESULTS_FOR_EACH_ACTOR = 3
 _CLOSED = "An actor is left out while its data is being erased or merged"
 
-# The most recently active actors come first, and one that passes a limit is left out with all after it.
+# The most recently active actors come first. The first to pass a limit is left out, with all after it.
 _GROUPS = """
 WITH listed AS (
     SELECT a.key, a.erasing, i.generation, i.version, i.language, i.model, i.dimensions, i.passages,
@@ -115,7 +115,7 @@ def scores(passages: NDArray[np.void], of_query: Floats, of_identifiers: Floats,
 
 
 def _best(hits: Iterable[_Hit]) -> list[_Hit]:
-    """Best first, with one passage of each memory and a few memories of each actor."""
+    """The hits, best first, with one passage of each memory and a few memories of each actor."""
     chosen: dict[tuple[int, bytes], _Hit] = {}
     taken: Counter[int] = Counter()
     for hit in sorted(hits, reverse=True):
@@ -128,7 +128,7 @@ def _best(hits: Iterable[_Hit]) -> list[_Hit]:
 def _load(
     scope: NamespaceScope, hits: list[_Hit], request: SearchActorsRequest, left_out: set[str]
 ) -> list[SearchResult]:
-    """Each actor is looked up again beside its text, so that one which was erased meanwhile gives nothing."""
+    """Load the hits' text, and look each actor up again in that trip, so that one just erased gives nothing."""
 
     def of_hit(hit: _Hit, actor_id: str) -> Trips[list[SearchResult]]:
         values = {"actor": hit.actor, "generation": hit.generation, "addresses": array_text([hit.address])}

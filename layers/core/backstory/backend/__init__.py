@@ -9,5 +9,5 @@ from backstory.sessions.storage import SessionStorage
 
 
 def open_storage(scope: Scope, kinds: Sequence[Kind] = ()) -> SessionStorage:
-    """For one request. `pop` and `delete` need the kinds, to reach what was made from a message."""
+    """The storage for one request. `pop` and `delete` need the kinds, to reach what was made from a message."""
     return PostgresSessions(scope, kinds)

@@ -64,7 +64,7 @@ class PostgresSessions:
     @contextmanager
     def calling(self, model: str) -> Iterator[None]:
         namespace_key = self.actor.namespace.key if self.actor else 0
-        breakers.spare_the_wait(namespace_key, model)
+        breakers.fail_if_hanging(namespace_key, model)
         with breakers.watching(namespace_key, model):
             yield
 

@@ -1,4 +1,4 @@
-"""Clients of AWS's services. boto3 is slow to load, so only the calls that need one do."""
+"""Clients of AWS's services. boto3 is slow to load, so it is imported only when a client is needed."""
 
 import threading
 from functools import cache

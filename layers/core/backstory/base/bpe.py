@@ -12,7 +12,7 @@ _NO_TOKEN = 1 << 30
 # Merging takes quadratic time, so a longer run of letters, symbols or spaces is merged in parts.
 PART_CHARS = 64
 
-# The patterns are part of each encoding's definition. No token spans two of the pieces that they find.
+# These patterns are part of each encoding's definition. They split text into pieces, and no token spans two pieces.
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
@@ -26,7 +26,7 @@ O200K_PIECES = "|".join([_WORDS, _DIGITS, _SYMBOLS + r"[\r\n/]*", _SPACE])
 
 
 class Vocabulary:
-    """Tokens' ranks. Those of three bytes or more may still be packed, in groups that share their first three."""
+    """Each token's rank. Tokens of three bytes or more may still be packed, grouped by their first three bytes."""
 
     def __init__(self, known: dict[bytes, int], packed: dict[bytes, bytes] | None = None) -> None:
         self._known, self._packed = known, packed or {}
@@ -43,7 +43,7 @@ class Vocabulary:
         path.write_bytes(pickle.dumps((short, {start: pickle.dumps(group) for start, group in groups.items()})))
 
     def encode(self, piece: str) -> list[int]:
-        """Join the two neighbours that make the token of lowest rank, until none make one."""
+        """Join the adjacent pair that makes the lowest-ranked token, until no pair makes one."""
         data, rank, packed = piece.encode("utf-8", "surrogatepass"), self._known.get, self._packed
         if data[:3] in packed:
             self._unpack(data[:3])

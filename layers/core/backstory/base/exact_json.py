@@ -19,7 +19,7 @@ def dumps(value: object, *, sort_keys: bool = False) -> bytes:
 
 
 def digest(value: object) -> bytes:
-    """The same for values that differ only in key order."""
+    """A hash that is the same for values which differ only in key order."""
     return hashlib.sha256(dumps(value, sort_keys=True)).digest()
 
 

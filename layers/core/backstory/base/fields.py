@@ -62,7 +62,7 @@ def text_within(max_chars: int) -> AfterValidator:
 
 
 def at_most(limit: int, things: str) -> BeforeValidator:
-    """A limit on a list's length, which is checked before any of its items is."""
+    """A limit on a list's length, checked before its items so that a huge list is refused quickly."""
 
     def check(items: Any) -> Any:
         if isinstance(items, list) and len(items) > limit:
@@ -83,12 +83,12 @@ def parse_time(value: object) -> datetime:
 
 
 def utc_offset_of(moment: datetime) -> int | None:
-    """In minutes, and None for UTC itself."""
+    """The time's offset from UTC in minutes, or None for UTC itself."""
     return int((moment.utcoffset() or timedelta()).total_seconds() / 60) or None
 
 
 def local_time(moment: datetime, utc_offset: int | None) -> datetime:
-    """What the clock showed where it happened, labelled as UTC."""
+    """The time on the sender's own clock, labelled as UTC."""
     return moment.astimezone(UTC) + timedelta(minutes=utc_offset or 0)
 
 
@@ -105,7 +105,7 @@ def parse_zoned_time(value: object) -> datetime:
 
 
 def is_identifier(value: object) -> TypeGuard[str]:
-    """What `Identifier` accepts, for values that come in no request's body."""
+    """Check an id as `Identifier` does, for values that do not come in a request's body."""
     return isinstance(value, str) and 0 < len(value) <= MAX_IDENTIFIER_CHARS and not _UNFIT_FOR_AN_ID.search(value)
 
 
@@ -138,7 +138,7 @@ class Request(Model):
 
 
 class NamespaceRequest(Request):
-    # `@operation` fills it in from the key, so it is required here and optional in the API.
+    # `@operation` fills `namespace` in from the key, so the field is required here and optional in the API.
     model_config = ConfigDict(json_schema_extra=lambda schema: schema["required"].remove("namespace"))
 
     namespace: NamespaceName = Field(description="A key that belongs to one may leave it out.")

@@ -15,7 +15,7 @@ _OPERATORS = ("eq", "ne", "in", *ORDERINGS)
 def _check(wanted: dict[str, Any]) -> dict[str, Any]:
     if len(wanted) > MAX_KEYS:
         raise ValueError(f"has {len(wanted)} keys, over the limit of {MAX_KEYS}")
-    for tests in map(tests_of, wanted.values()):
+    for tests in map(operators_of, wanted.values()):
         if not tests or not set(tests) <= set(_OPERATORS):
             raise ValueError(f"an object must hold operators from {', '.join(_OPERATORS)}; use eq to match an object")
         for operator, operand in tests.items():
@@ -34,5 +34,5 @@ MetadataFilter = Annotated[
 ]
 
 
-def tests_of(value: Any) -> dict[str, Any]:
+def operators_of(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {"eq": value}

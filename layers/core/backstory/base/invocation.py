@@ -1,4 +1,4 @@
-"""What every function does around its handler."""
+"""The wrapper around every function's handler."""
 
 from functools import wraps
 from typing import Any

@@ -22,14 +22,14 @@ def record_metric(name: Metric, value: float) -> None:
 
 
 def log_failure(what: str, error: BaseException, **ids: object) -> None:
-    """Log where an error came from, but not its message, which may quote a row or a prompt."""
+    """Log an error's type and stack, but not its message, which may quote a row or a prompt."""
     frames = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in traceback.extract_tb(error.__traceback__)]
     details = {"error_type": type(error).__name__, "sqlstate": getattr(error, "sqlstate", None), "frames": frames}
     logger.error(what, extra=details | ids)
 
 
 class LoggedError(Exception):
-    """Fails an invocation in place of its cause, whose message Lambda would log."""
+    """Raised in place of an error that is already logged, since Lambda would log that error's message."""
 
 
 @contextmanager

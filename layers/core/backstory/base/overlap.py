@@ -1,4 +1,4 @@
-"""Work that goes on beside a call's own, because one of the two mostly waits or runs outside Python."""
+"""Runs work on a second thread, where it or the caller mostly waits or runs outside Python."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,10 +7,10 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 
-# Threads start on demand. A function needs two, and the local stack two for each call in progress.
+# Threads start on demand. A Lambda instance needs two, and the local stack two for each call in progress.
 _threads = ThreadPoolExecutor(64, "overlap")
 
 
 def start(function: Callable[[], Result]) -> Future[Result]:
-    """A function is frozen once it has answered, so wait for whatever has to happen. It must not use the database."""
+    """`function` must not use the database. Wait for it before answering, since Lambda then freezes the process."""
     return _threads.submit(copy_context().run, function)

@@ -29,7 +29,7 @@ class Page(Model):
 
 
 def wire_size(value: object) -> int:
-    """Bytes in a Lambda response, where the body is escaped once more as a JSON string."""
+    """The value's bytes in a Lambda response, where the body is escaped once more as a JSON string."""
     return len(json.dumps(exact_json.dumps(value).decode()))
 
 
@@ -48,7 +48,7 @@ def decode_cursor(cursor: str | None, shape: Any) -> Any:
 
 
 def check_position(position: object, shape: Any) -> Any:
-    """A part of a cursor whose type follows from the rest."""
+    """Validate a part of a cursor whose type is known only after the rest has been read."""
     return decode_cursor(encode_cursor(position), shape)
 
 

@@ -1,4 +1,4 @@
-"""From the bytes of a request or a queue message to a checked model."""
+"""Parses and validates the body of a request or a queue message."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The event that keeps an unused function active. This imports no library, so that it loads from any build."""
+"""The event that keeps an unused function active. This module imports no library, so a broken build can load it."""
 
 from collections.abc import Callable
 from functools import wraps

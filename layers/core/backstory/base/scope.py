@@ -43,7 +43,7 @@ class Caller:
         return self.actor_id is None or actor_id in self.may_include
 
     def require_own(self, namespace_key: int) -> None:
-        """The gateway remembers a key for a while, and a deleted namespace's name can be taken again meanwhile."""
+        """Refuse a deleted namespace's key, which the gateway may have cached while another took the same name."""
         if self.namespace_key not in (None, namespace_key):
             raise ForbiddenError("Authorization: this key's namespace was deleted")
 

@@ -16,12 +16,12 @@ def database_url() -> str:
 
 
 def database_writer_url() -> str:
-    """Another than `database_url` only where that may be a replica's."""
+    """The writer's URL. It differs from `database_url` only for a function that may read from a replica."""
     return os.environ.get("BACKSTORY_DATABASE_WRITER_URL") or database_url()
 
 
 def database_login(*, fresh: bool = False) -> dict[str, str]:
-    """The user and password, where the URL does not hold them. They are kept until `fresh` asks again."""
+    """The user and password, where the URL does not hold them. They are cached unless `fresh` is set."""
     return _login(os.environ.get("BACKSTORY_DATABASE_SECRET_ARN"), fresh)
 
 
@@ -127,7 +127,7 @@ def openai_base_url() -> str | None:
 
 
 def bedrock_models() -> list[str]:
-    """The models that the functions' role may call."""
+    """The Bedrock models that the functions' IAM role may call."""
     return [model for model in (os.environ.get("BACKSTORY_BEDROCK_MODELS") or "").split(",") if model]
 
 

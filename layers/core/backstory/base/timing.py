@@ -1,4 +1,4 @@
-"""Where an invocation's time went. It holds fixed names and numbers, so no text can get into a header or a trace."""
+"""Where an invocation's time went. Only fixed names and numbers are kept, so no text reaches a header or a trace."""
 
 import time
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Timings:
         return time.perf_counter() - self._started
 
     def header(self) -> str:
-        """The value of Server-Timing."""
+        """The value of the Server-Timing header."""
         shares = [*self.totals.items(), ("total", self.elapsed())]
         return ", ".join(f"{name};dur={seconds * 1000:.1f}" for name, seconds in shares)
 
@@ -50,7 +50,7 @@ def recording() -> Iterator[Timings]:
 
 @contextmanager
 def waiting_for(service: Service) -> Iterator[None]:
-    """A wait inside another, such as renewing a lease during a call to a model, counts for both."""
+    """Time a wait. One inside another, such as renewing a lease during a call to a model, counts for both services."""
     timings = _current.get()
     if timings is None:
         yield

@@ -1,7 +1,7 @@
-"""Gives changes their numbers once they have committed, and drops them when they are old.
+"""Numbers changes once they have committed, and drops them when they are old.
 
 Transactions commit out of order, so a number taken by the writer could turn up behind a reader's cursor. Numbering
-afterwards leaves no such gap, and no writer waits for it. None of this leaves work behind, so it avoids
+afterwards leaves no such gap, and no writer waits for it. This module leaves no work behind, so it avoids
 `transaction()`, whose reminder would keep a pausing database awake.
 """
 
@@ -18,7 +18,7 @@ ON CONFLICT (namespace_key) DO UPDATE SET last_number = f.last_number
 UNNUMBERED = "SELECT DISTINCT namespace_key FROM backstory.changes WHERE number IS NULL"
 _HAS_UNNUMBERED = "SELECT FROM backstory.changes WHERE namespace_key = %s AND number IS NULL LIMIT 1"
 
-# A locked row is being purged. Whoever changes a row in any other way takes the feed's lock first.
+# Locked rows can be skipped, since they are being purged: any other change to a row takes the feed's lock first.
 _NUMBER = f"""
 WITH next AS (
     SELECT ctid AS place, key FROM backstory.changes WHERE namespace_key = %(namespace)s AND number IS NULL
@@ -57,12 +57,12 @@ UPDATE backstory.feeds SET published_through = greatest(published_through, %s) W
 
 
 def lock(conn: Connection, namespace_key: int) -> None:
-    """Keep the feed from being numbered until this transaction ends. Lock no actor afterwards."""
+    """Keep the feed from being numbered until this transaction ends. To avoid deadlock, lock no actor afterwards."""
     conn.execute(_LOCK, [namespace_key])
 
 
 def number(namespace_key: int) -> bool:
-    """Number a batch of the namespace's committed changes, in the order that they were written. True if it was full."""
+    """Number a batch of the namespace's committed changes, in the order of writing. True if the batch was full."""
     conn = connection()
     if not conn.execute(_HAS_UNNUMBERED, [namespace_key]).rowcount:
         return False
@@ -75,7 +75,7 @@ def mark_published(namespace_key: int, through: int) -> None:
     connection().execute(_MARK_PUBLISHED, [through, namespace_key])
 
 
-def tidy() -> bool:
+def number_and_expire() -> bool:
     """Number a batch of each feed that nobody is reading, and drop a batch of old changes. True if more may be left."""
     conn = connection()
     has_more = [number(feed["namespace_key"]) for feed in conn.execute(UNNUMBERED).fetchall()]

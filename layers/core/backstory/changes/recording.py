@@ -80,7 +80,7 @@ def record_each(conn: Connection, actor_key: int, type: ChangeType, changes: Ite
 
 
 def record_memories(conn: Connection, actor_key: int, type: ChangeType, memory_ids: Iterable[UUID]) -> None:
-    """One change for each memory."""
+    """Record one change for each memory."""
     record_each(conn, actor_key, type, ({"memory_ids": [memory_id]} for memory_id in memory_ids))
 
 
@@ -101,7 +101,7 @@ def record_merge(conn: Connection, source: Actor, into: Actor) -> None:
 
 
 def record_erased_actor(conn: Connection, actor: Actor, deletion_id: UUID) -> None:
-    """Call it late in the transaction, since the feed's readers wait for that to end."""
+    """Call this late in the transaction, since it takes the feed's lock and the feed's readers wait for that."""
     feeds.lock(conn, actor.namespace.key)
     conn.execute(_ERASE_MERGED, {"actor": actor.key, "deletion": deletion_id})
     conn.execute(_ERASE_SOURCE_ID, [actor.actor_hash])
@@ -115,7 +115,7 @@ def record_erased_namespace(conn: Connection, namespace_key: int, deletion_id: U
 
 
 def _publish_later(namespace_key: int) -> None:
-    # A namespace has one such job. Adding it inside the transaction would make its writers wait for each other.
+    # A namespace has one publishing job. Adding it inside the transaction would make the writers wait for each other.
     if settings.event_bus():
         after_commit(_start_publishing, namespace_key)
 

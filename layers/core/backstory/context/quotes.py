@@ -10,7 +10,7 @@ from uuid import UUID
 from backstory.context.quoting import Block, line_tokens, quote, text_of
 from backstory.search.excerpts import Excerpt
 from backstory.text.clipping import clip_end
-from backstory.text.telling import repeats
+from backstory.text.distinctive import repeats
 
 _LEAST_CHARS = 60
 _LEAST_LINE_TOKENS = 12

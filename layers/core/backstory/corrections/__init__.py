@@ -1,1 +1,1 @@
-"""Putting turns and facts right with `update_memory`, and keeping replies to erased turns out of prompts."""
+"""Correcting turns and facts with `update_memory`, and keeping replies to erased turns out of prompts."""

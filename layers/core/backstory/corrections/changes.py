@@ -1,4 +1,4 @@
-"""One call's changes to a turn or a fact, carried to whatever else says the same."""
+"""One call's changes to a turn or a fact, and to the other memories that say the same."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -36,7 +36,7 @@ WHERE f.kind = 'fact' AND f.retracted_at IS NULL
 
 
 class Changes:
-    """The caller holds the actor's lock."""
+    """Collects changes until `save`. The caller holds the actor's lock."""
 
     def __init__(self, conn: Connection, actor: Actor) -> None:
         self._conn, self._actor = conn, actor
@@ -44,7 +44,7 @@ class Changes:
         self._marked: dict[UUID, bool] = {}
 
     def save(self) -> list[UUID]:
-        """Returns the memories that changed."""
+        """Store the changes, and return the ids of the memories that changed."""
         corrections.save(self._conn, self._actor, self._changed)
         for memory_id, is_standing in self._marked.items():
             type: recording.ChangeType = "standing.added" if is_standing else "standing.removed"
@@ -52,14 +52,14 @@ class Changes:
         return [owner.memory_id for owner in self._changed]
 
     def reword(self, memory: Memory, text: str) -> None:
-        """An empty text retracts it."""
+        """Give a turn or a fact a new text. An empty text retracts the memory."""
         if memory.kind == "turn" and text != memory.content:
             self._reword_turn(memory, text)
         elif memory.kind == "fact" and text != memory.content and not memory.retracted_at:
             self._reword_fact(memory.id, text)
 
     def mark(self, memory: Memory, text: str, places: list[Span] | None, standing: bool) -> None:
-        """Put these places of its text in the standing picture, or take them out. None stands for all of it."""
+        """Put these spans of the text in the standing picture, or take them out. None stands for the whole text."""
         quote = None if memory.kind == "fact" else text[slice(*places[0])] if places else text if standing else None
         if len(quote or "") > MAX_QUOTE_CHARS:
             raise TooLargeError(f"quote: must be one statement, of up to {MAX_QUOTE_CHARS} characters")
@@ -67,7 +67,7 @@ class Changes:
         self._add_mark(owner, Mark(quote=quote, standing=standing))
         if standing:
             return
-        # Another wording of the statement would otherwise take its place.
+        # Also take out the statement's other wordings, or one of them would take its place in the picture.
         if memory.kind == "fact":
             self._unmark_sources(memory)
         else:
@@ -82,13 +82,13 @@ class Changes:
         source = _source(owner, turn, turn.content, text)
         copies.reword(self._correction(owner), turn.content, text)
         texts = {turn.id: (turn.content, text)} | self._retract_elsewhere(source)
-        self._watch_for(owner, source.claims, text)
+        self._record_retractions(owner, source.claims, text)
         facts = self._conn.execute(_FACTS_OF_TURNS, {"actor": self._actor.key, "ids": list(texts)}).fetchall()
         for fact_id in {f["id"] for f in facts if claims.undoes(*texts[f["turn_id"]], f["content"], f["quote"])}:
             self._retract_fact(fact_id)
 
     def _reword_fact(self, fact_id: UUID, text: str) -> None:
-        """The wrong wording stays in the fact's history, and is never current again."""
+        """Reword or retract a fact. The wrong wording stays in the fact's history, and is never current again."""
         wrong = fact = self._fact(fact_id)
         if text:
             wrong = replace(fact, id=uuid4(), version_of=fact_id, superseded_by=fact_id)
@@ -102,23 +102,23 @@ class Changes:
             stated = [claims.of_fact(fact.content, text, one) for one in quoted if len(one) <= claims.MAX_CHARS]
             wanted = [Claim(fact.content, editing.spelling(text).split()), *stated[:MAX_CLAIMS]]
             self._retract_elsewhere(Source(fact.source_message_ids, turn.role or "user", turn.name, wanted))
-            self._watch_for(self._owners([turn.id])[0], stated)
+            self._record_retractions(self._owners([turn.id])[0], stated)
 
     def _retract_elsewhere(self, source: Source) -> dict[UUID, tuple[str, str]]:
-        """Cut its copies and echoes. Returns each such turn's text before and after."""
+        """Cut the source's claims from other turns and from echoes. Returns each such turn's text before and after."""
         found = copies.everywhere(self._conn, self._actor, source, with_echoes=True)
         changed = copies.cut(self._conn, self._actor, found)
         self._changed |= changed
         return {owner.memory_id: (found[owner].turn["content"], changed[owner].content or "") for owner in found}
 
-    def _watch_for(self, owner: Owner, wrong: Iterable[Claim], put_back: str = "") -> None:
+    def _record_retractions(self, owner: Owner, wrong: Iterable[Claim], put_back: str = "") -> None:
         correction, now = self._correction(owner), datetime.now(UTC)
         earlier = [one for one in correction.claims if not editing.find(one.said, put_back)]
         new = [Retraction(said=claim.said, kept=" ".join(claim.kept)[:MAX_QUOTE_CHARS], at=now) for claim in wrong]
         correction.claims = [*earlier, *new][-MAX_CLAIMS:]
 
     def _retract_fact(self, fact_id: UUID) -> None:
-        """Its turns change too, since they are now quoted without the words behind it."""
+        """Retract a fact. Its turns count as changed too, since they are now quoted without the words behind it."""
         fact_rows.retract(self._conn, self._actor, fact_id)
         for owner in self._owners([fact_id, *outdated.turns_of(self._conn, self._actor, [fact_id])]):
             self._correction(owner)
@@ -132,11 +132,11 @@ class Changes:
         for message_id, quoted in self._fact(fact.id).quotes.items():
             for owner in self._owners([turn_memory_id(message_id)]):
                 for clause in quoted:
-                    start, stop = claims.stating(fact.content, clause, (0, len(clause)))[-1]
+                    start, stop = claims.spans_stating(fact.content, clause, (0, len(clause)))[-1]
                     self._add_mark(owner, Mark(quote=clause[start:stop][:MAX_QUOTE_CHARS], standing=False))
 
     def _add_mark(self, owner: Owner, new: Mark) -> None:
-        """Words that were put in the picture are shown whatever was taken out, so a later removal cuts them too."""
+        """Add a mark in place of those it covers. Pinned words always show, so a removal also cuts earlier pins."""
         marks = self._changed.get(owner) or corrections.load(self._conn, self._actor, [owner])[owner]
         kept = []
         for old in (old for old in marks.marks if new.quote and not (old.quote and editing.find(old.quote, new.quote))):

@@ -1,4 +1,4 @@
-"""Corrections as a kind of data. Each goes with its memory, and is exported in the record of its message or fact."""
+"""Corrections as a kind of data. Each is erased with its memory, and exported in its message's or fact's record."""
 
 from uuid import UUID
 
@@ -28,7 +28,7 @@ class CorrectionKind(Kind):
     tables = (Table("corrections", 200, text="content"),)
 
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
-        """A turn goes for its new wording as it would for its old one."""
+        """Select turns whose corrected wording holds the phrase, as their original wording would be."""
         ids = [row["message_id"] for row in scan.rows(_WITH_TEXT, after=after or UUID(int=0))]
         held, finds = corrections.of_messages(scan.conn, scan.actor, ids), scan.target.selector.finds
         holding = [each for each in ids if any(finds(correction.texts) for correction in held[each].values())]
@@ -37,7 +37,7 @@ class CorrectionKind(Kind):
     def erase(self, erasure: Erasure) -> None:
         """What stays must not tell of what goes."""
         conn, actor, leaving = erasure.conn, erasure.actor, erasure.selection.all_messages
-        # A repeat shared the corrected memory, and will now get one of its own.
+        # A repeat that shared an erased turn's memory will now get its own, so it inherits the correction.
         repeats = [row for row in erasure.rows(_STAYING_REPEATS, leaving) if row["repeat_id"] not in leaving]
         held = corrections.of_messages(conn, actor, [row["id"] for row in repeats])
         corrections.put_parts(conn, actor, {row["repeat_id"]: held[row["id"]] for row in repeats})

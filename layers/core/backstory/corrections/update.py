@@ -92,7 +92,7 @@ def _new_text(conn: Connection, actor: Actor, memory: Memory, request: UpdateMem
 
 
 def _places(quote: str, text: str) -> list[Span]:
-    """Several only if they are in the same clause, said more than once."""
+    """Where the quote is in the text. Several places are allowed only if one clause was said more than once."""
     places, in_clauses = editing.find(quote, text), clauses.spans(text)
     if not places:
         raise BadInputError("quote: is not in this memory; copy whole words from its content")
@@ -103,7 +103,7 @@ def _places(quote: str, text: str) -> list[Span]:
 
 
 def _was_done(conn: Connection, actor: Actor, memory: Memory, quote: str, content: str | None) -> bool:
-    """Whether the call repeats one that has taken the quoted words out."""
+    """Whether an earlier call has already taken the quoted words out, so that this one is a retry."""
     if memory.version == 1 or (content and not editing.find(content, memory.content)):
         return False
     sent = [memorable_text(message["body"]) for message in history.bodies(conn, actor.key, memory.source_message_ids)]
@@ -112,9 +112,9 @@ def _was_done(conn: Connection, actor: Actor, memory: Memory, quote: str, conten
 
 
 def _embed_now(actor: Actor, memory_ids: Collection[UUID]) -> None:
-    """So that the next search finds new wordings by their meaning too, and the next prompt has them in its picture."""
+    """Embed new wordings now, so that the next search finds them by meaning and the next picture has them."""
     deadline = time.monotonic() + _EMBEDDING_SECONDS
-    # If the model is away or slow, the job that the change left does it later.
+    # If the model is unavailable or slow, the job that the change queued embeds them later.
     with suppress(ProviderError):
         made = None
         while True:

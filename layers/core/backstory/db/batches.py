@@ -18,7 +18,7 @@ def up_to_size(query: str, order: str, max_size: int, size: str = "size_bytes") 
 
 
 def leading(sizes: Iterable[int], max_size: int) -> int:
-    """How many of the first items make a batch. The first always does, whatever its size."""
+    """How many of the first items fit in `max_size`. The first item always counts, whatever its size."""
     count = total = 0
     for size in sizes:
         total += size
@@ -38,7 +38,7 @@ def copy_rows(conn: Connection, statement: str, rows: Iterable[Sequence[object]]
 
 
 def execute_for_each(conn: Connection, statement: str, rows: Iterable[Row]) -> int:
-    """Returns how many rows it changed."""
+    """Run the statement once for each row of parameters. Returns how many rows were changed."""
     cursor = conn.cursor()
     cursor.executemany(statement, list(rows))
     return max(cursor.rowcount, 0)

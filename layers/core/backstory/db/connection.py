@@ -31,7 +31,14 @@ class _TimedConnection(Connection):
     def wait(self, *arguments: Any, **options: Any) -> Any:
         """Every exchange with the server passes through here."""
         with timing.waiting_for("db"):
-            return super().wait(*arguments, **options)
+            try:
+                return super().wait(*arguments, **options)
+            except psycopg.errors.FeatureNotSupported as error:
+                if error.diag.source_function != "RevalidateCachedQuery":
+                    raise
+                # A prepared `SELECT *` keeps failing once a migration changes its columns. A retry will reconnect.
+                self.close()
+                raise psycopg.OperationalError("the schema has changed") from error
 
 
 def connection(*, wait_for_waking: bool = True) -> Connection:

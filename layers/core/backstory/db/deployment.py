@@ -1,4 +1,4 @@
-"""Everything that a deployment does to the database. Each step can be repeated, so a fault starts them all again."""
+"""Everything that a deployment does to the database. Each step is idempotent, so a fault restarts them all."""
 
 import time
 
@@ -15,21 +15,21 @@ from backstory.db.connection import is_lost_connection
 from backstory.db.migrate import migrate
 
 # New roles, addresses and routes take a while to work, and a database may be waking or failing over.
-_PATIENCE_SECONDS = 600
+_RETRY_FOR_SECONDS = 600
 _PAUSE_SECONDS = 5
-_PASSING_FAULTS = (UnavailableError, express.NotReadyError, AwsConnectionError, HTTPClientError)
+_TRANSIENT_FAULTS = (UnavailableError, express.NotReadyError, AwsConnectionError, HTTPClientError)
 _FUNCTIONS_REPLACED_SECONDS = 900
 
 
 def deploy() -> list[str]:
-    """Returns the names of the migrations that the last attempt applied."""
-    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    """Prepare the database, retrying transient faults. Returns the migrations that the last attempt applied."""
+    give_up_at = time.monotonic() + _RETRY_FOR_SECONDS
     while True:
         try:
             return _attempt()
-        except (psycopg.OperationalError, *_PASSING_FAULTS) as error:
-            may_pass = isinstance(error, _PASSING_FAULTS) or is_lost_connection(error)
-            if not may_pass or time.monotonic() >= give_up_at:
+        except (psycopg.OperationalError, *_TRANSIENT_FAULTS) as error:
+            is_transient = isinstance(error, _TRANSIENT_FAULTS) or is_lost_connection(error)
+            if not is_transient or time.monotonic() >= give_up_at:
                 raise
             log_failure("Migration put off", error)
             time.sleep(_PAUSE_SECONDS)
@@ -46,7 +46,7 @@ def _attempt() -> list[str]:
     elif login := settings.database_login(fresh=True):
         provision.grant_application_role(url, login["user"], login["password"])
     if settings.database_may_pause():
-        # For work that waits already, and for work that only the new release's sweeper will see.
+        # One reminder is for work that already waits, and one for work that only the new release's sweeper will see.
         reminders.send()
         reminders.send(_FUNCTIONS_REPLACED_SECONDS)
     return applied

@@ -11,7 +11,7 @@ SELECT WHERE current_setting('log_min_error_statement') = 'panic' AND current_se
 
 
 class NotReadyError(Exception):
-    """A step is under way. Call again."""
+    """The cluster is still applying a change. Call `quieten_logs` again."""
 
 
 class UnknownVersionError(Exception):
@@ -19,7 +19,7 @@ class UnknownVersionError(Exception):
 
 
 def quieten_logs(url: str, cluster_id: str, groups: dict[str, str]) -> None:
-    """Take the next step, or return once the server has the settings. `groups` has one for each major version."""
+    """Take one step towards quiet logs, or return if they are. `groups` names a parameter group by major version."""
     with psycopg.connect(url, dbname="postgres") as conn:
         if conn.execute(_IS_QUIET).rowcount:
             return

@@ -6,7 +6,7 @@ from backstory.base import aws, settings
 
 
 def application(*, fresh: bool = False) -> dict[str, str]:
-    """`fresh` reads the secret again, in case it has been rotated."""
+    """The functions' login. `fresh` reads the secret again, in case it has been rotated."""
     if user := settings.database_iam_user():
         return _with_token(user)
     return settings.database_login(fresh=fresh)

@@ -4,17 +4,17 @@ One actor can be a thousand times the size of the next, or have grown since the 
 few rows, and reads all of the actor's to join a handful. tests/core/db/test_lookups.py shows it.
 """
 
-# A subquery hides the value, so that the planner expects an average actor, and keeps one plan for all of them.
+# A subquery hides the actor's key from the planner, which then expects an average actor and keeps one plan for all.
 ACTOR = "(SELECT %(actor)s::bigint)"
 
 
 def lookup(table: str, condition: str, columns: str = "*") -> str:
-    """A FROM item: the actor's rows for each row before it. OFFSET 0 keeps it from being turned into a join."""
+    """A FROM item that looks up the actor's rows once for each outer row. OFFSET 0 keeps it from becoming a join."""
     return f"LATERAL (SELECT {columns} FROM backstory.{table} WHERE actor_key = {ACTOR} AND {condition} OFFSET 0)"
 
 
 def by_ids(table: str, column: str = "id", columns: str = "*") -> str:
-    """A FROM item: the actor's rows whose column holds one of the parameter `ids`."""
+    """A FROM item for the actor's rows whose `column` is in the parameter `ids`."""
     return f"unnest(%(ids)b::uuid[]) AS wanted (wanted_id), {lookup(table, f'{column} = wanted_id', columns)}"
 
 

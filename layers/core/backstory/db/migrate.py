@@ -7,9 +7,9 @@ import psycopg
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
-# While a migration waits for a table, every query on that table waits behind it. So it gives way, and tries again.
+# While a migration waits for a table's lock, every query on that table waits behind it. So it gives way, and retries.
 _LOCK_TIMEOUT = "SET LOCAL lock_timeout = '1s'"
-_PATIENCE_SECONDS = 300
+_RETRY_FOR_SECONDS = 300
 
 _LEDGER = """
 CREATE SCHEMA IF NOT EXISTS backstory;
@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS backstory.migrations (
 
 
 def migrate(url: str) -> list[str]:
-    """Bring the schema up to date, and return the names of the migrations that this took."""
+    """Bring the schema up to date, and return the names of the migrations that were applied."""
     applied = []
     with psycopg.connect(url, autocommit=True) as conn:
         conn.execute("SELECT pg_advisory_lock(hashtext('backstory.migrations'), 0)")
@@ -35,7 +35,7 @@ def migrate(url: str) -> list[str]:
 
 
 def _apply(conn: psycopg.Connection, path: Path) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _RETRY_FOR_SECONDS
     while True:
         try:
             with conn.transaction():

@@ -4,10 +4,11 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
-# The rest are left for the owner, the rotation function and Aurora itself.
+# The functions' share of connections. The rest are left for the owner, the rotation function and Aurora itself.
 CONNECTION_SHARE = 0.9
 
-# Every Postgres has C, which sorts by code point. Case is folded by the cluster's own locale, on Aurora en_US.UTF-8.
+# Every Postgres has the collation C, which sorts by code point. Case is folded by the cluster's own locale, which is
+# en_US.UTF-8 on Aurora.
 _CREATE_DATABASE = "CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LC_COLLATE 'C'"
 
 _GRANT = """
@@ -53,7 +54,7 @@ def grant_application_role(url: str, user: str, password: str | None) -> None:
         if password is None:
             conn.execute(sql.SQL("GRANT rds_iam TO {}").format(role))
         else:
-            # Hashed here, so that the password itself is in no statement.
+            # The password is hashed here, so that no statement holds it.
             verifier = conn.pgconn.encrypt_password(password.encode(), user.encode(), b"scram-sha-256").decode()
             conn.execute(sql.SQL("ALTER ROLE {} PASSWORD {}").format(role, verifier))
         connections = int(max_connections * CONNECTION_SHARE)

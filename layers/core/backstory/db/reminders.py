@@ -1,6 +1,6 @@
-"""Messages that tell the sweeper to look at a database that may pause. Without one, it lets the database sleep.
+"""Queue messages that tell the sweeper to look at a database that may pause. With none, it lets the database sleep.
 
-Any write may leave work behind, so none commits before a reminder is in the queue. The sweeper crosses reminders off
+Any write may leave work behind, so no write commits before a reminder is in the queue. The sweeper deletes reminders
 only once it has looked, and leaves a new one while any job remains.
 """
 
@@ -10,8 +10,8 @@ from backstory.base import aws, settings, sqs
 from backstory.base.errors import UnavailableError
 from backstory.base.observability import log_failure
 
-# One reminder stands for an instance's writes of the next minute. It shows a minute after the last of them, by when
-# even work that is put off for a moment, such as clearing a retired index, is due.
+# One reminder covers an instance's writes of the next minute, and is delivered a minute after that. By then even
+# briefly deferred work, such as clearing a retired index, is due.
 _COVERS_SECONDS, _DELAY_SECONDS = 60, 120
 _BATCH, _MAX_BATCHES = 10, 30
 # Without a wait, SQS asks only some of its servers, and can miss a lone message.
@@ -26,7 +26,7 @@ def is_needed() -> bool:
 
 def cover_writes() -> None:
     global _covered_until
-    # A frozen Lambda's monotonic clock may stand still.
+    # The wall clock is used, since a frozen Lambda's monotonic clock may stand still.
     now = time.time()
     send(_DELAY_SECONDS)
     _covered_until = now + _COVERS_SECONDS
@@ -41,7 +41,7 @@ def send(delay_seconds: int = 0) -> None:
 
 
 def take() -> list[str]:
-    """The receipts of the reminders that are due. Those that are not crossed off come back for the next sweep."""
+    """Receive the reminders that are due, and return their receipts. Undeleted ones come back for the next sweep."""
     receipts: list[str] = []
     for _ in range(_MAX_BATCHES):
         answer = sqs.client().receive_message(
@@ -53,7 +53,7 @@ def take() -> list[str]:
     return receipts
 
 
-def cross_off(receipts: list[str]) -> None:
+def delete(receipts: list[str]) -> None:
     entries = [{"Id": str(number), "ReceiptHandle": receipt} for number, receipt in enumerate(receipts)]
     for start in range(0, len(entries), _BATCH):
         batch = entries[start : start + _BATCH]

@@ -1,4 +1,4 @@
-"""Opening a connection, past a rotated password or a database that is waking."""
+"""Opens a connection, with retries for a rotated password or a database that is waking."""
 
 import time
 from itertools import count
@@ -13,10 +13,10 @@ from backstory.db import logins
 
 _Connection = psycopg.Connection[dict[str, Any]]
 
-# As long as waking usually takes. It leaves an operation about half of the gateway's 30 seconds.
+# A paused database usually wakes within this time, which leaves an operation half of the gateway's 30 seconds.
 WAKING_SECONDS = 15
 _PAUSE_SECONDS = 0.5
-# Shorter than a 503's Retry-After, and long enough that the rest of a batch of messages does not wait again.
+# After a wait has failed, calls fail at once for this long, so that the rest of a batch of messages does not wait too.
 _NO_SECOND_WAIT_SECONDS = 1
 
 _gave_up_at = 0.0
@@ -36,7 +36,7 @@ def sign_in(kind: type[_Connection], wait_for_waking: bool) -> _Connection:
 
 
 def _wake(kind: type[_Connection], seconds: float) -> _Connection:
-    """The first attempt makes a paused database resume, even if it is given up."""
+    """Retry while a paused database resumes. The first attempt starts that, even if it times out."""
     global _gave_up_at
     if time.time() - _gave_up_at < _NO_SECOND_WAIT_SECONDS:
         raise psycopg.OperationalError("the database is still waking")
@@ -45,7 +45,7 @@ def _wake(kind: type[_Connection], seconds: float) -> _Connection:
     while True:
         attempt = next(attempts)
         try:
-            # One address at a time, since psycopg would give each of them the whole timeout.
+            # Try one address at a time, since psycopg would give each of them the whole timeout.
             addresses = conninfo_attempts(conninfo_to_dict(settings.database_url()))
             return _open(kind, addresses[attempt % len(addresses)] | logins.application(fresh=attempt > 0))
         except psycopg.OperationalError:

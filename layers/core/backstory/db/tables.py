@@ -1,4 +1,4 @@
-"""What the owner of a table says about it, so that an erased actor's rows can be counted and purged."""
+"""Describes a table to erasure and merging, so that an actor's rows can be counted, purged and moved."""
 
 from dataclasses import dataclass
 
@@ -10,14 +10,14 @@ class Table:
     name: str
     batch_rows: int = 1000
     counts_as: str | None = None
-    """The count in a deletion's answer that its rows add to."""
+    """The field of `DeletedCounts` that this table's rows add to."""
     counted: str = "true"
-    """The condition for the rows that count."""
+    """SQL for the condition that a row must meet to be counted."""
     text: str = "NULL"
     """A column with users' text, which a deletion's reason must not quote."""
     size: str = "0"
-    """A row's size in bytes, where that can be large."""
+    """SQL for a row's size in bytes, where that can be large."""
     emptied: str | None = None
-    """Assignments that empty a row, for a table whose rows outlive their actor. Only `counted` rows need them."""
+    """For rows that outlive their actor: SQL assignments that blank the `counted` rows, in place of a DELETE."""
     barred_by: tuple[str, str] | None = None
-    """The columns with the time and the name that a restore gives to `Screen.over`. The name may be a constant."""
+    """The columns that hold the `written_at` and `name` of `BarrierLookup.over`. The name may be a SQL constant."""

@@ -36,13 +36,13 @@ def ask(sql: str, values: Mapping[str, Any], cursor: MakeCursor = binary) -> Tri
 
 
 def at_once(result: Result) -> Trips[Result]:
-    """In place of work that is not needed."""
+    """`Trips` that give a result without a query, to stand in for work that is not needed."""
     yield from ()
     return result
 
 
 def each(all_work: Iterable[Trips[Result]]) -> Trips[list[Result]]:
-    """In each trip their statements run in this order. Outside a transaction, they are committed together."""
+    """Advance all the work in step. A trip's statements run in order, and commit together if no transaction is open."""
     unfinished = dict(enumerate(all_work))
     answers: dict[int, Any] = dict.fromkeys(unfinished)
     results: dict[int, Result] = {}

@@ -1,4 +1,4 @@
-"""A way to write for a function that otherwise reads from a replica."""
+"""Lets a function that reads from a replica write to the primary."""
 
 from contextlib import AbstractContextManager, nullcontext
 
@@ -12,7 +12,7 @@ from backstory.db.connection import Connection, connection
 
 
 def writer() -> AbstractContextManager[Connection]:
-    """The kept connection, or where that goes to a replica, one to the writer for this use alone."""
+    """The kept connection or, if that goes to a replica, a temporary connection to the writer."""
     url = settings.database_writer_url()
     if url == settings.database_url():
         return nullcontext(connection())

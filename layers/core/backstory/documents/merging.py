@@ -5,7 +5,7 @@ from typing import Any
 from backstory.documents import store
 from backstory.documents.models import DocumentItem
 from backstory.history import merging as history
-from backstory.kinds.merging import FreeNames, Merge, Renamed, Step
+from backstory.kinds.merging import FreeNames, Merge, MergeStep, Renamed
 from backstory.memories import merging as memories
 
 _IDS = "SELECT document_id FROM backstory.memories WHERE actor_key = %s AND document_id IS NOT NULL"
@@ -21,7 +21,7 @@ def settle_clashes(merge: Merge) -> None:
     merge.renamed.extend(renamed)
 
 
-def steps() -> dict[str, Step]:
+def steps() -> dict[str, MergeStep]:
     return {"documents": _rename_in_message}
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from backstory.base import exact_json
-from backstory.base.filters import tests_of
+from backstory.base.filters import operators_of
 from backstory.erasure_rules.selector import Target
 from backstory.text.finding import spans_of
 from backstory.text.folding import fold
@@ -19,7 +19,9 @@ _NUMBER_OR_ADDRESS = re.compile(r"(?=[\w.+@-]*[\d@])\w[\w.+@-]{4,}\w")
 
 
 def without_selector(reason: str, actor_id: str, target: Target) -> str:
-    operands = [operand for value in (target.selector.filter or {}).values() for operand in tests_of(value).values()]
+    operands = [
+        operand for value in (target.selector.filter or {}).values() for operand in operators_of(value).values()
+    ]
     names = [actor_id, *written.of_value(operands)]
     if target.selector.all:
         names += filter(None, [target.session_id, target.agent_id])

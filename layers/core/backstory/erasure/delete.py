@@ -39,7 +39,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
             # A row keeps a first `add` out until the barrier stands.
             actor, is_new = actors.create_or_lock(conn, scope)
         key, deletion_id = audit_log.open_entry(conn, actor, scope.caller, target)
-        barriers.raise_for(conn, actor, target)
+        barriers.add_for_deletion(conn, actor, target)
         deletion: AnyDeletion
         if is_new:
             actors.delete(conn, [actor.key])
@@ -67,7 +67,7 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
         namespace = namespaces.hold(conn, request.name, exclusive=True)
         namespaces.hide(conn, namespace)
         keys.delete_all(conn, namespace.key)
-        barriers.raise_for_namespace(conn, namespace.name)
+        barriers.add_for_namespace(conn, namespace.name)
         merged.unlink_unfinished(conn, namespace.key)
         key, deletion_id = audit_log.open_namespace_entry(conn, namespace.name, caller)
         recording.record_erased_namespace(conn, namespace.key, deletion_id)

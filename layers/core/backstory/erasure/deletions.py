@@ -88,7 +88,7 @@ class Selective(_Deletion):
         self.reason = audit_reason.without_quotations(self.reason, bodies)
         if target.agent_id and found.sessions:
             # Later turns of these sessions need not name the agent.
-            barriers.raise_for_sessions(conn, actor, found.sessions)
+            barriers.add_for_sessions(conn, actor, found.sessions)
         erasure = Erasure(conn, actor, found)
         cascade.erase(erasure, kinds, leave_placeholders=not target.selector.all or target.agent_id is not None)
         self.reason = audit_reason.without_quotations(self.reason, erasure.values)

@@ -15,7 +15,7 @@ from backstory.kinds.erasing import EVENT_IN_SCOPE, SESSION_IN_SCOPE, Scan, Sele
 from backstory.kinds.kind import Kind
 from backstory.turns import written
 
-Step = Callable[[Scan, Any], tuple[Selection, Any]]
+SelectionStep = Callable[[Scan, Any], tuple[Selection, Any]]
 """Gives a batch, and the position after it, which is None at the end."""
 
 BATCH_ROWS = 1000
@@ -57,7 +57,7 @@ LIMIT {_SESSIONS_PER_BATCH}
 """
 
 
-def steps_of(selector: Selector, kinds: Sequence[Kind]) -> dict[str, Step]:
+def steps_of(selector: Selector, kinds: Sequence[Kind]) -> dict[str, SelectionStep]:
     if selector.ids:
         return {kind.name: partial(_named, selector.ids, kind.find_ids) for kind in kinds}
     if selector.message_ids:

@@ -1,4 +1,4 @@
-"""Turns away what was sent or exported before an erasure, arrives after it, and would have been taken by it.
+"""A barrier records a deletion, and refuses data that was sent or exported before it but arrives after it.
 
 A barrier keeps the selector's words and values only as hashes, under a key that takes the actor's id to derive.
 """
@@ -13,7 +13,7 @@ from uuid import UUID
 
 from psycopg.types.json import Json
 
-from backstory.base.filters import tests_of
+from backstory.base.filters import operators_of
 from backstory.db.connection import Connection
 from backstory.db.lookups import lookup
 from backstory.erasure_rules import phrases
@@ -24,14 +24,14 @@ from backstory.turns import written
 
 _ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 
-# In place of an agent's seal: whatever names no agent.
+# The `agent_seal` of a barrier that covers only data which names no agent.
 _UNNAMED = ""
 
-_RAISE = "INSERT INTO backstory.barriers (owner_hash, session_seal, agent_seal, rule) VALUES (%s, %s, %s, %s)"
+_ADD = "INSERT INTO backstory.barriers (owner_hash, session_seal, agent_seal, rule) VALUES (%s, %s, %s, %s)"
 _EXTEND = """
 INSERT INTO backstory.barriers (owner_hash, erased_at, session_seal, agent_seal, rule) VALUES (%s, %s, %s, %s, '{}')
 """
-_RAISE_FOR_NAMESPACE = "INSERT INTO backstory.barriers (owner_hash, rule) VALUES (backstory.keyed_hash(%s), '{}')"
+_ADD_FOR_NAMESPACE = "INSERT INTO backstory.barriers (owner_hash, rule) VALUES (backstory.keyed_hash(%s), '{}')"
 
 _SINCE = """
 SELECT erased_at, session_seal, agent_seal, rule FROM backstory.barriers
@@ -52,7 +52,7 @@ class Barrier:
     session_seal: str | None
     agent_seal: str | None
     rule: dict[str, Any]
-    """Empty for `all`."""
+    """What the deletion selected, in hashed form. Empty for the selector `all`."""
     is_merge: bool = False
 
     @cached_property
@@ -62,7 +62,7 @@ class Barrier:
 
 @dataclass(frozen=True)
 class Barriers:
-    """Some of one actor's barriers. Each method says whether any of them takes a thing."""
+    """Some of one actor's barriers. The `takes` methods say whether their deletions would have erased a thing."""
 
     seal: Seal
     raised: list[Barrier]
@@ -70,7 +70,7 @@ class Barriers:
     def over(
         self, written_at: datetime, session_id: str | None, agent_id: str | None, names_agent: bool = False
     ) -> "Barriers":
-        """Those whose deletions had such data in scope. `agent_id` is the session's, unless the data names one."""
+        """The later barriers that cover this session and agent. `names_agent` is for data with its own agent."""
         if not self.raised:
             return self
         sessions = (None, self.seal.name(session_id))
@@ -91,7 +91,7 @@ class Barriers:
         return phrases.finds_any(self.seal, [b.rule for b in self.raised if "contains" in b.rule], texts)
 
     def names(self, selector: str, *ids: UUID | str | None) -> bool:
-        """`selector` is one of those that take a list of ids."""
+        """Whether a deletion by this selector, such as `event_ids`, listed one of the ids."""
         lists = self._rules(selector)
         return any(self.seal.text(str(each)) in named for named in lists for each in ids if each)
 
@@ -110,7 +110,7 @@ class Barriers:
         return is_deleted or self.takes(written.of_value([key, value]))
 
     def extend_to_session(self, conn: Connection, session_id: str) -> None:
-        """For a session of an erased agent that is turned away. Its later turns need not name the agent."""
+        """Bar all of a session that an agent's barrier refused, since its later turns need not name the agent."""
         for barrier in self.raised:
             if not barrier.rule and barrier.agent_seal not in (None, _UNNAMED):
                 conn.execute(_EXTEND, [self.seal.actor_hash, barrier.erased_at, self.seal.name(session_id), _UNNAMED])
@@ -125,8 +125,8 @@ class Barriers:
         return type(value) in comparable and _ORDERINGS[test](value, operand)
 
 
-def raise_for(conn: Connection, actor: Actor, target: Target) -> None:
-    """Call it before anything is erased."""
+def add_for_deletion(conn: Connection, actor: Actor, target: Target) -> None:
+    """Add the barrier for a deletion. Call this before anything is erased."""
     seal, selector = Seal.of_actor(conn, actor), target.selector
     rule: dict[str, Any] = {}
     if selector.contains:
@@ -137,42 +137,42 @@ def raise_for(conn: Connection, actor: Actor, target: Target) -> None:
         rule["filter"] = [
             [seal.text(key), test, _sealed_operand(seal, test, operand)]
             for key, value in selector.filter.items()
-            for test, operand in tests_of(value).items()
+            for test, operand in operators_of(value).items()
         ]
     elif not selector.all:
         if not (ids := _needing_a_barrier(conn, actor, selector)):
             return
-        # An object, so that looking an id up does not depend on their number.
+        # The ids are the keys of an object, so that looking one up does not depend on their number.
         rule[selector.kind] = {seal.text(str(each)): True for each in ids}
-    conn.execute(_RAISE, [seal.actor_hash, seal.name(target.session_id), seal.name(target.agent_id), Json(rule)])
+    conn.execute(_ADD, [seal.actor_hash, seal.name(target.session_id), seal.name(target.agent_id), Json(rule)])
 
 
-def raise_for_sessions(conn: Connection, actor: Actor, session_ids: Iterable[str]) -> None:
+def add_for_sessions(conn: Connection, actor: Actor, session_ids: Iterable[str]) -> None:
     seal = Seal.of_actor(conn, actor)
-    conn.cursor().executemany(_RAISE, [(seal.actor_hash, seal.name(name), None, Json({})) for name in session_ids])
+    conn.cursor().executemany(_ADD, [(seal.actor_hash, seal.name(name), None, Json({})) for name in session_ids])
 
 
-def raise_for_entries(conn: Connection, seal: Seal, session_id: str | None, key: str | None) -> None:
-    """For one or all of the profile entries of a session, or of the actor itself."""
+def add_for_entries(conn: Connection, seal: Seal, session_id: str | None, key: str | None) -> None:
+    """Add a barrier for one or all of the profile entries of a session, or of the actor itself."""
     rule = {"entries": {"session": seal.name(session_id), "key": seal.name(key)}}
-    conn.execute(_RAISE, [seal.actor_hash, seal.name(session_id), None, Json(rule)])
+    conn.execute(_ADD, [seal.actor_hash, seal.name(session_id), None, Json(rule)])
 
 
-def raise_for_namespace(conn: Connection, namespace: str) -> None:
-    conn.execute(_RAISE_FOR_NAMESPACE, [namespace])
+def add_for_namespace(conn: Connection, namespace: str) -> None:
+    conn.execute(_ADD_FOR_NAMESPACE, [namespace])
 
 
-def raised_since(
+def added_since(
     conn: Connection, seal: Seal, since: datetime, session_ids: Sequence[str | None], namespace: str | None = None
 ) -> Barriers:
-    """The actor's barriers that may concern these sessions, and those of deleted namespaces with the given name."""
+    """The actor's barriers since a time that may cover these sessions, and those of deleted namespaces of that name."""
     sessions = [seal.name(name) for name in session_ids if name]
     values = {"actor": seal.actor_hash, "namespace": namespace, "since": since, "sessions": sessions}
     return Barriers(seal, [Barrier(**row) for row in conn.execute(_SINCE, values)])
 
 
 def _needing_a_barrier(conn: Connection, actor: Actor, selector: Selector) -> Collection[UUID | str]:
-    """What is stored gets a tombstone as it is erased. A document's id also stands for its other versions."""
+    """The ids that tombstones will not cover: those not stored yet, and documents, whose other versions share an id."""
     if selector.document_ids:
         return selector.document_ids
     query = _NOT_STORED.format(table=_TABLES_BY_SELECTOR[selector.kind])
@@ -180,5 +180,5 @@ def _needing_a_barrier(conn: Connection, actor: Actor, selector: Selector) -> Co
 
 
 def _sealed_operand(seal: Seal, test: str, operand: Any) -> object:
-    """A bound cannot be compared once hashed, so it is kept."""
+    """Hash a filter's operand. The bound of an ordering is kept as it is, since a hash cannot be compared."""
     return operand if test in _ORDERINGS else [seal.value(value) for value in (operand if test == "in" else [operand])]

@@ -1,4 +1,4 @@
-"""What a merge changes about the records that a restore may bring back, for its source and for its target."""
+"""How a merge changes which records a restore may bring back, for the merge's source and for its target."""
 
 import hashlib
 from collections.abc import Collection
@@ -17,15 +17,17 @@ VALUES (%(source_hash)s, '{{}}', true, %(into_hash)s,
         ARRAY(SELECT id FROM backstory.events WHERE actor_key = {ACTOR} AND NOT erased ORDER BY number DESC LIMIT 100))
 """
 
-# A deletion that its namespace's cuts short leaves no tombstones for the rest.
+# A deletion that is cut short by its namespace's deletion leaves no tombstones for the rest of the actor's data. So a
+# merge into that actor forgets its target, and stays in force for good.
 _UNLINK_UNFINISHED = """
 UPDATE backstory.barriers SET into_hash = NULL
 WHERE into_hash IN (SELECT a.actor_hash FROM backstory.deletion_jobs j JOIN backstory.actors a ON a.key = j.actor_key
                     WHERE a.namespace_key = %s AND a.erasing)
 """
 
-# A merge's heirs are the actors that have held the source's data since. A merge by an earlier release names none.
-# A new namespace has undone a merge if no heir is there, or if they lack a moved event that they did not erase.
+# A merge's heirs are the actors that have held the source's data since. A merge by an earlier release names none. A
+# namespace that was deleted and made again has undone a merge if it has no heir, or if its heirs lack a moved event
+# that they did not erase.
 _DEPARTURES = """
 WITH RECURSIVE heirs (merged_at, moved_events, hash, since) AS (
     SELECT erased_at, moved_events, into_hash, erased_at FROM backstory.barriers
@@ -57,7 +59,7 @@ FROM ({rows}) AS arriving (written_at, name)
 WHERE written_at < (SELECT max(erased_at) FROM backstory.barriers WHERE owner_hash = %(actor_hash)s)
 ON CONFLICT (actor_hash, written_at, name_hash) DO UPDATE SET arrived_at = excluded.arrived_at
 """
-"""Exempts what a merge brings from the target's earlier barriers. `rows` gives a time and a name for each."""
+"""SQL that exempts merged rows from the target's earlier barriers. `rows` gives a time and a name for each row."""
 
 _ARRIVALS = "SELECT * FROM backstory.arrivals WHERE actor_hash = %s AND written_at = ANY(%s)"
 
@@ -67,7 +69,7 @@ def mark_source(conn: Connection, source: Actor, into: Actor) -> None:
 
 
 def unlink_unfinished(conn: Connection, namespace_key: int) -> None:
-    """For a namespace that is being deleted."""
+    """Call this as a namespace is deleted. `_UNLINK_UNFINISHED` says why."""
     conn.execute(_UNLINK_UNFINISHED, [namespace_key])
 
 

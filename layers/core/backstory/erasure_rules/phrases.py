@@ -20,14 +20,14 @@ _CHECKSUMS = 251
 _CODE_BITS = 16
 # Without its top bit no code is a surrogate, so the codes can be searched as a string.
 _LOW_7_BITS = bytes(range(128)) * 2
-# No UTF-8 holds this byte, so no phrase is found across two texts.
+# This byte never occurs in UTF-8, so no phrase is found across two texts.
 _BETWEEN_TEXTS = b"\xff"
 
 
 def rule_for(seal: Seal, phrase: str) -> Rule:
     needle = fold(phrase)
     data = _encoded([needle])
-    # The release before reads the checksum, while its functions still run beside these.
+    # Release 0.2.0 reads the checksum, and its functions run beside these during an upgrade.
     checksum = sum(map(ord, needle)) % _CHECKSUMS
     return {
         "contains": {"length": len(needle), "checksum": checksum, "seal": seal.text(needle), "folds_i": True},
@@ -49,7 +49,7 @@ def finds_any(seal: Seal, rules: Sequence[Rule], texts: Iterable[str]) -> bool:
 
 
 def _by_fingerprint(seal: Seal, rules: Sequence[Rule], texts: Iterable[str]) -> Iterator[Rule]:
-    """The rules whose phrases are in the texts."""
+    """The rules whose phrases occur in the texts."""
     by_size = defaultdict(list)
     for rule in rules:
         by_size[rule["bytes"]].append(rule)
@@ -84,7 +84,7 @@ def _running_xors(seal: Seal, data: bytes) -> int:
 
 
 def _by_checksum(seal: Seal, phrase: dict[str, Any], text: str) -> bool:
-    """For a barrier of an earlier release, which has no fingerprint. A text is folded the way that its phrase was."""
+    """Match an earlier release's barrier, which has no fingerprint. The text is folded as its phrase was."""
     length, checksum = phrase["length"], phrase["checksum"]
     text = (fold if phrase.get("folds_i") else fold_case)(without_chance_matches(text, length))
     sums = list(accumulate(map(ord, text), initial=0))

@@ -1,4 +1,4 @@
-"""Hashes under a key that takes an actor's id to derive."""
+"""A seal hashes an actor's words and ids, under a key that cannot be derived without the actor's id."""
 
 import hashlib
 from dataclasses import dataclass

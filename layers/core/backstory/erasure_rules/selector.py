@@ -1,4 +1,4 @@
-"""What a deletion is asked to take."""
+"""The selector and scope of a deletion."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from backstory.base.fields import Id, Identifier, Request, Time, not_blank, text_within
-from backstory.base.filters import MetadataFilter, tests_of
+from backstory.base.filters import MetadataFilter, operators_of
 from backstory.text.folding import fold
 from backstory.turns.written import without_chance_matches
 
@@ -23,7 +23,7 @@ def _not_null(value: Any) -> Any:
 
 
 def _selects_something(wanted: dict[str, Any]) -> dict[str, Any]:
-    operands = [operand for value in wanted.values() for operand in tests_of(value).values()]
+    operands = [operand for value in wanted.values() for operand in operators_of(value).values()]
     if not operands or "" in wanted or any(operand in (None, "", [], {}) for operand in operands):
         raise ValueError("must not be empty, or hold an empty key or value")
     return wanted

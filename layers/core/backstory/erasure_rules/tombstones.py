@@ -36,7 +36,7 @@ WHERE actor_hash = %(actor_hash)s AND EXISTS (
 
 
 def of_placeholder(message_id: UUID) -> UUID:
-    """The id under which the removal of a placeholder is recorded, apart from the erasure that left it."""
+    """The tombstone's id for a message's placeholder, which can be removed after the message itself was erased."""
     return uuid5(message_id, "placeholder")
 
 
@@ -46,16 +46,16 @@ def add(conn: Connection, actor_hash: bytes, ids: Collection[UUID], *, spares_fa
 
 
 def copy(conn: Connection, from_hash: bytes, to_hash: bytes, after: str | None) -> str | None:
-    """Give another actor a batch of them too. Returns the last id, or None if there were no more."""
+    """Copy a batch of tombstones to another actor. Returns the last id, or None if there were no more."""
     last = conn.execute(_COPY, [from_hash, after or UUID(int=0), to_hash]).fetchone()
     return str(last["id"]) if last else None
 
 
 def remove_held(conn: Connection, actor: Actor) -> None:
-    """After a merge. A restore may have turned away for one actor what the other held."""
+    """After a merge, drop the tombstones of what the actor now holds: a restore may have refused one actor's copy."""
     conn.execute(_REMOVE_HELD, {"actor": actor.key, "actor_hash": actor.actor_hash})
 
 
 def find(conn: Connection, actor_hashes: list[bytes], ids: Collection[UUID]) -> dict[UUID, bool]:
-    """Those of the ids that were erased, each with whether the facts made from it were spared."""
+    """The erased ones among the ids, each with whether the facts made from it were spared."""
     return {row["id"]: row["spares_facts"] for row in conn.execute(_FIND, [actor_hashes, list(ids)])}

@@ -11,7 +11,7 @@ from backstory.facts.meaning import Meanings
 from backstory.facts.portions import PICKS, Piece, Portion
 from backstory.history.models import DropReason
 from backstory.text import clauses, passages, sentences, terms
-from backstory.text.telling import telling_terms
+from backstory.text.distinctive import distinctive_terms
 
 # How near a fact has to be to a quotation with which it shares no word, and how near if it adds names or numbers.
 _LEAST_CLOSENESS, _CLOSENESS_FOR_DETAILS = 0.15, 0.3
@@ -63,13 +63,15 @@ class Evidence:
     def __init__(self, portion: Portion, known: Sequence[str], meanings: Meanings, language: str) -> None:
         pieces = portion.pieces
         self._language, self._meanings = language, meanings
-        self._untelling = telling_terms(" ".join([_CALENDAR_WORDS, *(p.speaker or "" for p in pieces)]), language)
+        self._common_terms = distinctive_terms(
+            " ".join([_CALENDAR_WORDS, *(p.speaker or "" for p in pieces)]), language
+        )
         self._known = list(known)
         self._told = [piece.text for piece in pieces if piece.role == "assistant"] + portion.replies
         self._users_terms = self.terms(" ".join(piece.text for piece in pieces if piece.role == "user"))
 
     def terms(self, text: str) -> set[int]:
-        return telling_terms(_YEAR.sub("", _SPELLING_OF_NUMBERS.sub("", text)), self._language) - self._untelling
+        return distinctive_terms(_YEAR.sub("", _SPELLING_OF_NUMBERS.sub("", text)), self._language) - self._common_terms
 
     def doubt(self, fact: str, quotation: Quotation) -> DropReason | None:
         if quotation.piece.role != "user" and self._repeats_record(fact):

@@ -100,7 +100,7 @@ class Grounding:
         """From the message that the model named, or else from any that can state a fact."""
         cited = self._shown.messages.get(proposal.source)
         for piece in sorted(self._portion.evidence, key=lambda piece: piece is not cited):
-            if holding := clauses.holding(proposal.quote, piece.text):
+            if holding := clauses.quoted_by(proposal.quote, piece.text):
                 place = self._portion.pieces.index(piece)
                 before = [earlier for earlier in self._portion.pieces[:place] if earlier.chat == piece.chat]
                 stating = clauses.stating(text, holding, self._language) or holding

@@ -18,7 +18,7 @@ from backstory.history import events
 from backstory.memories import corrections, fact_rows, reading
 from backstory.memories import store as memories
 from backstory.namespaces.actors import Actor
-from backstory.text.telling import telling_terms
+from backstory.text.distinctive import distinctive_terms
 
 _SURVIVING_MESSAGES = "SELECT count(*) FROM backstory.messages WHERE actor_key = %s AND id = ANY(%s) AND NOT erased"
 
@@ -98,7 +98,7 @@ def _brings_back(fact: Fact, wrong: Row, language: str) -> bool:
     """Only someone who says it again after the retraction can."""
     if fact.said_in.arrived_at > wrong["retracted_at"]:
         return False
-    new, old = telling_terms(fact.content, language), telling_terms(wrong["content"], language)
+    new, old = distinctive_terms(fact.content, language), distinctive_terms(wrong["content"], language)
     likeness = len(new & old) / max(len(new | old), 1)
     return likeness >= 0.5 or (likeness > 0 and fact.said_in.message_id in wrong["source_message_ids"])
 

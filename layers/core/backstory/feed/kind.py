@@ -6,7 +6,7 @@ from backstory.changes import feeds
 from backstory.db.tables import Table
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
-from backstory.kinds.merging import Merge, Step, moving
+from backstory.kinds.merging import Merge, MergeStep, moving
 
 _TABLE = Table("changes", 5000)
 
@@ -19,13 +19,13 @@ def _move(merge: Merge, after: Any) -> Any:
 class FeedKind(Kind):
     name = "changes"
     tables = (_TABLE,)
-    expire = staticmethod(feeds.tidy)
+    expire = staticmethod(feeds.number_and_expire)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
         return Selection(), None
 
     def erase(self, erasure: Erasure) -> None:
-        """A change keeps only the ids of what is erased."""
+        """Nothing to erase: a change holds only ids."""
 
-    def merge_steps(self) -> dict[str, Step]:
+    def merge_steps(self) -> dict[str, MergeStep]:
         return {self.name: _move}

@@ -45,7 +45,8 @@ def _run_slice(lease: Lease) -> None:
         if time.monotonic() >= deadline:
             break
     conn = connection()
-    # A writer adds the job after its change has committed. So it either is seen below, or waits for this and adds it.
+    # A writer adds the job after its change has committed. So either the check below sees the change, or the writer
+    # waits for this transaction and adds the job again.
     with conn.transaction() as finishing:
         lease.finish(conn)
         finishing.force_rollback = conn.execute(_IS_WAITING, [lease.subject]).rowcount > 0
@@ -63,5 +64,5 @@ def _entry(change: Change) -> dict[str, Any]:
 
 @cache
 def _client() -> Any:
-    """It gives up well within a lease, since the job comes again."""
+    """A client that gives up well within a lease, since the job is retried anyway."""
     return aws.new_client("events", attempts=2, connect_seconds=2, read_seconds=5)

@@ -19,8 +19,8 @@ SELECT namespace_key, coalesce(last_number, 0) AS last_number, coalesce(expired_
 FROM (SELECT %s::bigint AS namespace_key) AS wanted LEFT JOIN backstory.feeds USING (namespace_key)
 """
 
-# The changes of a source that is still being merged already belong to its target.
-# Of a deleted namespace only the notices of erasures are left, and the audit log has its name.
+# The changes of a source that is still being merged already belong to its target. A deleted namespace keeps only the
+# changes that tell of erasures, and its name comes from the audit log.
 _CHANGES = """
 SELECT c.number, c.type, c.at, c.deletion_id, c.entry_id, c.gone_actor_id, encode(c.gone_hash, 'hex') AS gone_hash,
        coalesce(n.name, (SELECT namespace FROM backstory.deletions WHERE id = c.deletion_id)) AS namespace,
@@ -71,7 +71,7 @@ def list_changes(scope: NamespaceScope, request: ListChangesRequest) -> ChangePa
             "start again without a cursor"
         )
     changes, through = read(feed, after, request.limit, scope.actor_id)
-    # Checked last, since changes may expire while they are read.
+    # Expiry is checked last, since changes may expire while they are read.
     if cursor and after < state_of(key)["expired_through"]:
         raise CursorExpiredError(
             f"cursor: changes after it have been dropped, as they are kept for {feeds.KEPT_DAYS} days; "
@@ -86,7 +86,7 @@ def state_of(namespace_key: int) -> Row:
 
 
 def read(feed: Row, after: int, limit: int, actor_id: str | None = None) -> tuple[list[Change], int]:
-    """The changes after a number, without those of erased actors, and the number that the reader has then reached."""
+    """The changes after a number, without those of erased actors, and the number to go on from."""
     values = feed | {"after": after, "limit": limit, "actor_id": actor_id}
     rows = connection().execute(_OF_ACTOR if actor_id else _OF_NAMESPACE, values).fetchall()
     visible = (row for row in rows if row["namespace"] and (row["actor_id"] or row["deletion_id"]))

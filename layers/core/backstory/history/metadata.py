@@ -2,7 +2,7 @@
 
 from psycopg.types.json import Json
 
-from backstory.base.filters import ORDERINGS, MetadataFilter, tests_of
+from backstory.base.filters import ORDERINGS, MetadataFilter, operators_of
 
 
 def to_sql(wanted: MetadataFilter) -> tuple[str, dict[str, Json]]:
@@ -17,7 +17,7 @@ def to_sql(wanted: MetadataFilter) -> tuple[str, dict[str, Json]]:
     conditions = []
     for key, value in wanted.items():
         stored = f"(e.comparable_metadata -> ({bind(key)} #>> '{{}}'))"
-        conditions += [_condition(stored, op, operand, bind(operand)) for op, operand in tests_of(value).items()]
+        conditions += [_condition(stored, op, operand, bind(operand)) for op, operand in operators_of(value).items()]
     return " AND ".join(conditions) or "true", parameters
 
 

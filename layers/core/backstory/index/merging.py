@@ -3,10 +3,10 @@
 from typing import Any
 
 from backstory.index import catalog, rebuilding, vectors, writing
-from backstory.kinds.merging import Merge, Step
+from backstory.kinds.merging import Merge, MergeStep
 
 
-def steps() -> dict[str, Step]:
+def steps() -> dict[str, MergeStep]:
     return {"index": _index}
 
 

@@ -137,7 +137,7 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
 
 def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> Barriers:
     """Those of the deletions that were made while the event waited in the queue, and that it was in the scope of."""
-    found = barriers.raised_since(conn, Seal.of_actor(conn, actor), sent_at, [event.session_id], actor.namespace.name)
+    found = barriers.added_since(conn, Seal.of_actor(conn, actor), sent_at, [event.session_id], actor.namespace.name)
     agent_id = event.agent_id
     if found.raised and agent_id is None:
         agent_id = sessions.agents_of(conn, actor.key, [event.session_id]).get(event.session_id)

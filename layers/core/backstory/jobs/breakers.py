@@ -9,7 +9,7 @@ from backstory.jobs.nudges import Lane
 from backstory.providers.errors import LimitReachedError, ProviderError, TimedOutError
 
 _FAILURES_TO_OPEN = 3
-# A timeout has held a worker or a reader for long, so one is enough, and it stops calls for longer.
+# A timeout has held up a worker or a reader for long, so a single one opens the breaker, and for longer.
 _FIRST_PAUSE_SECONDS, _FIRST_PAUSE_AFTER_TIMEOUT_SECONDS, _MAX_PAUSE_SECONDS = 2, 30, 300
 
 _THIS = "namespace_key = %(namespace)s AND model = %(model)s"
@@ -18,7 +18,7 @@ _CLOSE_ALL = "DELETE FROM backstory.breakers WHERE namespace_key = %s"
 _OPEN = f"UPDATE backstory.breakers SET open_until = now() + make_interval(secs => %(seconds)s) WHERE {_THIS}"
 _IS_HANGING = f"SELECT FROM backstory.breakers WHERE {_THIS} AND timed_out"
 
-# Calls that were under way when it opened belong to the same failure.
+# Calls that were already under way when the breaker opened do not count as further failures.
 _COUNT_FAILURE = """
 INSERT INTO backstory.breakers AS b (namespace_key, model, failures, timed_out)
 VALUES (%(namespace)s, %(model)s, 1, %(timed_out)s)
@@ -30,7 +30,7 @@ RETURNING failures
 
 @contextmanager
 def watching(namespace_key: int, model: str) -> Iterator[None]:
-    """Record how a call to the model ends."""
+    """Wrap a call to the model. An outage counts towards opening the breaker, and any answer closes it."""
     values = {"namespace": namespace_key, "model": model}
     try:
         yield
@@ -43,8 +43,8 @@ def watching(namespace_key: int, model: str) -> Iterator[None]:
     connection().execute(_CLOSE, values)
 
 
-def spare_the_wait(namespace_key: int, model: str) -> None:
-    """For a call that a reader waits for: fail at once while the model hangs. After each pause, one reader tries."""
+def fail_if_hanging(namespace_key: int, model: str) -> None:
+    """Fail at once while the model is timing out, so that readers do not wait. After each pause, one tries it."""
     values = {"namespace": namespace_key, "model": model, "seconds": _FIRST_PAUSE_AFTER_TIMEOUT_SECONDS}
     conn = connection()
     if (

@@ -31,7 +31,7 @@ WHERE {_OURS}
 
 
 class SliceEndedError(Exception):
-    """The slice ends here. If the job is still ours, it comes again after `seconds`. `reason` marks a failure."""
+    """Ends a slice early. The job is due again after `seconds`, and `reason` records a failure."""
 
     def __init__(self, seconds: float = 0, reason: str | None = None) -> None:
         self.seconds, self.reason = seconds, reason
@@ -39,7 +39,7 @@ class SliceEndedError(Exception):
 
 @dataclass
 class Lease:
-    """A task does its slow work outside any transaction, and saves it inside `writing()`."""
+    """A worker's hold on one job. A task does slow work outside any transaction, and saves it inside `writing()`."""
 
     task: str
     subject: int
@@ -48,12 +48,12 @@ class Lease:
     model: str | None
     failures: int
     after_crash: bool
-    """True if the last worker died or timed out in its slice."""
+    """True if the job's last worker died or timed out in its slice."""
     _has_work_to_lose: bool = False
 
     @contextmanager
     def writing(self) -> Iterator[tuple[Connection, Actor]]:
-        """A transaction under the lock of the job's actor, entered only while the lease is ours. It renews it."""
+        """A transaction under the actor's lock, which renews the lease. The slice ends if lease or actor is gone."""
         with transaction() as conn:
             actor = self._lock_actor(conn)
             if actor is None:
@@ -66,7 +66,7 @@ class Lease:
 
     @contextmanager
     def calling(self, model: str) -> Iterator[None]:
-        """Around each call to a hosted model. A job that was not let in for that model first waits its turn for it."""
+        """Wrap a call to a hosted model. If the job was not leased for that model, the slice ends to queue for it."""
         if model != self.model:
             self.model = model
             raise SliceEndedError
@@ -74,7 +74,7 @@ class Lease:
             with breakers.watching(self.namespace_key, model):
                 yield
         except LimitReachedError:
-            # It counts against no event. The queue holds the job back until the namespace has tokens again.
+            # The daily limit is no event's failure. The queue holds the job back until the namespace has tokens again.
             raise SliceEndedError(reason=LIMIT_REACHED) from None
 
     def renew(self) -> None:
@@ -82,15 +82,15 @@ class Lease:
             raise SliceEndedError
 
     def finish(self, conn: Connection) -> None:
-        """Nothing is left to do. Call it under the lock that whoever adds to the job's work takes."""
+        """Delete the job. Hold the lock that writers take to add to its work, so that none of that is missed."""
         conn.execute(_FINISH, vars(self))
 
     def release(self, seconds: float = 0, error: str | None = None) -> bool:
-        """Send the job to the back of its line. False if it is finished, or in other hands."""
+        """Send the job to the back of its line. False if the job is finished, or another worker has it."""
         return connection().execute(_RELEASE, vars(self) | {"seconds": seconds, "error": error}).rowcount > 0
 
     def _lock_actor(self, conn: Connection) -> Actor | None:
-        # A large deletion holds its actor for many seconds, which a worker can spend on others.
+        # A large deletion locks its actor for many seconds. A worker with no work to lose moves on rather than wait.
         if not self._has_work_to_lose:
             conn.execute("SET LOCAL lock_timeout = '500ms'")
         try:

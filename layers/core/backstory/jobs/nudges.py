@@ -13,7 +13,7 @@ _MAX_DELAY_SECONDS = 900
 
 
 class Lane(Enum):
-    """Each lane has a queue and workers of its own, so that work which needs no provider never waits for one."""
+    """A queue with workers of its own. There are two, so that work which needs no provider never waits for one."""
 
     LOCAL = "local"
     PROVIDERS = "providers"
@@ -32,7 +32,7 @@ class Lane(Enum):
 
 
 def send(lane: Lane, namespace_key: int, delay_seconds: float = 0) -> None:
-    """Have a worker go round the namespaces, starting with this one."""
+    """Wake a worker, which goes round the namespaces starting with this one."""
     try:
         sqs.client().send_message(
             QueueUrl=lane.queue_url,
@@ -46,7 +46,7 @@ def send(lane: Lane, namespace_key: int, delay_seconds: float = 0) -> None:
 
 @contextmanager
 def sending(lane: Lane, namespace_key: int) -> Iterator[None]:
-    """`send`, beside other work."""
+    """Send a nudge on another thread while the block runs."""
     sent = overlap.start(lambda: send(lane, namespace_key))
     try:
         yield

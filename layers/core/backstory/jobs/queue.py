@@ -19,13 +19,13 @@ _NUDGES_PER_SWEEP = 3
 
 _ADD = "INSERT INTO backstory.jobs (task, namespace_key, subject) {rows} ON CONFLICT DO NOTHING"
 
-# Without its model, a job finds out afresh which one it needs.
+# Clearing `model` makes the job find out afresh which model it needs.
 _WAKE = """
 UPDATE backstory.jobs SET due_at = least(due_at, now()), model = NULL
 WHERE task = ANY(%s) AND subject = %s AND lease_token IS NULL
 """
 
-# A daily limit holds a job only once it has run into it, so that an answer which was paid for is still used.
+# A daily limit holds a job back only once the job has run into it, so that an answer which was paid for is still used.
 _IS_DUE = f"""
 due_at <= clock_timestamp() AND coalesce(lease_expires_at < clock_timestamp(), true)
 AND NOT EXISTS (SELECT FROM backstory.breakers b
@@ -68,23 +68,23 @@ _LAST_ERROR = "SELECT error FROM backstory.jobs WHERE namespace_key = %s AND tas
 
 
 def add(conn: Connection, task: str, namespace_key: int, subject: int, *, nudge: bool = True) -> None:
-    """Add a job, unless it is there. A worker needs no nudge for a job that it adds, since it goes on looking."""
+    """Add a job, unless it exists. A worker need not nudge for a job that it adds, since it goes on looking."""
     if conn.execute(_ADD.format(rows="VALUES (%s, %s, %s)"), [task, namespace_key, subject]).rowcount and nudge:
         after_commit(nudges.send, Lane.LOCAL, namespace_key)
 
 
 def adding(task: str, query: str) -> str:
-    """SQL that adds a job for each namespace's key and subject of the query. Nudge for the rows that it returns."""
+    """SQL that adds a job for each (namespace key, subject) of the query. The caller nudges for the rows it returns."""
     return _ADD.format(rows=f"SELECT '{task}', * FROM ({query}) AS waiting") + " RETURNING namespace_key"
 
 
 def add_missing(task: str, query: str) -> None:
-    """Add a job for each namespace's key and subject that the query gives."""
+    """Add a job for each (namespace key, subject) of the query, unless the job exists."""
     connection().execute(_ADD.format(rows=f"SELECT %(task)s::text, * FROM ({query}) AS waiting"), {"task": task})
 
 
 def wake(conn: Connection, tasks: Collection[str], namespace_key: int, subject: int) -> None:
-    """End the jobs' waits, because what they were waiting for has changed."""
+    """Make these jobs due now, because what they were waiting for has changed."""
     if conn.execute(_WAKE, [list(tasks), subject]).rowcount:
         after_commit(nudges.send, Lane.LOCAL, namespace_key)
 
@@ -94,13 +94,13 @@ def take(lane: Lane, tasks: Collection[str], after: Position) -> Lease | None:
     if lane is Lane.LOCAL:
         return _take(connection(), _TAKE_LOCAL, after, {"tasks": list(tasks)})
     with transaction() as conn:
-        # Shares are counted by one worker at a time.
+        # One worker at a time counts the workers in use, so that two cannot both take the last place.
         conn.execute("SELECT pg_advisory_xact_lock(hashtext('backstory.jobs'), 0)")
-        return _take(conn, _TAKE_FOR_PROVIDER, after, {"tasks": list(tasks)} | _without_room(conn))
+        return _take(conn, _TAKE_FOR_PROVIDER, after, {"tasks": list(tasks)} | _without_free_share(conn))
 
 
 def nudge_overdue(tasks: Collection[str]) -> int:
-    """Make good lost nudges and dead workers, and bring more workers to a backlog."""
+    """Nudge for the oldest due jobs, which makes up for lost nudges and dead workers, and adds workers to a backlog."""
     sent = 0
     for lane in Lane:
         for job in connection().execute(_OVERDUE, [lane is Lane.LOCAL, list(tasks)]).fetchall():
@@ -114,7 +114,7 @@ def has_jobs(tasks: Collection[str]) -> bool:
 
 
 def state_of(conn: Connection, namespace_key: int, tasks: Collection[str]) -> tuple[bool, str | None]:
-    """Whether the namespace has such jobs, and why one of them is failing, if one is."""
+    """Whether the namespace has jobs of these tasks, and the error of one that is failing, if any."""
     job = conn.execute(_LAST_ERROR, [namespace_key, list(tasks)]).fetchone()
     return (True, job["error"]) if job else (False, None)
 
@@ -129,8 +129,11 @@ def _take(conn: Connection, statement: str, after: Position, values: dict[str, o
     return None
 
 
-def _without_room(conn: Connection) -> dict[str, object]:
-    """Who may not have another worker. Each leaves some of those that are free, so several that hang still do."""
+def _without_free_share(conn: Connection) -> dict[str, object]:
+    """The namespaces and models that may not have another worker.
+
+    None may take all free workers, so hanging providers cannot block the rest. After a pause, one call tries a model.
+    """
     calls = conn.execute(_CALLS_UNDER_WAY).fetchall()
     free = settings.queue_concurrency() - len(calls)
     by_namespace, by_model = (Counter(call[column] for call in calls) for column in ("namespace_key", "model"))

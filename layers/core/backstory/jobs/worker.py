@@ -16,8 +16,8 @@ from backstory.namespaces.metering import NamespaceMeter
 from backstory.providers import billing
 from backstory.providers.errors import ProviderError
 
-# A slice that starts this late still has time for the longest model call before the function's timeout.
-SHIFT_SECONDS = 20
+# A worker starts no slice after this long, which leaves time for the longest model call before Lambda's timeout.
+WORK_SECONDS = 20
 _DATABASE_WAIT_SECONDS = 15
 
 
@@ -27,21 +27,21 @@ class Task:
     run: Callable[[Lease], None]
     """Does one slice: about half a second of work, or one call to a model. It finishes the lease after the last."""
     waiting: str
-    """A query for the namespace's key and the subject of each job that there should be. The sweeper adds them."""
+    """A query for the (namespace key, subject) of each job that should exist. The sweeper adds missing ones."""
 
 
 def work(tasks: Sequence[Task], lane: Lane, first_namespace: int) -> None:
-    """Until no job of the lane is due. After a while it hands over to a fresh invocation."""
+    """Run slices until no job of the lane is due. After `WORK_SECONDS`, hand over to a fresh invocation."""
     by_name = {task.name: task for task in tasks}
     position = (first_namespace, "")
-    stop_at = time.monotonic() + SHIFT_SECONDS
+    stop_at = time.monotonic() + WORK_SECONDS
     went_again = None
     while lease := queue.take(lane, by_name, position):
         ended = _run_slice(by_name[lease.task], lease)
         next_lane, has_more = Lane.of_model(lease.model), _release(lease, ended)
         position = (lease.namespace_key, lease.task)
         went_again = went_again if went_again == lease.namespace_key else None
-        # A finished job may have added the next stage's, which should not have to queue behind everyone again.
+        # A finished job may have added the next stage's job, so its namespace gets one more turn at once.
         if not has_more and went_again is None:
             position, went_again = (lease.namespace_key, ""), lease.namespace_key
         if has_more and (ended.seconds or next_lane is not lane):
@@ -52,14 +52,14 @@ def work(tasks: Sequence[Task], lane: Lane, first_namespace: int) -> None:
 
 
 def sweep(tasks: Sequence[Task]) -> int:
-    """Returns how many nudges were sent."""
+    """Add missing jobs and nudge for overdue ones. Returns how many nudges were sent."""
     for task in tasks:
         queue.add_missing(task.name, task.waiting)
     return queue.nudge_overdue([task.name for task in tasks])
 
 
 def reason_of(error: Exception) -> str:
-    """What callers are told about a failure."""
+    """The description of a failure that callers may see. Only a provider's error is known to hold no users' text."""
     if isinstance(error, ProviderError):
         return str(error)
     return f"the processor failed with {type(error).__name__}; its log has the place"
@@ -80,7 +80,7 @@ def _run_slice(task: Task, lease: Lease) -> SliceEndedError:
 
 
 def _release(lease: Lease, ended: SliceEndedError) -> bool:
-    """Waits for a database that is away: a lease that is left behind stalls its job, and then counts as a crash."""
+    """Release the lease, retrying while the database is away: one left behind stalls its job and counts as a crash."""
     give_up_at = time.monotonic() + _DATABASE_WAIT_SECONDS
     while time.monotonic() < give_up_at:
         with suppress(psycopg.OperationalError):

@@ -15,13 +15,13 @@ from backstory.erasure_rules.selector import Target
 from backstory.namespaces.actors import Actor
 from backstory.turns import written
 
-# Whether the event `e` is in a deletion's scope. One that names no agent belongs to the agent of its session.
+# SQL for whether the event `e` is in a deletion's scope. An event that names no agent has the agent of its session.
 EVENT_IN_SCOPE = """
 (%(session_id)s::text IS NULL OR e.session_id = %(session_id)s)
 AND (%(agent_id)s::text IS NULL OR %(agent_id)s = coalesce(
     e.agent_id, (SELECT agent_id FROM backstory.sessions WHERE actor_key = e.actor_key AND session_id = e.session_id)))
 """
-# The same for the session `s`.
+# SQL for whether the session `s` is in a deletion's scope.
 SESSION_IN_SCOPE = """
 (%(session_id)s::text IS NULL OR s.session_id = %(session_id)s)
 AND (%(agent_id)s::text IS NULL OR s.agent_id = %(agent_id)s)
@@ -52,18 +52,18 @@ class DeletedCounts(Model):
 
 @dataclass
 class Selection:
-    """What one batch of a deletion takes, before what was made from it is added."""
+    """What one batch of a deletion selects. Each kind then also erases what it derived from that."""
 
     messages: set[UUID] = field(default_factory=set)
     revealing: set[UUID] = field(default_factory=set)
-    """Messages that go because a selected fact came from them. Their other facts stay."""
+    """Messages that are erased because a selected fact came from them. Their other facts stay."""
     events: set[UUID] = field(default_factory=set)
-    """Selected as a whole. They may have no message left."""
+    """Events that are selected as a whole. They may have no message left."""
     idempotency_keys_of: set[UUID] = field(default_factory=set)
     sessions: dict[str, int | None] = field(default_factory=dict)
-    """Their keys, by their ids. One that was never started has none, and can still have profile entries."""
+    """Sessions' keys by their ids. A session that was never started has no key, and can still have profile entries."""
     items: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
-    """Kinds' own things, by the kind's name."""
+    """The selected items of each kind, by the kind's name."""
 
     @classmethod
     def of(cls, kind_name: str, items: Collection[Hashable]) -> Self:
@@ -82,7 +82,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Scan:
-    """Looks for what a deletion takes."""
+    """Lets a kind query an actor's data for what a deletion selects."""
 
     conn: Connection
     actor: Actor
@@ -93,7 +93,7 @@ class Scan:
         return self.conn.execute(query, scope | values).fetchall()
 
     def with_repeats(self, message_ids: Collection[UUID]) -> set[UUID]:
-        """Those of the messages that are in scope, and the copies of them on either side of a `session_clear`."""
+        """The messages that are in scope, with the repeats of them that were sent after a `session_clear`."""
         return {row["id"] for row in self.rows(_WITH_REPEATS, ids=list(message_ids))} if message_ids else set()
 
     def finds(self, value: object) -> bool:
@@ -109,10 +109,10 @@ class Erasure:
     actor: Actor
     selection: Selection = field(default_factory=Selection)
     is_pop: bool = False
-    """A pop undoes a message, so what the message changed is put back."""
+    """True if messages are undone rather than erased, so that what they changed is put back."""
     deleted: DeletedCounts = field(default_factory=DeletedCounts)
     memory_ids: set[UUID] = field(default_factory=set)
-    """Of the memories that were erased, for the feed."""
+    """The memories that were erased, for the feed of changes."""
     tombstones: set[UUID] = field(default_factory=set)
     """Ids that a restore must refuse."""
     values: list[object] = field(default_factory=list)

@@ -11,27 +11,27 @@ from backstory.namespaces.actors import Actor
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 Entries = Iterator[tuple[Any, Record]]
-"""Records, each after the position that follows it."""
+"""Pairs of a position and a record. The export goes on from that position after the record."""
 
 
 @dataclass(frozen=True)
 class Exporter:
     actor: Actor
     horizon: int
-    """The number of the actor's last event when its export began. What arrives later is left out whole."""
+    """The number of the actor's last event when the export began. Later events are left out whole."""
     limit: int
 
     def rows(self, query: str, **values: object) -> list[Row]:
         return connection().execute(query, {"actor": self.actor.key, "horizon": self.horizon} | values).fetchall()
 
     def walk(self, query: str, column: str, after: object) -> Iterator[Row]:
-        """Every row of a query that gives the next few whose `column` is above the parameter `after`."""
+        """Page through a query, which gives the next few rows whose `column` is above the parameter `after`."""
         while rows := self.rows(query, after=after):
             yield from rows
             after = rows[-1][column]
 
     def record(self, model: type[AnyRecord], row: Row) -> AnyRecord:
-        """What is stored was checked on its way in."""
+        """Make a record from a row without validation, since stored data was checked on its way in."""
         own = model.model_fields.keys() - {"type", "version", "actor_id"}
         fields = {name: value for name, value in row.items() if name in own}
         (type_name,) = get_args(model.model_fields["type"].annotation)
@@ -40,12 +40,12 @@ class Exporter:
 
 @dataclass(frozen=True)
 class Section:
-    """A stretch of each actor's export."""
+    """One part of each actor's export, and how it is restored."""
 
     name: str
     position: Any
-    """The type of its positions, which come back in a caller's cursor."""
+    """The type of this section's positions, by which they are validated when they come back in a cursor."""
     read: Callable[[Exporter, Any], Entries]
-    """The records after a position, or all of them after None."""
+    """Gives the records after a position, or all of them for None."""
     restorers: Mapping[type[Record], Callable[[Restorer, Numbered[Any]], int]]
-    """For each type of its records, parents first, a function that stores them and says how many were new."""
+    """A function for each type of record, parents first, that stores such records and says how many were new."""

@@ -1,4 +1,4 @@
-"""What kinds are given when one actor is merged into another, and the two ways in which rows get there."""
+"""What kinds are given when one actor is merged into another, and two ways to transfer rows: moving and copying."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def new_session_id(old: str) -> str:
     return f"coalesce((SELECT %(sessions)s::jsonb) ->> {old}, {old})"
 
 
-# What these columns of a row `t` become, in whichever table.
+# SQL for the new value of each of these columns, for a row `t` of any table.
 _NEW_VALUES = {
     "actor_key": INTO,
     "session_id": new_session_id("t.session_id"),
@@ -50,7 +50,7 @@ class Renamed(Model):
 
 @dataclass(frozen=True)
 class Merge:
-    """Both actors are locked, and no caller sees either of them until the merge ends."""
+    """A merge in progress. Both actors are locked, and no caller sees either of them until it ends."""
 
     conn: Connection
     source: Actor
@@ -58,38 +58,38 @@ class Merge:
     renamed: list[Renamed]
 
     def rows(self, statement: str, **values: object) -> list[Row]:
-        """Run a statement with the parameters `source`, `into` and `sessions`, the renamed ones."""
+        """Run a statement with the parameters `source`, `into` and `sessions`, which maps old session ids to new."""
         known = {"source": self.source.key, "into": self.into.key, "sessions": self._renamed_sessions}
         cursor = self.conn.execute(statement, known | values)
         return cursor.fetchall() if cursor.description else []
 
     @cached_property
     def _renamed_sessions(self) -> Json:
-        """Sessions are renamed before any statement runs."""
+        """This can be cached, since sessions are renamed before any statement runs."""
         return Json({each.old: each.new for each in self.renamed if each.kind == "session"})
 
     @cached_property
     def renamed_documents(self) -> list[str]:
-        """Their new ids, for the steps."""
+        """The new ids of the documents that were renamed."""
         return [each.new for each in self.renamed if each.kind == "document"]
 
     def columns(self, table: Table) -> list[str]:
-        """From the catalogue, so that a new column cannot be left behind."""
+        """The table's columns, read from Postgres's catalogue so that a new column cannot be left behind."""
         return [row["attname"] for row in self.conn.execute(_COLUMNS, [f"backstory.{table.name}"])]
 
 
-Step = Callable[[Merge, Any], Any]
-"""Does the batch after a JSON position, or the first after None. Gives the next position, which is None at the end."""
+MergeStep = Callable[[Merge, Any], Any]
+"""Does the batch after a JSON position, or the first for None. Returns the next position, or None at the end."""
 
 
 class FreeNames:
     def __init__(self, taken: set[str]) -> None:
         self._taken = taken
-        # Long names are cut to one stem, and would each try all numbers that the others have used.
+        # The last number given to each stem. Long names share a stem once cut, and would each retry all used numbers.
         self._last_numbers: dict[str, int] = {}
 
     def take(self, name: str) -> str:
-        """`<name>~2`, or the next number that is free."""
+        """Reserve `<name>~2`, or the next number that is free."""
         stem = name[: MAX_IDENTIFIER_CHARS - 8]
         for number in count(self._last_numbers.get(stem, 1) + 1):
             if (found := f"{name[: MAX_IDENTIFIER_CHARS - 1 - len(str(number))]}~{number}") not in self._taken:
@@ -100,7 +100,7 @@ class FreeNames:
 
 
 def note_arrivals(tables: Sequence[Table], merge: Merge, after: Any) -> None:
-    """A step that comes before any row moves."""
+    """The step that exempts the source's rows from the target's earlier barriers. It runs before any row moves."""
     hashes = {"actor_hash": merge.into.actor_hash, "seal_key": Seal.of_actor(merge.conn, merge.into).key}
     for table in tables:
         if table.barred_by:
@@ -109,8 +109,8 @@ def note_arrivals(tables: Sequence[Table], merge: Merge, after: Any) -> None:
             merge.rows(NOTE_ARRIVALS.format(rows=f"{rows} WHERE actor_key = {SOURCE}"), **hashes)
 
 
-def moving(table: Table) -> Step:
-    """For a table that no foreign key points to."""
+def moving(table: Table) -> MergeStep:
+    """A step that updates rows in place, for a table that no foreign key points to."""
 
     def step(merge: Merge, after: Any) -> Any:
         changes = ", ".join(f"{name} = {_NEW_VALUES[name]}" for name in merge.columns(table) if name in _NEW_VALUES)
@@ -123,11 +123,11 @@ def moving(table: Table) -> Step:
     return step
 
 
-def copying(table: Table, order: str, *, anew: Collection[str] = (), vacating: str | None = None) -> Step:
-    """For a table that others point to. The source's rows are purged once those have followed.
+def copying(table: Table, order: str, *, regenerated: Collection[str] = (), vacating: str | None = None) -> MergeStep:
+    """A step that copies rows, for a table that others point to. The source's are purged once those have followed.
 
-    `order` is a column that is unique within an actor, and `anew` are columns whose values are generated again.
-    `vacating` are assignments that take from the source's row what no two rows may share.
+    `order` is a column that is unique within an actor, and `regenerated` are columns that get new default values.
+    `vacating` is SQL that clears, in the source's row, the values that no two rows may share.
     """
     name = f"backstory.{table.name}"
 
@@ -142,7 +142,7 @@ def copying(table: Table, order: str, *, anew: Collection[str] = (), vacating: s
         rows = f"SELECT ctid, * FROM {name} WHERE {rest} AND {order} <= %(last)s"
         if vacating:
             rows = f"UPDATE {name} here SET {vacating} FROM ({rows}) AS was WHERE here.ctid = was.ctid RETURNING was.*"
-        columns = [column for column in merge.columns(table) if column not in anew]
+        columns = [column for column in merge.columns(table) if column not in regenerated]
         values = ", ".join(_NEW_VALUES.get(column, column) for column in columns)
         copy = (
             f"INSERT INTO {name} ({', '.join(columns)}) OVERRIDING SYSTEM VALUE SELECT {values} FROM t ORDER BY {order}"

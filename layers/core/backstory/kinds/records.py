@@ -20,7 +20,7 @@ def _not_in_future(moment: datetime) -> datetime:
 
 
 PastTime = Annotated[Time, AfterValidator(_not_in_future)]
-# Half of what the column holds, so that a restored session can still grow.
+# Counts are limited to half of what the column holds, so that a restored session can still grow.
 Count = Annotated[int, Field(ge=0, le=2**30)]
 StoredTurn = Annotated[Turn, AfterValidator(check_turn)]
 

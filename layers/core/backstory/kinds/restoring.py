@@ -20,7 +20,7 @@ from backstory.namespaces.actors import Actor
 
 Item = TypeVar("Item")
 Numbered = Sequence[tuple[int, Item]]
-"""Records, each after its place in the request."""
+"""Pairs of a record's index in the request and the record."""
 
 _EVENT_COLUMNS = """
 id, erased, session_id, agent_id, metadata, created_at,
@@ -30,20 +30,20 @@ coalesce(agent_id, (SELECT agent_id FROM backstory.sessions
 
 
 @dataclass(frozen=True)
-class Screen:
-    """Gives the barriers that a record has to pass."""
+class BarrierLookup:
+    """Finds the barriers that cover a restored record, allowing for merges."""
 
     raised: Barriers
     arrivals: Arrivals
     departures: Departures
 
     def over(self, written_at: datetime, session_id: str | None, agent_id: str | None, name: str = "") -> Barriers:
-        """`agent_id` is the session's, and `name` is as in its table's `barred_by`."""
+        """The barriers over a record. `agent_id` is its session's, and `name` is as in its table's `barred_by`."""
         since = self.arrivals.held_since(written_at, name)
         return self._with_merge(self.departures.others_until).over(since, session_id, agent_id)
 
     def over_event(self, written_at: datetime, event: Row | None) -> Barriers:
-        """For one of `Restorer.events`, or something that belongs to it."""
+        """The barriers over a row of `Restorer.events`, or over something that belongs to that event."""
         if event is None:
             return Barriers(self.raised.seal, [])
         since = max(written_at, self.arrivals.held_since(event["created_at"], str(event["id"])))
@@ -58,23 +58,23 @@ class Screen:
 
 @dataclass
 class Restorer:
-    """One actor's share of a call of `restore`, under the actor's lock."""
+    """The state of one call of `restore` for one actor, under the actor's lock."""
 
     conn: Connection
     actor: Actor
     deadline: float
-    """Past this, work that the processor can do is left to it."""
+    """After this monotonic time, work that the processor can do is left to it."""
     open_event_id: UUID | None = None
-    """The event whose message ends the call."""
+    """The event of the call's last message, whose other messages may follow in the next call."""
     refused: set[UUID] = field(default_factory=set)
-    """Ids turned away as erased. They get tombstones, so that their children are too, on whichever page."""
+    """Ids refused as erased. They get tombstones, so that their children on later pages are refused too."""
     barred_sessions: list[tuple[Barriers, str]] = field(default_factory=list)
     stored_too_soon: Selection = field(default_factory=Selection)
-    """Messages that a later record has shown to be part of a deletion."""
+    """Messages that were stored before a later record showed that a deletion covers them."""
     shortened_events: set[UUID] = field(default_factory=set)
-    """Stored events of which a message was skipped. Each is emptied if it has no other."""
+    """Stored events of which a message was skipped. Such an event is emptied if it has no other message."""
     grown_events: set[UUID] = field(default_factory=set)
-    """Events that the processor has to go through."""
+    """Events that gained data, which the processor has to index."""
     outdated_messages: set[UUID] = field(default_factory=set)
 
     @cached_property
@@ -86,7 +86,7 @@ class Restorer:
         return Seal.of_actor(self.conn, self.actor)
 
     def find(self, table: str, ids: Iterable[UUID], columns: str = "id") -> dict[UUID, Row]:
-        """The actor's rows with these ids. `columns` can call the table `t`."""
+        """The actor's rows with these ids. `columns` can refer to the table as `t`."""
         values = {"actor": self.actor.key, "ids": list(set(ids))}
         return {row["id"]: row for row in self.conn.execute(f"SELECT {columns} FROM {by_ids(table)} AS t", values)}
 
@@ -94,21 +94,21 @@ class Restorer:
         return self.find("events", ids, _EVENT_COLUMNS)
 
     def insert(self, statement: str, rows: Iterable[Row]) -> int:
-        """Returns how many rows were new."""
+        """Run an INSERT for each row, with the parameter `actor`. Returns how many rows were new."""
         return execute_for_each(self.conn, statement, (row | {"actor": self.actor.key} for row in rows))
 
     def erased(self, ids: Collection[UUID]) -> dict[UUID, bool]:
-        """Those of the ids that were erased here, each with whether the facts made from it were spared."""
+        """The ids that were erased here or refused in this call, each with whether its facts were spared."""
         found = tombstones.find(self.conn, [self.actor.actor_hash, *self.departures.heirs], ids)
         return found | dict.fromkeys(self.refused, False)
 
     def refuse(self, record_id: UUID, over: Barriers) -> None:
-        """What only moved to another actor gets no tombstone, which would follow the next merge."""
+        """Give a barred record a tombstone, unless it only moved in a merge: the next merge would copy that."""
         if not any(barrier.is_merge for barrier in over.raised):
             self.refused.add(record_id)
 
     def require_parent(self, index: int, field_name: str) -> None:
-        """For a record whose parent is neither here nor erased. It is skipped if a merge may have taken the parent."""
+        """Refuse a record whose parent is neither stored nor erased, unless a merge may have taken the parent away."""
         if self.departures.events_until is None:
             problem = "names nothing of this actor's; restore the records in the order of the export"
             raise refusal(index, field_name, problem)
@@ -117,14 +117,14 @@ class Restorer:
         for over, session_id in self.barred_sessions:
             over.extend_to_session(self.conn, session_id)
 
-    def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> Screen:
-        """Those of an earlier namespace with this name count too, but not its deletion as a whole.
+    def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> BarrierLookup:
+        """Load the barriers for records with these times, which include their events' times, and these sessions.
 
-        `times` are those of the records, and of their events if they have any.
+        Deletions in an earlier namespace of this name count too, but not the deletion of that namespace as a whole.
         """
         times = set(times)
-        raised = barriers.raised_since(self.conn, self.seal, min(times), list(set(session_ids)))
-        return Screen(raised, Arrivals.of(self.conn, self.seal, times), self.departures)
+        raised = barriers.added_since(self.conn, self.seal, min(times), list(set(session_ids)))
+        return BarrierLookup(raised, Arrivals.of(self.conn, self.seal, times), self.departures)
 
 
 def refusal(index: int, field_name: str, problem: str) -> BadInputError:

@@ -1,4 +1,4 @@
-"""Following a retracted statement to its speaker's other copies of it, and to the assistant's echoes."""
+"""Finds a retracted statement in its speaker's other turns (copies) and in the assistant's turns (echoes)."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from backstory.text.claims import Claim
 from backstory.text.clauses import Span
 from backstory.turns.shape import memorable_text
 
-# Each new turn is checked against the retractions of this many turns.
+# Each new turn is checked against the retractions of this many turns, newest first.
 _WATCHED_TURNS = 50
 
 _COLUMNS = "m.id, m.role, m.name, m.content, m.created_at"
@@ -32,7 +32,7 @@ ORDER BY m.number DESC LIMIT {_WATCHED_TURNS}
 
 @dataclass(frozen=True)
 class Source:
-    """Statements that were taken out, and where they were said."""
+    """Statements that were retracted, and who said them in which messages."""
 
     message_ids: Sequence[UUID]
     role: str
@@ -48,7 +48,7 @@ class Found:
 
 
 def everywhere(conn: Connection, actor: Actor, source: Source, *, with_echoes: bool) -> dict[Owner, Found]:
-    """In all of the actor's other turns."""
+    """Find the source's claims in all of the actor's other turns."""
     if not source.claims:
         return {}
     own_ids, likely = set(map(turn_memory_id, source.message_ids)), []
@@ -64,7 +64,7 @@ def everywhere(conn: Connection, actor: Actor, source: Source, *, with_echoes: b
 
 
 def cut(conn: Connection, actor: Actor, found: dict[Owner, Found]) -> dict[Owner, Correction]:
-    """Their corrections, without what was found."""
+    """Corrections that cut the found spans out of their turns. The caller saves them."""
     changed = corrections.load(conn, actor, found)
     for owner, place in found.items():
         reword(changed[owner], place.turn["content"], editing.cut(place.turn["content"], place.spans))
@@ -72,20 +72,20 @@ def cut(conn: Connection, actor: Actor, found: dict[Owner, Found]) -> dict[Owner
 
 
 def reword(correction: Correction, old: str, new: str) -> None:
-    """A mark on words that have changed goes to the sentence that stands in their place."""
+    """Set a turn's new text. A mark on words that changed moves to the most similar new sentence, or is dropped."""
     correction.content, correction.retracted_at = new, None if new else datetime.now(UTC)
     before, spelt = set(sentences.split(old)), editing.spelling(new)
-    put_in = [one for one in sentences.split(new) if one not in before and len(one) <= corrections.MAX_QUOTE_CHARS]
+    added = [one for one in sentences.split(new) if one not in before and len(one) <= corrections.MAX_QUOTE_CHARS]
     for mark in list(correction.marks):
         if mark.quote and editing.spelling(mark.quote) not in spelt:
-            if put_in:
-                mark.quote = max(put_in, key=lambda sentence: claims.likeness(mark.quote or "", sentence))
+            if added:
+                mark.quote = max(added, key=lambda sentence: claims.likeness(mark.quote or "", sentence))
             else:
                 correction.marks.remove(mark)
 
 
 def check_new_turns(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> None:
-    """Apply retractions to turns that were waiting, and to new echoes. A user who says it again ends the retraction."""
+    """Apply earlier retractions to new turns. A retraction ends when the user says the same thing again after it."""
     watched = conn.execute(_WATCHED, {"actor": actor.key}).fetchall() if memory_ids else []
     new = _load(conn, actor, memory_ids) if watched else []
     for row in watched:
@@ -93,7 +93,8 @@ def check_new_turns(conn: Connection, actor: Actor, memory_ids: Collection[UUID]
         for retraction in (Retraction.model_validate(stored, strict=False) for stored in row["claims"]):
             claim = Claim(retraction.said, retraction.kept.split())
             source = Source([row["message_id"]], row["role"], row["name"], [claim])
-            # An edit may have stored the source again. If its fact was retracted, it still has the wrong words.
+            # An edit may have stored the source turn again. If only its fact was retracted, it still has the wrong
+            # words.
             turns = [
                 turn for turn in new if _may_hold(turn, source) and (turn["id"] != owner.memory_id or row["is_uncut"])
             ]
@@ -144,7 +145,7 @@ def _copies(conn: Connection, actor: Actor, source: Source, turns: Iterable[Row]
 def _echoes(
     conn: Connection, actor: Actor, source: Source, turns: Iterable[Row], answering: set[UUID]
 ) -> dict[Owner, Found]:
-    """`answering` are the direct replies to the statement."""
+    """The assistant's turns that echo the claims. `answering` are the direct replies, which need a looser match."""
     hits = []
     for turn in (turn for turn in turns if turn["role"] == "assistant"):
         text, in_reply = turn["content"], turn["id"] in answering
@@ -154,7 +155,7 @@ def _echoes(
     later = {owner.message_id: owner for owner in found if owner.message_id and owner.memory_id not in answering}
     for asked in replies.questions_of(conn, actor, later):
         text, owner = memorable_text(asked["body"])[:MAX_TURN_CHARS], later[asked["id"]]
-        if all(claim.is_raised_anew_by(text) for claim in set(found[owner].claims)):
+        if all(claim.is_restated_by(text) for claim in set(found[owner].claims)):
             del found[owner]
     return found
 

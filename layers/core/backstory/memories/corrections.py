@@ -64,11 +64,11 @@ Exported = Annotated[
 
 @dataclass(frozen=True)
 class Owner:
-    """The memory that a correction is of."""
+    """The memory that a correction belongs to."""
 
     memory_id: UUID
     message_id: UUID | None = None
-    """A turn's message, which the correction is exported and erased with."""
+    """For a turn, its message, with which the correction is exported and erased."""
 
     @classmethod
     def of_turn(cls, message_id: UUID, part: int = 0) -> "Owner":
@@ -140,7 +140,7 @@ def owners(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list
 
 
 def load(conn: Connection, actor: Actor, of: Collection[Owner]) -> dict[Owner, Correction]:
-    """A memory that nobody has changed gets a blank one."""
+    """Each owner's correction. A memory that nobody has changed gets a blank one."""
     by_id = {owner.memory_id: owner for owner in of}
     rows = conn.execute(_LOAD, {"actor": actor.key, "ids": list(by_id)}).fetchall() if by_id else []
     return {by_id[row["wanted_id"]]: read(row["correction"]) or Correction() for row in rows}
@@ -200,7 +200,7 @@ def mark_changed(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -
 
 
 def put(conn: Connection, actor: Actor, corrections: Mapping[Owner, Correction]) -> None:
-    """Only write the rows, as for messages that have no memory yet."""
+    """Write only the corrections' rows, without reindexing, as for messages that have no memory yet."""
     rows = []
     for owner, correction in corrections.items():
         fields = correction.model_dump()
@@ -231,6 +231,6 @@ def erase(erasure: Erasure, ids: Collection[UUID], column: Literal["memory_id", 
 
 
 def copy_to_turns(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[UUID]:
-    """Give these turns their corrected text. Returns those that it changed."""
+    """Copy corrected text into these turns' memories. Returns the ids of those that changed."""
     rows = conn.execute(_COPY_TO_TURNS, {"actor": actor.key, "ids": list(memory_ids)}).fetchall() if memory_ids else []
     return [row["id"] for row in rows]

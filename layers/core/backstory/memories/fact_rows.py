@@ -46,7 +46,7 @@ WHERE {has_id("memories")}
 
 _DROP_SUCCESSORS = f"UPDATE backstory.memories SET superseded_by = NULL WHERE {has_id('memories', 'superseded_by')}"
 
-# Each fact that a leaving one superseded ends as that one ended, or not at all. One step along the chain.
+# Each fact that an erased fact superseded takes over that fact's end, or becomes current. Repeat until no row changes.
 _CLOSE_GAP = f"""
 UPDATE backstory.memories earlier
 SET (superseded_by, valid_to) = (
@@ -61,7 +61,7 @@ RETURNING id, valid_to
 
 
 def confirm(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID, quote: list[str] | None = None) -> None:
-    """Cite a message that only says the fact again."""
+    """Cite a message that only repeats the fact."""
     if store.cite(conn, actor, [(fact_id, message_id)]):
         conn.execute(_CONFIRM, {"actor": actor.key, "id": fact_id, "message": message_id})
         if quote:
@@ -91,7 +91,7 @@ def reword(conn: Connection, actor: Actor, fact_id: UUID, content: str) -> None:
 
 
 def move(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID) -> None:
-    """Make it a fact that this source first stated, with that message's date, session, agent and metadata."""
+    """Make this message the fact's first source, so that the fact takes its date, session, agent and metadata."""
     conn.execute(_MOVE, {"actor": actor.key, "id": fact_id, "message": message_id})
     writing.redate(conn, actor, fact_id)
 
@@ -103,7 +103,7 @@ def drop_mentions(conn: Connection, actor: Actor, fact_ids: Collection[UUID], me
 
 
 def detach_predecessors(conn: Connection, actor: Actor, leaving: Collection[UUID], *, revive: bool) -> None:
-    """What leaving facts superseded stays history, or with `revive`, is put back as it was before them."""
+    """Unlink the facts that erased ones superseded. They stay ended or, with `revive`, are as they were before."""
     values = {"actor": actor.key, "ids": list(leaving)}
     if revive:
         while changed := conn.execute(_CLOSE_GAP, values).fetchall():

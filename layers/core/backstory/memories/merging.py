@@ -1,8 +1,8 @@
-"""Taking memories and their citations to another actor."""
+"""Moves memories and their citations to another actor."""
 
 from backstory.db.lookups import lookup
 from backstory.db.tables import Table
-from backstory.kinds.merging import Merge, Renamed, Step, copying, moving
+from backstory.kinds.merging import Merge, MergeStep, Renamed, copying, moving
 
 _RENAME = f"""
 UPDATE backstory.memories m SET document_id = renamed.new
@@ -12,10 +12,10 @@ WHERE m.ctid = found.ctid
 """
 
 
-def steps() -> dict[str, Step]:
+def steps() -> dict[str, MergeStep]:
     return {
-        # With new numbers they come after all that the other actor's index has, which then takes them up.
-        "memories": copying(Table("memories", size="pg_column_size(content)"), "number", anew=["number"]),
+        # New numbers put the memories after all that the target's index has, so that it indexes them next.
+        "memories": copying(Table("memories", size="pg_column_size(content)"), "number", regenerated=["number"]),
         "memory_sources": moving(Table("memory_sources", 2000)),
     }
 

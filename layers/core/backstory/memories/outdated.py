@@ -1,4 +1,4 @@
-"""A statement is outdated while it backs a fact that has ended. The mark on its turn only says that there is one."""
+"""A statement is outdated while it backs a fact that has ended. A turn's flag `outdated` says only that it has one."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from backstory.text.clauses import Span
 
 
 def facts_behind(memory_id: str) -> str:
-    """FROM items that end in `f`: the memories, facts among them, that share a message with this one."""
+    """FROM items that give, as `f`, every memory that shares a source message with this one."""
     return f"""
     {lookup("memory_sources", f"memory_id = {memory_id}")} AS own,
     {lookup("memory_sources", "message_id = own.message_id")} AS citing,
@@ -23,7 +23,7 @@ def facts_behind(memory_id: str) -> str:
     """
 
 
-# For `endings`, from the memory `m`.
+# A SQL column of the memory `m`, which `endings` reads.
 ENDED_FACTS = f"""
 CASE WHEN m.outdated THEN ARRAY(
     SELECT json_build_object('id', f.id, 'content', f.content, 'quote', citing.quote, 'at', f.valid_to,
@@ -48,19 +48,19 @@ class Ending:
     fact: str
     at: datetime
     is_wrong: bool
-    """A person retracted or corrected it."""
+    """True if a person retracted or corrected the fact."""
     spans: list[Span]
 
 
 def endings(text: str, ended_facts: list[Row] | None, *, is_whole: bool) -> list[Ending]:
-    """Those of a turn's ended facts that are stated in this stretch of it."""
+    """The ended facts of a turn that this part of its text states, with their places."""
     if not ended_facts:
         return []
     places = {span: text[span[0] : span[1]] for span in clauses.spans(text)}
     spellings = {span: clauses.spelling(clause) for span, clause in places.items()}
     found = {}
     for fact in ended_facts:
-        # A fact with no quotation is found by its words.
+        # A fact with no stored quotation is located by the words that it shares with a clause.
         stated = fact["quote"] or clauses.stating(fact["content"], list(places.values()), "english")
         wanted = set(map(clauses.spelling, stated))
         spans = [span for span in places if spellings[span] in wanted or (is_whole and not stated)]
@@ -75,7 +75,7 @@ def turns_of(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> li
 
 
 def refresh(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> None:
-    """Call it for facts that have just ended or become current again, and for turns that are made after their facts."""
+    """Update the flag on these memories' turns. Call this when a fact ends or revives, or a turn follows its facts."""
     if memory_ids:
         changed = conn.execute(_REFRESH, {"actor": actor.key, "ids": turns_of(conn, actor, memory_ids)}).fetchall()
         for turn in (
@@ -86,6 +86,6 @@ def refresh(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> Non
 
 
 def restore(conn: Connection, actor: Actor, turn_ids: Collection[UUID]) -> None:
-    """An export carries the mark, because a retracted fact behind it may have been erased since."""
+    """Set the flag from an export. It cannot be derived, since the retracted fact behind it may have been erased."""
     if turn_ids:
         conn.execute(_MARK, {"actor": actor.key, "ids": list(turn_ids)})

@@ -20,7 +20,7 @@ from backstory.namespaces.actors import Actor
 VALID_TO = "least(m.valid_to, CASE WHEN m.lapses_at <= now() THEN m.lapses_at END)"
 CURRENT = "m.valid_to IS NULL AND m.retracted_at IS NULL AND coalesce(m.lapses_at > now(), true)"
 
-# All that `fields_of` needs but the content, from the memory `m` and `ITS_EVENT`.
+# The columns that `fields_of` needs, except the content, from the memory `m` and `ITS_EVENT`.
 COLUMNS = f"""
 m.id, m.kind, m.session_id, m.agent_id, coalesce(e.metadata, '{{}}') AS metadata, m.occurred_at, m.created_at,
 m.role, m.name, m.outdated, m.valid_from, m.superseded_by, m.retracted_at, m.document_id, m.category,
@@ -83,7 +83,7 @@ def conditions(narrowing: Narrowing, *, for_a_few: bool = False) -> tuple[list[s
 
 
 def fields_of(row: Row, *, is_whole: bool = True) -> Row:
-    """Those of a `Memory`."""
+    """The fields of a `Memory`, from a row with `COLUMNS` and the content."""
     content = row["content"]
     ended = [
         EndedStatement(
@@ -99,7 +99,7 @@ def fields_of(row: Row, *, is_whole: bool = True) -> Row:
 
 
 def load(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> list[Memory]:
-    """In the order asked for, without those that do not exist."""
+    """The memories with these ids, in the order asked for, without those that do not exist."""
     found = {
         row["id"]: Memory(**fields_of(row))
         for row in conn.execute(_LOAD, {"actor": actor.key, "ids": list(memory_ids)})

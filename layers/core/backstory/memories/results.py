@@ -18,7 +18,7 @@ from backstory.jobs.leases import Lease
 from backstory.jobs.worker import Task
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
-from backstory.kinds.merging import Merge, Step
+from backstory.kinds.merging import Merge, MergeStep
 from backstory.kinds.restoring import Restorer
 from backstory.memories import corrections, outdated, store
 from backstory.memories.models import MAX_NAME_CHARS, result_parts, turn_memory_id
@@ -211,7 +211,7 @@ class ResultKind(Kind):
         own = {owner.memory_id for owner in corrections.results_in(erasure.conn, erasure.actor, leaving)}
         store.erase(erasure, own | {row["id"] for row in erasure.rows(_OF_CALLS, leaving)})
 
-    def merge_steps(self) -> dict[str, Step]:
+    def merge_steps(self) -> dict[str, MergeStep]:
         return {"result_reviews": _pass_review_on}
 
     def after_restoring(self, restorer: Restorer) -> None:

@@ -41,7 +41,7 @@ class NewMemory:
     confirmed_by: list[UUID] = field(default_factory=list)
     context_ids: list[UUID] = field(default_factory=list)
     quotes: Mapping[UUID, list[str]] = field(default_factory=dict)
-    """The clauses of its sources that state a fact."""
+    """For a fact, the clauses that state it, by the id of their message."""
     category: str | None = None
     date_precision: DatePrecision | None = None
     lapses_at: datetime | None = None
@@ -79,7 +79,7 @@ RETURNING id, event_id, CASE kind WHEN 'fact' THEN content END AS wording
 
 
 def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
-    """Give each session's turns in their order. The index takes them up when it next catches up."""
+    """Store memories, with each session's turns in order. They are indexed when the index next catches up."""
     if not memories:
         return
     now = one(conn.execute("SELECT now()"))["now"]
@@ -93,7 +93,7 @@ def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
 
 
 def _announce_facts(conn: Connection, actor: Actor, facts: Sequence[NewMemory]) -> None:
-    """A restore also brings facts that are no longer current."""
+    """Record new facts in the feed. Those from a restore may already have ended or been retracted."""
     recording.record_memories(conn, actor.key, "fact.learnt", (fact.id for fact in facts))
     recording.record_memories(conn, actor.key, "fact.ended", (f.id for f in facts if f.valid_to and not f.retracted_at))
     recording.record_memories(conn, actor.key, "fact.retracted", (fact.id for fact in facts if fact.retracted_at))
@@ -109,7 +109,7 @@ def quote(conn: Connection, actor: Actor, fact_id: UUID, message_id: UUID, claus
 
 
 def unquote(erasure: Erasure, message_ids: Collection[UUID]) -> None:
-    """For erased messages that facts go on citing."""
+    """Drop the quotations of erased messages that facts still cite."""
     erasure.rows(_UNQUOTE, message_ids)
 
 
@@ -129,7 +129,7 @@ def drop(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[R
 
 
 def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
-    # A placeholder may have been kept only because one of them cited it.
+    # An erased message's placeholder may have been kept only because one of these memories cited it.
     erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
     gone = drop(erasure.conn, erasure.actor, memory_ids)
     corrections.erase(erasure, memory_ids)

@@ -1,4 +1,4 @@
-"""From a checked scope to the actor's row, and the lock on that row which every writer of the actor's data shares."""
+"""Finds an actor's row from a checked scope, and takes the lock that every writer of the actor's data shares."""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -25,16 +25,16 @@ class ClosedActorError(UnavailableError):
 
 @dataclass(frozen=True)
 class Actor:
-    """A scope, resolved. Storage functions take this, so that none can reach data without a checked scope."""
+    """An actor that the caller may reach. Storage functions take this, so none can read data without a scope check."""
 
     key: int
     namespace: Namespace
     actor_id: str
     actor_hash: bytes
     is_closed: bool
-    """True while a deletion or merge that spans several transactions runs. Nothing else may touch its data then."""
+    """True during a deletion or merge that spans several transactions. Nothing else may touch the actor's data then."""
     withdrawals: int = 0
-    """How often text that prompts may quote has been taken back."""
+    """Goes up whenever text that prompts may quote is erased or changed, so that a prompt in progress can tell."""
 
 
 COLUMNS = "a.key AS actor_key, a.actor_id, a.actor_hash, a.erasing, a.withdrawals"
@@ -58,7 +58,7 @@ WHERE a.key = %s AND a.actor_id IS NOT NULL AND n.name IS NOT NULL
 FOR NO KEY UPDATE OF a
 """
 
-# Only a row that was inserted has no xmax.
+# `xmax` is 0 only on a row that was inserted, not on one that was updated.
 _CREATE_OR_LOCK = f"""
 INSERT INTO backstory.actors AS a (namespace_key, actor_id, actor_hash)
 VALUES (%(namespace_key)s, %(actor_id)s, backstory.keyed_hash(%(namespace)s, %(actor_id)s))
@@ -74,7 +74,7 @@ LIMIT %s + 1
 """
 
 _SET_CLOSED = "UPDATE backstory.actors SET erasing = %(closed)s WHERE key = %(key)s AND erasing <> %(closed)s"
-# FOR UPDATE waits for those who are recording a prompt that includes the actor, and keeps others from starting.
+# FOR UPDATE waits for calls that are recording a prompt which includes the actor, and keeps others from starting.
 _COUNT_WITHDRAWAL = """
 UPDATE backstory.actors SET withdrawals = withdrawals + 1
 WHERE key = (SELECT key FROM backstory.actors WHERE key = %s FOR UPDATE)
@@ -99,7 +99,7 @@ def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) ->
 
 
 def find(conn: Connection, scope: Scope) -> Actor | None:
-    """For reading. None if the actor has no data."""
+    """Find the actor without a lock, for reading. None if the actor has no data."""
     return of_scope(scope, conn.execute(_FIND, names_of(scope)).fetchall())
 
 
@@ -108,7 +108,7 @@ def finding(scope: Scope) -> Trips[Actor | None]:
 
 
 def unless_closed(reading: Trips[Result], warnings: list[Notice], otherwise: Result) -> Trips[Result]:
-    """For an included actor, whose long deletion must not stop everyone who includes it."""
+    """Read an included actor, or give `otherwise` and a warning: its long deletion must not stop all who include it."""
     try:
         return (yield from reading)
     except ClosedActorError:
@@ -118,12 +118,12 @@ def unless_closed(reading: Trips[Result], warnings: list[Notice], otherwise: Res
 
 
 def names_of(scope: Scope) -> Row:
-    """The parameters of `BY_NAME` and `touching`."""
+    """The SQL parameters of `BY_NAME` and `touching`."""
     return {"namespace_name": scope.namespace, "actor_id": scope.actor_id, "callers_own": scope.caller.namespace_key}
 
 
 def of_scope(scope: Scope, rows: list[Row]) -> Actor | None:
-    """From a query for `n.*` and `COLUMNS` on `BY_NAME`. Use nothing else that it gave until this has passed."""
+    """Check the scope against the rows of a query for `n.*` and `COLUMNS`. Do this before using their other columns."""
     if not rows:
         raise namespaces.unknown_namespace(scope.namespace)
     (row,) = rows
@@ -132,22 +132,22 @@ def of_scope(scope: Scope, rows: list[Row]) -> Actor | None:
 
 
 def lock(conn: Connection, scope: Scope, *, even_if_closed: bool = False) -> Actor | None:
-    """For changing or erasing what is there, inside a transaction. None if the actor has no data."""
-    # The namespace is not held through a long erasure: a change to it would wait, and every writer behind that.
+    """Lock the actor to change or erase its data, inside a transaction. None if the actor has no data."""
+    # The namespace is not locked. During a long erasure a change to it would wait, and every writer behind that.
     namespace = namespaces.reach(conn, scope)
     row = conn.execute(_LOCK, [namespace.key, scope.actor_id]).fetchone()
     return from_row(row, namespace, even_if_closed=even_if_closed) if row else None
 
 
 def lock_for_new_data(conn: Connection, scope: Scope) -> Actor:
-    """For adding, inside a transaction. Creates the actor, and refuses an inactive namespace."""
+    """Lock the actor to add data, inside a transaction. Creates the actor, and refuses an inactive namespace."""
     actor, _ = create_or_lock(conn, scope)
     namespaces.require_active(actor.namespace)
     return actor
 
 
 def create_or_lock(conn: Connection, scope: Scope) -> tuple[Actor, bool]:
-    """The actor, and whether it is new."""
+    """The locked actor, and whether it was just created."""
     namespace = namespaces.reach(conn, scope, held=True)
     values = {"namespace_key": namespace.key, "namespace": namespace.name, "actor_id": scope.actor_id}
     row = one(conn.execute(_CREATE_OR_LOCK, values))
@@ -155,7 +155,7 @@ def create_or_lock(conn: Connection, scope: Scope) -> tuple[Actor, bool]:
 
 
 def touching(condition: str) -> str:
-    """SQL that locks an actor for new data and gives its keys, if `lock_for_new_data` would find it and not refuse."""
+    """`lock_for_new_data` as one statement. It gives no row if the actor is new or closed, or the call is refused."""
     return f"""
     UPDATE backstory.actors a SET last_activity_at = now() FROM backstory.namespaces n
     WHERE n.name = %(namespace_name)s AND n.state = 'ACTIVE' AND n.key = coalesce(%(callers_own)s::bigint, n.key)
@@ -165,7 +165,7 @@ def touching(condition: str) -> str:
 
 
 def lock_by_key(conn: Connection, actor_key: int) -> Actor | None:
-    """For background work, inside a transaction. None if the actor or its namespace is erased. It may be closed."""
+    """Lock the actor for background work, even if it is closed. None if the actor or its namespace is erased."""
     row = conn.execute(_LOCK_BY_KEY, [actor_key]).fetchone()
     return from_row(row, Namespace(**row), even_if_closed=True) if row else None
 
@@ -179,7 +179,7 @@ def count_withdrawal(conn: Connection, actor_key: int) -> None:
 
 
 def ids_of(conn: Connection, actor_keys: list[int]) -> list[str]:
-    """Of those that have not been erased."""
+    """The ids of these actors, without those that have been erased."""
     return [row["actor_id"] for row in conn.execute(_IDS, [actor_keys])] if actor_keys else []
 
 

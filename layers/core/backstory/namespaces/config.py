@@ -42,7 +42,7 @@ class Extraction(Request):
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """Those whose messages can state a fact."""
+        """The roles whose messages can state a fact."""
         if self.assistant:
             return "user", "assistant", "tool"
         is_asked_for = self.assistant is None and _OF_THE_ASSISTANT.search(self.instructions or "")
@@ -116,7 +116,7 @@ _PARTS: dict[str, type[Request]] = {
 
 
 def read_stored(stored: dict[str, Any]) -> Config:
-    """A newer release may have written fields and values that this one would refuse, so nothing is checked."""
+    """Read a stored config without validation, since a newer release may have written what this one would refuse."""
     known = {name: stored[name] for name in Config.model_fields if name in stored}
     for name, model in _PARTS.items():
         if known.get(name) is not None:
@@ -130,7 +130,7 @@ def operator_defaults() -> dict[str, Any]:
 
 
 def merged(stored: dict[str, Any], changes: Config | None) -> dict[str, Any]:
-    """What `changes` leaves out stays as it is, unknown fields too. What it sets to null is cleared."""
+    """Apply `changes` to a stored config. Fields that it leaves out stay, even unknown ones. Null clears one."""
     result = dict(stored)
     for name, value in (changes.model_dump(exclude_unset=True) if changes else {}).items():
         result[name] = (result.get(name) or {}) | value if isinstance(value, dict) else value

@@ -34,7 +34,7 @@ WHERE {_THIS} AND limit_reached_on IS DISTINCT FROM {_REACHED_ON}
 
 @dataclass(frozen=True)
 class NamespaceMeter:
-    """A job knows its namespace's key, and a request its name. Nothing is read until a hosted model is called."""
+    """Names its namespace by key in a job, and by name in a request. Nothing is read until a hosted model is called."""
 
     key: int | None = None
     name: str | None = None
@@ -48,9 +48,9 @@ class NamespaceMeter:
                 conn.execute(_COUNT, vars(self) | vars(bill) | {"model": model_name, "purpose": purpose})
                 self.apply_limit(conn)
         except psycopg.OperationalError as error:
-            # The answer has been paid for, and asking again would cost as much.
+            # Do not fail the call: the model's answer has been paid for, and a retry would cost as much again.
             log_failure("Usage not counted", error, model=model_name, purpose=purpose, **vars(bill))
 
     def apply_limit(self, conn: Connection) -> None:
-        """Call it after a change to the day's usage or to the limit."""
+        """Record whether today's limit is reached. Call this after a change to the day's usage or to the limit."""
         conn.execute(_APPLY_LIMIT, vars(self))

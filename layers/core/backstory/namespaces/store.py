@@ -28,7 +28,7 @@ _UPDATE = "UPDATE backstory.namespaces SET config = %s, state = %s, updated_at =
 _HIDE = "UPDATE backstory.namespaces SET name = NULL, config = '{}' WHERE key = %s"
 _DELETE = "DELETE FROM backstory.namespaces WHERE key = %s"
 
-# JSON operators would fail on a NUL in the extraction instructions.
+# `comparable` is needed because JSON operators fail on a NUL, which the extraction instructions may hold.
 _WITH_RETENTION = """
 SELECT * FROM backstory.namespaces
 WHERE name IS NOT NULL AND backstory.comparable(config) #>> '{retention,days}' IS NOT NULL
@@ -53,7 +53,7 @@ def hold(conn: Connection, name: str, *, exclusive: bool = False) -> Namespace:
 
 
 def reach(conn: Connection, scope: Scope | NamespaceScope, *, held: bool = False) -> Namespace:
-    """`get` or `hold`, for a caller who may not be the admin."""
+    """Get or hold the scope's namespace, and check that the caller's key belongs to it."""
     namespace = hold(conn, scope.namespace) if held else get(conn, scope.namespace)
     scope.caller.require_own(namespace.key)
     return namespace
@@ -81,7 +81,7 @@ def list_namespaces(request: PageRequest) -> NamespacePage:
 
 
 def update(conn: Connection, old: Namespace, request: UpdateNamespaceRequest) -> Namespace:
-    """The caller holds the namespace exclusively."""
+    """Store a namespace's new config and state. The caller holds the namespace exclusively."""
     config = merged(old.stored_config, request.config)
     check_providers(read_stored(config).model_spec, unchanged_from=old.config.model_spec)
     row = one(conn.execute(_UPDATE, [Json(config), request.state or old.state, old.key]))
@@ -95,7 +95,7 @@ def with_retention(conn: Connection) -> list[Namespace]:
 
 
 def hide(conn: Connection, namespace: Namespace) -> None:
-    """Take the name off its row, which frees the name and puts everything in the namespace out of reach."""
+    """Take the name off the namespace's row, which frees the name and puts all of its data out of reach."""
     conn.execute(_HIDE, [namespace.key])
 
 

@@ -5,7 +5,7 @@ from backstory.db.connection import Connection
 from backstory.namespaces import issuers
 from backstory.namespaces.config import Config
 
-# Two changes at once would each miss the other.
+# Without this lock, two concurrent changes would each miss the other.
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(hashtextextended('backstory.auth', 0))"
 _ACCEPTING = """
 SELECT name, jsonb_typeof(auth -> 'claims') IS DISTINCT FROM 'object' AS lacks_claims FROM backstory.namespaces
@@ -16,7 +16,7 @@ LIMIT 2
 
 
 def check_auth(conn: Connection, changes: Config | None) -> None:
-    """Call it in the transaction that has stored the changes."""
+    """Refuse an `auth` that lets another namespace's users in. Call this in the transaction that stored the changes."""
     if not (changes and changes.auth):
         return
     named = issuers.named()

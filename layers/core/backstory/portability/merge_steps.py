@@ -14,11 +14,11 @@ from backstory.erasure import purge
 from backstory.erasure_rules import tombstones
 from backstory.history import merging as history
 from backstory.kinds.kind import Kind
-from backstory.kinds.merging import INTO, SOURCE, FreeNames, Merge, Renamed, Step, copying, note_arrivals
+from backstory.kinds.merging import INTO, SOURCE, FreeNames, Merge, MergeStep, Renamed, copying, note_arrivals
 from backstory.namespaces import actors
 
-_HISTORY: dict[str, Step] = {
-    "sessions": copying(Table("sessions"), "session_id", anew=["key"]),
+_HISTORY: dict[str, MergeStep] = {
+    "sessions": copying(Table("sessions"), "session_id", regenerated=["key"]),
     "events": copying(Table("events"), "id", vacating=history.VACATED_EVENT),
     "messages": copying(Table("messages", size="size_bytes"), "id"),
     "tombstones": lambda merge, after: tombstones.copy(
@@ -55,7 +55,7 @@ class Progress(BaseModel):
 
     def work(self, merge: Merge, kinds: Sequence[Kind], deadline: float) -> bool:
         """At least one batch, and more until the deadline. True once the merge has ended."""
-        steps: dict[str, Step] = {"arrivals": partial(note_arrivals, purge.tables_of(kinds))}
+        steps: dict[str, MergeStep] = {"arrivals": partial(note_arrivals, purge.tables_of(kinds))}
         steps |= _HISTORY | {name: step for kind in kinds for name, step in kind.merge_steps().items()}
         while left := [name for name in steps if name not in self.done_steps]:
             self.positions[left[0]] = steps[left[0]](merge, self.positions.get(left[0]))

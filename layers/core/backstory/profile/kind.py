@@ -1,4 +1,4 @@
-"""Profile entries as a kind of data. They are made from no message, and go with their session or their actor."""
+"""Profile entries as a kind of data. They come from no message, and are erased with their session or their actor."""
 
 from typing import Annotated, Any, Literal
 
@@ -21,7 +21,7 @@ from backstory.prompts import withdrawal
 _ROWS = 100
 _EXPIRED_PER_BATCH = 1000
 
-# An entry's session, or nothing for the actor's own, and its key.
+# An entry's session id, which is empty for the actor's own entries, and its key.
 Position = tuple[Identifier | Literal[""], Identifier]
 _PLACE = "ARRAY[coalesce(p.session_id, ''), p.key]"
 
@@ -61,7 +61,7 @@ WHERE ctid = ANY(ARRAY(SELECT ctid FROM backstory.profile_entries p WHERE expire
 RETURNING actor_key, entry_id
 """
 
-# An entry that has expired, and has yet to be swept, is as good as absent.
+# An entry that has expired but has not been swept counts as absent, and is overwritten.
 _RESTORE = """
 INSERT INTO backstory.profile_entries AS old (actor_key, session_id, key, value, version, expires_at, updated_at)
 SELECT %(actor)s, %(session_id)s, %(key)s, %(value)s, %(entry_version)s, %(expires_at)s, %(updated_at)s

@@ -31,20 +31,20 @@ class Marks:
         for row in rows:
             self._quotes[row["id"]] += [mark["quote"] for mark in row["marks"]]
 
-    def put_in(self, without_memory_ids: Collection[UUID]) -> list[tuple[Excerpt, str | None]]:
-        """Newest first, each with its session."""
+    def pinned(self, without_memory_ids: Collection[UUID]) -> list[tuple[Excerpt, str | None]]:
+        """The pinned statements, newest first, each with its session's id."""
         found = []
         for row in (row for row in self._rows if row["id"] not in without_memory_ids):
             quotes = [mark["quote"] or row["fact"] or "" for mark in row["marks"] if mark["standing"]]
             for number, quote in enumerate(quotes, -len(quotes)):
-                # A place that no passage has or adjoins, so that it can share a line with the rest of its turn.
+                # A negative, even position, which no passage has or adjoins, lets the quote share a line with its turn.
                 found.append(
                     (Excerpt.of(row, quote, None if row["fact"] else 2 * number, "lasting"), row["session_id"])
                 )
         return [pair for pair in found if pair[0].text]
 
-    def left_of(self, excerpt: Excerpt) -> Excerpt | None:
-        """Without the words that a person has decided on, either way. A fact goes with the statement behind it."""
+    def without_marked(self, excerpt: Excerpt) -> Excerpt | None:
+        """The excerpt without words that a person has pinned or removed. A fact goes with its statement."""
         text, quotes = excerpt.text, self._quotes.get(excerpt.memory_id, [])
         behind = [quote for turn_id in excerpt.turn_ids for quote in self._quotes.get(turn_id, [])]
         if None in (*quotes, *behind) or any(claims.likeness(one or "", text) >= _SAME_STATEMENT for one in behind):

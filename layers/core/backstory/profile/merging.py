@@ -1,4 +1,4 @@
-"""Profile keys that both actors of a merge have: an equal value is kept once, and another under a new key."""
+"""Profile keys that both actors of a merge have. An equal value is kept once, and a different one gets a new key."""
 
 from backstory.kinds.merging import FreeNames, Merge, Renamed, new_session_id
 
@@ -6,7 +6,7 @@ _BOTH = "actor_key IN (%(source)s, %(into)s)"
 _DELETE_EXPIRED = f"DELETE FROM backstory.profile_entries WHERE {_BOTH} AND expires_at <= now()"
 _KEYS = f"SELECT DISTINCT key FROM backstory.profile_entries WHERE {_BOTH}"
 
-# Grouping costs the same whatever the planner believes about the two actors, and a join does not.
+# GROUP BY costs the same whatever the planner believes about the two actors' sizes, and a join does not.
 _CLASHES = f"""
 SELECT key, min(ctid::text) FILTER (WHERE actor_key = %(source)s) AS place,
        count(DISTINCT (value::text, expires_at)) = 1 AS is_equal

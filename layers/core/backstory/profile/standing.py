@@ -18,7 +18,7 @@ from backstory.profile import marks
 from backstory.profile.models import StandingRequest, StandingResponse, StandingStatement
 from backstory.search import excerpts, lead_ins
 from backstory.search.excerpts import Excerpt
-from backstory.text.telling import repeats
+from backstory.text.distinctive import repeats
 
 # What does most harm when it is forgotten comes first.
 _RANKS = {"health": 0, "diet": 0, "instruction": 1, "home": 1, "identity": 2, "preference": 2, "work": 2, "people": 2}
@@ -90,9 +90,9 @@ def picture(
         both(own_words, facts(actor, narrowing, without_message_ids)), marks.read(actor, narrowing)
     )
     said, known = (
-        [replace(one, excerpt=left) for one in some if (left := marked.left_of(one.excerpt))] for some in found
+        [replace(one, excerpt=left) for one in some if (left := marked.without_marked(one.excerpt))] for some in found
     )
-    pinned = marked.put_in(set(map(turn_memory_id, without_message_ids)))
+    pinned = marked.pinned(set(map(turn_memory_id, without_message_ids)))
     return [*(Statement(excerpt, _PINNED, session_id) for excerpt, session_id in pinned), *said], known
 
 

@@ -1,4 +1,4 @@
-"""Profile entries. One that is past its time reads as absent, whether or not it has been swept."""
+"""Profile entries. An expired entry reads as absent, whether or not it has been swept."""
 
 from psycopg.types.json import Json
 
@@ -79,7 +79,7 @@ def set_entry(scope: Scope, request: ProfileSetRequest) -> ProfileSetResponse:
         saved = one(conn.execute(_SET, entry | expiry | {"actor": actor.key}))
         _require_version(request.if_version, saved["version"] - 1)
         if saved["version"] == 1:
-            # An entry that had expired may not have been swept yet.
+            # This may replace an expired entry that was not swept yet, and that prompts still quote.
             withdrawal.of_entries(conn, actor.key, request.session_id, request.key)
         recording.record(conn, actor.key, "profile.set", entry_id=saved["entry_id"])
     return ProfileSetResponse(key=request.key, value=request.value, version=saved["version"])
@@ -95,7 +95,7 @@ def get_entries(scope: Scope, request: ProfileGetRequest) -> ProfilePage:
 
 
 def entries_for_prompt(scope: Scope, session_id: str | None) -> Trips[ProfilePage]:
-    """Send it together with something that finds the actor, and so refuses one that may not be read."""
+    """This checks no scope, so send it in the same trip as a query that finds the actor, which does."""
     return _page(scope, session_id, _PROMPT_ENTRIES, key=None, after="")
 
 
@@ -110,7 +110,7 @@ def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDelete
     with transaction() as conn:
         actor = actors.lock(conn, scope)
         seal = Seal.of(conn, scope.namespace, scope.actor_id)
-        barriers.raise_for_entries(conn, seal, request.session_id, request.key)
+        barriers.add_for_entries(conn, seal, request.session_id, request.key)
         if actor is None:
             _require_version(request.if_version, 0)
             return ProfileDeleteResponse(deleted=0)
@@ -120,14 +120,14 @@ def delete_entries(scope: Scope, request: ProfileDeleteRequest) -> ProfileDelete
 
 
 def _require_version(wanted: int | None, found: int) -> None:
-    """The refusal rolls back the change that found the version."""
+    """Check `if_version` after the change. Raising rolls the change back."""
     if wanted not in (None, found):
         raise ConflictError(f"if_version: the entry is at version {found}; read it again and retry")
 
 
 def end_session(conn: Connection, actor: Actor, session_id: str) -> None:
     if _delete(conn, actor.key, session_id, None)["deleted"]:
-        barriers.raise_for_entries(conn, Seal.of_actor(conn, actor), session_id, None)
+        barriers.add_for_entries(conn, Seal.of_actor(conn, actor), session_id, None)
 
 
 def _delete(conn: Connection, actor_key: int, session_id: str | None, key: str | None) -> Row:

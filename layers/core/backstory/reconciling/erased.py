@@ -80,7 +80,7 @@ class Removed:
             return set()
         session_id, agent_id = self._request.session_id, self._request.agent_id
         seals = removed.seals(self._conn, self._actor)
-        found = (barriers.raised_since(self._conn, seal, _ALWAYS, [session_id]) for seal in seals)
+        found = (barriers.added_since(self._conn, seal, _ALWAYS, [session_id]) for seal in seals)
         barred = set()
         for raised, one in product([raised for raised in found if raised.raised], suspects):
             earlier = undone[one]

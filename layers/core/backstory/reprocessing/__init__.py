@@ -1,1 +1,1 @@
-"""Having work done again: after a failure, on request, or because a namespace changed."""
+"""Redoing work: after a failure, on request, or because a namespace's settings changed."""

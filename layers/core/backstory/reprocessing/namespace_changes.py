@@ -1,4 +1,4 @@
-"""Changing a namespace that holds data, and reporting how far its index has followed."""
+"""Changes a namespace that holds data, and reports how far its index has been rebuilt."""
 
 from backstory.db.connection import connection, transaction
 from backstory.index import rebuilding

@@ -16,7 +16,7 @@ from backstory.namespaces.models import Namespace
 from backstory.reprocessing import walk
 
 _BYTES_PER_TOKEN = 4
-# Known facts, the turns before, and the reply.
+# An extraction call's other tokens: the known facts, the turns before, and the reply.
 _TOKENS_AROUND_A_PORTION = 500
 
 _OF_ACTORS = f"""

@@ -1,4 +1,4 @@
-"""Takes a request to reprocess, or a namespace's new settings, to each of its actors in turn."""
+"""A walk applies a request to reprocess, or a namespace's new settings, to each of its actors in turn."""
 
 import time
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ RESULTS = "results"
 EAGER_SECONDS = 3.0
 _SLICE_SECONDS = 0.5
 
-# Whether the event `e` has a message that occurred from the parameter `since` on.
+# SQL for whether the event `e` has a message that occurred at or after the parameter `since`.
 IS_CHOSEN = """
 NOT e.erased AND EXISTS (SELECT FROM backstory.messages m
                          WHERE m.actor_key = e.actor_key AND m.event_id = e.id AND NOT m.erased
@@ -53,7 +53,7 @@ def start(
     actor: Actor | None = None,
     since: datetime | None = None,
 ) -> int:
-    """With no stages, each actor's index and jobs are only brought in line with the namespace. Returns its key."""
+    """Start a walk and return its key. With no stages, it only brings indexes and jobs in line with the namespace."""
     values = {"namespace": namespace_key, "stages": Json(stages), "since": since, "actor": actor and actor.key}
     key: int = one(conn.execute(_START, values))["key"]
     breakers.close_all(conn, namespace_key)
@@ -62,7 +62,7 @@ def start(
 
 
 def advance(key: int, seconds: float) -> bool:
-    """Go on for about this long, an actor a transaction. True once every actor has been reached."""
+    """Continue a walk for about this long, with a transaction for each actor. True once it has reached every actor."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with transaction() as conn:
@@ -71,12 +71,12 @@ def advance(key: int, seconds: float) -> bool:
                 conn.execute(_END, [key])
                 return True
             if actor := actors.lock_by_key(conn, walk["actor_key"]):
-                _reach(conn, actor, walk)
+                _apply_to_actor(conn, actor, walk)
             conn.execute(_ADVANCE, walk)
     return False
 
 
-def _reach(conn: Connection, actor: Actor, walk: Row) -> None:
+def _apply_to_actor(conn: Connection, actor: Actor, walk: Row) -> None:
     stages = [stage for stage in STAGES if stage in walk["stages"]]
     if RESULTS in walk["stages"]:
         results.request_review(conn, actor)

@@ -12,7 +12,7 @@ from backstory.memories import corrections, outdated, reading
 from backstory.memories.models import turn_memory_id
 from backstory.text import claims, editing, sentences
 from backstory.text.clipping import clip_middle
-from backstory.text.telling import telling_terms
+from backstory.text.distinctive import distinctive_terms
 
 _LEAD_IN_CHARS = 200
 
@@ -114,7 +114,7 @@ def _as_it_stands(row: Row, text: str, *, is_whole: bool) -> tuple[str, tuple[En
     endings = outdated.endings(text, row["ended_facts"], is_whole=is_whole)
     wrong = {span for ending in endings if ending.is_wrong for span in ending.spans}
     if wrong:
-        stated = (claims.stating(one.fact, text, span) for one in endings if one.is_wrong for span in one.spans)
+        stated = (claims.spans_stating(one.fact, text, span) for one in endings if one.is_wrong for span in one.spans)
         text = editing.cut(text, [span for spans in stated for span in spans])
     ended = (
         Ended(ending.at.astimezone(UTC).date(), ending.fact, is_partial=_says_more(text, ending.fact))
@@ -125,4 +125,4 @@ def _as_it_stands(row: Row, text: str, *, is_whole: bool) -> tuple[str, tuple[En
 
 
 def _says_more(text: str, fact: str) -> bool:
-    return not telling_terms(text, "english") <= telling_terms(fact, "english")
+    return not distinctive_terms(text, "english") <= distinctive_terms(fact, "english")

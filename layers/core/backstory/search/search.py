@@ -17,7 +17,7 @@ from backstory.search.models import SearchRequest, SearchResponse, SearchResult
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.shortlist import Shortlist, find
 from backstory.text import passages
-from backstory.text.telling import repeats
+from backstory.text.distinctive import repeats
 
 # A result with its longest passage and metadata, escaped at worst, is below this many bytes.
 _MAX_RESULT_BYTES = 240_000

@@ -38,7 +38,7 @@ def extract(
     *,
     for_handoff: bool = False,
 ) -> str:
-    """Stand in for the history up to `through`, carrying on from a stored summary of its first part if there is one."""
+    """Summarise the history up to `through`, carrying on from a stored summary of its first part if there is one."""
     opening = clip_end(stored.content, room * 2 // 3, cost) if stored else ""
     after = stored.through_seq if stored and opening == stored.content else session.cleared_through_seq
     ranked = _ranked(_candidates(storage, session, after, through, for_handoff))
@@ -51,7 +51,7 @@ def extract(
             chosen.append(line)
             left -= price
         elif line is ranked[0] and line.rank == VITAL:
-            # Part of what matters most is worth more than all of something else.
+            # Clip a vital line that does not fit, rather than spend the room on lesser lines.
             chosen.append(line)
             break
     text = "\n".join(filter(None, [opening, *(line.text for line in sorted(chosen or ranked[:1]))]))
@@ -62,7 +62,7 @@ def _candidates(storage: SessionParts, session: Session, after: int, through: in
     first = storage.messages(session, after, through, _OPENING_MESSAGES)
     latest = storage.messages(session, after, through, _LATEST_MESSAGES, newest_first=True)
     salient = storage.salient_messages(session, after, through, _SALIENT_FROM_EACH_END)
-    # People open with what they came for, in any language.
+    # The user's first message usually says what they came for, in any language.
     opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}
     usable = [message for message in messages.values() if message.item.remember or not for_handoff]
@@ -88,7 +88,7 @@ def _lines(message: Message, is_opener: bool) -> list[_Line]:
 
 
 def _ranked(lines: list[_Line]) -> list[_Line]:
-    """What users said about themselves, taken from both ends in turn; then the rest, latest message first."""
+    """The lines by salience, taking each level's oldest and newest in turn. Lines with none follow, newest first."""
     ordered: list[_Line] = []
     for rank in (VITAL, _OPENING, LASTING, TELLS):
         level = [line for line in lines if line.rank == rank]
@@ -96,7 +96,7 @@ def _ranked(lines: list[_Line]) -> list[_Line]:
         ordered += filter(None, chain.from_iterable(zip_longest(level[:middle], reversed(level[middle:]))))
     ordered += sorted((line for line in lines if line.rank == 0), key=lambda line: -line.seq)
 
-    # Sentences that differ only in their numbers would crowd out the rest, but the first and last may both matter.
+    # Keep two of any sentences that differ only in their numbers: more would crowd out the rest.
     shapes: Counter[str] = Counter()
     kept: dict[str, _Line] = {}
     for line in ordered:

@@ -18,14 +18,14 @@ from backstory.text.clipping import TextCost, clip_end
 HISTORY_BYTES = MAX_PAGE_BYTES - 500_000
 MAX_SUMMARY_CHARS = 6000
 
-# A summary written for a reader with less than a third of the room has lost too much to be reused or built on.
+# A summary that was written for under a third of this reader's room has lost too much to be reused or built on.
 _REUSE_RATIO = 3
 _SUMMARIES_CONSIDERED = 32
 
 
 @dataclass(frozen=True)
 class Budget:
-    """In the reader's own unit: characters or tokens."""
+    """The room for a history, in the reader's own unit: characters or tokens."""
 
     total: int
     summary: int
@@ -36,10 +36,10 @@ class Budget:
     exchange_bytes: Callable[[Exchange], int] = attrgetter("wire_bytes")
     chars_per_unit: int = 1
     is_filled: bool = False
-    """True for a reader that records its cut, and has left room for the turns to come."""
+    """True if the reader stores its cut and has left room for later turns, so the budget may be filled."""
 
     def cost(self, exchange: Exchange) -> int:
-        """An exchange takes at least its share of the response, so that what fits the budget can also be sent."""
+        """The exchange's cost, raised to its share of the response's bytes, so that what fits can also be sent."""
         return max(self.exchange_cost(exchange), -(-self.exchange_bytes(exchange) * self.total // HISTORY_BYTES))
 
     @property
@@ -60,7 +60,7 @@ class DueSummary:
 @dataclass(frozen=True)
 class Fitted:
     recent: list[Exchange]
-    """Newest first."""
+    """The exchanges that are kept as they are, newest first."""
     summary: SummaryItem | None = None
     due: DueSummary | None = None
     warnings: tuple[Notice, ...] = ()
@@ -89,7 +89,7 @@ def fit(tail: Tail, budget: Budget) -> Fitted:
         return Fitted(exchanges[: cut.kept], item, warnings=warnings)
 
     spare = budget.total - room
-    # Half of what is spare stays free for the turns to come.
+    # Half of the spare room stays free for the turns to come.
     target = [cut for cut in cuts if cut.kept_cost <= (spare if budget.is_filled else spare // 2) or cut is cuts[0]][-1]
     due = DueSummary(tail.session, budget, _earlier_summary(tail, target, budget), target.through_seq)
     cut = target if budget.is_filled else _steady_cut(cuts, spare)
@@ -101,17 +101,18 @@ def fit(tail: Tail, budget: Budget) -> Fitted:
 
 
 def _cuts(tail: Tail, exchanges: list[Exchange], budget: Budget) -> list[_Cut]:
-    """Where a summary could end, latest first."""
+    """The places where a summary could end, latest first."""
     if not exchanges:
         return [_Cut(next(iter(tail)).messages[-1].seq, 0, 0)]
     costs = accumulate(map(budget.cost, exchanges))
     cuts = [_Cut(exchanges[index].after_seq, index + 1, cost) for index, cost in enumerate(costs)]
-    # What costs nothing shows nothing, and the newest exchange that shows is never summarised if it fits.
+    # Exchanges that cost nothing are invisible. Skip those cuts, so that the newest visible exchange is kept if it
+    # fits.
     return [cut for cut in cuts if cut.kept_cost] or cuts
 
 
 def _stored_summary(tail: Tail, cuts: list[_Cut], budget: Budget, room: int) -> tuple[_Cut, str] | None:
-    """The one that leaves most turns as they are."""
+    """The stored summary that fits and leaves the most turns as they are, with its cut."""
     cut_at = {cut.through_seq: cut for cut in cuts}
     span = cuts[-1].through_seq - 1, cuts[0].through_seq
     found = tail.storage.summaries(tail.session, *span, budget.summary_chars // _REUSE_RATIO, _SUMMARIES_CONSIDERED)
@@ -130,7 +131,7 @@ def _earlier_summary(tail: Tail, cut: _Cut, budget: Budget) -> Summary | None:
 def _steady_cut(cuts: list[_Cut], spare: int) -> _Cut:
     """A cut that the next few reads will choose too, though nothing is stored, so that prompt caches hit.
 
-    Of those that leave the space at least half full, it is the one whose number is most often divisible by two.
+    Of the cuts that leave the space at least half full, it is the one whose seq is most often divisible by two.
     """
     possible = [cut for cut in cuts if cut.kept_cost <= spare]
     full_enough = [cut for cut in possible if cut.kept_cost > spare // 2] or possible[-1:]

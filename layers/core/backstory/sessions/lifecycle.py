@@ -80,9 +80,9 @@ def last_message_id(storage: SessionStorage, session_id: str) -> UUID | None:
 
 
 def undo_after(storage: SessionStorage, session_id: str, to_seq: int) -> tuple[int, bool]:
-    """How many messages it undid, and whether that was all. The caller is `writing`.
+    """Undo the messages after a seq, inside `storage.writing()`. Returns how many, and whether that was all.
 
-    Newest first, so that one which runs out of time leaves a whole history, and a repeat goes on from there.
+    The newest go first, so a call that runs out of time leaves a consistent history, and a repeat goes on from there.
     """
     deadline, removed = time.monotonic() + REWIND_SECONDS, 0
     session = storage.find(session_id) or NO_SESSION

@@ -38,19 +38,19 @@ class SessionParts(Protocol):
         newest_first: bool = False,
         stubs_through: int = 0,
     ) -> list[Message]:
-        """Through `stubs_through`, a large tool result may be given as its `stored_stub`."""
+        """The messages in the range. Up to `stubs_through`, a large tool result may be given as its `stored_stub`."""
 
     def messages_at(self, session: Session, seqs: Sequence[int]) -> list[Message]:
-        """Oldest first. A large tool result may be given as its stub."""
+        """The messages with these seqs, oldest first. A large tool result may be given as its stub."""
 
     def questions(self, session: Session, through: int, limit: int) -> list[Message]:
         """The history's messages of the role `user`, newest first."""
 
     def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
-        """Of each level of salience above zero, the oldest `each` and the newest `each`, in any order."""
+        """The oldest `each` and the newest `each` messages of each level of salience above zero, in any order."""
 
     def summaries(self, session: Session, after: int, through: int, min_budget: int, limit: int) -> list[Summary]:
-        """Those that end in the range: the one that reaches furthest first, then the one with the larger budget."""
+        """The summaries that end in the range, latest end first, and then largest budget first."""
 
 
 class SessionStorage(SessionParts, Protocol):
@@ -58,21 +58,21 @@ class SessionStorage(SessionParts, Protocol):
 
     @property
     def chat_model(self) -> str | None:
-        """The model that these sessions may be sent to."""
+        """The chat model that may summarise these sessions."""
 
     def writing(self, *, new_data: bool = False) -> AbstractContextManager[None]:
-        """Keeps other writers out, and keeps all of the changes inside it or none.
+        """A transaction that keeps other writers out.
 
-        `append`, `delete` and the profile's changes are atomic without it. Every other change is made in one.
+        `append`, `delete` and the profile's changes are atomic without one. Every other change is made inside one.
         """
 
     def calling(self, model: str) -> AbstractContextManager[None]:
-        """Around each call to a chat model. It raises a `ProviderError` at once while that model is known to hang."""
+        """Wraps each call to a chat model. It raises a `ProviderError` at once while that model is known to hang."""
 
     def find(self, session_id: str) -> Session | None: ...
 
     def has_unremembered(self, session: Session) -> bool:
-        """Whether any of its messages is history only."""
+        """Whether any of the session's messages was sent with `remember: false`."""
 
     def create(self, session_id: str, agent_id: str | None) -> Session: ...
 
@@ -82,19 +82,19 @@ class SessionStorage(SessionParts, Protocol):
     def overviews(
         self, agent_id: str | None, session_id: str | None, before: tuple[datetime, str] | None, limit: int
     ) -> list[SessionOverview]:
-        """By `(updated_at, session_id)`, descending."""
+        """The matching sessions, by `(updated_at, session_id)` descending."""
 
     def existing_ids(self, message_ids: Sequence[UUID]) -> list[tuple[int, UUID]]:
-        """Those that the actor has, in order of arrival, each after a number that gives that order."""
+        """A pair of (arrival number, id) for each of these messages that the actor has, in order of arrival."""
 
     def items(self, message_ids: Sequence[UUID]) -> list[MessageItem]:
-        """In the order asked for."""
+        """The messages with these ids, in the order asked for."""
 
     def add_summary(self, session: Session, summary: Summary, replacing: UUID | None) -> None:
-        """Moves the session's revision on by one."""
+        """Store the summary, and add one to the session's revision."""
 
     def close(self, session: Session, handoff: Handoff) -> None:
-        """Also ends the session's profile entries."""
+        """Close the session, store its handoff and delete its profile entries."""
 
     def handoff(self, session: Session) -> Handoff | None: ...
 
@@ -106,23 +106,23 @@ class SessionStorage(SessionParts, Protocol):
         """Remove the newest messages, and all that was made from them."""
 
     def corrections_after(self, session_id: str, seq: int) -> Callable[[Sequence[UUID]], None]:
-        """Before an edit. The answer gives those messages' corrections to their equals among the new messages."""
+        """Before an edit, get a function that copies the corrections after `seq` to equal new messages."""
 
     def earlier_pop(self, session_id: str, idempotency_key: str) -> SessionPopResponse | None: ...
 
     def record_pop(self, session_id: str, idempotency_key: str, item: MessageItem | None) -> None: ...
 
     def delete(self, target: Target, reason: str | None) -> DeleteResponse:
-        """Erase the messages and profile entries that it selects, and all that was made from them."""
+        """Erase the messages and profile entries that the target selects, and all that was made from them."""
 
     def preview_delete(self, request: DeleteRequest) -> DeleteResponse:
-        """What `delete` would answer. It changes nothing."""
+        """The answer that `delete` would give, without changing anything."""
 
     def set_entry(self, request: ProfileSetRequest) -> ProfileSetResponse:
         """Versions count from 1. Raises a `ConflictError`, and changes nothing, if `if_version` does not hold."""
 
     def get_entries(self, request: ProfileGetRequest) -> ProfilePage:
-        """By key, with the session's entries over the actor's, and without those that have expired."""
+        """A page of entries by key, with the session's entries over the actor's, and without expired ones."""
 
     def delete_entries(self, request: ProfileDeleteRequest) -> ProfileDeleteResponse:
         """Checks `if_version` as `set_entry` does."""

@@ -19,14 +19,13 @@ from backstory.sessions.fitting import MAX_SUMMARY_CHARS, DueSummary
 from backstory.sessions.storage import SessionStorage
 from backstory.summaries.models import Summary
 from backstory.text.clipping import clip_end, clip_middle
-from backstory.turns.calls import call_details, is_result, texts, tool_calls
-from backstory.turns.shape import is_message, role_of
+from backstory.turns.calls import texts
 
 # The gateway gives up at 30 seconds, and a cold start and the read itself come out of those too.
 MODEL_SECONDS = 18.0
 
 _PROMPT = Path(__file__).with_name("summary_prompt.txt").read_text(encoding="utf-8")
-# Small models continue whatever comes last.
+# This goes after the transcript, since small models continue whatever comes last.
 _REMINDER = "Write the summary now, in plain sentences."
 _ATTEMPTS = 3
 _MESSAGES_PER_PART = 500
@@ -75,7 +74,7 @@ class _Summariser:
         self.warnings: list[Notice] = []
 
     def run(self) -> list[Notice]:
-        """Each part is stored over the one before, so a read that runs out of time leaves the next one less to do."""
+        """Summarise part by part, storing each, so that a read which runs out of time leaves the next less to do."""
         while True:
             after = self.summary.through_seq if self.summary else self.session.cleared_through_seq
             messages = self.storage.messages(self.session, after, self.due.through_seq, _MESSAGES_PER_PART)
@@ -113,11 +112,11 @@ class _Summariser:
         budget = self.due.budget
         so_far = self.summary.content if self.summary else None
         record = exact_json.dumps({"summary_so_far": so_far, "turns": [line for line in lines if line]}).decode()
-        # The summary will be in the conversation's script, and models overshoot.
+        # Convert the budget at this text's characters per token, and ask for less, since models overshoot.
         frame = budget.summary_cost("")
         room_in_chars = (budget.summary - frame) * len(record) // (budget.summary_cost(record) - frame)
         prompt = _PROMPT.format(chars=min(room_in_chars, MAX_SUMMARY_CHARS) * 3 // 4)
-        # A later call has only what time is left, so its timeout does not show that the model hangs.
+        # Only the first call counts for the breaker. Later ones get what time is left, so a timeout proves nothing.
         with self.storage.calling(self.model) if self.summary is self.due.earlier else nullcontext():
             text = chat.complete(self.model, prompt, f"{record}\n{_REMINDER}", seconds=seconds, purpose="summary").text
         if '"summary_so_far"' in text:
@@ -129,7 +128,7 @@ class _Summariser:
         return content
 
     def _store(self, summary: Summary) -> bool:
-        """False if the session was cleared, popped, erased or compacted by another reader since it was read."""
+        """Store the summary. False if the session was cleared, popped, erased or summarised since it was read."""
         with self.storage.writing():
             now = self.storage.find(self.session.session_id)
             if now is None or (now.key, now.revision) != (self.session.key, self.session.revision):
@@ -154,13 +153,13 @@ def _transcript(messages: list[Message], max_chars: int) -> list[str]:
 
 
 def _line(message: Message) -> str:
-    turn = message.item.message
-    if message.item.erased or turn.get("type") == "reasoning":
+    turn = message.reading
+    if message.item.erased or turn.is_reasoning:
         return ""
-    speaker = "tool" if is_result(turn) else role_of(turn) or "assistant"
-    name = f" ({turn['name']})" if is_message(turn) and turn.get("name") else ""
-    calls = map(call_details, tool_calls(turn) if is_message(turn) else [turn])
-    said = [*texts(turn), *(f"[calls {tool} with {arguments}]" for tool, arguments in calls if arguments)]
+    speaker = "tool" if turn.is_result else turn.role or "assistant"
+    name = f" ({turn.name})" if turn.name else ""
+    calls = (f"[calls {call.name} with {call.arguments}]" for call in turn.calls if call.arguments)
+    said = [*texts(message.item.message), *calls]
     return f"{message.said_on} {speaker}{name}: {' '.join(filter(None, said))}"
 
 

@@ -1,4 +1,4 @@
-"""A session's history from its newest message backwards, read only as far as someone looks."""
+"""A session's history from its newest message backwards, loaded only as far as the caller iterates."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -14,7 +14,7 @@ from backstory.turns.parts import Reading
 _FIRST_PAGE = 64
 _LARGEST_PAGE = 2048
 
-# A result whose call is further back than this counts as having none.
+# A result whose call is further back than this counts as having no call.
 _REACH_MESSAGES = 300
 _REACH_BYTES = 16_000_000
 _ITEMS_IN_A_REPLY = 16
@@ -26,7 +26,7 @@ class Exchange:
 
     messages: list[Message]
     after_seq: int
-    """The message before it, or where the history starts."""
+    """The seq of the message before the exchange, or of where the history starts."""
 
     @property
     def chars(self) -> int:
@@ -47,7 +47,7 @@ class Tail:
         *,
         hidden: Sequence[tuple[int, int]] = (),
     ) -> None:
-        """`newest` are all of the messages after `read_after`, newest first. It passes over the `hidden` runs."""
+        """`newest` are the messages after `read_after`, if already loaded. `hidden` are ranges of seqs to skip."""
         self.storage, self.session, self.hidden = storage, session, list(hidden)
         self.stubs_through = 0
         self._unread_through = session.last_seq if read_after is None else read_after
@@ -59,7 +59,7 @@ class Tail:
         self._add(newest)
 
     def after(self, cut: int) -> "Tail":
-        """The part after a message, which reads nothing before that."""
+        """A tail of only the messages after this seq."""
         session = replace(self.session, cleared_through_seq=max(cut, self.session.cleared_through_seq))
         read = [message for message in self._messages if message.seq > cut]
         part = Tail(self.storage, session, read, self._unread_through, hidden=self.hidden)
@@ -67,7 +67,7 @@ class Tail:
         return part
 
     def only(self, messages: Iterable[Message]) -> "Tail":
-        """Just these, as if there were none between them."""
+        """A tail of just these messages, as if there were none between them."""
         newest_first = sorted(messages, key=lambda message: -message.seq)
         return Tail(self.storage, self.session, newest_first, 0, hidden=self.hidden)
 
@@ -78,7 +78,7 @@ class Tail:
         return self._hidden_run(seq) is None
 
     def read_stubs(self) -> None:
-        """The messages that have yet to be read will not be shown whole."""
+        """Load large tool results as stubs from here on, since older messages will not be shown whole."""
         self.stubs_through = max(self.stubs_through, self._unread_through)
 
     def _hidden_run(self, seq: int) -> tuple[int, int] | None:
@@ -91,7 +91,7 @@ class Tail:
         return is_read or len(self._messages) >= self.session.message_count
 
     def __iter__(self) -> Iterator[Exchange]:
-        """Newest first."""
+        """The exchanges, newest first."""
         index = 0
         while index < len(self._exchanges) or self._group_next():
             yield self._exchanges[index]
@@ -121,7 +121,7 @@ class Tail:
         return True
 
     def _depends_on(self, index: int) -> int:
-        """The earlier message that this one makes no sense without; or itself."""
+        """The index of the earlier message that this one must stay with, or its own index if there is none."""
         turn = self._messages[index].reading
         if answered := turn.answered_ids:
             return max(self._call_before(index, call_id) for call_id in answered)
@@ -130,7 +130,7 @@ class Tail:
         for at in range(index + 1, index + _ITEMS_IN_A_REPLY):
             if (message := self._at(at)) is None or not _is_model_output(earlier := message.reading):
                 break
-            # A call item is part of one reply with what the model wrote just before it.
+            # Keep reasoning with what it led to, and a Responses call item with the output just before it.
             if earlier.is_reasoning or (turn.call_ids and turn.role is None):
                 return at
             if earlier.shape != "responses":

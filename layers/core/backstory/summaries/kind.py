@@ -1,4 +1,4 @@
-"""Summaries and handoffs as kinds of data. Each goes with any message of its range."""
+"""Summaries and handoffs as kinds of data. Each is erased with any message in its range."""
 
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from backstory.prompts import withdrawal
 from backstory.summaries import records
 from backstory.summaries.models import texts_of_handoff
 
-# Each of these rows can be tens of kibibytes.
+# Batches are small, since each of these rows can be tens of kibibytes.
 _ROWS = 200
 
 _SUMMARIES = f"""
@@ -24,7 +24,7 @@ ORDER BY c.id
 LIMIT {_ROWS}
 """
 
-# Each summary is written from the one before.
+# Each summary is written from the one before, so a summary that holds a phrase takes the later ones with it.
 _WRITTEN_FROM = f"""
 SELECT later.id
 FROM {by_ids("compactions")} AS c
@@ -51,7 +51,7 @@ _REACHING = "DELETE FROM backstory.{table} WHERE session_key = %s AND through_se
 
 
 def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[object]) -> None:
-    """Those that are selected by their key, those of selected sessions, and those made from selected messages."""
+    """Erase the rows that are selected by key, that belong to selected sessions, or that cover selected messages."""
     selection = erasure.selection
     for condition, ids in (
         (f"actor_key = %(actor)s AND {key} = ANY(%(ids)s)", selected),

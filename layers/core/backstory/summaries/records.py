@@ -20,7 +20,7 @@ from backstory.turns import written
 
 LongText = Annotated[str, text_within(256 * KIB)]
 
-# Equal in two namespaces only if the range holds the same messages, and none was erased in just one of them.
+# This digest is equal in two namespaces only if the range holds the same messages, with the same ones erased.
 _SOURCE_DIGEST = """
 (SELECT encode(sha256(coalesce(string_agg(int4send(seq) || uuid_send(id) || boolsend(erased), '' ORDER BY seq), '')),
                'hex')
@@ -119,7 +119,7 @@ def _restore_handoffs(restorer: Restorer, records: Numbered[HandoffRecord]) -> i
 
 
 def _with_same_sources(restorer: Restorer, records: Numbered[Ranged]) -> Iterator[tuple[Ranged, Row, Barriers]]:
-    """One made from other messages than are here would tell of erased ones, or escape their erasure."""
+    """The records whose source messages are all here. Any other could tell of erased messages, or escape erasure."""
     raised = restorer.barriers((r.created_at for _, r in records), (r.session_id for _, r in records))
     for _, record in records:
         values = dict(record) | {"actor": restorer.actor.key}

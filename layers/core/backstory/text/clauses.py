@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import regex
 
 from backstory.text import sentences, terms
+from backstory.text.distinctive import distinctive_terms
 from backstory.text.folding import fold, normalize
-from backstory.text.telling import telling_terms
 
 Span = tuple[int, int]
 
@@ -18,7 +18,7 @@ _MAX_QUOTED_PARTS = 5
 
 
 def spans(text: str) -> list[Span]:
-    """Without the spaces around them."""
+    """The start and stop of each clause, without the spaces around it."""
     ends = sorted({*sentences.ends(text, 0, len(text)), *(found.end() for found in _BREAK.finditer(text)), len(text)})
     found = []
     for start, stop in zip([0, *ends], ends, strict=False):
@@ -33,12 +33,12 @@ def split(text: str) -> list[str]:
 
 
 def spelling(text: str) -> str:
-    """Its words, each after a space. Case and punctuation make no difference."""
+    """The text's words, each after a space, without case or punctuation."""
     return "".join(f" {token}" for token in _TOKEN.findall(fold(normalize("NFKC", text))))
 
 
-def holding(quote: str, text: str) -> list[str]:
-    """The clauses that a quotation is taken from, which may skip words with dots. None if it is not in the text."""
+def quoted_by(quote: str, text: str) -> list[str]:
+    """The clauses that a quotation is taken from, or none if it is not in the text. It may skip words with dots."""
     clauses = split(text)
     spellings = list(map(spelling, clauses))
     whole, places, position = "".join(spellings) + " ", [], 0
@@ -56,9 +56,9 @@ def holding(quote: str, text: str) -> list[str]:
 
 
 def stating(fact: str, clauses: Sequence[str], language: str) -> list[str]:
-    """The fewest of the clauses that hold all the words that any of them shares with the fact."""
-    wanted = telling_terms(fact, language)
-    shared = {clause: telling_terms(clause, language) & wanted for clause in clauses}
+    """The fewest clauses that together hold every word that the clauses share with the fact."""
+    wanted = distinctive_terms(fact, language)
+    shared = {clause: distinctive_terms(clause, language) & wanted for clause in clauses}
     chosen = set()
     for clause in sorted(shared, key=lambda clause: -len(shared[clause])):
         if shared[clause] & wanted:

@@ -11,7 +11,7 @@ _GAP = " [...] "
 def clip_end(text: str, room: int, cost: TextCost) -> str:
     if cost(text) <= room:
         return text
-    # The search ends on a length that it has tried, so the cost need not grow smoothly.
+    # Bisection ends on a length that it has tried, so the result fits even if the cost does not grow steadily.
     length = bisect_right(range(len(text)), False, key=lambda length: cost(text[:length] + "…") > room) - 1
     return text[:length] + "…" if length > 0 else ""
 

@@ -14,8 +14,8 @@ from backstory.text.folding import fold, normalize
 from backstory.text.terms import UNSPACED
 
 _WORD = regex.compile(rf"[[{UNSPACED}\p{{So}}]--\ufffd]|[[\w]--[{UNSPACED}]]+", regex.V1)
-# What is left of "I'm" or "I am".
-_SLIGHT = regex.compile(rf"[[\p{{L}}]--[{UNSPACED}]]{{1,2}}", regex.V1)
+# A word of one or two letters, such as what is left of "I'm" or "I am" after a cut.
+_SHORT_WORD = regex.compile(rf"[[\p{{L}}]--[{UNSPACED}]]{{1,2}}", regex.V1)
 _FULL_STOPS = ".!?。！？؟।"
 _STEM_CHARS = 4
 _OPENING_WORDS = 3
@@ -29,17 +29,17 @@ class Word(NamedTuple):
 
 
 def words(text: str, start: int = 0, stop: int | None = None) -> list[Word]:
-    """In a script without spaces, each character counts as one."""
+    """The words between two offsets. In a script without spaces, each character counts as a word."""
     return [Word(*found.span(), fold(normalize("NFKC", found[0]))) for found in _WORD.finditer(text, start, stop)]
 
 
 def spelling(text: str) -> str:
-    """Its words, each between spaces, so that one spelling is found in another only as whole words."""
+    """The text's folded words, each between spaces, so that one spelling is found in another only as whole words."""
     return f" {' '.join(word.folded for word in words(text))} "
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Without the spaces after them."""
+    """The start and stop of each sentence, without the spaces after it."""
     ends = [*sentences.ends(text, 0, len(text)), len(text)]
     pieces = ((start, text[start:stop].rstrip()) for start, stop in zip([0, *ends], ends, strict=False))
     return [(start, start + len(piece)) for start, piece in pieces if piece]
@@ -71,10 +71,10 @@ def around(span: Span, parts: Sequence[Span]) -> Span:
 
 
 def cut(text: str, spans: Iterable[Span]) -> str:
-    """A whole sentence leaves no trace, and part of one leaves dots. Empty if no word is left."""
+    """Cut the spans out. A whole sentence leaves no trace, and part of one leaves dots. Empty if no word is left."""
     in_clauses, in_sentences = clauses.spans(text), sentence_spans(text)
     merged: list[Span] = []
-    for start, stop in sorted(_with_slight_remains(text, span, in_clauses) for span in spans):
+    for start, stop in sorted(_with_short_leftovers(text, span, in_clauses) for span in spans):
         if merged and not _WORD.search(text, merged[-1][1], max(start, merged[-1][1])):
             start, stop = merged[-1][0], max(stop, merged.pop()[1])
         merged.append((start, stop))
@@ -91,7 +91,7 @@ def cut(text: str, spans: Iterable[Span]) -> str:
 
 
 def replace(text: str, span: Span, content: str) -> str:
-    """`content` takes the place of the span, and of the words beside it that `content` says again."""
+    """Put `content` in place of the span, and of the words beside the span that `content` repeats."""
     new, clause = _stems(words(content)), around(span, clauses.spans(text))
     spare = Counter(new) - Counter(_stems(words(text, *span)))
     before, after = words(text, 0, span[0])[::-1], words(text, span[1])
@@ -99,10 +99,10 @@ def replace(text: str, span: Span, content: str) -> str:
     opening = [word for word in before if word.start >= clause[0]]
     if repeated := _repeated(before, spare, new[:_OPENING_WORDS]):
         start = repeated[-1].start
-        if _are_slight(rest := opening[len(repeated) :]) and rest:
+        if _are_short_words(rest := opening[len(repeated) :]) and rest:
             start = rest[-1].start
     elif 0 < len(opening) <= _OPENING_WORDS and _stems(opening[-1:]) == new[:1] and spare[new[0]]:
-        # It starts as the clause does, so it is the whole clause in other words.
+        # `content` starts as the clause does, so it rewords the whole clause.
         start = opening[-1].start
     if repeated := _repeated(after, spare - Counter(_stems(words(text, start, span[0]))), new[-1:]):
         stop = repeated[-1].stop
@@ -110,7 +110,7 @@ def replace(text: str, span: Span, content: str) -> str:
 
 
 def replace_alike(text: str, content: str) -> str | None:
-    """Each sentence of `content` takes the place of the words that it resembles. None if that is in any doubt."""
+    """Put each sentence of `content` in place of the words that it resembles. None if that is in any doubt."""
     places, added = sentence_spans(text), []
     said = [set(_stems(words(text, *place))) for place in places]
     edits: dict[int, tuple[Span, str]] = {}
@@ -128,14 +128,14 @@ def replace_alike(text: str, content: str) -> str | None:
     edited = text
     for span, sentence in sorted(edits.values(), reverse=True):
         edited = _put(edited, span, sentence)
-    # With no word changed, `content` may have been meant to drop the rest.
-    is_idle = spelling(edited) == spelling(text) != spelling(content) and not added
+    # If no word changed, `content` may have been meant to drop the rest of the text, so refuse.
+    is_unchanged = spelling(edited) == spelling(text) != spelling(content) and not added
     is_repeat = all(around(span, places) == _with_full_stop(text, span) for span, _ in edits.values())
-    return None if not edits or (is_idle and not is_repeat) else " ".join([edited, *added])
+    return None if not edits or (is_unchanged and not is_repeat) else " ".join([edited, *added])
 
 
 def _aligned(text: str, place: Span, sentence: str) -> Span | None:
-    """The part of a sentence that another rewords. None if it would lose more than a word beyond what it gains."""
+    """The span that `sentence` rewords within a sentence of the text. None if the edit would lose too many words."""
     old, new = words(text, *place), words(sentence)
     if not old or len(old) > _MAX_ALIGNED_WORDS:
         return None
@@ -153,7 +153,7 @@ def _aligned(text: str, place: Span, sentence: str) -> Span | None:
 
 
 def _put(text: str, span: Span, content: str) -> str:
-    """The text keeps its own punctuation where both have some."""
+    """Put `content` in place of the span. The text keeps its own punctuation where both have some."""
     before, content, after = text[: span[0]], content.strip(), text[span[1] :]
     if text[span[1] - 1] in _FULL_STOPS:
         content += "" if content[-1] in _FULL_STOPS else text[span[1] - 1]
@@ -163,32 +163,32 @@ def _put(text: str, span: Span, content: str) -> str:
 
 
 def _repeated(beside: list[Word], spare: Counter[str], ends: list[str]) -> list[Word]:
-    """The longest run of these words that `spare` holds, but for one slight word, and that stops at one of `ends`."""
+    """The longest run of `beside` with stems in `spare` that ends in one of `ends`. One short word may differ."""
     spare, length, may_skip = spare.copy(), 0, True
     for count, (word, stem) in enumerate(zip(beside, _stems(beside), strict=True), 1):
         if spare[stem]:
             spare[stem] -= 1
             length = count if stem in ends else length
-        elif may_skip and _are_slight([word]):
+        elif may_skip and _are_short_words([word]):
             may_skip = False
         else:
             break
     return beside[:length]
 
 
-def _with_slight_remains(text: str, span: Span, in_clauses: Sequence[Span]) -> Span:
+def _with_short_leftovers(text: str, span: Span, in_clauses: Sequence[Span]) -> Span:
     start, stop = around(span, in_clauses)
-    return (start, stop) if _are_slight([*words(text, start, span[0]), *words(text, span[1], stop)]) else span
+    return (start, stop) if _are_short_words([*words(text, start, span[0]), *words(text, span[1], stop)]) else span
 
 
 def _with_full_stop(text: str, span: Span) -> Span:
     return span[0], len(text) - len(text[span[1] :].lstrip(_FULL_STOPS))
 
 
-def _are_slight(some: list[Word]) -> bool:
-    return len(some) <= 2 and all(_SLIGHT.fullmatch(word.folded) for word in some)
+def _are_short_words(some: list[Word]) -> bool:
+    return len(some) <= 2 and all(_SHORT_WORD.fullmatch(word.folded) for word in some)
 
 
 def _stems(some: list[Word]) -> list[str]:
-    """Roughly, so that "live" is "lives". Numbers and codes stay whole."""
+    """Rough stems, so that "live" matches "lives". Numbers and codes stay whole."""
     return [word.folded[:_STEM_CHARS] if word.folded.isalpha() else word.folded for word in some]

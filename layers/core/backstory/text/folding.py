@@ -1,4 +1,4 @@
-"""Text in the forms that are compared."""
+"""Normalises text for comparison."""
 
 import unicodedata
 from typing import Literal
@@ -21,5 +21,5 @@ def fold_case(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Without case. Turkish pairs I with ı and İ with i, and the language is unknown, so all four are one letter."""
+    """Fold case. Turkish pairs I with ı and İ with i, and the language is unknown, so all four become one letter."""
     return fold_case(text).replace("i\u0307", "i").replace("ı", "i")

@@ -11,7 +11,7 @@ _LEAST_CHARS = 60
 
 
 def spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
-    """Those from `start` on, which is where an earlier one ended."""
+    """The spans of the passages from `start` on. `start` must be where an earlier passage ended."""
     begin = 0
     for gap in _GAP.finditer(text):
         if gap.end() - begin >= _LEAST_CHARS:

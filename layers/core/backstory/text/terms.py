@@ -17,9 +17,9 @@ from backstory.text.folding import normalize
 _STEMMED_LANGUAGES = frozenset(Stemmer.algorithms())
 _STOP_WORDS = Path(__file__).with_name("stop_words.toml")
 _IRREGULAR_FORMS = Path(__file__).with_name("english_irregular_forms.txt")
-# What splitting at apostrophes leaves, and two verbs that only make a question polite.
+# More stop words: what splitting at apostrophes leaves, and two verbs that only make a question polite.
 _ENGLISH_LEFTOVERS = {"d", "ll", "m", "re", "ve", "didn", "doesn", "isn", "wasn", "could", "would"}
-# Korean has spaces, but joins particles to its words.
+# The scripts that are indexed in character pairs. Korean has spaces, but joins particles to its words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}\p{{Variation_Selector}}]]"
 _TOKEN = regex.compile(rf"([{UNSPACED}]+)|({_LETTER}++)((?:[-_./:@#+]{_LETTER}++)*+)", regex.V1)
@@ -28,7 +28,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _ASCII_COMPOUND = re.compile(r"[-_./:@#+][A-Za-z0-9]")
 _JOINER = regex.compile(r"[-_./:@#+]")
 _IDENTIFIER_MARK = regex.compile(r"[\d_.@]")
-# Not years, ordinals, decades or times of day.
+# An identifier has a digit, and is not a year, an ordinal, a decade or a time of day.
 _IDENTIFIER = regex.compile(r"(?!(?:19|20)\d\d$|\d+(?:st|nd|rd|th|s|am|pm)$)(?=.*\d).{4,}")
 # A script that one stemmer serves tells a text's language better than its stop words do.
 _LANGUAGE_OF_SCRIPT = regex.compile(
@@ -61,7 +61,7 @@ def words(text: str) -> list[str]:
 
 
 def is_identifier(word: str) -> bool:
-    """A code or a long number, for which a near miss is no match at all."""
+    """Whether the word is a code or a long number, for which a near miss is no match at all."""
     return _IDENTIFIER.fullmatch(word) is not None
 
 
@@ -80,7 +80,7 @@ def vocabulary(text_words: Iterable[str], language: str) -> dict[str, int]:
 
 
 def in_own_language(text_words: list[str], language: str) -> dict[int, int]:
-    """For a text that seems not to be in the index's language: from its words' terms to their proper stems' terms.
+    """Map each word's term in the index's language to its term in the text's own language, where the two differ.
 
     An index holds both, so a wrong guess about a short text loses no match.
     """
@@ -97,7 +97,7 @@ def without_own_stop_words(text_words: list[str], language: str) -> list[str]:
 
 
 def language_of(text_words: list[str], expected: str) -> str:
-    """A guess by script and stop words, which is `expected` unless two signs point elsewhere."""
+    """Guess the language by script and stop words. It is `expected` unless another has clearly more of them."""
     spelt = " ".join(text_words)
     if not spelt.isascii() and (found := _LANGUAGE_OF_SCRIPT.search(spelt)):
         return str(found.lastgroup)
@@ -136,7 +136,7 @@ def _plain(word: str) -> str:
 
 @cache
 def _stemmer(language: str) -> Stemmer.Stemmer:
-    # Without its cache, which would keep users' words in memory after they were erased.
+    # The stemmer's cache is off, since it would keep users' words in memory after they were erased.
     return Stemmer.Stemmer(language, 0)
 
 
@@ -166,6 +166,6 @@ def _languages_of_stop_words() -> dict[str, set[str]]:
 
 @cache
 def _english_base_forms() -> dict[str, str]:
-    """Irregular forms, which no stemmer joins: "what did I buy" has to find "I bought"."""
+    """The base of each irregular form, which no stemmer finds: "what did I buy" has to match "I bought"."""
     lines = _IRREGULAR_FORMS.read_text(encoding="utf-8").splitlines()
     return {form: base for base, *forms in map(str.split, lines) for form in forms}

@@ -1,4 +1,4 @@
-"""The marks at which a provider caches a prompt.
+"""Cache marks, which tell a provider where to cache a prompt.
 
 A request may have four, and its tools may need one. So a prompt has one after its head and two among its messages.
 """
@@ -27,25 +27,30 @@ _UNMARKABLE = ("thinking", "redacted_thinking", "output_text", "refusal")
 
 
 def marked(system: System, messages: list[Turn], turns: Sequence[Turn], to: Format, *, adds: bool) -> System:
-    """Put back the newest marks of the stored `turns`, and with `adds`, mark the head and the end. Gives `system`."""
+    """Put the newest marks of the stored `turns` back into `messages`, and return `system` with its mark.
+
+    With `adds`, the head and the last message are marked too.
+    """
     field, own = _MARKS[to]
     found = [(turn, *mark) for turn in turns for mark in _marks_in(turn, field)]
     of_system = [mark for turn, _, mark in found if turn.get("role") in ("system", "developer")]
     spoken = [(block, mark) for turn, block, mark in found if turn.get("role") not in ("system", "developer")]
-    # A mark that lasts longer may not follow one that lasts less, so all take the newest one's form.
+    # A mark with a longer lifetime may not follow one with a shorter, so all marks take the newest one's form.
     own = spoken[-1][1] if spoken else own
     if adds:
         for message in messages:
             _as_blocks(message, to)
     for block, _ in spoken[-(_IN_MESSAGES - adds) :]:
-        if place := next((place for place in _places(messages, to) if _identity(place[1]) == _identity(block)), None):
+        if place := next(
+            (place for place in _markable_blocks(messages, to) if _identity(place[1]) == _identity(block)), None
+        ):
             _mark(*place, to, own)
-    if adds and (place := next(_places(messages, to), None)):
+    if adds and (place := next(_markable_blocks(messages, to), None)):
         _mark(*place, to, own)
     if not (of_system or adds):
         return system
     mark = own if "ttl" in own or not of_system else of_system[-1]
-    if system is None and (place := next(_places(messages[:1], to), None)) and place[0].get("role") != "user":
+    if system is None and (place := next(_markable_blocks(messages[:1], to), None)) and place[0].get("role") != "user":
         _mark(*place, to, mark)
     if not system or to == "ai-sdk":
         return system
@@ -53,7 +58,7 @@ def marked(system: System, messages: list[Turn], turns: Sequence[Turn], to: Form
 
 
 def _marks_in(turn: Turn, field: str) -> Iterator[tuple[Block, Block]]:
-    """Each mark, with the block that it ends. The AI SDK's marks on parts are kept with those parts."""
+    """Each mark of a turn, with the block that it ends. The AI SDK's marks on parts stay with those parts."""
     content = turn.get("content") or turn.get("output")
     blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
     if field == "providerOptions":
@@ -76,7 +81,7 @@ def _with_call_id(block: Block, message: Turn) -> Block:
 
 
 def _identity(block: Block) -> Any:
-    """What a block keeps on its way into a prompt, where recalled lines may be joined to it."""
+    """An id or content by which a stored block is recognised in a prompt, where recalled lines may be joined to it."""
     inner = block.get("toolResult") or block.get("toolUse") or block
     ids = (
         (inner.get(name) for name in ("tool_use_id", "toolUseId", "toolCallId", "id"))
@@ -87,7 +92,7 @@ def _identity(block: Block) -> Any:
     return next(filter(None, (*ids, *content)), None)
 
 
-def _places(messages: list[Turn], to: Format) -> Iterator[tuple[Turn, Block]]:
+def _markable_blocks(messages: list[Turn], to: Format) -> Iterator[tuple[Turn, Block]]:
     """The blocks that may have a mark, each with its message, from the last backwards."""
     for message in reversed(messages):
         if content := message.get(_content_field(message, to) or ""):
@@ -103,7 +108,7 @@ def _content_field(message: Turn, to: Format) -> str | None:
 
 
 def _as_blocks(message: Turn, to: Format) -> None:
-    """A string cannot be marked, and must not change its form when the mark moves on."""
+    """Turn string content into blocks. A string cannot be marked, and content must keep its form as marks move on."""
     field = _content_field(message, to)
     if field and to != "ai-sdk" and message[field] and isinstance(message[field], str):
         message[field] = [{"type": "input_text" if to == "responses" else "text", "text": message[field]}]

@@ -1,21 +1,13 @@
-"""A turn's tool calls, and all the text that it holds."""
+"""All the text that a turn holds, with that of its tools' results."""
 
 from collections.abc import Iterator
 
-from backstory.turns.formats.openai import call_details
-from backstory.turns.parts import Block, Native, Text, Turn, Unknown, is_reasoning
+from backstory.turns.parts import Native, Text, Turn, Unknown, is_reasoning
 from backstory.turns.reading import read
-
-__all__ = ["call_details"]
 
 
 def is_result(turn: Turn) -> bool:
     return read(turn).is_result
-
-
-def tool_calls(turn: Turn) -> list[Block]:
-    """In a form that `call_details` reads."""
-    return [{"name": call.name, "arguments": call.arguments} for call in read(turn).calls]
 
 
 def texts(turn: Turn) -> Iterator[str]:

@@ -25,7 +25,7 @@ def of_type(media_type: str) -> Media:
 
 
 def located(media: Media, source: str) -> Media:
-    """`source` is a URL, a data URL or bare base64."""
+    """The media with its URL or data set from `source`, which is a URL, a data URL or bare base64."""
     if found := _DATA_URL.match(source):
         media = replace(media, data=source[found.end() :], media_type=found[1] or media.media_type)
     else:
@@ -35,7 +35,7 @@ def located(media: Media, source: str) -> Media:
 
 
 def as_url(media: Media) -> str:
-    """Empty if it has no URL, and no data of a known type."""
+    """The media's URL or a data URL. Empty if it has neither a URL nor data of a known type."""
     return media.url or (f"data:{media.media_type};base64,{media.data}" if media.data and media.media_type else "")
 
 

@@ -15,7 +15,7 @@ HOSTED = "the work of a provider's own tool"
 ENCRYPTED = "an encrypted turn"
 UNKNOWN = "content in no known shape"
 
-# The fields in which providers keep what only they can read.
+# The fields in which providers keep signatures and encrypted data, which only they can read.
 SEALED_FIELDS = (
     *("signature", "thought_signature", "thoughtSignature", "encrypted_content", "encrypted_stdout"),
     *("encrypted_index", "reasoningEncryptedContent", "redactedContent", "redactedData"),
@@ -25,7 +25,7 @@ _NOT_WORDS = ("type", "id", "status")
 
 @dataclass(frozen=True)
 class Own:
-    """A part as the format that it came in takes it back."""
+    """A part's original block, which is written back unchanged when a prompt is in the same format."""
 
     format: Format
     block: Block
@@ -44,7 +44,7 @@ class Media:
     kind: Literal["image", "audio", "video", "file"]
     media_type: str = ""
     data: str = ""
-    """In base64."""
+    """The bytes, in base64."""
     url: str = ""
     openai_file_id: str = ""
     filename: str = ""
@@ -54,7 +54,7 @@ class Media:
 
 @dataclass(frozen=True)
 class Native:
-    """What no other format can take, and its own only unchanged."""
+    """Vendor-specific content, such as reasoning. Only its own format can take it, and only unchanged."""
 
     what: str
     own: Own | None = None
@@ -66,7 +66,7 @@ class Native:
 class Unknown:
     text: str = ""
     mark: str = ""
-    """Stands in a prompt for one that has no text."""
+    """The note that stands for this part in a prompt, if the part has no text."""
     own: None = None
 
 
@@ -89,11 +89,11 @@ class Call:
     name: str
     arguments: str
     own: Own | None = None
-    """The fields that only its own format has, or all of it if it is hosted."""
+    """The fields that only the call's own format has, or the whole item if the call is hosted."""
     kind: Literal["function", "custom", "hosted"] = "function"
     """A custom tool takes free text. A hosted one is defined by the provider, and run by the caller."""
     result: Result | None = None
-    """Set once it has been paired with its result."""
+    """Set once the call has been paired with its result."""
 
 
 Part = Content | Call | Result
@@ -101,15 +101,15 @@ Part = Content | Call | Result
 
 @dataclass(frozen=True)
 class Reading:
-    """One turn."""
+    """One turn, parsed into parts."""
 
     shape: Format
     role: str | None
-    """`tool` for a message that only carries results, whatever role it was sent with. None if it is no message."""
+    """`tool` for a message that only carries results, whatever its role was. None if the turn is no message."""
     parts: list[Part]
     name: str = ""
     is_plain: bool = False
-    """Whether its content was a string, and not a list."""
+    """Whether the turn's content was a string, and not a list."""
 
     @property
     def calls(self) -> list[Call]:
@@ -121,12 +121,12 @@ class Reading:
 
     @property
     def call_ids(self) -> list[str]:
-        """Of the calls that wait for a later turn."""
+        """The ids of the calls whose results are left to a later turn."""
         return _ids_only_in(self.calls, self.results)
 
     @property
     def answered_ids(self) -> list[str]:
-        """Of the earlier turns' calls that it answers."""
+        """The ids of the earlier turns' calls that this turn answers."""
         return _ids_only_in(self.results, self.calls)
 
     @property
@@ -139,17 +139,17 @@ class Reading:
 
     @property
     def spoken(self) -> str:
-        """What it says, without its images, files, reasoning, tool calls and results."""
+        """The speaker's own words, without images, files, reasoning, tool calls and results."""
         return "\n".join(part.text for part in self.parts if isinstance(part, Text) and part.is_spoken)
 
     @property
     def chars(self) -> int:
-        """What `limit_chars` counts."""
+        """The characters of text and of calls' arguments, which is what `limit_chars` counts."""
         said = (part.text for part in self.flattened() if isinstance(part, Text | Native | Unknown))
         return sum(map(len, said)) + sum(len(call.arguments) for call in self.calls)
 
     def flattened(self) -> Iterator[Part]:
-        """Each result is followed by its content."""
+        """Every part, with each result followed by the parts of its content."""
         for part in self.parts:
             yield part
             if isinstance(part, Result):
@@ -161,7 +161,7 @@ def is_reasoning(part: Part) -> bool:
 
 
 def native(what: str, format_: Format | None, block: Block, sealed: tuple[str, ...] = SEALED_FIELDS) -> Native:
-    """With no format, none takes it back."""
+    """A `Native` part from a block. If `format_` is None, no API accepts the block, so it is never written back."""
     strings = list(_strings(block, ""))
     return Native(
         what,

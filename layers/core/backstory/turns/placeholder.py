@@ -13,7 +13,7 @@ _MAX_LABEL_CHARS = 512
 
 
 def placeholder(turn: Turn) -> Turn:
-    """In the turn's own shape: enough to keep its tool exchange whole, and far less than the limit for a turn."""
+    """The placeholder for a turn, in the turn's own shape. It keeps only the ids that pair tool calls with results."""
     reading = read(turn)
     calls, answers = _short_ids(reading.call_ids), _short_ids(reading.answered_ids)
     if reading.role is None:

@@ -28,7 +28,7 @@ _READERS = (ai_sdk.read_block, openai.read_block, anthropic.read_block, bedrock.
 
 
 def is_encrypted(turn: Turn) -> bool:
-    """The envelope in which the OpenAI Agents SDK's `EncryptedSession` stores an item."""
+    """Whether this is the envelope in which the OpenAI Agents SDK's `EncryptedSession` stores an item."""
     return "__enc__" in turn and isinstance(turn.get("payload"), str) and turn.keys().isdisjoint(("role", "type"))
 
 
@@ -42,7 +42,7 @@ def is_blocks(value: object) -> bool:
 
 
 def read(turn: Turn) -> Reading:
-    """Of any turn that `check_turn` passes."""
+    """Parse a turn. This succeeds for any turn that `check_turn` passes."""
     if is_encrypted(turn):
         return Reading("responses", None, [Native(ENCRYPTED)])
     if not is_message(turn):
@@ -59,7 +59,7 @@ def read(turn: Turn) -> Reading:
         role = "tool"
     if shape == "chat" or turn.get("tool_calls"):
         shape = "responses" if turn.get("type") else "chat"
-    return Reading(shape, role, openai.read_around(turn, parts), string(turn.get("name")), is_plain)
+    return Reading(shape, role, openai.with_other_fields(turn, parts), string(turn.get("name")), is_plain)
 
 
 def _read_content(message: Turn) -> tuple[Format, list[Part]]:
@@ -72,11 +72,11 @@ def _read_content(message: Turn) -> tuple[Format, list[Part]]:
 
 
 def _read_blocks(blocks: list[Block]) -> tuple[Format, list[Part]]:
-    """The shape is that of the tool calls and results, or else of the first part that chat does not have."""
+    """The blocks' format and parts. Calls and results decide the format, or else the first part that chat lacks."""
     read_as = [_read_block(block) for block in ai_sdk.marked_as_hosted(blocks)]
-    telling = [shape for shape, part in read_as if isinstance(part, Call | Result)]
-    telling += [shape for shape, _ in read_as if shape != "chat"]
-    return telling[0] if telling else "chat", [part for _, part in read_as if part is not NOTHING]
+    deciding = [shape for shape, part in read_as if isinstance(part, Call | Result)]
+    deciding += [shape for shape, _ in read_as if shape != "chat"]
+    return deciding[0] if deciding else "chat", [part for _, part in read_as if part is not NOTHING]
 
 
 def _read_block(block: Block) -> tuple[Format, Part]:
@@ -87,7 +87,7 @@ def _read_block(block: Block) -> tuple[Format, Part]:
 
 
 def _read_output(output: object) -> list[Content]:
-    """A tool's output may be any JSON. It is taken for parts only if it looks like them."""
+    """A tool's output may be any JSON. It is read as content parts if it looks like them, and else as text."""
     if isinstance(output, dict) and output.get("type") == "computer_screenshot":
         output = [output]
     if not (isinstance(output, list) and is_blocks(output)):
@@ -101,5 +101,5 @@ def _read_output(output: object) -> list[Content]:
 def _as_output(block: Block, part: Part) -> Content:
     if isinstance(part, Call | Result | Native):
         return unknown(block)
-    # The AI SDK spells a message's parts and a result's differently.
+    # The AI SDK's parts of a message differ from those of a result, so the original block cannot be written back.
     return replace(part, own=None) if part.own and part.own.format == "ai-sdk" else part

@@ -1,4 +1,4 @@
-"""Reasoning that Claude binds to everything before it, and refuses after any other prefix."""
+"""Drops Claude's reasoning, which is bound to everything before it, and is refused after any other prefix."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ _PROVIDERS_OF_CLAUDE = ("anthropic", "bedrock", "amazonBedrock")
 
 
 def without_bound(reading: Reading) -> Reading:
-    """The same object if it has none. Other vendors' reasoning stays, since some refuse a call that has lost it."""
+    """The same object if nothing is dropped. Other vendors' reasoning stays, as some refuse a call that has lost it."""
     parts = [_unbound(part) if isinstance(part, Native) and is_reasoning(part) else part for part in reading.parts]
     if all(new is old for new, old in zip(parts, reading.parts, strict=True)):
         return reading
@@ -28,7 +28,7 @@ def _unbound(part: Native) -> Part | None:
 
 
 def _is_relayed_from_claude(fields: Block) -> bool:
-    """As LiteLLM and OpenRouter pass it on."""
+    """Whether these are Claude's reasoning fields, as LiteLLM and OpenRouter pass them on."""
     details = fields.get("reasoning_details")
     formats = [str(one.get("format")) for one in details if isinstance(one, dict)] if isinstance(details, list) else []
     return bool(fields.get("thinking_blocks")) or any(name.startswith("anthropic") for name in formats)

@@ -1,4 +1,4 @@
-"""An exchange, mended: every call has its result, and nothing is left that a model API would refuse."""
+"""Groups turns into steps: every call gets its result, and whatever a model API would refuse is left out."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ _Answers = dict[tuple[int, str | None], Result]
 
 
 def steps_of(turns: Sequence[Reading], *, detach: bool = False) -> tuple[list[Step], set[str]]:
-    """Also says what had to be left out. With `detach`, Responses items lose the ids that tie them together."""
+    """The steps, and descriptions of what was left out. With `detach`, Responses items lose the ids that link them."""
     answers, omitted = _answers(turns)
     steps: list[Step] = []
     is_open = False
@@ -43,20 +43,20 @@ def steps_of(turns: Sequence[Reading], *, detach: bool = False) -> tuple[list[St
                 steps.append(Step(role, [], _name(turn.name), turn.is_plain))
                 is_open = True
             steps[-1].parts.append(part)
-    if detach or _UNANSWERED in omitted or not openai.is_whole(steps):
+    if detach or _UNANSWERED in omitted or not openai.links_are_intact(steps):
         steps = _detached(steps)
-    led_on = [replace(step, parts=parts) for step in steps if (parts := _without_dangling_reasoning(step))]
-    is_whole = sum(len(step.parts) for step in led_on) == sum(len(step.parts) for step in steps)
-    return led_on, omitted | (set() if is_whole else {REASONING})
+    kept = [replace(step, parts=parts) for step in steps if (parts := _without_dangling_reasoning(step))]
+    is_whole = sum(len(step.parts) for step in kept) == sum(len(step.parts) for step in steps)
+    return kept, omitted | (set() if is_whole else {REASONING})
 
 
 def _without_dangling_reasoning(step: Step) -> list[Content | Call]:
-    """Reasoning that led to nothing which is shown, such as an unanswered call. The APIs refuse it."""
+    """The step's parts without reasoning at their end, as before an unanswered call. The APIs refuse such reasoning."""
     return list(dropwhile(is_reasoning, reversed(step.parts)))[::-1]
 
 
 def shortened(steps: list[Step], clip: Callable[[str], str], keep: Kinds) -> list[Step]:
-    """With each text clipped. What cannot be cut stays only if it is of a kind to `keep`."""
+    """The steps with each text clipped. Media and native parts cannot be clipped, and stay only if in `keep`."""
 
     def clipped(part: Content) -> Content:
         text = clip(stand_in(part))
@@ -65,7 +65,7 @@ def shortened(steps: list[Step], clip: Callable[[str], str], keep: Kinds) -> lis
     def cut(content: list[Content]) -> list[Content]:
         if Media in keep:
             return list(map(clipped, content))
-        # Many short parts can be as long as one long one.
+        # Clip the parts as one text, since many short parts can be as long as one long one.
         text = "\n".join(filter(None, map(stand_in, content)))
         return [*(part for part in content if isinstance(part, keep)), Text(clip(text))]
 

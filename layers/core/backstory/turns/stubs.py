@@ -1,4 +1,4 @@
-"""Old tool calls and results in short form. A result keeps its start and its end, where a command reports."""
+"""Stubs: old tool calls and results in short form. A result keeps its start and its end, where commands report."""
 
 import json
 import re
@@ -11,28 +11,28 @@ from backstory.turns.formats.writer import is_only_text, stand_in
 from backstory.turns.parts import Call, Part, Reading, Result, Text, Turn
 
 _START_CHARS, _END_CHARS, _END_CHARS_OF_A_FAILURE = 60, 60, 400
-# A shorter text would gain little, since the stub says what is missing.
-_LEAST_LEFT_OUT = 120
+# Cutting less than this would gain little, since the stub also says how much is missing.
+_MIN_CHARS_CUT = 120
 _LEAST_STORED_CHARS = 2000
-_FAILURE_REACH = 200
+_FAILURE_TAIL_CHARS = 200
 # Most formats have no flag for a failed call.
 _FAILURE = re.compile(r"(?i)\b\w*(?:error|exception|failed|failure|fatal|traceback|denied)\b")
 
 
 def stubbed(reading: Reading, seq: int, *, is_stub: bool) -> Reading:
-    """`is_stub` says that the reading is of a stored stub, whose results are short already."""
+    """The turn with its calls and results shortened. `is_stub` says that it was loaded as a stub already."""
     short = [part if is_stub else _short(part) for part in reading.parts]
     pairs = zip(short, reading.parts, strict=True)
     return replace(reading, parts=[_numbered(new, seq) if is_stub or new is not old else new for new, old in pairs])
 
 
 def numbered(reading: Reading, seq: int) -> Reading:
-    """With the number by which a tool reads its results back."""
+    """The turn with its results labelled with the number by which `read_tool_result` reads them back."""
     return replace(reading, parts=[_numbered(part, seq) for part in reading.parts])
 
 
 def stored_stub(reading: Reading) -> Turn | None:
-    """For a large turn whose parts are all results that a stub shortens."""
+    """A stub to store beside a large turn, so that reads need not load it. None unless it is all long tool results."""
     short = [result for part in reading.results if (result := _short_result(part)) is not part]
     if len(short) < len(reading.parts) or sum(map(_size, reading.results)) < _LEAST_STORED_CHARS:
         return None
@@ -41,7 +41,7 @@ def stored_stub(reading: Reading) -> Turn | None:
 
 def has_failed(result: Result) -> bool:
     texts = [part.text for part in result.content if isinstance(part, Text)] or [""]
-    return result.is_error or bool(_FAILURE.search(f"{texts[0][:_START_CHARS]}\n{texts[-1][-_FAILURE_REACH:]}"))
+    return result.is_error or bool(_FAILURE.search(f"{texts[0][:_START_CHARS]}\n{texts[-1][-_FAILURE_TAIL_CHARS:]}"))
 
 
 def _size(result: Result) -> int:
@@ -75,7 +75,7 @@ def _short_result(result: Result) -> Result:
 
 
 def _short_call(call: Call) -> Call:
-    """The arguments stay JSON, so that a path survives beside a file's content."""
+    """Shorten each argument by itself, so that the arguments stay JSON and a path survives beside a file's content."""
     if _excerpt(call.arguments) == call.arguments:
         return call
     arguments = _excerpt(call.arguments)
@@ -95,6 +95,6 @@ def _short_value(value: object) -> object:
 
 def _excerpt(text: str, end_chars: int = _END_CHARS) -> str:
     left_out = len(text) - _START_CHARS - end_chars
-    if left_out < _LEAST_LEFT_OUT:
+    if left_out < _MIN_CHARS_CUT:
         return text
     return f"{text[:_START_CHARS]} [{left_out} characters left out] {text[-end_chars:]}"

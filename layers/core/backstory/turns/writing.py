@@ -25,9 +25,9 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def draft(steps: Sequence[Step], to: Format) -> tuple[list[Turn], set[str]]:
-    """The messages of these steps alone, to be measured, and what the format has no place for.
+    """The messages of these steps alone, for counting tokens, and what the format has no place for.
 
-    In a prompt they take no more tokens than here.
+    In a prompt the steps take no more tokens than here.
     """
     writer = WRITERS[to]()
     messages = [message for step in steps for message in _messages(writer, step)]
@@ -35,7 +35,7 @@ def draft(steps: Sequence[Step], to: Format) -> tuple[list[Turn], set[str]]:
 
 
 def opening(steps: Sequence[Step], to: Format) -> list[Step]:
-    """What must go before these steps, for an API that refuses to let the assistant speak first."""
+    """A user's step to go before these, if they start with the assistant and the API refuses that."""
     spoken = (step for step in steps if step.role not in SYSTEM_ROLES and draft([step], to)[0])
     return [_OPENING] if WRITERS[to].opens_with_user and next(spoken, _OPENING).role != "user" else []
 
@@ -65,7 +65,7 @@ def prompt(steps: Sequence[Step], to: Format) -> tuple[str | list[Block] | None,
 
 
 def sendable(value: Any) -> Any:
-    """A copy without half emoji, which cannot be encoded as UTF-8, so that a client would fail on them."""
+    """A copy with lone surrogates replaced. They cannot be encoded as UTF-8, so a client would fail on them."""
     if isinstance(value, str):
         return value if value.isascii() else _HALF_CHARACTER.sub("\ufffd", value)
     if isinstance(value, dict):
@@ -86,7 +86,7 @@ def _messages(writer: Writer, step: Step) -> list[Turn]:
 
 
 def _with_unique_ids(steps: list[Step]) -> list[Step]:
-    """Some servers number their calls anew in each reply."""
+    """Rename repeated call ids. Some servers number their calls anew in each reply."""
     given = {call.call_id for step in steps for call, _ in step.answered}
     spare = (call_id for number in count(1) if (call_id := f"call{number}") not in given)
     seen = set()

@@ -1,4 +1,4 @@
-"""All that a sender wrote in a turn or a JSON value, without the message format and the media around it."""
+"""All the text that a sender wrote in a turn or a JSON value, without formats' labels and media. For `contains`."""
 
 import json
 import re
@@ -30,7 +30,7 @@ _NOT_TEXT = {
     "cachePoint": ("type", "ttl"),
     "cache_control": ("type", "ttl"),
 }
-# These are known only by their type.
+# These objects are known only by their type.
 _NOT_TEXT_BY_TYPE = {
     **_NOT_TEXT,
     **dict.fromkeys(("server_tool_use", "mcp_tool_use"), ("id",)),
@@ -50,7 +50,7 @@ _OF_PROVIDERS = (
 _NOT_TEXT_OF_PROVIDERS = (*SEALED_FIELDS, "type", "id", "itemId", "format", "data")
 _NOT_TEXT_IN_A_TURN = (
     *("type", "id", "call_id", "tool_call_id", "approval_request_id", "encrypted_content"),
-    # Strands and the adapters pair their messages with stored turns by these.
+    # Strands and the adapters pair their messages with stored turns by these ids.
     *("tracking_id", "tracking_follows"),
 )
 _OBJECTS_IN_A_TURN = ("tool_calls", "audio", "cache_control", "reasoning", "thinking")
@@ -58,14 +58,14 @@ _LABELS = (
     *(*ROLES, "completed", "incomplete", "in_progress", "failed", "success", "error", "streaming", "done"),
     *("input-streaming", "input-available", "output-available", "output-error", "output-denied"),
 )
-# Were the formats' own names text, `contains: "content"` would erase every turn.
+# The formats' own field names are not text, or `contains: "content"` would erase every turn.
 _FIELD_NAMES = {
     *_NOT_TEXT,
     *("role", "status", "content", "parts", "name", "annotations", "logprobs", "summary", "url", "filename"),
     *("arguments", "input", "output", "result", "transcript", "reasoning_content", "citations", "title"),
     *("is_error", "json", "toolName", "value", "state", "errorText", "data", "document_id"),
 }
-# A tool's data may have fields of any name, so in these only an object with a known type belongs to the format.
+# A tool's data may have fields of any name, so inside these fields only an object of a known type is the format's.
 _HOLDS_PARTS = ("content", "parts", "summary", "output")
 
 _HOLDS_BYTES = ("data", "bytes", "file_data", "image", "result")
@@ -74,7 +74,7 @@ _OUTPUT_TYPES = ("text", "json", "content", "error-text", "error-json", "executi
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=_\r\n-]*")
 _DATA_URL = re.compile(r"data:[\w.+-]{1,64}/[\w.+;=-]{1,128};base64,([A-Za-z0-9+/=]*)")
-# Each level of JSON within a string is another pass over all of it.
+# JSON inside strings is parsed only this deep, since each level is another pass over all of it.
 _LEVELS_PARSED = 4
 _BACKSLASH_OF_ANY_LEVEL = re.compile(r"\\(?:\\|u005[cC])*+")
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["/bfnrt]))++')
@@ -112,14 +112,14 @@ def of_turn(turn: Turn) -> Iterator[str]:
         return of_value({name: value for name, value in turn.items() if name not in _NOT_TEXT_IN_AN_ENVELOPE})
     if turn.get("type") == "image_generation_call":
         not_text += ("result",)
-    # A sender may add fields of its own, under names that mean media further in.
+    # A sender may add top-level fields with names that mean media inside a block. Those are plain data.
     own = {name: value for name, value in turn.items() if name in _NOT_TEXT and name not in _OBJECTS_IN_A_TURN}
     formats = {name: value for name, value in turn.items() if name not in own}
     return chain(_of_format_object(formats, not_text), of_value(list(own.values())), _spoken_as_one(turn))
 
 
 def without_chance_matches(text: str, phrase_length: int) -> str:
-    """Any short phrase turns up in enough base64, wherever that stands. A long one, such as a key, is meant."""
+    """Blank out long runs of base64, in which any short phrase turns up by chance. A long phrase needs no such care."""
     if phrase_length > _LONGEST_CHANCE_MATCH:
         return text
     return _LONG_BASE64.sub(lambda run: " " if _is_encoded(run[0]) else run[0], text)
@@ -132,7 +132,7 @@ def _parsed(text: str) -> object:
 
 
 def _unescaped(text: str) -> Iterator[str]:
-    """For JSON that is cut off, stands among prose or is deeply nested: all levels of escapes are undone at once."""
+    """Undo all levels of escapes at once, for JSON that is cut off, stands among prose or is deeply nested."""
     single = _BACKSLASH_OF_ANY_LEVEL.sub(r"\\", text)
     for spelt in {single, _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), single)} - {text}:
         yield from _without_media(spelt)
@@ -146,13 +146,13 @@ def _without_media(text: str) -> Iterator[str]:
 
 
 def _of_text_file(base64: str) -> Iterator[str]:
-    """Nothing for other media, which are not valid UTF-8."""
+    """The text of a file in base64. Other media give nothing, since they are not valid UTF-8."""
     with suppress(ValueError):
         yield a2b_base64(base64).decode()
 
 
 def _joined(texts: list[str]) -> list[str]:
-    """A provider may cut a text into blocks anywhere. Memories and prompts put each block on a line."""
+    """The blocks joined both ways: a provider may cut a text anywhere, and prompts put each block on a line."""
     return [separator.join(texts) for separator in ("", "\n")] if len(texts) > 1 else []
 
 
@@ -162,7 +162,7 @@ def _texts_of_blocks(blocks: list[object]) -> list[str]:
 
 
 def _spoken_as_one(turn: Turn) -> Iterator[str]:
-    """Reasoning, documents and citations can stand between the blocks of a reply."""
+    """A reply's text blocks joined, since reasoning, documents and citations can stand between them."""
     if not isinstance(turn.get("content"), str):
         spoken = (part.text for part in read(turn).parts if isinstance(part, Text) and part.is_spoken)
         yield from _joined([_DATA_URL.sub("", text) for text in spoken])
@@ -203,12 +203,12 @@ def _holds_format_objects(fields: dict[str, Any], name: str) -> bool:
 
 
 def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
-    """None unless the item is one of the formats' own objects."""
+    """The item's fields that hold no text, or None if the item is not one of the formats' own objects."""
     if not isinstance(item, dict):
         return None
     if held_by == "parts" and _is_ui_call(item):
         return _NOT_TEXT_IN_A_UI_CALL
-    # No format gives bytes without saying of what media type they are.
+    # No format gives bytes without a media type, so `data` here is a sender's text.
     if item.keys() == {"type", "data"} and item["type"] in ("document", "image", "video", "audio", "file"):
         return ("type",)
     if isinstance(item.get("type"), str) and item["type"] in _NOT_TEXT_BY_TYPE:
@@ -225,7 +225,7 @@ def _not_text_in(item: object, held_by: str) -> tuple[str, ...] | None:
 
 
 def _is_ui_call(fields: dict[str, Any]) -> bool:
-    """The AI SDK's UI messages have the tool's name in the type, and its own data as the output."""
+    """Whether this is a tool call in an AI SDK UI message, whose type names the tool and whose output is any data."""
     return isinstance(fields.get("type"), str) and "toolCallId" in fields and "state" in fields
 
 

@@ -130,7 +130,7 @@ class _Import:
 
     def _mark_erased_without_hashes(self, names: Names | None, named: str | None) -> None:
         seal = Seal.of_actor(self.conn, self.actor)
-        raised = barriers.raised_since(self.conn, seal, erased.ALWAYS, [self.session_id])
+        raised = barriers.added_since(self.conn, seal, erased.ALWAYS, [self.session_id])
         released = ReleasedImports(self.conn, self.actor)
         erased.mark_barred(self.turns, raised, self.session_id, released.upgraded_at)
         if released.upgraded_at is None:

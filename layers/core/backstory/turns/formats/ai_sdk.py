@@ -29,7 +29,7 @@ from backstory.turns.parts import (
 
 _MEDIA_OUTPUTS = ("media", "image-data", "image-url", "file-data", "file-url")
 _REFERENCE_OUTPUTS = ("file-id", "file-reference", "image-file-id", "image-file-reference")
-# The SDK itself shows a model none of these.
+# The AI SDK shows a model none of these parts.
 _NOT_FOR_MODELS = ("tool-approval-", "source-", "data-", "step-start")
 
 
@@ -56,7 +56,7 @@ def read_block(block: Block) -> Part | None:
 
 
 def marked_as_hosted(blocks: list[Block]) -> list[Block]:
-    """The result of a provider's own tool is known only by its call, in the same message."""
+    """Mark the results of a provider's own tools, which only their calls in the same message reveal as such."""
     hosted = {id_of(block.get("toolCallId")) for block in blocks if block.get("providerExecuted") is True}
     return [
         block | {"providerExecuted": True}
@@ -67,7 +67,7 @@ def marked_as_hosted(blocks: list[Block]) -> list[Block]:
 
 
 def model_blocks(ui_parts: list[Block]) -> Iterator[Block]:
-    """A UI message holds all steps of a reply, and each result inside its call. Here results follow their step."""
+    """Convert a UI message's parts to a model message's. Results move out of their calls, to the end of their step."""
     results: list[Block] = []
     for part in ui_parts:
         kind = string(part.get("type"))
@@ -194,5 +194,5 @@ class AiSdkWriter(Writer):
         return {"type": f"{kind}-data", "data": media.data, "mediaType": media_type} | name
 
     def system(self, text: str) -> str | list[Block]:
-        """The SDK would send an empty string on, which some providers refuse."""
+        """No instructions are an empty list. The SDK would pass an empty string on, which some providers refuse."""
         return text or []

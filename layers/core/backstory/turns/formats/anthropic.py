@@ -47,7 +47,7 @@ def read_block(block: Block) -> Part | None:
             "reasoning": str(text),
             "extras": {"signature": str(signature)},
         }:
-            # LangChain's shapes of it, for Bedrock and for any vendor.
+            # LangChain's shapes of Claude's thinking: one for Bedrock, and one for any vendor.
             return native(REASONING, "anthropic", {"type": "thinking", "thinking": text, "signature": signature})
         case {"type": "redacted_thinking", "data": str()}:
             return native(REASONING, "anthropic", picked(block, "type", "data"), sealed=("data",))
@@ -59,7 +59,7 @@ def _read_content(block: object) -> Content:
 
 
 def _read_known_content(block: Block) -> Content | None:
-    # A cache breakpoint belongs to one request, and the API takes only four.
+    # Drop cache marks: a mark belongs to one request, and the API takes only four.
     block = {name: value for name, value in block.items() if name != "cache_control" and value is not None}
     own = Own("anthropic", block)
     media = Media("image") if block.get("type") == "image" else Media("file", filename=string(block.get("title")))

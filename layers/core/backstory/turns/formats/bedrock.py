@@ -38,12 +38,12 @@ _MEDIA_TYPES = {
     "audio": {"mp3": "audio/mpeg", "wav": "audio/wav", "flac": "audio/flac", "ogg": "audio/ogg", "aac": "audio/aac"},
 }
 _FORMAT_OF = {name: (field, format_) for field, types in _MEDIA_TYPES.items() for format_, name in types.items()}
-_MOST_DOCUMENTS = 5
+_MAX_DOCUMENTS = 5
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9()\[\]-]+")
 
 
 def read_block(block: Block) -> Part | None:
-    """A block has no type. Its one field says what it is."""
+    """A Bedrock block has no `type`. The name of its one field says what it is."""
     match block if len(block) == 1 else None:
         case {"toolUse": {"type": "server_tool_use"}}:
             return native(HOSTED, "bedrock", block)
@@ -58,7 +58,7 @@ def read_block(block: Block) -> Part | None:
         case {"reasoningContent": {"reasoningText": {"text": str()}} | {"redactedContent": str()}}:
             return native(REASONING, "bedrock", block)
         case {"cachePoint": dict()}:
-            # It belongs to one request, and the API takes only four.
+            # Drop cache marks: a mark belongs to one request, and the API takes only four.
             return NOTHING
         case {"guardContent": {"text": {"text": str(text)}}}:
             return Text(text, Own("bedrock", block))
@@ -141,13 +141,13 @@ class BedrockWriter(Writer):
 
     def joined(self, messages: list[Turn]) -> list[Turn]:
         blocks = list(_documents([block for message in messages for block in message["content"]]))
-        for block in blocks[:-_MOST_DOCUMENTS]:
-            self.omitted.add(f"all but the newest {_MOST_DOCUMENTS} documents")
+        for block in blocks[:-_MAX_DOCUMENTS]:
+            self.omitted.add(f"all but the newest {_MAX_DOCUMENTS} documents")
             block.clear()
             block["text"] = "[omitted]"
         # The API refuses two documents with one name.
         names: set[str] = set()
-        for number, document in enumerate(block["document"] for block in blocks[-_MOST_DOCUMENTS:]):
+        for number, document in enumerate(block["document"] for block in blocks[-_MAX_DOCUMENTS:]):
             while (name := string(document.get("name"))) in names:
                 document["name"] = f"{name} ({number + 1})"
             names.add(name)

@@ -37,7 +37,7 @@ TEXT_TYPES = ("text", "input_text", "output_text")
 
 _CALL_ID = re.compile(r".{1,40}", re.DOTALL)
 _ARGUMENT_FIELDS = ("arguments", "input", "action", "operation", "code", "queries")
-# DeepSeek's, vLLM's, OpenRouter's, LiteLLM's and Gemini's. Some refuse a tool call that comes back without them.
+# The reasoning fields of DeepSeek, vLLM, OpenRouter, LiteLLM and Gemini. Some refuse a tool call that has lost them.
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 _REASONING_ITEM_FIELDS = ("type", "id", "summary", "content", "encrypted_content")
 _FUNCTION_ITEMS = ("function_call", "custom_tool_call")
@@ -68,8 +68,8 @@ def read_block(block: Block) -> Part | None:
     return located(media, source) if source or file_id else None
 
 
-def read_around(message: Turn, content: list[Part]) -> list[Part]:
-    """A message's content, with what chat keeps in other fields."""
+def with_other_fields(message: Turn, content: list[Part]) -> list[Part]:
+    """Add to a message's content the parts that chat keeps in other fields, such as reasoning and tool calls."""
     if message["role"] != "assistant":
         return [*content, *map(_read_call, message.get("tool_calls") or [])]
     if _is_output_item(message):
@@ -89,7 +89,7 @@ def read_around(message: Turn, content: list[Part]) -> list[Part]:
 
 
 def read_item(item: Turn, read_output: Callable[[object], list[Content]]) -> Part:
-    """A Responses item that is no message."""
+    """Read a Responses item that is not a message."""
     kind, own = item["type"], Own("responses", without_nulls(item))
     if kind.endswith("_output") or kind == "mcp_approval_response":
         call_id = first_id(item, "tool_call_id", "call_id", "approval_request_id", "id")
@@ -127,7 +127,7 @@ def _read_call(call: Block) -> Call:
 
 
 def _is_output_item(message: Turn) -> bool:
-    """Anthropic's replies have the type `message` and an id too, but other parts."""
+    """Whether this is a Responses output message. Anthropic's replies have a type and an id too, but other parts."""
     content = message.get("content")
     has_own_parts = isinstance(content, list) and all(p.get("type") in ("output_text", "refusal") for p in content)
     return (
@@ -236,8 +236,8 @@ class ResponsesWriter(Writer):
         return output | {"type": "custom_tool_call_output"} if call.kind == "custom" else output
 
 
-def is_whole(steps: list[Step]) -> bool:
-    """The Responses API checks that its reasoning, and the items that this led to, come back together."""
+def links_are_intact(steps: list[Step]) -> bool:
+    """Whether all reasoning has the item that it led to, and each hosted call its result. The Responses API checks."""
     for step in steps:
         for part, following in zip(step.parts, [*step.parts[1:], None], strict=True):
             if is_reasoning(part) and is_item(part) and not is_item(following):
@@ -252,7 +252,7 @@ def is_item(part: Part | None) -> bool:
 
 
 def detached(part: Content | Call) -> Content | Call:
-    """As if it had not come from the Responses API."""
+    """The part without its Responses item and id, as if it had come from another API."""
     if isinstance(part, Unknown) or not is_item(part):
         return part
     return Native(part.what) if isinstance(part, Native) else replace(part, own=None)

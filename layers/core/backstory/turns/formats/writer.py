@@ -17,7 +17,7 @@ Place = Literal["user", "assistant", "tool"]
 
 @dataclass(frozen=True)
 class Step:
-    """One speaker's turn. Each of its calls holds its result."""
+    """What one speaker says before the next speaks, which may span several stored turns. Each call holds its result."""
 
     role: str
     parts: list[Content | Call]
@@ -36,17 +36,17 @@ class Step:
 class Writer(ABC):
     format: ClassVar[Format]
     call_id: ClassVar[re.Pattern[str]]
-    """The ids that the API takes."""
+    """The call ids that the API accepts."""
     needs_unique_ids: ClassVar[bool] = True
     opens_with_user: ClassVar[bool] = False
 
     def __init__(self) -> None:
         self.omitted: set[str] = set()
-        """What the format had no place for."""
+        """Descriptions of the content that the format had no place for."""
 
     @abstractmethod
     def messages(self, step: Step) -> list[Turn]:
-        """Of a user's or an assistant's step, and then of its calls' results."""
+        """The messages of a user's or an assistant's step, followed by those with its calls' results."""
 
     @abstractmethod
     def media(self, media: Media, place: Place) -> Block | None: ...
@@ -61,11 +61,11 @@ class Writer(ABC):
         return {"type": "text", "text": text}
 
     def system(self, text: str) -> str | list[Block] | None:
-        """What the API takes apart from the messages. None if it takes a system message among them."""
+        """The API's separate `system` argument, or None if it takes a system message among the others."""
         return None
 
     def joined(self, messages: list[Turn]) -> list[Turn]:
-        """Apply the rules that span messages. It must add no tokens."""
+        """Apply the API's rules that span messages. This must add no tokens, since the messages are already counted."""
         return messages
 
     def own(self, part: Content | Call | Result) -> Block:
@@ -76,13 +76,13 @@ class Writer(ABC):
         return [block for block in written if block]
 
     def content(self, step: Step, place: Place) -> str | list[Block]:
-        """A string if it came as one."""
+        """The step's content: a string if it was sent as one, or else blocks."""
         if step.is_plain and all(isinstance(part, Text) and not self.own(part) for part in step.parts):
             return self.plain(step.content, "\n\n")
         return self.blocks(step.parts, place)
 
     def plain(self, content: Sequence[Content], separator: str = "\n") -> str:
-        """With a mark in place of what is not text."""
+        """The content as one text, with a note such as `[image omitted]` for what is not text."""
         return separator.join(filter(None, map(self._stand_in, content)))
 
     def _block(self, part: Content, place: Place) -> Block | None:
@@ -117,10 +117,10 @@ def is_only_text(content: Sequence[Content]) -> bool:
 
 
 def arguments_object(call: Call) -> Block:
-    """For the APIs that take nothing else. Arguments that are no JSON object go under `input`."""
+    """The arguments as a JSON object, for APIs that take nothing else. Any other arguments go under `input`."""
     with suppress(ValueError, RecursionError):
         value = json.loads(call.arguments)
-        # Python reads NaN, 1e999 and any depth, none of which could be sent on.
+        # Python parses NaN, 1e999 and any depth of nesting, none of which could be sent on.
         json.dumps(value, allow_nan=False)
         check_json_limits(value, 2 * MIB)
         if isinstance(value, dict):
@@ -129,7 +129,7 @@ def arguments_object(call: Call) -> Block:
 
 
 def alternating(messages: list[Turn], writer: Writer, is_reasoning: Callable[[Block], bool]) -> list[Turn]:
-    """Join neighbours of the same role."""
+    """Join adjacent messages of the same role, for APIs in which roles must alternate."""
     joined = []
     for role, run in groupby(messages, lambda message: message["role"]):
         contents = [message["content"] for message in run]
