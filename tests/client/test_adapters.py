@@ -198,6 +198,17 @@ def test_strands_records_each_exchange_and_a_later_agent_is_reminded(client, cha
     assert "Has a dog too" in contents(client, "u")
 
 
+def test_strands_is_not_given_the_reply_to_an_erased_turn(client):
+    from backstory_client.adapters.strands import BackstoryStore
+
+    turns = [user("going through chemo"), assistant("Sorry about your cancer treatment.")]
+    client.add(actor_id="u", session_id="s", turns=turns, wait=True)
+    store = BackstoryStore(client, actor_id="u")
+    assert len(asyncio.run(store.search("cancer treatment"))) == 2
+    client.delete(actor_id="u", selector={"contains": "chemo"}, reason="Asked to")
+    assert asyncio.run(store.search("cancer treatment")) == []
+
+
 def test_strands_may_send_messages_again_after_a_failure(client, stack):
     from strands.memory.types import AddMessagesContext
 

@@ -60,6 +60,7 @@ class BackstoryStore(MemoryStore):
                 metadata=memory.metadata | {"id": memory.id, "score": memory.score},
             )
             for memory in found.results
+            if not memory.answers_erased
         ]
 
     def _label(self, memory: SearchResult) -> str:

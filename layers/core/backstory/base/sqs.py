@@ -4,8 +4,6 @@ from typing import Any
 
 from backstory.base import aws
 
-errors = aws.errors
-
 
 def client() -> Any:
     # Callers are waiting. The second attempt is for a kept connection that was dropped while the function was frozen.

@@ -31,8 +31,8 @@ class CorrectionKind(Kind):
         """Select turns whose corrected wording holds the phrase, as their original wording would be."""
         ids = [row["message_id"] for row in scan.rows(_WITH_TEXT, after=after or UUID(int=0))]
         held, finds = corrections.of_messages(scan.conn, scan.actor, ids), scan.target.selector.finds
-        holding = [each for each in ids if any(finds(correction.texts) for correction in held[each].values())]
-        return Selection(messages=scan.with_repeats(holding)), ids[-1] if len(ids) == _ROWS else None
+        matching = [each for each in ids if any(finds(correction.texts) for correction in held[each].values())]
+        return Selection(messages=scan.with_repeats(matching)), ids[-1] if len(ids) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
         """What stays must not tell of what goes."""

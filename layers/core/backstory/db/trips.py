@@ -17,13 +17,13 @@ Other = TypeVar("Other")
 MakeCursor = Callable[[Connection], psycopg.Cursor[Any]]
 
 
-class Statement(NamedTuple):
+class SqlStatement(NamedTuple):
     sql: str
     values: Mapping[str, Any]
     cursor: MakeCursor
 
 
-Trips: TypeAlias = Generator[list[Statement], list[list[Any]], Result]
+Trips: TypeAlias = Generator[list[SqlStatement], list[list[Any]], Result]
 
 
 def binary(conn: Connection) -> psycopg.Cursor[Row]:
@@ -31,7 +31,7 @@ def binary(conn: Connection) -> psycopg.Cursor[Row]:
 
 
 def ask(sql: str, values: Mapping[str, Any], cursor: MakeCursor = binary) -> Trips[list[Any]]:
-    (rows,) = yield [Statement(sql, values, cursor)]
+    (rows,) = yield [SqlStatement(sql, values, cursor)]
     return rows
 
 
@@ -77,7 +77,7 @@ def run(work: Trips[Result]) -> Result:
         answers = _send(connection(), statements)
 
 
-def _send(conn: Connection, statements: list[Statement]) -> list[list[Any]]:
+def _send(conn: Connection, statements: list[SqlStatement]) -> list[list[Any]]:
     if len(statements) == 1:
         ((sql, values, cursor),) = statements
         return [cursor(conn).execute(sql, values).fetchall()]

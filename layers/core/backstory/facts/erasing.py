@@ -86,17 +86,17 @@ def find_ids(scan: Scan, ids: Sequence[UUID]) -> Selection:
 def erase(erasure: Erasure) -> None:
     selection, conn, actor = erasure.selection, erasure.conn, erasure.actor
     going = set(selection.items[SELECTED])
-    shaken = _ids(erasure.rows(_CONCERNED, selection.messages)) | _ids(erasure.rows(_OF_EVENTS, selection.events))
-    shaken = (shaken | selection.items[_EXPELLED]) - going
-    sources: dict[UUID, list[Row]] = {fact_id: [] for fact_id in shaken}
-    for source in erasure.rows(_SOURCES_AND_REPEATS, shaken):
+    affected = _ids(erasure.rows(_CONCERNED, selection.messages)) | _ids(erasure.rows(_OF_EVENTS, selection.events))
+    affected = (affected | selection.items[_EXPELLED]) - going
+    sources: dict[UUID, list[Row]] = {fact_id: [] for fact_id in affected}
+    for source in erasure.rows(_SOURCES_AND_REPEATS, affected):
         sources[source["memory_id"]].append(source)
-    going |= {fact["id"] for fact in erasure.rows(_LOAD, shaken) if not _stands(erasure, fact, sources[fact["id"]])}
+    going |= {fact["id"] for fact in erasure.rows(_LOAD, affected) if not _stands(erasure, fact, sources[fact["id"]])}
     going |= _ids(erasure.rows(_EARLIER_VERSIONS, going))
-    store.uncite(conn, actor, shaken - going, selection.messages)
+    store.uncite(conn, actor, affected - going, selection.messages)
     store.uncite(conn, actor, selection.items[_EXPELLED] - going, selection.revealing)
     store.unquote(erasure, selection.all_messages)
-    mentioning = shaken | _ids(erasure.rows(_CONCERNED, selection.revealing))
+    mentioning = affected | _ids(erasure.rows(_CONCERNED, selection.revealing))
     fact_rows.drop_mentions(conn, actor, mentioning - going, selection.all_messages)
     if going:
         fact_rows.detach_predecessors(conn, actor, going, revive=erasure.is_pop)

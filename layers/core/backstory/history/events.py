@@ -64,14 +64,14 @@ def queue_again(
     """Send events through a stage and those after it. One that has yet to pass an `earlier` stage starts there."""
     if ids:
         values = {"actor": actor.key, "ids": list(ids), "stage": stage, "earlier": list(earlier)}
-        _start_jobs(conn, actor, {event["stage"] for event in conn.execute(_QUEUE, values)})
+        queue.start(conn, {event["stage"] for event in conn.execute(_QUEUE, values)}, actor.namespace.key, actor.key)
 
 
 def retry(conn: Connection, actor: Actor, *, event_id: UUID | None = None, stage: str | None = None) -> int:
     """Queue failed events again, from the stage where they failed."""
     values = {"actor": actor.key, "namespace": actor.namespace.key, "id": event_id, "stage": stage}
     queued = conn.execute(_RETRY, values).fetchall()
-    _start_jobs(conn, actor, {event["stage"] for event in queued})
+    queue.start(conn, {event["stage"] for event in queued}, actor.namespace.key, actor.key)
     return len(queued)
 
 
@@ -108,9 +108,3 @@ def count_dropped(conn: Connection, actor: Actor, event_id: UUID, reasons: Count
 
 def count_tokens(conn: Connection, actor: Actor, event_id: UUID, input_tokens: int, output_tokens: int) -> None:
     conn.execute(_COUNT_TOKENS, [input_tokens, output_tokens, actor.key, event_id])
-
-
-def _start_jobs(conn: Connection, actor: Actor, stages: set[str]) -> None:
-    queue.wake(conn, stages, actor.namespace.key, actor.key)
-    for stage in stages:
-        queue.add(conn, stage, actor.namespace.key, actor.key)

@@ -36,6 +36,4 @@ def rewrite_message(conn: Connection, actor: Actor, event_id: UUID, message_id: 
 def resume_events(conn: Connection, actor: Actor) -> None:
     """Events go on from the stage where they were."""
     stages = [row["stage"] for row in conn.execute(_STAGES, {"actor": actor.key})]
-    queue.wake(conn, stages, actor.namespace.key, actor.key)
-    for stage in stages:
-        queue.add(conn, stage, actor.namespace.key, actor.key)
+    queue.start(conn, stages, actor.namespace.key, actor.key)

@@ -48,8 +48,7 @@ WHERE a.namespace_key = %s AND a.actor_id IS NOT NULL
 
 def request(conn: Connection, actor: Actor) -> None:
     """Have the actor's index brought in line with its namespace, and given any vectors that it lacks."""
-    queue.wake(conn, [REBUILD.name], actor.namespace.key, actor.key)
-    queue.add(conn, REBUILD.name, actor.namespace.key, actor.key)
+    queue.start(conn, [REBUILD.name], actor.namespace.key, actor.key)
 
 
 def progress(conn: Connection, namespace: Namespace) -> tuple[int, int, bool]:

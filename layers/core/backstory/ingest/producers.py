@@ -8,7 +8,7 @@ from aws_lambda_powertools.utilities.batch import SqsFifoPartialProcessor, proce
 from aws_lambda_powertools.utilities.batch.types import PartialItemFailureResponse
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 
-from backstory.base import parsing, settings, sqs
+from backstory.base import aws, parsing, settings, sqs
 from backstory.base.errors import BadInputError, RefusalError, UnavailableError
 from backstory.base.observability import log_failure, logger
 from backstory.base.scope import PRODUCER, Scope
@@ -94,7 +94,7 @@ def _dead_letter(record: SQSRecord, reason: str) -> bool:
             MessageDeduplicationId=record["messageId"],
             MessageAttributes={name: {"DataType": "String", "StringValue": text} for name, text in attributes.items()},
         )
-    except sqs.errors() as error:
+    except aws.errors() as error:
         log_failure("Dead letter not sent", error, message_id=message_id)
         return False
     logger.warning("Message dead-lettered", message_id=message_id)
@@ -109,7 +109,7 @@ def _back_off(record: SQSRecord) -> None:
             ReceiptHandle=record["receiptHandle"],
             VisibilityTimeout=min(2 ** (_receives(record) - 1), _MAX_WAIT_SECONDS),
         )
-    except sqs.errors() as error:
+    except aws.errors() as error:
         log_failure("Visibility not changed", error, message_id=record["messageId"])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
 
-from backstory.base import overlap, settings, sqs
+from backstory.base import aws, overlap, settings, sqs
 from backstory.base.observability import log_failure
 
 _MAX_DELAY_SECONDS = 900
@@ -39,7 +39,7 @@ def send(lane: Lane, namespace_key: int, delay_seconds: float = 0) -> None:
             MessageBody=json.dumps({"namespace": namespace_key}),
             DelaySeconds=min(math.ceil(delay_seconds), _MAX_DELAY_SECONDS),
         )
-    except sqs.errors() as error:
+    except aws.errors() as error:
         # The work is committed, and the sweeper will find it.
         log_failure("Nudge not sent", error)
 

@@ -89,6 +89,13 @@ def wake(conn: Connection, tasks: Collection[str], namespace_key: int, subject: 
         after_commit(nudges.send, Lane.LOCAL, namespace_key)
 
 
+def start(conn: Connection, tasks: Collection[str], namespace_key: int, subject: int) -> None:
+    """Have these jobs run now, whether they are new or waiting."""
+    wake(conn, tasks, namespace_key, subject)
+    for task in tasks:
+        add(conn, task, namespace_key, subject)
+
+
 def take(lane: Lane, tasks: Collection[str], after: Position) -> Lease | None:
     """Lease the longest-waiting job of the next namespace and task that has one due."""
     if lane is Lane.LOCAL:

@@ -87,7 +87,7 @@ OF_MESSAGE = f"""
 (SELECT json_object_agg(own.memory_id, {as_json("memory_id = own.memory_id")})
  FROM {lookup("corrections", "message_id = m.id")} AS own) AS corrections
 """
-# For the memory `m`.
+# Two SQL columns of the memory `m`.
 ANSWERS_ERASED = f"""
 coalesce(m.role <> 'user', false)
 AND EXISTS (SELECT FROM {lookup("corrections", "memory_id = m.id AND answers_erased")} AS c) AS answers_erased
@@ -212,7 +212,7 @@ def put(conn: Connection, actor: Actor, corrections: Mapping[Owner, Correction])
 
 
 def after(conn: Connection, actor: Actor, session_id: str, seq: int) -> dict[bytes, dict[int, Correction]]:
-    """Those of a session's later messages, by the messages' digests."""
+    """The corrections of a session's messages after a seq, by the messages' digests."""
     rows = conn.execute(_AFTER, {"actor": actor.key, "session_id": session_id, "seq": seq})
     return {row["digest"]: by_part(row) for row in rows if row["corrections"]}
 
@@ -220,7 +220,7 @@ def after(conn: Connection, actor: Actor, session_id: str, seq: int) -> dict[byt
 def carry_over(
     conn: Connection, actor: Actor, undone: Mapping[bytes, dict[int, Correction]], new_ids: Collection[UUID]
 ) -> None:
-    """A turn that an edit stores again unchanged has not been said again."""
+    """Give undone messages' corrections to the new messages that equal them, since an edit says nothing anew."""
     new = conn.execute(_DIGESTS, {"actor": actor.key, "ids": list(new_ids)}).fetchall() if undone else []
     put_parts(conn, actor, {row["id"]: undone[row["digest"]] for row in new if row["digest"] in undone})
 

@@ -114,8 +114,8 @@ class ProfileKind(Kind):
 
     def find_text(self, scan: Scan, after: list[str] | None) -> tuple[Selection, list[str] | None]:
         rows = scan.rows(_NEXT_IN_SCOPE, after=after or [])
-        holding = [tuple(row["place"]) for row in rows if scan.finds([row["key"], row["value"]])]
-        return Selection.of(self.name, holding), rows[-1]["place"] if len(rows) == _ROWS else None
+        matching = [tuple(row["place"]) for row in rows if scan.finds([row["key"], row["value"]])]
+        return Selection.of(self.name, matching), rows[-1]["place"] if len(rows) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
         places = list(erasure.selection.items[self.name])

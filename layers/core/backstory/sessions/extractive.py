@@ -47,9 +47,9 @@ def extract(
     empty = cost("")
     left = room - cost(opening)
     for line in ranked:
-        if (price := cost("\n" + line.text) - empty) <= left:
+        if (line_cost := cost("\n" + line.text) - empty) <= left:
             chosen.append(line)
-            left -= price
+            left -= line_cost
         elif line is ranked[0] and line.rank == VITAL:
             # Clip a vital line that does not fit, rather than spend the room on lesser lines.
             chosen.append(line)

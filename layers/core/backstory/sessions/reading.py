@@ -17,7 +17,7 @@ from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail, in_order
 from backstory.turns.result_pages import result_page
 
-_LEAST_SUMMARY_CHARS = 32
+_MIN_SUMMARY_CHARS = 32
 _RESPONSE_FULL = Notice(
     code="response_limit", message="Older messages do not fit in one response; page through them with get_messages"
 )
@@ -85,6 +85,6 @@ def _read(storage: SessionStorage, request: SessionGetRequest) -> tuple[SessionG
 
 def _fit(tail: Tail, limit: int | None) -> Fitted:
     if limit is not None and tail.session.chars > limit:
-        return fit(tail, Budget(limit, limit // 4, _LEAST_SUMMARY_CHARS, lambda exchange: exchange.chars, len))
+        return fit(tail, Budget(limit, limit // 4, _MIN_SUMMARY_CHARS, lambda exchange: exchange.chars, len))
     recent, is_whole = tail.within(HISTORY_BYTES, lambda exchange: exchange.wire_bytes)
     return Fitted(recent, warnings=() if is_whole else (_RESPONSE_FULL,))

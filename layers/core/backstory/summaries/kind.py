@@ -72,8 +72,8 @@ class SummaryKind(Kind):
 
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, UUID | None]:
         rows = scan.rows(_SUMMARIES, after=after or UUID(int=0))
-        holding = scan.rows(_WRITTEN_FROM, ids=[row["id"] for row in rows if scan.finds(row["content"])])
-        return Selection.of(self.name, [row["id"] for row in holding]), rows[-1]["id"] if len(rows) == _ROWS else None
+        matching = scan.rows(_WRITTEN_FROM, ids=[row["id"] for row in rows if scan.finds(row["content"])])
+        return Selection.of(self.name, [row["id"] for row in matching]), rows[-1]["id"] if len(rows) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
         _erase(erasure, "compactions", "id", "content", erasure.selection.items[self.name])
@@ -89,8 +89,8 @@ class HandoffKind(Kind):
 
     def find_text(self, scan: Scan, after: str | None) -> tuple[Selection, str | None]:
         rows = scan.rows(_HANDOFFS, after=after or "")
-        holding = [row["session_key"] for row in rows if scan.target.selector.finds(texts_of_handoff(row["body"]))]
-        return Selection.of(self.name, holding), rows[-1]["session_id"] if len(rows) == _ROWS else None
+        matching = [row["session_key"] for row in rows if scan.target.selector.finds(texts_of_handoff(row["body"]))]
+        return Selection.of(self.name, matching), rows[-1]["session_id"] if len(rows) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
         _erase(erasure, "handoffs", "session_key", "body", erasure.selection.items[self.name])

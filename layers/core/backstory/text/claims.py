@@ -26,7 +26,7 @@ _GRAMMAR = regex.compile(r"\p{Hiragana}")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _VOWEL = regex.compile("[aeiou]")
 _LONG_WORD, _NAME_BONUS, _PAIR_WEIGHT = 8, 2, 9
-_STEM_SHARE, _LEAST_STEM = 0.7, 4
+_STEM_SHARE, _MIN_STEM = 0.7, 4
 # The shares of weight that an echo must have: of the statement, of its wrong part, and of that part in a direct reply.
 _ECHO, _WRONG_PART, _IN_REPLY = 0.65, 0.5, 0.3
 _OUTWEIGHS = 0.75
@@ -163,8 +163,8 @@ def _keys(text: str) -> list[_Key]:
         if not _UNSPACED.match(word):
             is_code = any(map(str.isdigit, word))
             is_name = is_code or (place > 0 and len(word) > 1 and text[start].isupper())
-            stem = word[: max(_LEAST_STEM, math.ceil(_STEM_SHARE * len(word)))]
-            needle = f" {stem}" if len(word) >= _LEAST_STEM and not is_code else f" {word} "
+            stem = word[: max(_MIN_STEM, math.ceil(_STEM_SHARE * len(word)))]
+            needle = f" {stem}" if len(word) >= _MIN_STEM and not is_code else f" {word} "
             keys.append(_Key((start, stop), needle, (min(len(word), _LONG_WORD) + _NAME_BONUS * is_name) ** 2, is_name))
         elif (following := said[place + 1 : place + 2]) and _UNSPACED.match(following[0].folded):
             pair = f" {word} {following[0].folded} "

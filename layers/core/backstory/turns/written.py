@@ -79,7 +79,7 @@ _LEVELS_PARSED = 4
 _BACKSLASH_OF_ANY_LEVEL = re.compile(r"\\(?:\\|u005[cC])*+")
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["/bfnrt]))++')
 _LONG_BASE64 = re.compile(r"(?:[A-Za-z0-9+/=_\\-]{60,}+\r?\n?)++")
-_LEAST_ENCODED_CHARS, _LEAST_DISTINCT_CHARS = 256, 40
+_MIN_ENCODED_CHARS, _MIN_DISTINCT_CHARS = 256, 40
 _LONGEST_CHANCE_MATCH = 11
 
 
@@ -169,7 +169,7 @@ def _spoken_as_one(turn: Turn) -> Iterator[str]:
 
 
 def _is_encoded(run: str) -> bool:
-    return len(run) >= _LEAST_ENCODED_CHARS and len(set(run)) >= _LEAST_DISTINCT_CHARS
+    return len(run) >= _MIN_ENCODED_CHARS and len(set(run)) >= _MIN_DISTINCT_CHARS
 
 
 def _of_format_object(fields: dict[str, Any], not_text: tuple[str, ...]) -> Iterator[str]:
