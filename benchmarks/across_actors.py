@@ -8,7 +8,7 @@ import json
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
 from uuid import UUID
@@ -54,7 +54,7 @@ FROM STDIN (FORMAT BINARY)
 # A binary COPY takes a vector's bytes as they are.
 _PASSAGE_TYPES = "int8 int2 int8 uuid timestamptz int4 int2 int2 float4 int4[] bytea bytea"
 _COPY_MEMORIES = "COPY backstory.memories (actor_key, id, event_id, kind, role, content, occurred_at) FROM STDIN"
-_POSTINGS = "COPY backstory.postings (actor_key, generation, term, entry) FROM STDIN (FORMAT BINARY)"
+_POSTINGS = "COPY backstory.posting_blocks (actor_key, term, generation, first_batch, entries) FROM STDIN"
 
 
 def embed(texts):
@@ -94,8 +94,8 @@ class Crowd:
         sizes = np.bincount(self.actors)[1:].tolist()
         values = {"actors": len(sizes), "sizes": sizes, "dimensions": dimensions, "unrelated": self.unrelated}
         conn.execute(_ACTORS, values | {"version": VERSION})
-        for part in self.parts():
-            memories, passages, postings = [], [], []
+        for batch, part in enumerate(self.parts()):
+            memories, passages, blocks = [], [], defaultdict(bytes)
             for number, vector in zip(part.tolist(), self.blended(part), strict=True):
                 actor, address, memory_id = int(self.actors[number]), number << PASSAGE_BITS, UUID(int=number)
                 own = list(set.union(*(self.terms[each] for each in self.pairs[number])))
@@ -104,10 +104,11 @@ class Crowd:
                 passages.append(
                     (actor, 1, address, memory_id, now, 0, 0, len(own), 0, own, HalfVector(vector).to_binary(), signs)
                 )
-                postings += ((actor, 1, term, pack_entry(address, 0, 1, len(own))) for term in own)
+                for term in own:
+                    blocks[actor, term] += pack_entry(address, 0, 1, len(own))
             copy_rows(conn, _COPY_MEMORIES, memories)
             copy_rows(conn, _PASSAGES, passages, _PASSAGE_TYPES.split())
-            copy_rows(conn, _POSTINGS, sorted(postings), ["int8", "int2", "int4", "bytea"])
+            copy_rows(conn, _POSTINGS, ((*key, 1, batch, blocks[key]) for key in sorted(blocks)))
         vacuum()
 
     def exhaustive(self, text, percent):

@@ -7,6 +7,7 @@ from uuid import UUID
 import numpy as np
 
 from backstory.db.trips import run
+from backstory.index import passage_text
 from backstory.memories.models import turn_memory_id
 from backstory.search import scoring
 from backstory.search.candidate_sql import CHOSEN_PASSAGES
@@ -27,7 +28,7 @@ STEPS = 20
 DEPTH = 40
 QUOTE_OPENING = 60
 
-TEXTS = f"SELECT p.address, m.id, coalesce(p.excerpt, m.content) AS text FROM {CHOSEN_PASSAGES}"
+TEXTS = f"SELECT p.address, m.id, {passage_text.TEXT} AS text FROM {CHOSEN_PASSAGES}"
 
 
 def examples(loaded):

@@ -80,7 +80,7 @@ def _check_tables(ledger, findings, conn):
     for table, (spellings, numbers) in tables.contents(conn):
         left = [word for word in erased if str(word) in spellings or word.term in numbers]
         findings.add("erased words in tables", [f"{word} in {table}" for word in left])
-        if table == "backstory.postings":
+        if table == "backstory.posting_blocks":
             keywords = numbers
     # This also fails if the index comes to store its terms in a way that the search for erased ones cannot read.
     live = [turn.word for actor in ledger.actors for turn in actor.turns]

@@ -52,7 +52,7 @@ def test_the_audit_notices_each_kind_of_damage(api, caller, postgres, sql):
         sql(f"UPDATE backstory.messages SET body = (SELECT body FROM backstory.messages WHERE {of_message(4)}) "
             f"WHERE {of_message(5)}")  # fmt: skip
         sql(f"UPDATE backstory.memories SET content = '\"Other words\"' WHERE actor_key = {key}")
-        sql(f"DELETE FROM backstory.postings WHERE actor_key = {key} AND term = {turns[2].word.term}")
+        sql(f"DELETE FROM backstory.posting_blocks WHERE actor_key = {key} AND term = {turns[2].word.term}")
         sql(f"UPDATE backstory.passages SET embedding = NULL, signs = NULL WHERE actor_key = {key}")
         sql(f"UPDATE backstory.events SET status = 'FAILED' WHERE actor_key = {key}")
         sql(f"INSERT INTO backstory.deletions (namespace, selector, deleted) VALUES ('{api.namespace}', 'all', '{{}}')")

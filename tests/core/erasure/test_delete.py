@@ -46,7 +46,15 @@ def spread(api, word, actor_id):
     api.session_end(actor_id=actor_id, session_id="s", notes=f"Ask about {word}")
     api.profile_set(actor_id=actor_id, session_id="s", key="pet", value={word: True})
     api.add(**scope, turns=[user(f"Still queued: {word}")])
-    assert leftovers.holders(word) >= {"events", "messages", "memories", "postings", "passages", "speakers", "pops"}
+    assert leftovers.holders(word) >= {
+        "events",
+        "messages",
+        "memories",
+        "posting_blocks",
+        "passages",
+        "speakers",
+        "pops",
+    }
     assert leftovers.holders(word) >= {"compactions", "handoffs", "profile_entries"}
     return added
 

@@ -66,7 +66,7 @@ def test_only_the_search_index_is_left_to_the_background(api, word):
     assert (answer["deleted"]["memories"], answer["warnings"], leftovers.holders(word)) == (
         4,
         [],
-        {"passages", "postings"},
+        {"passages", "posting_blocks"},
     )
     results = api.search(actor_id="u", query=word, limit=4)["results"]
     assert sorted(result["content"] for result in results) == [f"kept {number}" for number in range(4)]

@@ -1,13 +1,16 @@
+import struct
 import threading
+from itertools import chain
 
 import pytest
 
 from backstory.search import query_vectors
+from backstory.text import terms
 from tests.support.api import skip_waits, user
 from tests.support.erasing import erase
 from tests.support.provider import Http
 
-INDEX_TABLES = ("passages", "postings", "speakers")
+INDEX_TABLES = ("passages", "posting_blocks", "speakers")
 
 
 @pytest.fixture
@@ -113,6 +116,38 @@ def test_removing_memories_leaves_the_index_as_if_they_had_never_come(api, sql):
     assert erase(api, {"ids": ids})["memories"] == 3
 
     assert index_of(sql, key) == before
+
+
+def test_a_block_takes_entries_until_it_is_full_and_loses_exactly_those_that_are_erased(api, sql):
+    events = [
+        api.remember("u", *(f"tea {batch}x{n}" for n in range(40)), session_id=f"s{batch % 3}") for batch in range(5)
+    ]
+    key, (tea,) = actor_key(sql, events[0]), terms.terms(["tea"], "english")
+
+    def blocks():
+        query = "SELECT entries FROM backstory.posting_blocks WHERE actor_key = %s AND term = %s ORDER BY first_batch"
+        found = [[address for address, *_ in struct.iter_unpack(">qq", row["entries"])] for row in sql(query, key, tea)]
+        passages = sql("SELECT address FROM backstory.passages WHERE actor_key = %s ORDER BY 1", key)
+        assert sorted(chain(*found)) == [row["address"] for row in passages]
+        return list(map(len, found))
+
+    assert blocks() == [80, 80, 40]
+    erase(api, {"contains": "1x7"})
+    api.session_delete(actor_id="u", session_id="s2")
+    assert blocks() == [79, 40, 40]
+    api.session_delete(actor_id="u", session_id="s1")
+    api.remember("u", "tea again", session_id="s0")
+    assert blocks() == [40, 41]
+    erase(api, {"contains": "again"})
+    assert blocks() == [40, 40]
+
+
+@pytest.mark.parametrize("odd", ['é😀 "\\\t', "\0", "\ud83d", "x" * 13_000], ids=["plain", "NUL", "half", "long"])
+def test_a_passage_reads_back_exactly_whatever_else_its_turn_holds(api, odd):
+    wanted = 'My “café” has a 😀 sign, a \\ and a "walrus".'
+    api.remember("u", f"It began like this {odd} and went on. {'So it goes on. ' * 60}{wanted} That is all for now.")
+
+    assert api.search(actor_id="u", query="walrus")["results"][0]["content"].strip() == wanted
 
 
 def test_search_passes_over_what_a_large_deletion_has_yet_to_unindex(api, sql):

@@ -36,7 +36,7 @@ def best(api, query, actor_id="u"):
 def generations(sql, api):
     query = "SELECT DISTINCT generation FROM backstory.{} WHERE actor_key = %s"
     key = leftovers.actor_key(api, "u")
-    return [len(sql(query.format(table), key)) for table in ("indexes", "passages", "postings")]
+    return [len(sql(query.format(table), key)) for table in ("indexes", "passages", "posting_blocks")]
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def test_a_turn_that_is_too_large_for_one_slice_is_indexed_as_if_it_were_not(adm
         monkeypatch.setattr(writing, "SLICE_POSTINGS", size)
         api = admin.new_namespace(model_spec={"embedding": old.name})
         api.remember("u", text, "a reply", session_id="s")
-        query = "SELECT address, terms, excerpt FROM backstory.passages WHERE actor_key = %s ORDER BY address"
+        query = "SELECT address, terms, span, excerpt FROM backstory.passages WHERE actor_key = %s ORDER BY address"
         found.append(connection.connection().execute(query, [leftovers.actor_key(api, "u")]).fetchall())
     assert found[0] == found[1] and len(found[0]) > 10
 

@@ -40,8 +40,8 @@ def indexed(api, sql, *actor_ids):
     """What search reads, but for the addresses, which are each actor's own."""
     keys = [leftovers.actor_key(api, actor_id) for actor_id in actor_ids]
     queries = {
-        "passages": "memory_id, excerpt::text, terms, traits, length, occurred_at, embedding::text, lasting, subject",
-        "postings": "term",
+        "passages": "memory_id, span, excerpt::text, terms, traits, occurred_at, embedding::text, lasting, subject",
+        "posting_blocks": "term, generate_series(1, length(entries), 16) * 0",
         "indexes": "sum(passages), sum(fact_passages) AS facts, sum(length) AS length",
     }
     return [

@@ -46,7 +46,7 @@ def test_embed_follows_a_model_whose_vectors_changed_size(api, model):
 
 
 def test_index_rebuilds_everything_from_the_messages(api, model, sql):
-    for table in ("postings", "passages", "memories"):
+    for table in ("posting_blocks", "passages", "memories"):
         sql(f"DELETE FROM backstory.{table} WHERE actor_key = %s", leftovers.actor_key(api, "u"))
     api.reprocess(stages=["index"])
     process()

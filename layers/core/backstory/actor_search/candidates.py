@@ -12,7 +12,7 @@ from psycopg.rows import tuple_row
 from backstory.db.batches import array_text
 from backstory.db.connection import Row, connection, one
 from backstory.db.lookups import ACTOR, lookup
-from backstory.index import vectors
+from backstory.index import postings, vectors
 from backstory.index.layout import ENTRY_FIELDS
 from backstory.index.traits import Trait
 from backstory.memories import reading
@@ -33,22 +33,18 @@ _LEAST_FOR_EACH_ACTOR = 20
 PASSAGE = np.dtype(
     [("actor", "i8"), ("address", "i8"), ("memory_id", "V16"), ("similarity", "f8"), ("traits", "i2"), ("date", "f8")]
 )
-_POSTING = np.dtype(
-    [
-        ("actor", ">i8"),
-        ("term", ">i4"),
-        ("generation", ">i2"),
-        *((name, f">{code}") for name, code in ENTRY_FIELDS.items()),
-    ]
-)
+_BLOCK = np.dtype([("actor", ">i8"), ("term", ">i4"), ("generation", ">i2"), ("size", ">i4")])
+_ENTRY = np.dtype([(name, f">{code}") for name, code in ENTRY_FIELDS.items()])
+_POSTING = np.dtype([("actor", "i8"), ("term", "i4"), ("generation", "i2"), ("address", "i8"), ("length", "i4")])
 
 _OWNERS = "unnest(%(actors)s::bigint[], %(generations)s::smallint[]) AS owner (key, generation)"
 _IS_IN_PERIOD = "p.occurred_at <@ %(periods)s::tstzmultirange"
 
 # One scan with both lists stays on an actor's pages from term to term.
-_POSTINGS = """
-SELECT string_agg(int8send(actor_key) || int4send(term) || int2send(generation) || entry, '') AS entries
-FROM backstory.postings
+_POSTINGS = f"""
+SELECT string_agg(int8send(actor_key) || int4send(term) || int2send(generation) || int4send(length(entries)), '')
+           AS blocks, string_agg(entries, '') AS entries
+FROM {postings.BLOCKS} AS block
 WHERE actor_key = ANY((SELECT %(actors)s::bigint[])::bigint[]) AND term = ANY((SELECT %(terms)s::integer[])::integer[])
 """
 _BY_KEYWORD = "SELECT * FROM unnest(%(keys)s::bigint[], %(their_generations)s::smallint[], %(addresses)s::bigint[])"
@@ -106,8 +102,7 @@ class Keywords:
 
     def __init__(self, group: Group, terms: list[int]) -> None:
         self._terms = np.sort(np.array(terms, np.int64))
-        values = group.parameters | {"terms": array_text(terms)}
-        entries = np.frombuffer(one(connection().execute(_POSTINGS, values, binary=True))["entries"] or b"", _POSTING)
+        entries = _read_postings(group, terms)
         serving = np.array(list(group.generations.values()))[np.searchsorted(list(group.generations), entries["actor"])]
         entries = entries[entries["generation"] == serving]
         self._term_of = np.searchsorted(self._terms, entries["term"])
@@ -137,6 +132,17 @@ class Keywords:
 
     def _sums(self, weights: Floats) -> Floats:
         return np.bincount(self._place_of, weights[self._term_of], len(self)).astype(np.float64)
+
+
+def _read_postings(group: Group, terms: list[int]) -> NDArray[np.void]:
+    row = one(connection().execute(_POSTINGS, group.parameters | {"terms": array_text(terms)}, binary=True))
+    blocks, entries = np.frombuffer(row["blocks"] or b"", _BLOCK), np.frombuffer(row["entries"] or b"", _ENTRY)
+    found = np.empty(len(entries), _POSTING)
+    found[["actor", "term", "generation"]] = blocks[["actor", "term", "generation"]].repeat(
+        blocks["size"] // _ENTRY.itemsize
+    )
+    found[["address", "length"]] = entries[["address", "length"]]
+    return found
 
 
 def rarity(counts: NDArray[np.int64], passages: int) -> Floats:

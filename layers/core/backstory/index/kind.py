@@ -42,6 +42,7 @@ class IndexKind(Kind):
         Table("indexes"),
         Table("speakers", 5000),
         Table("passages", 10_000),
+        Table("posting_blocks", 20_000),
         Table("postings", 50_000),
         Table("unindexing_backlog"),
     )

@@ -10,7 +10,7 @@ from uuid import UUID
 from backstory.db.connection import Connection, Row, connection
 from backstory.db.lookups import lookup
 from backstory.history import salience
-from backstory.index import labels
+from backstory.index import labels, passage_text
 from backstory.index.catalog import Index
 from backstory.index.labels import FRAMED, LIKELY, POSSIBLE, Sentence
 from backstory.index.traits import Trait
@@ -25,7 +25,7 @@ _INTRODUCES = re.compile(r"[:：](?!\d|//)|[?？؟][ \t]*\n")
 _QUOTATION_MARK = re.compile('["“”„«»「」]')
 
 _PASSAGES = f"""
-SELECT p.address, p.memory_id, hash_array(p.terms) AS terms_hash, coalesce(p.excerpt, m.content) AS text
+SELECT p.address, p.memory_id, hash_array(p.terms) AS terms_hash, {passage_text.TEXT} AS text
 FROM {lookup("passages", "memory_id = %(memory_id)s AND generation = %(generation)s")} AS p,
      {lookup("memories", "id = p.memory_id")} AS m
 ORDER BY p.address

@@ -14,9 +14,10 @@ def passage_bits(version: int) -> int:
     return PASSAGE_BITS if version else 0
 
 
-# A posting's entry: address, speaker, the term's frequency and the passage's length. Search reads thousands
-# for one query, and they arrive as one string from the primary key alone. benchmarks/postings.py measures the gain.
+# A posting's entry: address, speaker, the term's frequency and the passage's length.
+# Search reads thousands for one query, so they arrive as one string for each term.
 ENTRY_FIELDS = {"address": "q", "speaker": "i", "frequency": "H", "length": "H"}
 # The speaker in the entries of facts, which are ranked apart from what was said.
 FACT_SPEAKER = -1
-pack_entry = struct.Struct(f">{''.join(ENTRY_FIELDS.values())}").pack
+_ENTRY = struct.Struct(f">{''.join(ENTRY_FIELDS.values())}")
+ENTRY_BYTES, pack_entry = _ENTRY.size, _ENTRY.pack

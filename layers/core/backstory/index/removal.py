@@ -6,28 +6,19 @@ from uuid import UUID
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, one
 from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.index import postings
 from backstory.index.traits import Trait
 from backstory.jobs.leases import Lease
 from backstory.jobs.worker import Task
 
-_SLICE_POSTINGS = 50_000
+_SLICE_POSTINGS = 30_000
 _BACKLOG_ROW_IDS = 1000
-
-_ITS_POSTING = """
-term = listed.term AND generation = listed.generation
-AND entry > int8send(listed.address) AND entry < int8send(listed.address + 1)
-"""
 
 _DELETE = f"""
 WITH gone AS (
     DELETE FROM backstory.passages WHERE ctid = ANY(ARRAY(SELECT place FROM ({{chosen}}) AS chosen))
-    RETURNING generation, address, speaker, traits, length, terms
-), postings AS (
-    DELETE FROM backstory.postings WHERE ctid = ANY(ARRAY(
-        SELECT found.ctid
-        FROM (SELECT generation, address, unnest(terms) AS term FROM gone ORDER BY term) AS listed,
-             {lookup("postings", _ITS_POSTING, "ctid")} AS found))
-), totals AS (
+    RETURNING generation, batch, address, speaker, traits, length, terms
+), {postings.REMOVING}, totals AS (
     UPDATE backstory.indexes i
     SET passages = i.passages - lost.passages, fact_passages = i.fact_passages - facts, length = i.length - lost.length
     FROM (SELECT generation, count(*) AS passages,

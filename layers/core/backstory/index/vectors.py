@@ -12,7 +12,7 @@ from pgvector.psycopg.halfvec import HalfVectorBinaryDumper
 
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
-from backstory.index import catalog, lasting
+from backstory.index import catalog, lasting, passage_text
 from backstory.index.catalog import Index
 from backstory.index.cutting import title_of
 from backstory.index.traits import Trait
@@ -37,9 +37,9 @@ UNRELATED_TEXTS = [
     "Glaciers carve valleys over thousands of years.",
 ]
 
-_TO_EMBED = """
-p.address, p.memory_id, p.lasting, m.event_id, m.kind, m.role, coalesce(p.excerpt, m.content) AS text,
-p.excerpt IS NULL AS is_whole, m.name, hash_array(p.terms) AS terms_hash
+_TO_EMBED = f"""
+p.address, p.memory_id, p.lasting, m.event_id, m.kind, m.role, {passage_text.COLUMNS}, m.name,
+hash_array(p.terms) AS terms_hash
 """
 _UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
 _MISSING = f"{_UNEMBEDDED} AND (traits & {Trait.TOOL} = 0 OR %(embeds_results)s)"
@@ -65,13 +65,19 @@ WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(addr
   AND hash_array(terms) = %(terms_hash)s
 """
 
+
+def _identity(passage: str) -> str:
+    content = f"(SELECT content FROM {lookup('memories', f'id = {passage}.memory_id')} AS m)"
+    return f"concat({passage}.memory_id, {passage_text.excerpt(passage, content)})"
+
+
 _KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND generation = %(serving)s"
 # A map from text to address is made once, or each passage of a long document would read all the others.
 _ADDRESS_OF_SAME_TEXT = f"""
-((SELECT jsonb_object_agg(concat(memory_id, excerpt), address)
+((SELECT jsonb_object_agg({_identity("p")}, address)
   FROM unnest(%(ids)b::uuid[]) AS wanted (id), LATERAL (SELECT * FROM {_KEPT} AND memory_id = wanted.id OFFSET 0) AS p
   WHERE embedding IS NOT NULL
- ) ->> concat(fresh.memory_id, fresh.excerpt))::bigint
+ ) ->> {_identity("fresh")})::bigint
 """
 _REUSE = f"""
 UPDATE backstory.passages fresh

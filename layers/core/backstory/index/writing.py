@@ -1,7 +1,7 @@
 """Stores memories as passages and postings, in the order that they were made. The caller holds the actor's lock."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from uuid import UUID
 
@@ -9,9 +9,9 @@ from psycopg.types.json import Json
 
 from backstory.base.fields import KIB, local_time
 from backstory.db.batches import array_text, copy_rows, up_to_size
-from backstory.db.connection import Connection, Row
+from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
-from backstory.index import catalog, removal, traits
+from backstory.index import catalog, passage_text, postings, removal, traits
 from backstory.index.catalog import Index
 from backstory.index.cutting import Passage, cut, form_of
 from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
@@ -51,10 +51,9 @@ SELECT start, last.* FROM unnest(%(starts)b::bigint[]) AS threads (start), LATER
 """
 _COPY_PASSAGES = """
 COPY backstory.passages (actor_key, generation, address, memory_id, occurred_at, speaker, traits, length,
-                         question_share, terms, excerpt)
+                         question_share, terms, span, excerpt, batch)
 FROM STDIN
 """
-_COPY_POSTINGS = "COPY backstory.postings (actor_key, generation, term, entry) FROM STDIN (FORMAT BINARY)"
 _COUNT_SPEAKER = """
 INSERT INTO backstory.speakers AS s (actor_key, speaker, name, name_words, passages)
 VALUES (%s, %s, %s, %s::integer[], %s)
@@ -63,8 +62,9 @@ ON CONFLICT (actor_key, speaker) DO UPDATE SET passages = s.passages + excluded.
 _ADVANCE = """
 UPDATE backstory.indexes
 SET passages = passages + %(passages)s, fact_passages = fact_passages + %(facts)s, length = length + %(length)s,
-    next_number = %(number)s, next_offset = %(offset)s
+    next_number = %(number)s, next_offset = %(offset)s, batches = batches + 1
 WHERE actor_key = %(actor)s AND generation = %(generation)s
+RETURNING batches
 """
 _REDATE = f"""
 UPDATE backstory.passages p SET occurred_at = (SELECT occurred_at + make_interval(mins => coalesce(utc_offset, 0))
@@ -129,19 +129,17 @@ def _write(
     conn: Connection, index: Index, new: list[Passage], resume_at: tuple[int, int], addresses: Sequence[int] = ()
 ) -> None:
     placed = list(zip(addresses or _addresses(conn, index, new), new, strict=True))
-    copy_rows(conn, _COPY_PASSAGES, (_row(index, address, passage) for address, passage in placed))
-    # In the primary key's order, which makes them quicker to insert and keeps a term's postings on few pages.
-    postings = sorted(
-        (index.actor_key, index.generation, term, pack_entry(address, passage.posted_speaker, frequency, length))
-        for address, passage in placed
-        if (length := passage.terms.total())
-        for term, frequency in passage.terms.items()
-    )
-    copy_rows(conn, _COPY_POSTINGS, postings, types=("int8", "int2", "int4", "bytea"))
-    conn.cursor().executemany(_COUNT_SPEAKER, _speaker_rows(index, new))
     facts, length = sum(p.is_fact for p in new), sum(p.terms.total() for p in new if not p.is_fact)
     totals = {"passages": len(new), "facts": facts, "length": length, "number": resume_at[0], "offset": resume_at[1]}
-    conn.execute(_ADVANCE, index.parameters | totals)
+    batch = one(conn.execute(_ADVANCE, index.parameters | totals))["batches"]
+    copy_rows(conn, _COPY_PASSAGES, ([*_row(index, address, passage), batch] for address, passage in placed))
+    entries: defaultdict[int, bytearray] = defaultdict(bytearray)
+    for address, passage in placed:
+        speaker, length = passage.posted_speaker, passage.terms.total()
+        for term, frequency in passage.terms.items():
+            entries[term] += pack_entry(address, speaker, frequency, length)
+    postings.add(conn, index, batch, entries)
+    conn.cursor().executemany(_COUNT_SPEAKER, _speaker_rows(index, new))
 
 
 def _addresses(conn: Connection, index: Index, new: list[Passage]) -> list[int]:
@@ -183,7 +181,7 @@ def _row(index: Index, address: int, passage: Passage) -> list[object]:
         local_time(memory["occurred_at"], memory["utc_offset"]),
     ]
     measures = [passage.speaker, passage.traits, passage.terms.total(), traits.question_share(text)]
-    return [*place, *measures, array_text(passage.terms), None if text == memory["content"] else Json(text)]
+    return [*place, *measures, array_text(passage.terms), *passage_text.stored(text, memory["content"])]
 
 
 def _speaker_rows(index: Index, new: list[Passage]) -> Iterator[tuple[object, ...]]:

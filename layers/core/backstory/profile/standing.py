@@ -9,6 +9,7 @@ from backstory.base.scope import Scope
 from backstory.db.connection import Row, connection
 from backstory.db.lookups import ACTOR, lookup
 from backstory.db.trips import Trips, ask, at_once, both, run
+from backstory.index import passage_text
 from backstory.index.labels import LIKELY
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
@@ -32,9 +33,8 @@ _OF_EACH_SUBJECT = 50
 _STATEMENTS = f"""
 SELECT i.version, said.*
 FROM backstory.indexes i, unnest(ARRAY{list(_RANKS)}) AS topic, LATERAL (
-    SELECT p.generation, p.address, p.traits, p.subject, p.lasting, {excerpts.COLUMNS},
-           coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
-    FROM (SELECT generation, address, memory_id, traits, subject, lasting, excerpt FROM backstory.passages
+    SELECT p.generation, p.address, p.traits, p.subject, p.lasting, {excerpts.COLUMNS}, {passage_text.COLUMNS}
+    FROM (SELECT generation, address, memory_id, traits, subject, lasting, span, excerpt FROM backstory.passages
           WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND lasting >= {LIKELY}
           ORDER BY row_number() OVER (PARTITION BY speaker, hash_array(terms) ORDER BY occurred_at DESC, address DESC),
                    lasting < {_SURE}, occurred_at DESC, address DESC

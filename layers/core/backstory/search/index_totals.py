@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from backstory.base.scope import Scope
 from backstory.db.batches import array_text
 from backstory.db.trips import Trips, ask
+from backstory.index import postings
 from backstory.memories.reading import IS_RESULT
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
@@ -29,7 +30,7 @@ LATERAL (
 LATERAL (
     SELECT array_agg(term) AS terms, array_agg(entries) AS postings
     FROM unnest((SELECT %(terms)s::integer[])) AS wanted (term),
-         LATERAL (SELECT string_agg(entry, '') AS entries FROM backstory.postings
+         LATERAL (SELECT string_agg(entries, '') AS entries FROM {postings.BLOCKS} AS block
                   WHERE actor_key = a.key AND term = wanted.term AND generation = i.generation) AS packed
     WHERE entries IS NOT NULL
 ) AS found

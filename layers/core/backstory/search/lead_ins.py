@@ -7,6 +7,7 @@ from backstory.db.batches import array_text
 from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, lookup
 from backstory.db.trips import Trips, ask
+from backstory.index import passage_text
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
 from backstory.memories import reading
@@ -17,8 +18,7 @@ from backstory.search.excerpts import Excerpt
 _IN_INDEX = f"backstory.passages WHERE actor_key = {ACTOR} AND generation = %(generation)s"
 # The frame of each passage, or the passage before it, in the same turn or the one before.
 _BEFORE = f"""
-SELECT later, p.address, own.frame IS NOT NULL AS is_frame, {excerpts.COLUMNS},
-       coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole
+SELECT later, p.address, own.frame IS NOT NULL AS is_frame, {excerpts.COLUMNS}, {passage_text.COLUMNS}
 FROM unnest((SELECT %(addresses)s::bigint[])) AS later,
      {lookup("passages", "generation = %(generation)s AND address = later", "frame, memory_id")} AS own, LATERAL (
     (SELECT * FROM {lookup("passages", "memory_id = own.memory_id AND generation = %(generation)s")} AS of_turn

@@ -6,6 +6,7 @@ import numpy as np
 
 from backstory.db.connection import Row
 from backstory.db.trips import Trips, both
+from backstory.index import passage_text
 from backstory.index.labels import POSSIBLE
 from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
@@ -32,7 +33,7 @@ _DOUBT, _LINES_IN_DOUBT = 0.04, 3
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
 
 _TEXTS = f"""
-SELECT p.address, p.traits, {excerpts.COLUMNS}, coalesce(p.excerpt, m.content) AS text, p.excerpt IS NULL AS is_whole,
+SELECT p.address, p.traits, {excerpts.COLUMNS}, {passage_text.COLUMNS},
        CASE WHEN m.kind = 'turn' AND {is_at_most("m.content", _WHOLE_CHARS_FOR_RECALL)} THEN m.content END
            AS short_turn
 FROM {CHOSEN_PASSAGES}

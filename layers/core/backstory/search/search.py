@@ -9,6 +9,7 @@ from backstory.base.paging import MAX_PAGE_BYTES, take_page
 from backstory.base.scope import Scope
 from backstory.db.connection import Row
 from backstory.db.trips import Trips, at_once, both, each, run
+from backstory.index import passage_text
 from backstory.memories import outdated, reading
 from backstory.namespaces.actors import unless_closed
 from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
@@ -27,8 +28,8 @@ _WORTH_A_PLACE = 0.2
 # A turn that is no longer than a passage is given whole.
 _IS_SHORT = f"m.kind = 'turn' AND {is_at_most('m.content', passages.MAX_CHARS)}"
 RESULTS = f"""
-SELECT p.address, {reading.COLUMNS}, CASE WHEN m.outdated THEN p.excerpt END AS matched,
-       CASE WHEN {_IS_SHORT} THEN m.content ELSE coalesce(p.excerpt, m.content) END AS content
+SELECT p.address, {reading.COLUMNS}, CASE WHEN m.outdated THEN {passage_text.excerpt()} END AS matched,
+       CASE WHEN {_IS_SHORT} THEN m.content ELSE {passage_text.TEXT} END AS content
 FROM {CHOSEN_PASSAGES}, {reading.ITS_EVENT}
 """
 
