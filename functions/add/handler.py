@@ -1,7 +1,9 @@
 from backstory.backend import open_storage
 from backstory.base.scope import Access, Scope
+from backstory.db.trips import at_once
 from backstory.ingest.accept import accept
 from backstory.ingest.models import AddRequest, AddResponse
+from backstory.reconciling.continuation import continuing
 from backstory.web.operation import operation
 
 
@@ -17,7 +19,10 @@ def handler(request: AddRequest, scope: Scope) -> AddResponse:
         return import_part(scope, request, request.imported)
     if request.history is None:
         return accept(open_storage(scope), request)
-    # Undoing needs every kind, which a cold start for plain turns should not wait for.
+    with continuing(scope, request, lambda: at_once(None)) as continued:
+        if continued:
+            return continued[0].added
+    # Undoing needs every kind, which a cold start for new turns should not wait for.
     from backstory.reconciling.reconcile import reconcile
     from backstory.registry import KINDS
 

@@ -1,6 +1,7 @@
 """A prompt reads in few round trips, and what it reads ahead changes nothing about it."""
 
 import threading
+from functools import partial
 
 import pytest
 
@@ -8,7 +9,7 @@ from backstory.db.trips import at_once
 from backstory.history import window
 from backstory.providers import builtin
 from benchmarks.timing import round_trips
-from tests.support.api import assistant, process, user
+from tests.support.api import assistant, process, unique, user
 
 
 def talk(count, size=1):
@@ -21,7 +22,7 @@ def talk(count, size=1):
 
 
 @pytest.mark.parametrize("earlier", [1, 300], ids=["short", "summarised"])
-def test_a_turn_with_shared_memory_takes_five_round_trips(api, earlier):
+def test_a_turn_with_shared_memory_takes_four_round_trips(api, earlier):
     api.remember(
         "u", "I am vegetarian.", assistant("Do you cook for Priya?"), "Yes, she loves pesto.", session_id="old"
     )
@@ -36,8 +37,32 @@ def test_a_turn_with_shared_memory_takes_five_round_trips(api, earlier):
         prompts.append(api.context(actor_id="u", session_id="s", max_tokens=2000, **asked))
 
     turn()
-    assert round_trips(turn) == 5
+    assert round_trips(turn) == 4
     assert all(text in str(prompts[-1]["memory"]) for text in ("Ada", "vegetarian", "Do you cook", "Fridays"))
+
+
+@pytest.mark.parametrize("mode", ["whole", "cautious", "tracked", "latest"])
+def test_a_history_that_only_grows_takes_the_round_trips_of_plain_turns(api, mode):
+    api.remember("u", "Priya loves pesto.", session_id="old")
+    call = {"id": "c1", "type": "function", "function": {"name": "recipes", "arguments": "{}"}}
+    cursor = api.add(actor_id="u", session_id="s", history=talk(1))["history_cursor"]
+
+    def send(operation, *turns, **fields):
+        nonlocal cursor
+        history = [turn | {"tracking_id": unique("id")} for turn in turns]
+        sent = {"history": history, "history_options": {"cursor": cursor, "mode": mode}}
+        cursor = getattr(api, operation)(actor_id="u", session_id="s", **sent, **fields)["history_cursor"]
+
+    prompt = partial(send, "context", max_tokens=2000, changes=True)
+    results = assistant(None, tool_calls=[call]), {"role": "tool", "tool_call_id": "c1", "content": "Genovese"}
+    prompt(user("Hello."))
+    steps = [
+        partial(send, "add", assistant("Hello!")),
+        partial(prompt, user("What does Priya like for dinner, pesto?")),
+        partial(prompt, *results),
+        partial(send, "add", assistant("Try pesto Genovese.")),
+    ]
+    assert list(map(round_trips, steps)) == [1, 4, 2, 1]
 
 
 def test_an_add_takes_one_round_trip(api):

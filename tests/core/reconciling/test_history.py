@@ -138,6 +138,20 @@ def test_a_cursor_stands_for_the_turns_that_were_sent(api):
     assert (stale["code"], stale["field"], stale["reason"]) == ("conflict", "history_options", "stale_cursor")
 
 
+@pytest.mark.parametrize("again", ["My PIN is 4711", "My PIN is changed"], ids=["by its text", "by its id"])
+def test_a_question_that_continues_a_cursor_stays_out_if_it_was_erased(api, again):
+    secret = user("My PIN is 4711", tracking_id="pin")
+    send(api, [*chat("A", "a"), secret])
+    if again != secret["content"]:
+        erase(api, {"contains": "4711"})
+    send(api, chat("A", "a"))
+    cursor = send(api, chat("A", "a", "B", "b"))["history_cursor"]
+    erase(api, {"contains": "4711"})
+    turn = secret | {"content": again} if again != secret["content"] else user(again)
+    answer = api.context(**S, max_tokens=2000, history=[turn], history_options={"cursor": cursor})
+    assert "PIN" not in str(said(api)) and [one["code"] for one in answer["warnings"]] == ["erased_turns"]
+
+
 def test_a_cursor_of_another_session_is_stale(api):
     cursor = send(api, chat("A", "a"))["history_cursor"]
     for other in ({"session_id": "other"}, {"actor_id": "other"}):

@@ -17,7 +17,7 @@ from backstory.context.profile_lines import Profile, reading_profiles
 from backstory.context.prompt import text_of_head
 from backstory.context.recall import Asking, begin_reading, recall
 from backstory.context.transcript import Transcript
-from backstory.db.trips import Trips, at_once, both, run
+from backstory.db.trips import Trips, at_once, both, each, run
 from backstory.history import sessions, window
 from backstory.history.models import Session
 from backstory.history.window import Window
@@ -28,6 +28,7 @@ from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.prompts import store
 from backstory.prompts.models import Line, Record
+from backstory.reconciling.continuation import continuing
 from backstory.reconciling.places import Places
 from backstory.reconciling.reconcile import reconcile
 from backstory.search.query_vectors import QueryVectors
@@ -64,9 +65,10 @@ def build_context(scope: Scope, request: ContextRequest, kinds: list[Kind]) -> C
         return call.answer()
     scope.caller.require(Access.WRITE, "context with turns or a history")
     if request.history is not None:
-        reconciled = reconcile(scope, request.addition, kinds, for_a_prompt=True)
-        call.places = reconciled.places
-        return _reporting(call.answer(), reconciled.added)
+        with continuing(scope, request.addition, call.read, for_a_prompt=True) as continued:
+            reconciled, call.read_already = continued or (reconcile(scope, request.addition, kinds, True), None)
+            call.places = reconciled.places
+            return _reporting(call.answer(), reconciled.added)
     with accepting(scope, request.addition, call.read) as (added, call.read_already):
         return _reporting(call.answer(), added)
 
@@ -85,7 +87,7 @@ class _Call:
         self.places: Places | None = None
         self.read_already: _Start | None = None
         self._offers: dict[object, Offer] = {}
-        begin_reading(request, self.vectors)
+        self._likely_query = begin_reading(request, self.vectors)
 
     def answer(self) -> ContextResponse:
         """A prompt that another writer has overtaken is built again. One that is never recorded is still valid."""
@@ -111,7 +113,10 @@ class _Call:
         scope, request, warnings = self.scope, self.request, list[Notice]()
         has_profile = request.strategy in ("hierarchical", "retrieval")
         profiles = reading_profiles(scope, self.included, request.session_id, warnings) if has_profile else at_once([])
-        actor, (found, profiles_read) = yield from both(actors.finding(scope), both(self._read_session(), profiles))
+        searched = [scope, *self.included] if self._likely_query else []
+        keywords = (self.vectors.prefetch_index(one, self._likely_query) for one in searched)
+        reading = both(both(self._read_session(), profiles), each(actors.unless_closed(k, [], None) for k in keywords))
+        actor, ((found, profiles_read), _) = yield from both(actors.finding(scope), reading)
         self.storage.actor = actor
         return _Start(actor, *found, profiles_read, warnings)
 

@@ -93,14 +93,15 @@ class _Search:
         return with_facts(said, facts)
 
 
-def begin_reading(request: ContextRequest, vectors: QueryVectors) -> None:
-    """Embed the request ahead of the session, if the call itself says what it is."""
+def begin_reading(request: ContextRequest, vectors: QueryVectors) -> str:
+    """Embed the request ahead of the session, if the call itself says what it is. Returns its text, if so."""
     if request.strategy != "retrieval" or request.memory_tokens == 0:
-        return
+        return ""
     new = request.turns or request.history or []
     asked = (memorable_text(turn) for turn in new[-1:] if not is_reference(turn) and role_of(turn) == "user")
     if text := request.query or clip_middle(next(filter(None, asked), ""), REQUEST_CHARS):
         vectors.begin(text)
+    return text
 
 
 def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:
@@ -116,7 +117,6 @@ def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Tr
     narrowing, shown_ids = asking.request.narrowing, asking.shown_ids
     lasting = standing.picture(actor, narrowing, shown_ids)
     last = last_session(actor, narrowing, asking.request.session_id) if search.intent.resume > 0.5 else at_once([])
-    # The search comes last, since it refuses an actor that is being erased by then.
     ((picture, facts), ending), matched = yield from both(both(lasting, last), search.own(scope))
     if search.intent.about_me > 0.5:
         matched = [*(one.excerpt for one in picture), *matched, *(one.excerpt for one in facts)]

@@ -1,16 +1,18 @@
 """Keyed hashes of erased and undone messages. They outlive their session and their actor, and follow merges."""
 
+import hashlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from backstory.base import exact_json
 from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids
 from backstory.erasure_rules.seal import Seal
 from backstory.namespaces.actors import Actor
-from backstory.turns.fingerprint import fingerprint, id_hash, short_hash
+from backstory.turns.fingerprint import fingerprint, id_hash
 from backstory.turns.reading import read
 
 _BATCH_ROWS, _BATCH_BYTES = 2000, 4_000_000
@@ -54,6 +56,20 @@ WITH RECURSIVE targets (hash) AS (
 ) SELECT hash FROM family
 """
 _OF_FAMILY = f"namespace_key = %(namespace_key)s AND actor_hash = ANY(ARRAY({_FAMILY}))"
+
+# The hashes are those of `Hasher`, made here so that the check needs no round trip of its own.
+_HASHES = """
+ARRAY(SELECT ('x' || encode(sha256(secret || convert_to(value::text, 'UTF8')), 'hex'))::bit(64)::bigint
+      FROM backstory.keyed_hash(a.namespace_key::text, 'removed turns') AS secret, unnest({}::bigint[]) AS value)
+"""
+_OF_FAMILY_OF_A = _OF_FAMILY.replace("%(namespace_key)s", "a.namespace_key").replace("%(actor_hash)s", "a.actor_hash")
+ANY_ALIKE = f"""EXISTS (
+SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY_OF_A} AND text_hash = ANY({_HASHES.format("%(fingerprint)b")})
+UNION ALL
+SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY_OF_A} AND tracking_hash = ANY({_HASHES.format("%(tracking)s")}))
+"""
+"""For the actor `a`: a removed message had one of the parameters `fingerprint` or `tracking`."""
+
 _COLUMNS = "message_id, text_hash, session_hash, tracking_hash, seq, occurred_at, is_erased, undone_at"
 
 _UNDO_PLACEHOLDERS = f"""
@@ -144,7 +160,7 @@ class Hasher:
         return cls(one(conn.execute(_KEY, [namespace_key]))["key"])
 
     def __call__(self, value: object) -> int:
-        return short_hash(value, self.key)
+        return int.from_bytes(hashlib.sha256(self.key + exact_json.dumps(value)).digest()[:8], signed=True)
 
 
 def note(conn: Connection, actor: Actor, ids: Collection[UUID], *, undone: bool) -> None:

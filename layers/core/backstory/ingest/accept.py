@@ -12,7 +12,7 @@ from backstory.base.observability import logger
 from backstory.base.scope import Scope
 from backstory.db import reminders
 from backstory.db.connection import Connection, RollbackError, Row, transaction
-from backstory.db.trips import Trips, ask, at_once, both, run
+from backstory.db.trips import Trips, ask, at_once, both, each, run
 from backstory.erasure_rules import barriers
 from backstory.erasure_rules.barriers import Barriers
 from backstory.erasure_rules.seal import Seal
@@ -34,8 +34,8 @@ _TURNS_NAMED = 10
 
 Read = TypeVar("Read")
 
-_STORE_IF_USUAL = f"""
-WITH locked AS ({actors.touching(appending.IS_ALL_NEW)}), {appending.APPENDING},
+_STORE_IF = f"""
+WITH locked AS ({actors.touching(f"{appending.IS_ALL_NEW} AND {{condition}}")}), {appending.APPENDING},
      job AS ({queue.adding(FIRST_STAGE, "SELECT namespace_key, actor_key FROM event")})
 SELECT namespace_key, EXISTS (SELECT FROM job) AS needs_nudge FROM event
 """
@@ -67,21 +67,28 @@ def append(scope: Scope, event: NewEvent) -> Appended:
 
 @contextmanager
 def _appending(scope: Scope, event: NewEvent, read: Callable[[], Trips[Read]]) -> Iterator[tuple[Appended, Read]]:
+    with appending_if(scope, event, read) as (is_stored, found):
+        yield (Appended(event.id), found) if is_stored else (append_step_by_step(scope, event), run(read()))
+
+
+@contextmanager
+def appending_if(
+    scope: Scope, event: NewEvent, read: Callable[[], Trips[Read]], condition: str = "", values: Row | None = None
+) -> Iterator[tuple[bool, Read]]:
+    """Stores the event in the first round trip of `read`, if `condition` holds for its actor `a`.
+
+    It stores nothing for a new actor, a replay, a cleared message that is put back, or a call to be refused.
+    """
     if reminders.is_needed():
         reminders.cover_writes()
-    stored, found = run(both(_store_if_usual(scope, event), read()))
-    if stored is None:
-        yield append_step_by_step(scope, event), run(read())
-        return
-    with nudges.sending(Lane.LOCAL, stored["namespace_key"]) if stored["needs_nudge"] else nullcontext():
-        yield Appended(event.id), found
-
-
-def _store_if_usual(scope: Scope, event: NewEvent) -> Trips[Row | None]:
-    """It stores nothing for a new actor, a replay, a cleared message that is put back, or a call to be refused."""
-    values = actors.names_of(scope) | event.to_append(event.messages)
-    _, stored = yield from both(ask(HOLD, {"name": scope.namespace}), ask(_STORE_IF_USUAL, values))
-    return stored[0] if stored else None
+    values = actors.names_of(scope) | event.to_append(event.messages) | (values or {})
+    # A statement does not see what was committed while it waited for a lock, so a condition needs the lock first.
+    locks = [ask(HOLD, {"name": scope.namespace}), *([ask(actors.LOCK_BY_NAME, values)] if condition else [])]
+    storing = each([*locks, ask(_STORE_IF.format(condition=condition or "true"), values)])
+    (*_, stored), found = run(both(storing, read()))
+    needs_nudge = stored and stored[0]["needs_nudge"]
+    with nudges.sending(Lane.LOCAL, stored[0]["namespace_key"]) if needs_nudge else nullcontext():
+        yield bool(stored), found
 
 
 def append_step_by_step(scope: Scope, event: NewEvent, sent_at: datetime | None = None) -> Appended:

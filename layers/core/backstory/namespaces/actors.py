@@ -46,6 +46,8 @@ LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor
 KEY_BY_NAME = f"(SELECT a.key FROM {BY_NAME})"
 """For a statement that travels with one for `of_scope`."""
 
+LOCK_BY_NAME = f"SELECT FROM backstory.actors WHERE key = {KEY_BY_NAME} FOR NO KEY UPDATE"
+
 _FIND = f"SELECT n.*, {COLUMNS} FROM {BY_NAME}"
 
 _LOCK = f"SELECT {COLUMNS} FROM backstory.actors a WHERE namespace_key = %s AND actor_id = %s FOR NO KEY UPDATE"

@@ -1,7 +1,6 @@
 """Aligning, undoing and appending in one transaction, under the actor's lock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import UUID, uuid4
 
@@ -21,22 +20,16 @@ from backstory.namespaces.actors import Actor
 from backstory.namespaces.store import require_active
 from backstory.reconciling.alignment import align
 from backstory.reconciling.erased import Removed
-from backstory.reconciling.places import ERASED, NOT_STORED, Places, StaleCursorError
+from backstory.reconciling.places import ERASED, NOT_STORED, Places, Reconciled, StaleCursorError
 from backstory.reconciling.plan import Entry, Plan, Start, plan
-from backstory.reconciling.sent import Sent, last_question, sent_turns
+from backstory.reconciling.sent import Sent, last_question, new_message, sent_turns
 from backstory.sessions.storage import NO_SESSION
 from backstory.summaries import store as summaries
 
 _UNDONE_PER_BATCH = 200
 
 
-@dataclass(frozen=True)
-class Reconciled:
-    added: AddResponse
-    places: Places
-
-
-def reconcile(scope: Scope, request: AddRequest, kinds: Sequence[Kind], *, for_a_prompt: bool = False) -> Reconciled:
+def reconcile(scope: Scope, request: AddRequest, kinds: Sequence[Kind], for_a_prompt: bool = False) -> Reconciled:
     request = request.model_copy(update={"agent_id": request.history_options.agent_id or request.agent_id})
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
@@ -53,8 +46,11 @@ class _Reconciliation:
     def __init__(self, conn: Connection, actor: Actor, request: AddRequest) -> None:
         self.conn, self.actor, self.request, self.options = conn, actor, request, request.history_options
         self.session = self._find_session()
-        cursor, known = self.options.cursor, self.options.known
-        self.places = Places.of_cursor(cursor, known, self.session) if cursor else Places()
+        self.places = Places()
+        if self.options.cursor:
+            self.places = Places.of_cursor(self.options.cursor).first(self.options.known)
+            if (self.places.session_key, self.places.rewrites) != (self.session.key, self.session.rewrites):
+                raise StaleCursorError
         self.last, self.stored = self._read()
         self.sent = sent_turns(request, self.last.tracking if self.last else None)
         self.removed = Removed(conn, actor, request, self.sent, self.stored)
@@ -83,7 +79,7 @@ class _Reconciliation:
             status="ACCEPTED" if events else "SKIPPED",
             replayed=not (events or made.undone or made.clears),
             message_ids=message_ids,
-            history_cursor=self.places.cursor(self.session),
+            history_cursor=self.places.cursor(),
             warnings=accept.unknown_content("history", [one.turn for one in self.sent]) if events else [],
         )
         added.warnings += [_kept_out(len(erased))] if erased else []
@@ -137,7 +133,7 @@ class _Reconciliation:
         now, events = datetime.now(UTC), []
         for start in range(0, len(new), MAX_TURNS_IN_EVENT):
             batch = [(entry.sent, entry.replaces) for entry in new[start : start + MAX_TURNS_IN_EVENT] if entry.sent]
-            messages = [_message(sent, old, now) for sent, old in batch]
+            messages = [new_message(sent, old, now) for sent, old in batch]
             blank = {message.id for message, (sent, _) in zip(messages, batch, strict=True) if sent in erased}
             event = self._event(messages)
             accept.store(self.conn, self.actor, event, blank)
@@ -192,15 +188,15 @@ class _Reconciliation:
             self.session = self._find_session()
 
     def _note_places(self, made: Plan, erased: set[Sent]) -> None:
-        seqs = {entry.sent: entry.stored.seq for entry in made.entries if entry.sent and entry.stored}
-        places, has_question = self.places, self.last is not None and self.last.role == "user"
-        for count, one in enumerate(self.sent, len(places) + 1):
-            places.add(seq := seqs.get(one, ERASED if one in erased else NOT_STORED))
-            if not places.first_seq and seq > 0 and one.role != "system":
-                places.first_seq = seq
-            if has_question and one.role in ("assistant", "tool"):
-                places.answered_at = places.answered_at or count
-            has_question |= one.role == "user"
+        places, last = self.places, self.last
+        places.session_key, places.rewrites = self.session.key, self.session.rewrites
+        places.has_question, places.last_tracking = (last.role == "user", last.tracking) if last else (False, None)
+        stored_as = {entry.sent: entry.stored for entry in made.entries}
+        for one in self.sent:
+            if stored := stored_as.get(one):
+                places.add(stored.seq, one.role, stored.tracking)
+            else:
+                places.add(ERASED if one in erased else NOT_STORED, one.role, None)
 
     def _earlier_event(self, made: Plan) -> UUID:
         """A call that stores nothing still names an event, which a client may wait for."""
@@ -209,12 +205,6 @@ class _Reconciliation:
         event = self._event([])
         appending.append_erased(self.conn, self.actor, event)
         return event.id
-
-
-def _message(sent: Sent, replaced: Stored | None, now: datetime) -> NewMessage:
-    occurred_at = sent.occurred_at or (replaced.zoned_time if replaced else None)
-    tracked = {"is_held": True, "tracking": sent.tracking, "follows": sent.follows}
-    return NewMessage(uuid4(), sent.turn, occurred_at or now, occurred_at is not None, sent.remember, tracked)
 
 
 def _wanted_seq(entry: Entry, lingering: set[UUID]) -> int:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import uuid4
 
 from backstory.base.fields import parse_zoned_time
+from backstory.history.appending import NewMessage
+from backstory.history.outline import Stored
 from backstory.ingest.models import AddRequest, is_reference
 from backstory.turns.fingerprint import fingerprint, id_hash, speaker
 from backstory.turns.parts import Media, Turn
@@ -40,6 +43,12 @@ def sent_turns(request: AddRequest, follows: int | None) -> list[Sent]:
         found.append(sent)
         follows = sent.tracking
     return found
+
+
+def new_message(sent: Sent, replaced: Stored | None, now: datetime) -> NewMessage:
+    occurred_at = sent.occurred_at or (replaced.zoned_time if replaced else None)
+    tracked = {"is_held": True, "tracking": sent.tracking, "follows": sent.follows}
+    return NewMessage(uuid4(), sent.turn, occurred_at or now, occurred_at is not None, sent.remember, tracked)
 
 
 def last_question(sent: list[Sent]) -> list[Sent]:

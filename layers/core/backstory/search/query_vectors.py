@@ -6,14 +6,17 @@ from typing import Protocol
 
 from backstory.base import overlap
 from backstory.base.fields import Notice
+from backstory.base.scope import Scope
+from backstory.db.trips import Trips, at_once
 from backstory.index.catalog import has_usable_vectors
 from backstory.providers import embedding
 from backstory.providers.embedding import Vector
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN
-from backstory.search import intent
+from backstory.search import index_totals, intent
+from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
-from backstory.search.query import Query, understand
+from backstory.search.query import Query, understand, words_of
 
 _EMBEDDING_SECONDS = 4
 
@@ -34,7 +37,16 @@ class QueryVectors:
         self._begun: Future[None] | None = None
         self._hosted: dict[tuple[str, str], Vector] = {}
         self._queries: dict[tuple[object, ...], Query] = {}
+        self._indexes: dict[tuple[str, str], IndexTotals | None] = {}
         self.warnings: list[Notice] = []
+
+    def prefetch_index(self, scope: Scope, text: str) -> Trips[None]:
+        """Read the text's keywords in a round trip that the caller makes anyway."""
+        self._indexes[scope.actor_id, text] = yield from index_totals.read(scope, words_of(text))
+
+    def index(self, scope: Scope, text: str) -> Trips[IndexTotals | None]:
+        key = scope.actor_id, text
+        return at_once(self._indexes[key]) if key in self._indexes else index_totals.read(scope, words_of(text))
 
     def query(self, text: str, language: str, speaker_names: dict[int, str], as_of: datetime | None) -> Query:
         key = (text, language, as_of, *speaker_names.items())

@@ -6,12 +6,12 @@ from functools import cached_property
 from backstory.base.scope import Scope
 from backstory.db.trips import Trips
 from backstory.index.layout import passage_bits
-from backstory.search import candidates, features, index_totals, keywords, overlaps, scoring
+from backstory.search import candidates, features, keywords, overlaps, scoring
 from backstory.search.candidates import Candidates, Wanted
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats, Matches
-from backstory.search.query import Query, words_of
+from backstory.search.query import Query
 from backstory.search.query_vectors import QueryVectors
 
 _TERMS_OF_A_FACT = 6
@@ -50,7 +50,7 @@ class Found:
 
 def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trips[Found | None]:
     """None if the actor has nothing to search."""
-    index = yield from index_totals.read(scope, words_of(text))
+    index = yield from vectors.index(scope, text)
     if index is None:
         return None
     query = vectors.query(text, index.language, index.speaker_names, wanted.as_of)

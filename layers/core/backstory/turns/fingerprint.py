@@ -30,8 +30,8 @@ def id_hash(turn: Turn, field: str = TRACKING_ID) -> int | None:
     return None if turn.get(field) is None else short_hash(turn[field])
 
 
-def short_hash(value: object, key: bytes = b"") -> int:
-    digest = hashlib.blake2b(exact_json.dumps(value, sort_keys=True), digest_size=8, key=key).digest()
+def short_hash(value: object) -> int:
+    digest = hashlib.blake2b(exact_json.dumps(value, sort_keys=True), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
 
