@@ -11,11 +11,18 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+_DECODER = json.JSONDecoder()
+
 
 def dumps(value: object, *, sort_keys: bool = False) -> bytes:
     text = _encoder(sort_keys).encode(value)
     # Only a lone surrogate fails to encode, and its backslash form is also its JSON escape.
     return text.encode("utf-8", "backslashreplace")
+
+
+def loads(stored: bytes | str) -> object:
+    """For what Postgres has checked already. It skips the checks that take `json.loads` most of a short text's time."""
+    return _DECODER.raw_decode((stored if isinstance(stored, str) else stored.decode()).lstrip())[0]
 
 
 def digest(value: object) -> bytes:

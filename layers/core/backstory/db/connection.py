@@ -9,7 +9,7 @@ from typing import Any
 
 import psycopg
 from psycopg.pq import TransactionStatus
-from psycopg.types.json import set_json_dumps
+from psycopg.types.json import set_json_dumps, set_json_loads
 
 from backstory.base import exact_json, settings, timing
 from backstory.db import reminders
@@ -101,6 +101,7 @@ def _connect(wait_for_waking: bool) -> Connection:
         # A plan that is prepared while a table is small is kept while the table grows. On AWS the role has this too.
         conn.execute("SET enable_seqscan = off")
     set_json_dumps(exact_json.dumps, conn)
+    set_json_loads(exact_json.loads, conn)
     return conn
 
 

@@ -15,7 +15,8 @@ def lookup(table: str, condition: str, columns: str = "*") -> str:
 
 def by_ids(table: str, column: str = "id", columns: str = "*") -> str:
     """A FROM item for the actor's rows whose `column` is in the parameter `ids`."""
-    return f"unnest(%(ids)b::uuid[]) AS wanted (wanted_id), {lookup(table, f'{column} = wanted_id', columns)}"
+    # The subquery hides the number of ids, or Postgres would plan a call with few of them afresh each time.
+    return f"unnest((SELECT %(ids)b::uuid[])) AS wanted (wanted_id), {lookup(table, f'{column} = wanted_id', columns)}"
 
 
 def has_id(table: str, column: str = "id") -> str:

@@ -59,16 +59,20 @@ _OF_FAMILY = f"namespace_key = %(namespace_key)s AND actor_hash = ANY(ARRAY({_FA
 
 # The hashes are those of `Hasher`, made here so that the check needs no round trip of its own.
 _HASHES = """
-ARRAY(SELECT ('x' || encode(sha256(secret || convert_to(value::text, 'UTF8')), 'hex'))::bit(64)::bigint
-      FROM backstory.keyed_hash(a.namespace_key::text, 'removed turns') AS secret, unnest({}::bigint[]) AS value)
+ARRAY(SELECT ('x' || encode(sha256(secret || convert_to(to_json(value)::text, 'UTF8')), 'hex'))::bit(64)::bigint
+      FROM backstory.keyed_hash(a.namespace_key::text, 'removed turns') AS secret, unnest({}) AS value)
 """
 _OF_FAMILY_OF_A = _OF_FAMILY.replace("%(namespace_key)s", "a.namespace_key").replace("%(actor_hash)s", "a.actor_hash")
-ANY_ALIKE = f"""EXISTS (
-SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY_OF_A} AND text_hash = ANY({_HASHES.format("%(fingerprint)b")})
-UNION ALL
-SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY_OF_A} AND tracking_hash = ANY({_HASHES.format("%(tracking)s")}))
+# Adding 0 keeps the planner from reading all that the session has lost.
+_IN_SESSION = f"""
+SELECT FROM backstory.removed_turns
+WHERE {_OF_FAMILY_OF_A} AND session_hash + 0 = ANY({_HASHES.format("ARRAY[%(session_id)s::text]")})
 """
-"""For the actor `a`: a removed message had one of the parameters `fingerprint` or `tracking`."""
+ANY_ALIKE = f"""EXISTS (
+{_IN_SESSION} AND text_hash = ANY({_HASHES.format("%(fingerprint)b::bigint[]")})
+UNION ALL {_IN_SESSION} AND tracking_hash = ANY({_HASHES.format("%(tracking)s::bigint[]")}))
+"""
+"""For the actor `a`: a message that was removed from `session_id` had one of the `fingerprint` or `tracking`."""
 
 _COLUMNS = "message_id, text_hash, session_hash, tracking_hash, seq, occurred_at, is_erased, undone_at"
 

@@ -32,21 +32,19 @@ layout AS (
           AND through_seq < (SELECT max(seq) FROM backstory.messages WHERE session_key = session.key)
         ORDER BY through_seq DESC LIMIT 1) AS last ON true
 ),
-listed AS ({_MESSAGES} AND seq > (SELECT cut FROM layout) ORDER BY seq DESC LIMIT %(limit)s),
-newest AS (
-    SELECT listed.* FROM listed JOIN (SELECT seq, sum(size_bytes) OVER (ORDER BY seq DESC) - size_bytes AS size_before
-                                      FROM listed) AS sized USING (seq)
-    WHERE size_before <= %(bytes)s
-)
-SELECT found.*, key, last_seq, revision, cut, stubs_through, (SELECT count(*) FROM listed) AS listed
+listed AS ({_MESSAGES} AND seq > (SELECT cut FROM layout) ORDER BY seq DESC LIMIT %(limit)s)
+SELECT found.*, key, last_seq, revision, cut, stubs_through
 FROM session, layout, (
-    SELECT 'newest' AS part, * FROM newest
+    SELECT 'newest' AS part, *
+    FROM (SELECT *, sum(size_bytes) OVER (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING) - size_bytes AS size_before
+          FROM listed) AS sized
+    WHERE size_before <= %(bytes)s
     UNION ALL
-    SELECT 'kept', * FROM ({_MESSAGES} AND seq = ANY(ARRAY(SELECT json_array_elements_text(kept)::integer FROM layout))
-                          ) AS kept
+    SELECT 'kept', *, 0
+    FROM ({_MESSAGES} AND seq = ANY(ARRAY(SELECT json_array_elements_text(kept)::integer FROM layout))) AS kept
     UNION ALL
-    SELECT 'opening', * FROM ({_MESSAGES} AND seq > (SELECT cleared_through_seq FROM session)
-                              ORDER BY seq LIMIT {INSTRUCTION_TURNS}) AS opening
+    SELECT 'opening', *, 0 FROM ({_MESSAGES} AND seq > (SELECT cleared_through_seq FROM session)
+                                 ORDER BY seq LIMIT {INSTRUCTION_TURNS}) AS opening
     WHERE role IN ('system', 'developer') AND NOT EXISTS (
         SELECT FROM backstory.messages
         WHERE session_key = (SELECT key FROM session) AND seq > (SELECT cleared_through_seq FROM session)
@@ -81,6 +79,7 @@ def read(scope: Scope, session_id: str, tokens: int) -> Trips[Window]:
     for row in rows:
         parts[row["part"]].append(message_of(row, session_id))
     row, newest = rows[0], parts["newest"]
-    after_seq = row["cut"] if len(newest) == row["listed"] < limit else newest[0].seq - 1
+    is_whole = len(newest) < limit and sum(message.size_bytes for message in newest) <= sizes["bytes"]
+    after_seq = row["cut"] if is_whole else newest[0].seq - 1
     state = row["key"], row["last_seq"], row["revision"]
     return Window(state, newest, after_seq, row["stubs_through"], parts["kept"], parts["opening"])

@@ -43,7 +43,7 @@ GROUP BY generation, memory_id
 _NEWEST = f"SELECT number FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY number DESC LIMIT 1"
 
 _LAST_OF_THREADS = f"""
-SELECT start, last.* FROM unnest(%(starts)b::bigint[]) AS threads (start), LATERAL (
+SELECT start, last.* FROM unnest((SELECT %(starts)b::bigint[])) AS threads (start), LATERAL (
     SELECT address, speaker, traits & {Trait.ASSISTANT} > 0 AS from_assistant FROM backstory.passages
     WHERE actor_key = {ACTOR} AND generation = %(generation)s
       AND address >= start AND address < start + {1 << PLACE_BITS}

@@ -25,7 +25,7 @@ SELECT p.* FROM (SELECT key FROM {sessions.BY_NAME}) AS s, LATERAL (
 """
 _THEIR_LINES = f"""
 WITH latest AS ({_LATEST})
-SELECT p.through_seq, l.*
+SELECT p.through_seq, l.body, {", ".join(f"l.{name}" for name in _COLUMNS)}
 FROM backstory.prompts p, LATERAL (SELECT * FROM backstory.prompt_lines WHERE prompt_key = p.key OFFSET 0) AS l
 WHERE p.session_key = (SELECT session_key FROM latest LIMIT 1)
   AND p.through_seq BETWEEN (SELECT min(lines_from_seq) FROM latest) AND %(through)s
@@ -94,11 +94,17 @@ def record(actor: Actor, included: Sequence[Actor], session: Session, made: Reco
         "lines_from_seq": min(layout.opened_at, layout.recalled_from, layout.asked_at or layout.opened_at),
         "settings": Json(made.settings),
         "layout": Json(layout.model_dump(exclude_defaults=True)),
-        "body": [exact_json.dumps({name: getattr(line, name) for name in _IN_BODY}).decode() for line in lines],
+        "body": list(map(_body, lines)),
     }
     # Each statement sees what was committed while the one before it waited for its locks.
     *_, written = yield from each(ask(sql, values) for sql in (_LOCK, _HOLD_SOURCES, _REPLACE, _RECORD))
     return bool(written)
+
+
+def _body(line: Line) -> str:
+    """Most fields of most lines are empty, and every later prompt of the epoch reads them."""
+    given = {name: value for name in _IN_BODY if (value := getattr(line, name)) is not None or name == "value"}
+    return exact_json.dumps(given).decode()
 
 
 def _record(row: Row) -> Record:
@@ -107,4 +113,4 @@ def _record(row: Row) -> Record:
 
 
 def _line(row: Row) -> Line:
-    return Line(**row["body"], **{name: row[name] for name in (*_COLUMNS, "through_seq")})
+    return Line(**row.pop("body"), **row)

@@ -54,8 +54,8 @@ def continuing(
     agent_id = options.agent_id or request.agent_id
     event = NewEvent(uuid4(), request.session_id, agent_id, request.metadata, None, messages)
     expected = {"session": places.session_key, "rewrites": places.rewrites, "last_seq": last_seq}
-    expected["last_tracking"] = places.last_tracking
-    with accept.appending_if(scope, event, read, _CONTINUES, expected) as (is_stored, found):
+    values = expected | {"last_tracking": places.last_tracking}
+    with accept.appending_if(scope, event, read, _CONTINUES, values) as (is_stored, found):
         if not is_stored:
             yield None
             return
