@@ -1,11 +1,13 @@
 """Runs the examples, and the Python in the docs, against a local stack and a scripted model."""
 
 import io
+import json
+import re
 import runpy
 
 import pytest
 
-from tests.support.client import ROOT, contents
+from tests.support.client import ROOT, calls_tool, contents
 from tests.support.pages import MODEL, blocks
 from tests.support.provider import Http
 from tests.support.vendor_apis import SAVE, assert_prompts_grow
@@ -89,6 +91,19 @@ def run_page(client, chat_model, provider, monkeypatch):
 def test_the_blocks_of_a_page_run_in_order(client, run_page, page):
     run_page(page)
     assert client.list_actors().actors
+
+
+def test_the_tool_loop_keeps_its_task_and_reads_back_a_shortened_result(client, chat_model, run_page, capsys):
+    def read_back(request):
+        number = re.search(r"\[result (\d+)\]", str(request["messages"]))[1]
+        return calls_tool("read_tool_result", result=int(number))
+
+    pages = sorted(path.name for path in (ROOT / "docs").glob("*.md") if path.name != "api.md")[:14]
+    chat_model.replies.extend([*(calls_tool("read_page", page=name) for name in pages), read_back])
+    run_page("docs/tool-loops.md")
+    assert capsys.readouterr().out == "Noted\n"
+    assert all("list the limits" in str(request["messages"]) for request in chat_model.requests)
+    assert json.loads(chat_model.requests[-1]["messages"][-1]["content"])["text"].startswith("# ")
 
 
 def test_the_guide_prints_the_prompt_that_it_shows_and_then_forgets(client, chat_model, run_page, capsys):
