@@ -98,7 +98,8 @@ class _Search(Tool):
 
 
 def _shown(memory: SearchResult, bound: Binding) -> Answer:
-    shown: Answer = {"content": memory.content, "date": memory.occurred_at.date(), "from": memory.role or memory.kind}
+    said_at = memory.occurred_at + timedelta(minutes=memory.utc_offset or 0)
+    shown: Answer = {"content": memory.content, "date": said_at.date(), "from": memory.role or memory.kind}
     if memory.name:
         shown["speaker"] = memory.name
     if memory.title:

@@ -3,7 +3,7 @@ import pytest
 from tests.support import leftovers
 from tests.support.api import process, sweep
 from tests.support.erasing import erase, exported, marker
-from tests.support.prompts import ask, lines_in
+from tests.support.prompts import ask, lines_in, text_of
 
 POLICY = """# Refunds
 
@@ -131,3 +131,20 @@ def test_documents_are_listed_in_pages_and_bad_requests_name_their_cause(api):
     assert "no such document" in api.refused(404, "get_document", actor_id="other", document_id="a")
     assert "text" in api.refused(400, "put_document", actor_id="u", document_id="a", text=" ")
     assert "limit" in api.refused(413, "put_document", actor_id="u", document_id="a", text="x" * 2**20)
+
+
+def test_a_passage_is_found_by_its_headings_and_quoted_under_them_once(api):
+    sections = [("Sofas", "30 days"), ("Mattresses", "100 nights")]
+    rule = (
+        "Unused items go back within {}, in the box that they came in.\n\nWe collect returns from your door for free."
+    )
+    text = "".join(f"## {name}\n\n### Returns\n\n{rule.format(time)}\n\n" for name, time in sections)
+    api.put_document(actor_id="u", document_id="policy", text=text)
+    process()
+    for name, time in sections:
+        assert (
+            time
+            in api.search(actor_id="u", query=f"Within how long do unused {name} go back?")["results"][0]["content"]
+        )
+    prompt = text_of(ask(api, "How do returns of mattresses work, and do you collect them?"))
+    assert "100 nights" in prompt and prompt.count("## Mattresses") == 1

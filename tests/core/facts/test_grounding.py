@@ -150,3 +150,13 @@ def test_a_fact_about_nobody_stays_out_of_the_standing_picture(api, tell):
     tell("Flask runs on port 5000 here. Mia sees Dr Okafor.", *items)
     assert {text: found["category"] for text, found in history(api).items()} == {advice: "other", true: "people"}
     assert advice not in str(api.get_standing(actor_id="u"))
+
+
+@pytest.mark.parametrize("remember", [True, False])
+def test_the_model_sees_a_remembered_result_that_comes_in_an_add_of_its_own(api, model, remember):
+    api.update_namespace(
+        name=api.namespace, config={"extraction": {"assistant": True}, "tools": {"remember": remember}}
+    )
+    for turn in WORK:
+        api.remember("u", turn, session_id="s")
+    assert ("limited to 500 rows" in str(model.requests)) == remember

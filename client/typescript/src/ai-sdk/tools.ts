@@ -177,7 +177,7 @@ class ToolRunner {
   #shown(memory: SearchResult): Answer {
     const shown: Answer = {
       content: memory.content,
-      date: memory.occurred_at.slice(0, 10),
+      date: new Date(Date.parse(memory.occurred_at) + (memory.utc_offset ?? 0) * 60_000).toISOString().slice(0, 10),
       from: memory.role ?? memory.kind,
     };
     if (memory.name) shown.speaker = memory.name;

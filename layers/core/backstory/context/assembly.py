@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from backstory.backend.postgres import PostgresSessions
-from backstory.base.fields import Notice
+from backstory.base.fields import Notice, parse_zoned_time
 from backstory.base.scope import Access, Scope
 from backstory.context.changes import changes_for
 from backstory.context.epoch import Builder, Past
@@ -83,7 +83,9 @@ class _Call:
     def __init__(self, scope: Scope, request: ContextRequest) -> None:
         # Before any turn is stored, since it may refuse the call.
         self.included = scope.including(request.include or ())
-        self.scope, self.request, self.storage, self.vectors = scope, request, PostgresSessions(scope), QueryVectors()
+        self.scope, self.request, self.storage = scope, request, PostgresSessions(scope)
+        said_at = (request.turns or request.history or [{}])[-1].get("occurred_at")
+        self.vectors = QueryVectors(parse_zoned_time(said_at) if said_at else None)
         self.places: Places | None = None
         self.read_already: _Start | None = None
         self._offers: dict[object, Offer] = {}

@@ -86,6 +86,7 @@ _UNREAD = up_to_size(
            e.extract_part_bytes, CASE m.number WHEN e.extract_number THEN e.extract_offset ELSE 0 END AS start
     FROM {by_ids("events")} AS e, {lookup("messages", "event_id = e.id AND number >= e.extract_number")} AS m
     WHERE coalesce(m.role, 'tool') = ANY(%(roles)s) AND m.remember AND NOT m.erased AND m.repeat_of IS NULL
+      AND (m.role IN ('user', 'assistant') OR EXISTS (SELECT FROM {lookup("memory_sources", "message_id = m.id")} AS s))
     ORDER BY e.number, m.number LIMIT 100
     """,
     "event_number, number",

@@ -10,7 +10,7 @@ from backstory.db.connection import Row
 from backstory.index import traits
 from backstory.index.layout import FACT_SPEAKER
 from backstory.index.traits import Trait
-from backstory.text import paragraphs, passages, statements, terms, tool_output
+from backstory.text import markdown, passages, statements, terms, tool_output
 
 _MAX_NAME_CHARS = 100
 _CAMEL_CASE, _HUMP = re.compile(r"\b[A-Z]?[a-z]++[A-Z][A-Za-z]+\b"), re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -40,7 +40,7 @@ _FORMS = {
     "assistant": Form(_slices(passages.spans), Trait.ASSISTANT),
     # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
     "fact": Form(_slices(passages.spans), Trait.FACT, thread=lambda fact: f"{fact['id']} {fact['content']}"),
-    "document": Form(_slices(paragraphs.spans), Trait.DOCUMENT, name_field="title", passages_are_turns=True),
+    "document": Form(markdown.cut, Trait.DOCUMENT, name_field="title", passages_are_turns=True),
     # In a thread of its own, a result does not come between a question and its answer.
     "tool": Form(tool_output.cut, Trait.TOOL, "tool_name", lambda result: str(result["id"]), has_code_names=True),
 }

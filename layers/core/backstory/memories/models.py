@@ -58,6 +58,7 @@ class Memory(Model):
     agent_id: str | None
     metadata: dict[str, Any]
     occurred_at: datetime
+    utc_offset: int | None = Field(None, description="Minutes east of UTC where it was said, if its sender gave that.")
     created_at: datetime
     role: str | None = Field(
         description="Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."

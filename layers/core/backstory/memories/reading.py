@@ -23,7 +23,7 @@ CURRENT = "m.valid_to IS NULL AND m.retracted_at IS NULL AND coalesce(m.lapses_a
 # The columns that `fields_of` needs, except the content, from the memory `m` and `ITS_EVENT`.
 COLUMNS = f"""
 m.id, m.kind, m.session_id, m.agent_id, coalesce(e.metadata, '{{}}') AS metadata, m.occurred_at, m.created_at,
-m.role, m.name, m.outdated, m.valid_from, m.superseded_by, m.retracted_at, m.document_id, m.category,
+m.utc_offset, m.role, m.name, m.outdated, m.valid_from, m.superseded_by, m.retracted_at, m.document_id, m.category,
 m.date_precision, m.lapses_at, {VALID_TO} AS valid_to, {outdated.ENDED_FACTS},
 {corrections.VERSION}, {corrections.ANSWERS_ERASED},
 ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS source_message_ids

@@ -18,7 +18,10 @@ SELECT n.*, {actors.COLUMNS}, i.generation, i.version, i.language, i.model, i.di
        i.passages - i.fact_passages AS passages, i.fact_passages, i.length AS total_length, named.*, found.*,
        EXISTS (SELECT FROM backstory.unindexing_backlog WHERE actor_key = a.key) AS has_orphans,
        %(is_included)s AND EXISTS (SELECT FROM backstory.memories m WHERE actor_key = a.key AND {IS_RESULT})
-           AS hides_results
+           AS hides_results,
+       (SELECT utc_offset FROM (SELECT utc_offset FROM backstory.memories WHERE actor_key = a.key
+                                ORDER BY occurred_at DESC, number DESC LIMIT 50) AS latest
+        WHERE utc_offset IS NOT NULL LIMIT 1) AS utc_offset
 FROM {actors.BY_NAME}
 LEFT JOIN backstory.indexes i ON i.actor_key = a.key AND i.state = 'serving',
 LATERAL (
@@ -58,6 +61,8 @@ class IndexTotals:
     """True while a large deletion has yet to clear its memories out of the index."""
     hides_results: bool
     """True if it has tools' results, and is read through `include`."""
+    utc_offset: int | None
+    """Of the latest turn that gave one."""
     speaker_names: dict[int, str]
     """Only of speakers who share a word with the query."""
     postings: dict[int, bytes]

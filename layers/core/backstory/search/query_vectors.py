@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from backstory.base import overlap
-from backstory.base.fields import Notice
+from backstory.base.fields import Notice, local_time, utc_offset_of
 from backstory.base.scope import Scope
 from backstory.db.trips import Trips, at_once
 from backstory.index.catalog import has_usable_vectors
@@ -31,7 +31,8 @@ class EmbeddedIndex(Protocol):
 
 
 class QueryVectors:
-    def __init__(self) -> None:
+    def __init__(self, asked_at: datetime | None = None) -> None:
+        self._asked_at = asked_at or datetime.now(UTC)
         self._intents: dict[str, Intent] = {}
         self._builtin: dict[str, Vector] = {}
         self._begun: Future[None] | None = None
@@ -48,10 +49,20 @@ class QueryVectors:
         key = scope.actor_id, text
         return at_once(self._indexes[key]) if key in self._indexes else index_totals.read(scope, words_of(text))
 
-    def query(self, text: str, language: str, speaker_names: dict[int, str], as_of: datetime | None) -> Query:
-        key = (text, language, as_of, *speaker_names.items())
+    def query(
+        self,
+        text: str,
+        language: str,
+        speaker_names: dict[int, str],
+        as_of: datetime | None,
+        utc_offset: int | None = None,
+    ) -> Query:
+        """Days are the asker's own. `utc_offset` is where the actor last spoke, for a request that does not say."""
+        moment = as_of or self._asked_at
+        now = local_time(moment, utc_offset_of(moment) or utc_offset)
+        key = (text, language, now, *speaker_names.items())
         if key not in self._queries:
-            self._queries[key] = understand(text, language, speaker_names, as_of or datetime.now(UTC))
+            self._queries[key] = understand(text, language, speaker_names, now)
         return self._queries[key]
 
     def begin(self, text: str) -> None:

@@ -53,7 +53,7 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
     index = yield from vectors.index(scope, text)
     if index is None:
         return None
-    query = vectors.query(text, index.language, index.speaker_names, wanted.as_of)
+    query = vectors.query(text, index.language, index.speaker_names, wanted.as_of, index.utc_offset)
     intent, vector = vectors.intent(text), vectors.for_index(index, query.text_to_embed)
     if query.is_lookup and len(query.terms) <= _LOOKUP_TERMS:
         # Bare words, such as "dentist", are as likely to be typed into a search box as to ask for help.

@@ -15,8 +15,19 @@ _START_CHARS, _END_CHARS, _END_CHARS_OF_A_FAILURE = 60, 60, 400
 _MIN_CHARS_CUT = 120
 _LEAST_STORED_CHARS = 2000
 _FAILURE_TAIL_CHARS = 200
-# Most formats have no flag for a failed call.
-_FAILURE = re.compile(r"(?i)\b\w*(?:error|exception|failed|failure|fatal|traceback|denied)\b")
+# Most formats have no flag for a failed call. These are how programs report one, and not how source code names one.
+_FAILURE = re.compile(
+    r"""
+    ^(?:[^\s:]+:\ ?){0,4} (?:[\w.]*(?:error|exception)|fatal(?:\ error)?|panic) (?:\[\w+\]|\ \w*\d+)? :
+    | ^\[?(?:traceback|error|failed|failure|fail|fatal|exception|an\ error|npm\ err\w*)\b(?!\ ?[=(.,])
+    | ^(?:\w[\w'/-]*\ ){1,6} (?:failed|denied) (?:[:.!]|\ [a-z]|$)
+    | ^\S+\ (?:\S+\ )?\[?(?-i:ERROR|FATAL)[\]:\ ]
+    | ^(?=\S).* (?:\b[1-9]\d*\ (?:failed|failures?|errors?)\b | :\ (?:permission|access)\ denied\b)
+    | ^(?:\w+\ ){0,3} exit(?:ed\ with)?\ (?:code|status):?\ [1-9]
+    | \A\{[^\n]*? (?:"error"\s*:\s*(?:\{|"[^"]|true) | "status"\s*:\s*"(?:error|failed|failure)")
+    """,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
 
 
 def stubbed(reading: Reading, seq: int, *, is_stub: bool) -> Reading:
@@ -41,7 +52,10 @@ def stored_stub(reading: Reading) -> Turn | None:
 
 def has_failed(result: Result) -> bool:
     texts = [part.text for part in result.content if isinstance(part, Text)] or [""]
-    return result.is_error or bool(_FAILURE.search(f"{texts[0][:_START_CHARS]}\n{texts[-1][-_FAILURE_TAIL_CHARS:]}"))
+    opening, end = texts[0][:_FAILURE_TAIL_CHARS].partition("\n")[0], max(len(texts[-1]) - _FAILURE_TAIL_CHARS, 0)
+    # From the start of a line, unless that is very long.
+    ending = texts[-1][max(texts[-1].rfind("\n", 0, end) + 1, end - _END_CHARS_OF_A_FAILURE) :]
+    return result.is_error or bool(_FAILURE.search(opening) or _FAILURE.search(ending))
 
 
 def _size(result: Result) -> int:
