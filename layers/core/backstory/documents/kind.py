@@ -9,6 +9,7 @@ from backstory.documents import merging, store
 from backstory.documents.models import DocumentItem
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
+from backstory.kinds.naming import Naming
 from backstory.kinds.restoring import Restorer
 
 _NAMED = f"""
@@ -17,6 +18,12 @@ FROM {by_ids("memories")} AS m, {lookup("events", "id = m.event_id")} AS e,
      {lookup("memory_sources", "memory_id = m.id")} AS s
 WHERE m.kind = 'document' AND {EVENT_IN_SCOPE}
 """
+_WITH_DOCUMENT_IDS = f"""
+SELECT s.message_id
+FROM {lookup("memories", "document_id = ANY(%(ids)s::text[])")} AS m, {lookup("events", "id = m.event_id")} AS e,
+     {lookup("memory_sources", "memory_id = m.id")} AS s
+WHERE {EVENT_IN_SCOPE}
+"""
 _LOOSE_ITEMS = f"""
 SELECT id, event_id, body, occurred_at FROM {by_ids("messages", "event_id")} AS m
 WHERE role IS NULL AND session_key IS NULL AND NOT erased
@@ -24,8 +31,18 @@ ORDER BY number
 """
 
 
+def _select(scan: Scan, document_ids: Sequence[str]) -> Selection:
+    return Selection(messages={row["message_id"] for row in scan.rows(_WITH_DOCUMENT_IDS, ids=document_ids)})
+
+
+def _id_in(body: dict[str, Any], message_id: UUID, event_id: UUID) -> str | None:
+    item = DocumentItem.in_message(body, message_id, event_id)
+    return item.document_id if item else None
+
+
 class DocumentKind(Kind):
     name = "documents"
+    naming = Naming("document_ids", _select, _id_in, lambda conn, actor, name: bool(store.find(conn, actor, name)))
     settle_clashes = staticmethod(merging.settle_clashes)
     merge_steps = staticmethod(merging.steps)
 

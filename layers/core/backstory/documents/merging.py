@@ -28,7 +28,7 @@ def steps() -> dict[str, MergeStep]:
 def _rename_in_message(merge: Merge, done: Any) -> Any:
     """An export knows a document's id from its message alone. One is a batch, since it may be a mebibyte."""
     done = done or 0
-    renamed = merge.renamed_documents
+    renamed = [each.new for each in merge.renamed if each.kind == "document"]
     if done == len(renamed):
         return None
     document = store.find(merge.conn, merge.into, renamed[done])

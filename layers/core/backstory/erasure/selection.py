@@ -37,13 +37,6 @@ _NAMED_MESSAGES = f"""
 SELECT m.id FROM {by_ids("messages")} AS m, {lookup("events", "id = m.event_id")} AS e WHERE {EVENT_IN_SCOPE}
 """
 
-_NAMED_DOCUMENTS = f"""
-SELECT s.message_id
-FROM {lookup("memories", "document_id = ANY(%(ids)s::text[])")} AS m, {lookup("events", "id = m.event_id")} AS e,
-     {lookup("memory_sources", "memory_id = m.id")} AS s
-WHERE {EVENT_IN_SCOPE}
-"""
-
 # A session stays while it holds another agent's turns.
 _SESSIONS = f"""
 SELECT s.key, s.session_id,
@@ -62,8 +55,9 @@ def steps_of(selector: Selector, kinds: Sequence[Kind]) -> dict[str, SelectionSt
         return {kind.name: partial(_named, selector.ids, kind.find_ids) for kind in kinds}
     if selector.message_ids:
         return {"messages": partial(_named, selector.message_ids, _messages)}
-    if selector.document_ids:
-        return {"documents": partial(_named, selector.document_ids, _documents)}
+    for kind in kinds:
+        if kind.naming and (names := getattr(selector, kind.naming.selector)):
+            return {kind.name: partial(_named, names, kind.naming.select)}
     if selector.contains:
         # Kinds come first, or a fact could go with one source and leave its others.
         return {kind.name: kind.find_text for kind in kinds} | {"events": _events}
@@ -85,10 +79,6 @@ def _named(
 
 def _messages(scan: Scan, ids: Sequence[UUID]) -> Selection:
     return Selection(messages=scan.with_repeats([row["id"] for row in scan.rows(_NAMED_MESSAGES, ids=ids)]))
-
-
-def _documents(scan: Scan, ids: Sequence[str]) -> Selection:
-    return Selection(messages={row["message_id"] for row in scan.rows(_NAMED_DOCUMENTS, ids=ids)})
 
 
 def _events(scan: Scan, after: int | None) -> tuple[Selection, int | None]:

@@ -11,6 +11,7 @@ from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.history import events
 from backstory.index import labels
+from backstory.index.cutting import form_of
 from backstory.namespaces.actors import Actor
 
 _STANDING_PASSAGE = f"""
@@ -26,7 +27,7 @@ def is_standing(memory_id: str) -> str:
 
 # An event passes its stages again when it is reprocessed or grows, and only its new memories are news.
 _NEW = f"""
-SELECT m.id, m.event_id, m.number, m.kind, {is_standing("m.id")} AS is_standing,
+SELECT m.id, m.event_id, m.number, m.kind, m.role, {is_standing("m.id")} AS is_standing,
        ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s
              LIMIT {recording.MAX_IDS}) AS sources
 FROM {by_ids("events")} AS e, {lookup("memories", "event_id = e.id AND number > e.announced_through")} AS m
@@ -37,8 +38,7 @@ ORDER BY m.number
 
 def announce(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> None:
     new = conn.execute(_NEW, {"actor": actor.key, "ids": list(event_ids)}).fetchall()
-    for kind, memories in groupby(new, itemgetter("kind")):
-        type: ChangeType = "document.searchable" if kind == "document" else "turn.searchable"
+    for type, memories in groupby(new, lambda memory: form_of(memory).announced_as):
         changes: list[recording.Ids] = [
             {"memory_ids": [memory["id"]], "message_ids": memory["sources"], "event_id": memory["event_id"]}
             for memory in memories

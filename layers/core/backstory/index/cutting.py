@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from backstory.changes.recording import ChangeType
 from backstory.db.connection import Row
 from backstory.index import traits
 from backstory.index.layout import FACT_SPEAKER
@@ -33,6 +34,7 @@ class Form:
     """Memories of one thread are each other's neighbours."""
     passages_are_turns: bool = False
     has_code_names: bool = False
+    announced_as: ChangeType = "turn.searchable"
 
 
 _FORMS = {
@@ -40,7 +42,7 @@ _FORMS = {
     "assistant": Form(_slices(passages.spans), Trait.ASSISTANT),
     # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
     "fact": Form(_slices(passages.spans), Trait.FACT, thread=lambda fact: f"{fact['id']} {fact['content']}"),
-    "document": Form(markdown.cut, Trait.DOCUMENT, name_field="title", passages_are_turns=True),
+    "document": Form(markdown.cut, Trait.DOCUMENT, "title", passages_are_turns=True, announced_as="document.searchable"),
     # In a thread of its own, a result does not come between a question and its answer.
     "tool": Form(tool_output.cut, Trait.TOOL, "tool_name", lambda result: str(result["id"]), has_code_names=True),
 }

@@ -12,6 +12,7 @@ from backstory.jobs.worker import Task
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.exporting import Section
 from backstory.kinds.merging import Merge, MergeStep, moving
+from backstory.kinds.naming import Naming
 from backstory.kinds.restoring import Restorer
 from backstory.namespaces.actors import Actor
 
@@ -28,6 +29,7 @@ class Kind(ABC):
     """The kind's other background work."""
     sections: Sequence[Section] = ()
     """The kind's records in an export, and how they are restored."""
+    naming: Naming | None = None
 
     @abstractmethod
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:

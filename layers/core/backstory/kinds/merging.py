@@ -68,11 +68,6 @@ class Merge:
         """This can be cached, since sessions are renamed before any statement runs."""
         return Json({each.old: each.new for each in self.renamed if each.kind == "session"})
 
-    @cached_property
-    def renamed_documents(self) -> list[str]:
-        """The new ids of the documents that were renamed."""
-        return [each.new for each in self.renamed if each.kind == "document"]
-
     def columns(self, table: Table) -> list[str]:
         """The table's columns, read from Postgres's catalogue so that a new column cannot be left behind."""
         return [row["attname"] for row in self.conn.execute(_COLUMNS, [f"backstory.{table.name}"])]

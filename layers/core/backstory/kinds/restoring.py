@@ -16,6 +16,7 @@ from backstory.erasure_rules.barriers import Barrier, Barriers
 from backstory.erasure_rules.merged import Arrivals, Departures
 from backstory.erasure_rules.seal import Seal
 from backstory.kinds.erasing import Selection
+from backstory.kinds.naming import Naming
 from backstory.namespaces.actors import Actor
 
 Item = TypeVar("Item")
@@ -66,6 +67,7 @@ class Restorer:
     """After this monotonic time, work that the processor can do is left to it."""
     open_event_id: UUID | None = None
     """The event of the call's last message, whose other messages may follow in the next call."""
+    namings: Sequence[Naming] = ()
     refused: set[UUID] = field(default_factory=set)
     """Ids refused as erased. They get tombstones, so that their children on later pages are refused too."""
     barred_sessions: list[tuple[Barriers, str]] = field(default_factory=list)

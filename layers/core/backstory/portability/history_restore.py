@@ -1,23 +1,28 @@
 """Restores sessions, events and messages. Each function returns how many records it stored."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from uuid import UUID
 
 from backstory.base.parsing import MAX_REQUEST_BYTES
 from backstory.db.connection import Row
-from backstory.documents import store as documents
-from backstory.documents.models import DocumentItem
 from backstory.erasure_rules import tombstones
 from backstory.erasure_rules.barriers import Barriers
 from backstory.history import restoring
 from backstory.history.models import MAX_TURNS_IN_EVENT
 from backstory.history.sessions import agents_of
+from backstory.kinds.naming import Naming
 from backstory.kinds.restoring import Numbered, Restorer, refusal
 from backstory.memories import corrections
 from backstory.memories.models import result_parts, turn_memory_id
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
 from backstory.turns import written
 from backstory.turns.reading import read
+
+
+class _Name(NamedTuple):
+    naming: Naming
+    text: str
 
 
 def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
@@ -80,7 +85,7 @@ def _welcome_messages(
     erased = restorer.erased([each for _, r in records for each in (r.id, r.event_id, tombstones.of_placeholder(r.id))])
     here = set(restorer.find("messages", (record.id for _, record in records)))
     new = {}
-    document_ids: set[str] = set()
+    names: set[_Name] = set()
     for index, record in records:
         if record.id in here:
             continue
@@ -90,39 +95,46 @@ def _welcome_messages(
             restorer.require_parent(index, "event_id")
             continue
         over = raised.over_event(record.created_at, event and event | {"session_id": record.session_id})
-        document = None if record.session_id else DocumentItem.in_message(record.message, record.id, record.event_id)
+        name = _name_of(restorer, record)
         if record.erased:
             barred = tombstones.of_placeholder(record.id) in erased or over.takes_all
         else:
             gone = record.id in erased or record.event_id in erased or bool(event and event["erased"])
-            barred = gone or _is_barred(restorer, record, document, over)
+            barred = gone or _is_barred(restorer, record, name, over)
         if barred or event is None:
             # A tombstone that is there already says whether the message's facts were spared.
             if record.id not in erased:
                 restorer.refuse(record.id, over)
         elif not event["erased"] and event["session_id"] != record.session_id:
             raise refusal(index, "session_id", "must be the same as its event's")
-        elif not (document and _is_taken(restorer, document.document_id, document_ids)):
+        elif not (name and _is_taken(restorer, name, names)):
             new[index] = record
             continue
-        # The call's last event may go on in the next call, unless it is a document's.
-        if record.id not in erased and (document or record.event_id != restorer.open_event_id):
+        # The call's last event may go on in the next call, unless its message has a name and so stands alone.
+        if record.id not in erased and (name or record.event_id != restorer.open_event_id):
             restorer.shortened_events.add(record.event_id)
     return new
 
 
-def _is_barred(restorer: Restorer, record: MessageRecord, document: DocumentItem | None, over: Barriers) -> bool:
+def _is_barred(restorer: Restorer, record: MessageRecord, name: _Name | None, over: Barriers) -> bool:
     ids = [record.id, *filter(None, [record.repeat_of])]
     memory_ids = (turn_memory_id(each, part) for each in ids for part in {0, *result_parts(read(record.message))})
     if over.names("message_ids", *ids) or over.names("ids", *memory_ids):
         restorer.stored_too_soon.messages.update(ids[1:])
         return True
-    if document and over.names("document_ids", document.document_id):
+    if name and over.names(name.naming.selector, name.text):
         return True
     return over.takes(_texts(record), record.occurred_at)
 
 
-def _is_taken(restorer: Restorer, document_id: str, earlier_in_call: set[str]) -> bool:
-    is_taken = document_id in earlier_in_call or documents.find(restorer.conn, restorer.actor, document_id) is not None
-    earlier_in_call.add(document_id)
+def _name_of(restorer: Restorer, record: MessageRecord) -> _Name | None:
+    for naming in () if record.session_id else restorer.namings:
+        if name := naming.name_in(record.message, record.id, record.event_id):
+            return _Name(naming, name)
+    return None
+
+
+def _is_taken(restorer: Restorer, name: _Name, earlier_in_call: set[_Name]) -> bool:
+    is_taken = name in earlier_in_call or name.naming.is_taken(restorer.conn, restorer.actor, name.text)
+    earlier_in_call.add(name)
     return is_taken

@@ -52,7 +52,8 @@ def _restore_actor(
 ) -> int:
     restored = 0
     with transaction() as conn:
-        restorer = Restorer(conn, actors.lock_for_new_data(conn, scope), deadline, open_event_id)
+        namings = [kind.naming for kind in kinds if kind.naming]
+        restorer = Restorer(conn, actors.lock_for_new_data(conn, scope), deadline, open_event_id, namings)
         for section in sections_of(kinds):
             for model, store in section.restorers.items():
                 if own := [(index, record) for index, record in records if type(record) is model]:
