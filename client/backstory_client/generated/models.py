@@ -342,6 +342,8 @@ class SearchResult(Model):
     agent_id: str | None
     metadata: dict[str, Any]
     occurred_at: datetime
+    utc_offset: int | None = None
+    """Minutes east of UTC where it was said, if its sender gave that."""
     created_at: datetime
     role: str | None
     """Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."""
@@ -626,6 +628,8 @@ class Memory(Model):
     agent_id: str | None
     metadata: dict[str, Any]
     occurred_at: datetime
+    utc_offset: int | None = None
+    """Minutes east of UTC where it was said, if its sender gave that."""
     created_at: datetime
     role: str | None
     """Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt."""

@@ -97,6 +97,13 @@ def test_keys_stay_in_history_and_nowhere_else(api):
         assert KEY not in text_of(ask(api, query, preview=True)) + str(found(api, query))
 
 
+def test_a_summary_is_not_shown_keys_since_its_handoff_reaches_other_sessions(api, model):
+    model.default = lambda _: "A summary."
+    api.add(actor_id="u", session_id="s", turns=[*used("make_key", f"made {KEY}", old=KEY), *small_talk(20)])
+    api.session_get(actor_id="u", session_id="s", limit_chars=400, fallback_model=model.name)
+    assert "made [redacted]" in str(model.requests) and KEY not in str(model.requests)
+
+
 def test_a_long_log_keeps_its_odd_line_in_few_passages(api, sql):
     lines = [f"12:00:{n % 60:02} INFO request {n} served in {n % 97} ms" for n in range(20_000)]
     lines[9000] = "FATAL checksum mismatch in shard kestrel"

@@ -30,5 +30,5 @@ def test_a_turn_asks_from_its_own_time(api):
     for day, meal in ((8, "noodles"), (9, "falafel"), (10, "pizza")):
         api.remember("u", user(f"I had {meal} for lunch.", occurred_at=f"2026-03-{day:02}T13:00:00-08:00"))
     asked = user(QUESTION, occurred_at="2026-03-10T23:05:00-08:00")
-    prompt = api.context(actor_id="u", session_id="s", turns=[asked], explain=True)
+    prompt = api.context(actor_id="u", session_id="s", turns=[asked], max_tokens=2000, explain=True)
     assert "falafel" in max(prompt["reasons"], key=lambda reason: reason["score"] or 0)["text"]

@@ -1032,6 +1032,8 @@ export interface components {
             };
             /** Format: date-time */
             occurred_at: string;
+            /** @description Minutes east of UTC where it was said, if its sender gave that. */
+            utc_offset: number | null;
             /** Format: date-time */
             created_at: string;
             /** @description Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt. */
@@ -1497,6 +1499,8 @@ export interface components {
             };
             /** Format: date-time */
             occurred_at: string;
+            /** @description Minutes east of UTC where it was said, if its sender gave that. */
+            utc_offset: number | null;
             /** Format: date-time */
             created_at: string;
             /** @description Who said a turn, or `tool` for a result. `assistant` on a fact about what it did or learnt. */

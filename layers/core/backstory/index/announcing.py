@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from operator import itemgetter
 from uuid import UUID
 
 from backstory.changes import recording
-from backstory.changes.recording import ChangeType
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.history import events

@@ -42,7 +42,9 @@ _FORMS = {
     "assistant": Form(_slices(passages.spans), Trait.ASSISTANT),
     # A fact's new wording gets a new address, so that a vector made for the old one cannot land on it.
     "fact": Form(_slices(passages.spans), Trait.FACT, thread=lambda fact: f"{fact['id']} {fact['content']}"),
-    "document": Form(markdown.cut, Trait.DOCUMENT, "title", passages_are_turns=True, announced_as="document.searchable"),
+    "document": Form(
+        markdown.cut, Trait.DOCUMENT, "title", passages_are_turns=True, announced_as="document.searchable"
+    ),
     # In a thread of its own, a result does not come between a question and its answer.
     "tool": Form(tool_output.cut, Trait.TOOL, "tool_name", lambda result: str(result["id"]), has_code_names=True),
 }

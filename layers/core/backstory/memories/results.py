@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -23,8 +24,9 @@ from backstory.kinds.restoring import Restorer
 from backstory.memories import corrections, outdated, store
 from backstory.memories.models import MAX_NAME_CHARS, result_parts, turn_memory_id
 from backstory.namespaces.actors import Actor
+from backstory.namespaces.config import Config
 from backstory.text import tool_output
-from backstory.turns.parts import Call, Text, Unknown, first_id
+from backstory.turns.parts import Call, Result, Text, Unknown, first_id
 from backstory.turns.reading import read
 
 # What is kept of one result, and of all the results of one message.
@@ -105,58 +107,82 @@ WHERE place <= 500
 """
 
 
-def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> list[store.NewMemory]:
-    """Give these events the memories of results that the namespace wants, and no others. Returns the new ones."""
-    messages = conn.execute(_MAY_HOLD_RESULTS, {"actor": actor.key, "ids": list(event_ids)}).fetchall()
-    readings = ((message, read(message["body"])) for message in messages)
-    found = [(message, reading, *pair) for message, reading in readings for pair in result_parts(reading).items()]
-    calling = _calling_messages(conn, actor, [(message["id"], result.call_id) for message, *_, result in found])
+@dataclass
+class _Found:
+    """One result of a message."""
+
+    memory_id: UUID
+    message: Row
+    result: Result
+    max_chars: int
+    call: Call | None
+    call_message: Row | None = None
+    """Set if the call is in an earlier message."""
+
+    @property
+    def tool_name(self) -> str:
+        return (self.call.name if self.call else first_id(self.message["body"], "name", "tool_name")) or ""
+
+    def is_wanted(self, config: Config) -> bool:
+        # An erased call no longer says whether its tool was wanted.
+        is_call_erased = self.call_message and self.call_message["erased"]
+        return config.remembers(self.tool_name) and not (is_call_erased or _OWN_TOOL.search(self.tool_name))
+
+    def memory(self) -> store.NewMemory:
+        is_call_private = self.call_message and not self.call_message["remember"]
+        arguments = self.call.arguments if self.call and not is_call_private else ""
+        output = [part.text for part in self.result.content if isinstance(part, Text | Unknown)]
+        return store.NewMemory(
+            id=self.memory_id,
+            kind="turn",
+            role="tool",
+            name=self.tool_name[:MAX_NAME_CHARS] or None,
+            content=tool_output.written(arguments, output, self.max_chars),
+            source_message_ids=[self.message["id"]],
+            call_message_id=self.call_message["id"] if self.call_message else None,
+            **{column: self.message[column] for column in store.FROM_MESSAGE},
+        )
+
+
+def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> None:
+    """Give these events the memories of results that the namespace wants, and no others."""
     new, unwanted = [], []
-    for position, (message, reading, part, result) in enumerate(found):
-        memory_id, source = turn_memory_id(message["id"], part), calling.get(position)
-        call = _call_in(reading.calls, result.call_id)
-        if call is None and source:
-            call = _call_in(source["calls"], result.call_id)
-        else:
-            source = None
-        name = (call.name if call else first_id(message["body"], "name", "tool_name")) or ""
-        if (source and source["erased"]) or _OWN_TOOL.search(name) or not actor.namespace.config.remembers(name):
-            unwanted += [memory_id] if memory_id in message["memory_ids"] else []
-        elif memory_id not in message["memory_ids"]:
-            arguments = call.arguments if call and (source is None or source["remember"]) else ""
-            output = [each.text for each in result.content if isinstance(each, Text | Unknown)]
-            room = min(_RESULT_CHARS, max(_MESSAGE_CHARS // len(reading.results), 1000))
-            if content := tool_output.written(arguments, output, room):
-                memory = store.NewMemory(
-                    id=memory_id,
-                    kind="turn",
-                    role="tool",
-                    name=name[:MAX_NAME_CHARS] or None,
-                    content=content,
-                    source_message_ids=[message["id"]],
-                    call_message_id=source["id"] if source and call else None,
-                    **{column: message[column] for column in store.FROM_MESSAGE},
-                )
-                new.append(memory)
+    for found in _results_of(conn, actor, event_ids):
+        is_wanted, exists = found.is_wanted(actor.namespace.config), found.memory_id in found.message["memory_ids"]
+        if exists and not is_wanted:
+            unwanted.append(found.memory_id)
+        elif is_wanted and not exists and (memory := found.memory()).content:
+            new.append(memory)
     store.drop(conn, actor, unwanted)
     store.add(conn, actor, new)
     outdated.refresh(conn, actor, [memory.id for memory in new])
     corrections.copy_to_turns(conn, actor, [memory.id for memory in new])
-    return new
+    answers = {memory.source_message_ids[0] for memory in new}
+    corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
 
 
-def _calling_messages(conn: Connection, actor: Actor, asked: list[tuple[UUID, str | None]]) -> dict[int, Row]:
-    """For pairs of a result's message and its call's id: the message with that call, by the pair's position."""
-    if not asked:
-        return {}
-    call_ids = [call_id and exact_json.dumps(call_id).decode() for _, call_id in asked]
-    rows = conn.execute(_CALLS, {"actor": actor.key, "ids": [each for each, _ in asked], "call_ids": call_ids})
-    with_calls: list[Row] = [row | {"calls": read(row["body"]).calls} for row in rows]
-    return {position - 1: row for row in with_calls for position in row["positions"]}
+def _results_of(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> list[_Found]:
+    found = []
+    for message in conn.execute(_MAY_HOLD_RESULTS, {"actor": actor.key, "ids": list(event_ids)}):
+        reading = read(message["body"])
+        calls, parts = {call.call_id: call for call in reading.calls}, result_parts(reading)
+        for part, result in parts.items():
+            max_chars = min(_RESULT_CHARS, _MESSAGE_CHARS // len(parts))
+            memory_id = turn_memory_id(message["id"], part)
+            found.append(_Found(memory_id, message, result, max_chars, calls.get(result.call_id)))
+    if unpaired := [one for one in found if one.call is None and one.result.call_id]:
+        _pair_with_earlier_calls(conn, actor, unpaired)
+    return found
 
 
-def _call_in(calls: list[Call], call_id: str | None) -> Call | None:
-    return next((call for call in calls if call.call_id == call_id), None)
+def _pair_with_earlier_calls(conn: Connection, actor: Actor, unpaired: list[_Found]) -> None:
+    ids = [one.message["id"] for one in unpaired]
+    call_ids = [exact_json.dumps(one.result.call_id).decode() for one in unpaired]
+    for message in conn.execute(_CALLS, {"actor": actor.key, "ids": ids, "call_ids": call_ids}):
+        calls = {call.call_id: call for call in read(message["body"]).calls}
+        for one in (unpaired[position - 1] for position in message["positions"]):
+            if call := calls.get(one.result.call_id):
+                one.call, one.call_message = call, message
 
 
 def request_review(conn: Connection, actor: Actor) -> None:
@@ -174,9 +200,7 @@ def _review_slice(lease: Lease) -> None:
         if removal.clear_backlog(conn, actor.key) or not writing.catch_up_serving(conn, actor):
             return
         if events := conn.execute(_NEXT_EVENTS, {"actor": actor.key}).fetchall():
-            new = remember(conn, actor, [event["id"] for event in events])
-            answers = [memory.source_message_ids[0] for memory in new]
-            corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
+            remember(conn, actor, [event["id"] for event in events])
             conn.execute(_ADVANCE_REVIEW, [events[-1]["number"], actor.key])
         else:
             conn.execute(_END_REVIEW, [actor.key])

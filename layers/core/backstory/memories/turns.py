@@ -83,9 +83,10 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> lis
 
 def _index(batch: Batch) -> None:
     with batch.writing() as (conn, actor):
-        new = remember(conn, actor, batch.event_ids) + results.remember(conn, actor, batch.event_ids)
+        new = remember(conn, actor, batch.event_ids)
+        results.remember(conn, actor, batch.event_ids)
         copies.check_new_turns(conn, actor, [memory.id for memory in new])
-        answers = [memory.source_message_ids[0] for memory in new if memory.role != "user"]
+        answers = [memory.source_message_ids[0] for memory in new if memory.role == "assistant"]
         corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
         if writing.catch_up_serving(conn, actor):
             batch.finish(conn, actor)

@@ -27,7 +27,9 @@ def update(request: UpdateNamespaceRequest) -> Namespace:
 
 def with_progress(namespace: Namespace) -> Namespace:
     conn = connection()
-    has_jobs, error = queue.state_of(conn, namespace.key, [rebuilding.REBUILD.name, walk.WALK.name])
+    has_jobs, error = queue.state_of(
+        conn, namespace.key, [rebuilding.REBUILD.name, walk.WALK.name, results.REVIEW.name]
+    )
     is_reviewing = results.is_under_review(conn, namespace.key)
     if has_jobs or is_reviewing:
         done, total, is_pending = rebuilding.progress(conn, namespace)

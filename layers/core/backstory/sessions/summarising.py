@@ -19,6 +19,7 @@ from backstory.sessions.fitting import MAX_SUMMARY_CHARS, DueSummary
 from backstory.sessions.storage import SessionStorage
 from backstory.summaries.models import Summary
 from backstory.text.clipping import clip_end, clip_middle
+from backstory.text.secrets import redacted
 from backstory.turns.calls import texts
 
 # The gateway gives up at 30 seconds, and a cold start and the read itself come out of those too.
@@ -158,8 +159,9 @@ def _line(message: Message) -> str:
         return ""
     speaker = "tool" if turn.is_result else turn.role or "assistant"
     name = f" ({turn.name})" if turn.name else ""
-    calls = (f"[calls {call.name} with {call.arguments}]" for call in turn.calls if call.arguments)
-    said = [*texts(message.item.message), *calls]
+    # A summary reaches other sessions through its handoff, so the model is not shown the keys that tools handle.
+    calls = (f"[calls {call.name} with {redacted(call.arguments)}]" for call in turn.calls if call.arguments)
+    said = [*(redacted(text) if turn.results else text for text in texts(message.item.message)), *calls]
     return f"{message.said_on} {speaker}{name}: {' '.join(filter(None, said))}"
 
 

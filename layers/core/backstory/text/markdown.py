@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from backstory.text import passages
@@ -44,7 +44,7 @@ def cut(document: str, offset: int = 0) -> Iterator[tuple[str, int]]:
     text = _EMBEDDED_FILE.sub("", re.sub(r"\r\n?", "\n", document.removeprefix("\ufeff")))
     blocks = _blocks(text)
     headings: dict[str, str] = {}
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+    for block, following in zip_longest(blocks, blocks[1:]):
         if block.tag.startswith("h"):
             headings = {tag: line for tag, line in headings.items() if tag < block.tag}
             name = text[block.start : block.stop].strip().partition("\n")[0].strip("# \t")

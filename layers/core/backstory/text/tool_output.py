@@ -13,7 +13,8 @@ from contextlib import suppress
 
 from backstory.text import passages, secrets
 
-_LINE_CHARS, _VALUE_CHARS, _PATH_CHARS, _ARGUMENT_CHARS = 240, 120, 120, 80
+_LINE_CHARS, _VALUE_CHARS, _PATH_CHARS = 240, 120, 120
+_HEADING_CHARS, _ARGUMENT_CHARS = 160, 80
 _MAX_DEPTH = 32
 # Python's own parser takes a hundred times its input in memory.
 _MAX_LITERAL_CHARS = 100_000
@@ -22,7 +23,7 @@ _GAP = "[...]"
 # Numbers stay as they were spelt.
 _loads = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False).decode
 
-_ARGUMENTS = re.compile(rf"\(.{{1,{_LINE_CHARS}}}\)\n")
+_ARGUMENTS = re.compile(rf"\(.{{1,{_HEADING_CHARS}}}\)\n")
 _BASE64 = re.compile(r"(?<![\w+/])[A-Za-z0-9+/]{200,}={0,2}")
 _NUMBERED_WORD = re.compile(r"\d\w*")
 # The keys that may name a record, best first.
@@ -50,13 +51,15 @@ def cut(text: str, start: int = 0) -> Iterator[tuple[str, int]]:
 def _heading(arguments: str) -> str:
     """The arguments that say what was asked for. Lists of records and the ends of long texts are left out."""
     given = _parsed(arguments)
-    fields = []
+    fields, room = [], _HEADING_CHARS
     for key, value in given.items() if isinstance(given, dict) else [("input", given)]:
         if isinstance(value, str) and not secrets.names_a_secret(str(key)):
             value = _clipped(_plain(value), _ARGUMENT_CHARS)
-        if field := _field(key, value, _ARGUMENT_CHARS):
+        is_records = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+        if not is_records and (field := _field(key, value, _ARGUMENT_CHARS)) and len(field) <= room:
             fields.append(field)
-    return _clipped(", ".join(fields), _LINE_CHARS)
+            room -= len(field) + 2
+    return ", ".join(fields)
 
 
 def _parsed(text: str) -> object:
