@@ -1,7 +1,7 @@
 import pytest
 
 from backstory_client import wire
-from backstory_client.adapters.slimming import slimmed
+from backstory_client.adapters.slimming import shrunk
 
 DATA = "QUJD" * 300_000
 URL = f"data:image/png;base64,{DATA}"
@@ -32,18 +32,18 @@ def result(*content):
 )
 def test_an_attachment_gives_way_to_a_mark_in_the_turns_own_shape(turn, stored):
     before = wire.encode(turn)
-    assert slimmed(turn) == stored and wire.encode(turn) == before
+    assert shrunk(turn) == stored and wire.encode(turn) == before
 
 
 def test_a_screenshot_stays_a_picture():
     turn = {"type": "computer_call_output", "output": {"type": "computer_screenshot", "image_url": URL}}
-    url = slimmed(turn)["output"]["image_url"]
+    url = shrunk(turn)["output"]["image_url"]
     assert url.startswith("data:image/png;base64,iVBOR") and len(url) < 200
 
 
 @pytest.mark.parametrize("middle", ["word ", "组", "\x00", "QUJD"])
 def test_a_text_that_is_too_long_keeps_its_ends(middle):
-    stored = slimmed(result({"text": f"Start{middle * 500_000}End"}))
+    stored = shrunk(result({"text": f"Start{middle * 500_000}End"}))
     (block,) = stored["content"][0]["toolResult"]["content"]
     assert block["text"].startswith("Start") and block["text"].endswith("End")
     assert 900_000 < len(wire.encode(stored)) < 2**20

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def log_warnings(warnings: Iterable[Notice]) -> None:
-    """The frameworks have no place for an answer that is usable but incomplete."""
+    """Log the warnings' codes, since the frameworks have no place for an answer that is usable but incomplete."""
     for warning in warnings:
         logger.warning("Backstory: %s", warning.code)
 

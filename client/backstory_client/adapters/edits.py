@@ -14,7 +14,7 @@ def text_block(text: str, format: str) -> Turn:
 
 
 def with_text(own: Any, text: str, format: str) -> Any:
-    """A system prompt, with the text at its end."""
+    """The application's system prompt, with the text added at its end."""
     if not text:
         return own
     if isinstance(own, list):
@@ -22,7 +22,7 @@ def with_text(own: Any, text: str, format: str) -> Any:
     return f"{own}\n\n{text}" if own else text
 
 
-def led_by(text: str, content: str | list[Any], format: str) -> str | list[Any]:
+def with_text_first(text: str, content: str | list[Any], format: str) -> str | list[Any]:
     if isinstance(content, str):
         return f"{text}\n\n{content}"
     # Tool results have to open their message.
@@ -31,11 +31,11 @@ def led_by(text: str, content: str | list[Any], format: str) -> str | list[Any]:
 
 
 def prepended(text: str, turn: Turn, format: str) -> Turn:
-    return turn | {"content": led_by(text, turn["content"], format)}
+    return turn | {"content": with_text_first(text, turn["content"], format)}
 
 
 def is_question(turn: Turn) -> bool:
-    """Anthropic and Bedrock give tool results the user's role too."""
+    """Whether this is the user's own turn. Anthropic and Bedrock give tool results the user's role too."""
     blocks = turn["content"] if isinstance(turn.get("content"), list) else []
     return turn.get("role") == "user" and not any(map(_is_result, blocks))
 
@@ -48,7 +48,7 @@ def edited(
     to_messages: Callable[[list[Turn]], Sequence[Any]] = list,
     prepend: Callable[[str, Any, str], Any] = prepended,
 ) -> list[Any]:
-    """`places` are those of the messages that were sent. The others, such as a system prompt, stay where they are."""
+    """Apply edits to the messages at `places`, which were sent. Others, such as a system prompt, stay in place."""
     own, runs, done = list(messages), [], 0
     for edit in edits:
         if edit.prepend:
@@ -72,7 +72,7 @@ def _is_result(block: object) -> bool:
 
 
 def _joined(first: Turn, second: Turn, format: str) -> Turn:
-    """These APIs want the roles to alternate, and a message that has reasoning to open with it."""
+    """Join two messages, since these APIs want roles to alternate, and a message with reasoning to open with it."""
     contents = first["content"], second["content"]
     blocks = [block for one in contents for block in ([text_block(one, format)] if isinstance(one, str) else one)]
     return first | {

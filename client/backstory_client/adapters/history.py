@@ -20,13 +20,13 @@ Answer = TypeVar("Answer", bound=AddResponse | ContextResponse)
 
 
 class History:
-    """Messages are compared as they are, and only the new ones are translated, each into one turn."""
+    """Remembers the messages last sent, and translates and sends only the new ones, each as one turn."""
 
     def __init__(
         self, api: Flows, scope: dict[str, Any], settings: Settings, translate: Callable[[Any], Turn] = dict
     ) -> None:
         self._api, self._scope, self._settings, self._translate = api, scope, settings, translate
-        # One value, so that calls from two threads cannot pair a cursor with the other's messages.
+        # The cursor and its messages are one value, so that calls from two threads cannot mix them up.
         self._state: tuple[str | None, list[Any]] = None, []
         self._removed: set[str] = set()
 
@@ -35,11 +35,11 @@ class History:
 
     @property
     def sent(self) -> list[Any]:
-        """Copies of the messages that the service last took."""
+        """Copies of the messages that the service last accepted."""
         return self._state[1]
 
     def changes(self, messages: Sequence[Any], format: Any, **options: Any) -> Flow[Changes]:
-        """Stores the messages, and says how to make a prompt of them. `options` are the `history_options`."""
+        """Store the messages, and return the edits that make them a prompt. `options` are the `history_options`."""
         call = partial(self._api.context, format=format, changes=True, **self._settings.for_context)
         answer = yield from self._send(call, messages, options)
         if answer.changes is None:
@@ -51,7 +51,7 @@ class History:
 
     def _send(self, call: Callable[..., Flow[Answer]], messages: Sequence[Any], options: Turn) -> Flow[Answer]:
         if not self._removed.issuperset(options.get("removed", ())):
-            # A turn that is taken back may lie before those that have changed.
+            # A newly removed turn may lie before the messages that have changed, so send the whole history.
             self.forget()
         try:
             answer = yield from self._send_new(call, messages, options)

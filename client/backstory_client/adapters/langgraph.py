@@ -16,7 +16,7 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
-from backstory_client.adapters.edits import edited, led_by, with_text
+from backstory_client.adapters.edits import edited, with_text, with_text_first
 from backstory_client.adapters.history import History
 from backstory_client.adapters.removals import taken_back
 from backstory_client.adapters.settings import Options, Settings
@@ -30,7 +30,7 @@ from backstory_client.tools import MemoryTools, ToolDefinition, ToolOptions, Too
 _THREADS_KEPT = 128
 
 _Held = tuple[str, type[BaseMessage] | None, dict[str, Any]]
-"""A message's id, class and fields, which compare much faster than messages do. No class means what is stored."""
+"""A message's id, class and fields, which compare much faster than messages. With no class, only the id is sent."""
 
 
 def _setting(given: str | None, name: str) -> str | None:
@@ -70,7 +70,7 @@ class _State(AgentState[Any]):
     backstory_held: NotRequired[Annotated[list[str], PrivateStateAttr]]
     """The ids of the messages when the last run ended."""
     backstory_start: NotRequired[Annotated[dict[str, Any], PrivateStateAttr]]
-    """Those of them that were `removed` before this run, and the `last` of the others."""
+    """The ids that were `removed` since the last run, and the `last` of those that remain."""
 
 
 class BackstoryMiddleware(AgentMiddleware[Any, Any]):
@@ -105,12 +105,14 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        return handler(run(self._client, self._settings.unless_away(self._with_memory(request), request)))
+        return handler(run(self._client, self._settings.unless_outage(self._with_memory(request), request)))
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        return await handler(await arun(self._client, self._settings.unless_away(self._with_memory(request), request)))
+        return await handler(
+            await arun(self._client, self._settings.unless_outage(self._with_memory(request), request))
+        )
 
     def after_agent(self, state: Any, runtime: object) -> dict[str, Any]:
         return run(self._client, self._finish(state))
@@ -149,7 +151,7 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
         return request.override(messages=messages, system_message=system)
 
     def _finish(self, state: Any) -> Flow[dict[str, Any]]:
-        """The reply is recorded only now, when other middleware has had its say on it."""
+        """Record the reply. This waits for the run's end, so that other middleware can change the reply first."""
         messages = [message for message in state["messages"] if not _is_summary(message)]
         if replies := [place for place, message in enumerate(messages) if message.type == "ai"]:
             history, mode = self._history(), _mode(state["messages"])
@@ -157,9 +159,9 @@ class BackstoryMiddleware(AgentMiddleware[Any, Any]):
             if before and (sent := history.sent) and sent[-1][0].startswith(before[-1].id):
                 held = [*sent, *ending]
             else:
-                # Earlier middleware may mask the others, so they wait for the model's next call.
+                # Earlier middleware may mask the other messages, so only their ids go until the model's next call.
                 held, mode = [*((message.id, None, {}) for message in before), *ending], "tracked"
-            yield from self._settings.unless_away(history.store(held, mode=mode), None)
+            yield from self._settings.unless_outage(history.store(held, mode=mode), None)
         return {"backstory_held": [message.id for message in messages if message.type != "system"]}
 
 
@@ -172,7 +174,7 @@ def _has_checkpoints() -> bool:
 
 
 def _mode(messages: Sequence[BaseMessage]) -> str:
-    """A graph without a checkpointer holds only this run's messages, unless its caller sent earlier ones."""
+    """The history mode. With no checkpointer a graph has only this run's messages, unless the caller sent more."""
     if _has_checkpoints() or any(map(_is_summary, messages)):
         return "tracked"
     asked = max((place for place, message in enumerate(messages) if message.type == "human"), default=0)
@@ -180,7 +182,7 @@ def _mode(messages: Sequence[BaseMessage]) -> str:
 
 
 def _may_have_forked(own: Sequence[BaseMessage], held: list[_Held], history: History, last_kept: str | None) -> bool:
-    """Messages that middleware has trimmed from the middle would look like a branch that was left."""
+    """Whether the run may be on a new branch. Messages trimmed from the middle must not pass for a branch."""
     if own[-1].type == "human":
         return {last_kept, *(message.id for message in own[-2:-1])} - {None} <= {one[0] for one in held}
     # Within a run, only a replay asks the model to go on from a reply that it has gone on from before.
@@ -189,11 +191,11 @@ def _may_have_forked(own: Sequence[BaseMessage], held: list[_Held], history: His
 
 
 def _own_ids(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> list[str | None]:
-    """Which of the graph's messages each is. One that earlier middleware rebuilt is known by its place and type."""
+    """Each sent message's id in the graph. One that middleware rebuilt is recognised by its place and type."""
     places = {message.id: place for place, message in enumerate(own)}
     ids = [message.id if message.id in places else None for message in sent]
     taken, place = set(ids), len(own)
-    # What leads a shortened list may be a summary, and not the message whose place it has.
+    # The first message of a shortened list may be a summary, so it is not matched by its place.
     for at in reversed(range(1 < len(sent) < len(own), len(sent)) if None in taken else ()):
         if ids[at]:
             place = places[ids[at]]
@@ -204,7 +206,7 @@ def _own_ids(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> list[st
 
 
 def _held(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> tuple[list[Any], list[int], list[_Held]]:
-    """The messages for the model, the places of those that are the graph's, and what to send for those."""
+    """The messages for the model, the indexes of those that are the graph's own, and what to send for those."""
     messages: list[BaseMessage] = []
     places, held = [], list[_Held]()
     for name, message in zip(_own_ids(own, sent), sent, strict=True):
@@ -221,7 +223,7 @@ def _held(own: Sequence[BaseMessage], sent: Sequence[BaseMessage]) -> tuple[list
 
 
 def _parts(message: BaseMessage) -> Sequence[BaseMessage]:
-    """A message of Anthropic's with tool results is several turns."""
+    """Split a message that holds Anthropic's tool results into one message for each turn."""
     blocks = () if isinstance(message.content, str) else message.content
     if any(isinstance(block, dict) and block.get("type") == "tool_result" for block in blocks):
         return convert_to_messages(convert_to_openai_messages([message]))
@@ -235,4 +237,4 @@ def _turn(held: _Held) -> Turn:
 
 
 def _prepended(text: str, message: BaseMessage, format: str) -> BaseMessage:
-    return message.model_copy(update={"content": led_by(text, message.content, format)})
+    return message.model_copy(update={"content": with_text_first(text, message.content, format)})

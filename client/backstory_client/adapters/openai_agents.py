@@ -52,17 +52,17 @@ class BackstorySession(SessionABC):
         self._scope: dict[str, Any] = {"actor_id": actor_id, "session_id": session_id}
         self._history = History(self._api, self._scope, self._settings)
         self._originals: dict[str, Turn] = {}
-        """The items that are stored only in part, by message id."""
+        """The whole form of each item that was too large to store, by message id."""
         self._unsent: dict[str, list[Turn]] = {}
-        """What an outage has held up, by idempotency key."""
+        """The items that an outage has held up, by idempotency key."""
         self._held: list[Turn] = []
         """The session's items, as far as this object knows."""
         self._given: list[Turn] | None = None
-        """What the run has read and added. None if it has not read the whole session."""
+        """The items that the run has read and added. None if it has not read the whole session."""
         self._question: list[Turn] = []
         """The run's input, while it waits for `add_memory`."""
         self._stored_early: list[Turn] = []
-        """A streamed run adds its input only after `add_memory` has stored it."""
+        """Input that `add_memory` has stored, and that a streamed run will add afterwards."""
         self._awaits_input = self._prompt_follows = self._held_is_checked = False
         self._waiting: asyncio.Task[None] | None = None
         self._lock = asyncio.Lock()
@@ -104,7 +104,7 @@ class BackstorySession(SessionABC):
             try:
                 await self._do(self._send(keys), None)
             except BaseException:
-                # The runner has been told, so they must not be stored later.
+                # The runner sees this failure, so the items must not be stored later.
                 self._unsent = {key: batch for key, batch in self._unsent.items() if key not in keys}
                 raise
         self._note(turns)
@@ -130,10 +130,10 @@ class BackstorySession(SessionABC):
             return await await_session_mutation(arun(self._client, flow))
 
     async def _do(self, flow: Flow[T], in_an_outage: T) -> T:
-        return await self._change(self._settings.unless_away(flow, in_an_outage))
+        return await self._change(self._settings.unless_outage(flow, in_an_outage))
 
     async def _store_question_soon(self) -> None:
-        """A run may end before it makes a prompt, as when a guardrail trips. A loop that closes cancels the sleep."""
+        """Store the question if no prompt follows, as when a guardrail trips. A closing loop also ends the wait."""
         try:
             await asyncio.sleep(_QUESTION_WAITS_SECONDS)
         finally:
@@ -147,7 +147,7 @@ class BackstorySession(SessionABC):
 
     def _prompt(self, items: list[Any]) -> Flow[tuple[list[Any], str]]:
         given, self._prompt_follows = self._given, False
-        # In an empty session, nothing shows that a wrapper will not encrypt the input.
+        # An empty session does not show whether a wrapper will encrypt the input, so its question is not stored.
         if given and self._awaits_input and _can_go_with_prompt(items[-1:]) and _are_same(given, items[:-1]):
             self._question = self._stored_early = deepcopy(items[-1:])
             self._note(self._question)
@@ -168,7 +168,7 @@ class BackstorySession(SessionABC):
         return edited(items, range(len(items)), changes.edits, "responses"), changes.system
 
     def _prompt_of_other_items(self, items: list[Any]) -> Flow[tuple[list[Any], str]]:
-        """The input is not the session's items, as under a limit, a filter or encryption. None of it is stored here."""
+        """Add memory to input that is not the session's items, as under a limit, a filter or encryption."""
         yield from self._send()
         items, asked = list(items), [place for place, item in enumerate(items) if item.get("role") == "user"]
         query = _text_of(items[asked[-1]]).strip()[-MAX_QUERY_CHARS:] or None if asked else None
@@ -190,7 +190,7 @@ class BackstorySession(SessionABC):
     def _send(self, batches: dict[str, list[Turn]] | None = None) -> Flow[None]:
         self._unsent |= batches or {}
         if self._question:
-            # A call for a prompt may have stored it, and lost its answer.
+            # A call for a prompt may have stored the question and lost its answer, so it is sent as a history.
             yield from History(self._api, self._scope, self._settings).store(self._question, mode="latest")
             self._question = []
         for key, items in list(self._unsent.items()):
@@ -231,7 +231,7 @@ class BackstorySession(SessionABC):
         return item.message if item.erased else self._originals.get(item.message_id, item.message)
 
     def _as_input(self, exchange: list[MessageItem]) -> list[Turn]:
-        """Items go back as they came, unless one was erased.
+        """An exchange's items as they came. If one was erased, the rest lose their ids, reasoning and hosted calls.
 
         A provider takes its reasoning and hosted tool items only intact and together, and ties the rest to them by id.
         """
@@ -247,7 +247,7 @@ def _can_go_with_prompt(items: list[Turn]) -> bool:
 
 
 def _are_same(first: list[Turn], second: list[Turn]) -> bool:
-    """The runner may take ids and its own notes out of an item."""
+    """Compare items by what they say, since the runner may take ids and its own notes out of them."""
     said = ("role", "content", "call_id", "arguments", "output")
     pairs = (pair for pair in zip(first, second, strict=False) if pair[0] != pair[1])
     return len(first) == len(second) and all(one.get(name) == other.get(name) for one, other in pairs for name in said)

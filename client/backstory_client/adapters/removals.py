@@ -1,4 +1,4 @@
-"""Which of the messages that a framework has lost were taken back."""
+"""Tells messages that an application took back from those that it trimmed to make room."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 def taken_back(
     held: Sequence[str], present: Collection[str], replies: Collection[str], keep_removed: bool
 ) -> list[str]:
-    """Which of the ids that were `held` the application has withdrawn. `replies` are among those still `present`.
+    """The `held` ids that the application has taken back. `replies` are the replies among those still `present`.
 
-    What went before the first reply that is left made room, as in a window or for a summary. With `keep_removed`,
-    so did all but the end.
+    What was lost before the first remaining reply was only trimmed, as in a window or for a summary. With
+    `keep_removed`, so was all but the end.
     """
     left = [place for place, name in enumerate(held) if name in present]
     if not left:

@@ -26,9 +26,9 @@ class Options(TypedDict, total=False):
 @dataclass(frozen=True)
 class Settings:
     agent_id: str | None = None
-    """Labels what is stored."""
+    """The agent that stored turns are labelled with."""
     max_tokens: int | None = None
-    """For the history and memory together."""
+    """The budget for history and memory together."""
     memory_tokens: int | None = None
     include: Sequence[str] = ()
     fail_open: bool = False
@@ -40,13 +40,13 @@ class Settings:
 
     @property
     def for_context(self) -> dict[str, Any]:
-        """By default a tool loop has a larger budget, so that an exchange in progress is not shortened."""
+        """Fields for `context`. By default a tool loop has a larger budget, so that its exchange is not shortened."""
         fields: dict[str, Any] = {"max_tokens": self.max_tokens, "memory_tokens": self.memory_tokens}
         if self.max_tokens is None:
             fields |= {"max_tokens": 16_000, "loop_tokens": 100_000}
         return fields | ({"include": self.include} if self.include else {})
 
-    def unless_away(self, flow: Flow[T], otherwise: T) -> Flow[T]:
+    def unless_outage(self, flow: Flow[T], otherwise: T) -> Flow[T]:
         try:
             return (yield from flow)
         except BackstoryError as error:

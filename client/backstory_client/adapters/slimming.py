@@ -1,4 +1,4 @@
-"""Makes a turn fit to store. The model is still sent the framework's own copy."""
+"""Shrinks a turn to the size that can be stored. The model is still sent the framework's own copy."""
 
 import copy
 import re
@@ -23,12 +23,12 @@ _PICTURES = {("output", "image_url"): f"data:image/png;base64,{_ONE_PIXEL}", ("r
 
 
 def storable(turn: Turn) -> Turn:
-    """The turn itself, unless something had to go."""
-    return slimmed(_without_forgotten(turn))
+    """The turn without forgotten phrases, and within the size limit. The same object if nothing had to go."""
+    return shrunk(_without_forgotten(turn))
 
 
 def _without_forgotten(value: Any) -> Any:
-    """A call of memory_forget is stored after it has run, so its arguments would bring the phrase back."""
+    """Empty the arguments of calls to memory_forget, or storing the call would bring the erased phrase back."""
     if isinstance(value, list):
         items = list(map(_without_forgotten, value))
         return value if items == value else items
@@ -40,7 +40,7 @@ def _without_forgotten(value: Any) -> Any:
     return value if fields == value else fields
 
 
-def slimmed(turn: Turn) -> Turn:
+def shrunk(turn: Turn) -> Turn:
     """The turn itself if it fits. Otherwise its largest attachments go, and then its texts lose their middles."""
     if (excess := _size(turn) - _MAX_BYTES) <= 0:
         return turn
@@ -58,8 +58,8 @@ def slimmed(turn: Turn) -> Turn:
 
 
 def _drop_attachment(turn: Turn, path: Path) -> int:
-    """Gives the bytes saved."""
-    # Where the path enters each block that it passes through.
+    """Replace the attachment at a path with a note, and return the bytes saved."""
+    # The positions at which the path enters a content block.
     ends = [end for end in range(2, len(path)) if path[end - 2] in _BLOCK_LISTS and isinstance(path[end - 1], int)]
     replacement: object
     if ends and _NOT_MEDIA.isdisjoint(path[ends[-1] :]):
@@ -75,7 +75,7 @@ def _drop_attachment(turn: Turn, path: Path) -> int:
 
 
 def _mark_like(block: Turn) -> Turn:
-    """A text block in the same vendor's shape."""
+    """A text block that stands for an attachment, in the same vendor's shape."""
     if "type" not in block:
         return {"text": _OMITTED}
     is_responses = block["type"] in ("input_image", "input_file", "input_text")

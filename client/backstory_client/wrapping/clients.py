@@ -1,4 +1,4 @@
-"""Where a conversation joins each vendor's client. The copy has the client's own class, and shares its connections."""
+"""Hooks a conversation into a copy of a vendor's client. The copy has the same class, and shares the connections."""
 
 import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -15,7 +15,7 @@ _FORMATS = {"/chat/completions": "chat", "/responses": "responses", "/v1/message
 
 
 def wrap_sdk(client: Any, conversation: Conversation, **options: Any) -> Any:
-    """Every method and helper of the openai and anthropic SDKs ends in `request`."""
+    """Replace `request`, which every method and helper of the openai and anthropic SDKs ends in."""
     wrapped = type(client).copy(client, **options)
     is_async = inspect.iscoroutinefunction(type(client).request)
     if not is_async:
@@ -64,12 +64,12 @@ def _format_of(options: Any) -> str | None:
 
 
 def _prepared(client: Any, options: Any) -> Any:
-    """The anthropic SDK turns its arguments into plain data only inside `request`."""
+    """Options with plain data. The anthropic SDK converts its arguments only inside `request`."""
     return client._copy_and_prepare(options) if hasattr(client, "_copy_and_prepare") else options
 
 
 def _watching(options: Any, recorded: Callable[[Any], Any]) -> Any:
-    """The SDKs give a stream to `post_parser`, also when it comes out of a raw response."""
+    """Record a stream through `post_parser`, which the SDKs call even for the stream of a raw response."""
     parse = options.post_parser
 
     def watch(stream: Any) -> Any:
@@ -81,7 +81,7 @@ def _watching(options: Any, recorded: Callable[[Any], Any]) -> Any:
 
 
 def _recorded(conversation: Conversation, call: Call, format: str, events: Any) -> Iterator[Any]:
-    """The reply is stored before its last event is handed on, since a reader may stop there."""
+    """Pass events on, and store the reply before the last of them, since a reader may stop there."""
     streamed = StreamedReply(format)
     with closing(events):
         for event in events:

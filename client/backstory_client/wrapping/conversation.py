@@ -20,7 +20,7 @@ _SYSTEM_ROLES = ("system", "developer")
 @dataclass(frozen=True)
 class Call:
     request: dict[str, Any]
-    """With memory."""
+    """The vendor's request, with memory added."""
     record: Callable[[list[Turn]], Flow[None]]
     """Stores the reply."""
 
@@ -36,26 +36,26 @@ class Conversation:
         places, mode = self._spoken(messages, _provider_has_history(request))
         held = [messages[place] for place in places]
         if mode == "latest" and held and is_question(held[-1]):
-            # The same words again are a new turn.
+            # Drop the cursor, so that the same question asked again is a new turn.
             self._history.forget()
 
         def record(reply: list[Turn]) -> Flow[None]:
             if held and reply:
-                yield from self._settings.unless_away(self._history.store([*held, *reply], mode=mode), None)
+                yield from self._settings.unless_outage(self._history.store([*held, *reply], mode=mode), None)
 
         if held:
             adding = self._with_memory(request, format, messages, places, mode)
-            request = yield from self._settings.unless_away(adding, request)
+            request = yield from self._settings.unless_outage(adding, request)
         return Call(request, record)
 
     def _spoken(self, messages: list[Turn], is_only_new: bool) -> tuple[list[int], str]:
-        """The places of the messages to record, and the mode."""
+        """The indexes of the messages to record, and the history mode."""
         places = [place for place, message in enumerate(messages) if message.get("role") not in _SYSTEM_ROLES]
         asked = next((place for place in reversed(places) if is_question(messages[place])), 0)
         if is_only_new:
             return places, "latest"
         if self._kept_by == "stored":
-            # What comes before the question is examples.
+            # Any messages before the question are examples, and are not recorded.
             return [place for place in places if place >= asked], "latest"
         has_reply = any(messages[place].get("role") != "user" for place in places if place < asked)
         return places, _MODES[self._kept_by] if has_reply or self._kept_by else "latest"

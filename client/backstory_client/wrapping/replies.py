@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from backstory_client import wire
 from backstory_client.adapters.slimming import Turn
 
-# The SDKs' `parse` helpers add these.
+# The SDKs' `parse` helpers add these fields, which the APIs do not take back.
 _PARSED = ("parsed", "parsed_arguments", "parsed_output")
-# Some servers repeat these in each chunk.
+# Some servers repeat these fields in each chunk, so their values are not joined.
 _NOT_JOINED = ("role", "id", "type", "name", "format")
 
 
@@ -44,7 +44,7 @@ class StreamedReply:
         self._blocks: dict[int, Turn] = {}
 
     def take(self, event: Turn) -> list[Turn]:
-        """The reply, if this event completes it."""
+        """Add a stream's event, and return the reply if the event completes it."""
         answer = None if self._is_done else getattr(self, f"_{self._format}")(event)
         self._is_done |= answer is not None
         return reply_in(answer, self._format) if answer else []
@@ -105,7 +105,7 @@ def _converse_block(block: Turn) -> Turn:
 
 
 def _arguments(text: str) -> object:
-    """A reply that reaches its token limit may end in the middle of a call."""
+    """A call's arguments, or none if the reply reached its token limit in the middle of them."""
     try:
         return json.loads(text)
     except ValueError:
@@ -113,7 +113,7 @@ def _arguments(text: str) -> object:
 
 
 def _merge(whole: Turn, piece: Turn) -> None:
-    """Texts are joined, and the items of a list are matched by their `index`."""
+    """Merge a streamed piece into the whole. Texts are joined, and a list's items are matched by their `index`."""
     for name, value in piece.items():
         if isinstance(value, dict):
             whole[name] = whole.get(name) or {}

@@ -48,7 +48,7 @@ def test_it_finds_by_keyword_and_by_meaning_in_one_namespace(shop):
 
 def test_an_actor_with_much_to_say_takes_three_places_and_crowds_out_nobody(shop, monkeypatch):
     monkeypatch.setattr(candidates, "FIRST_PASS", 30)
-    monkeypatch.setattr(candidates, "_LEAST_FOR_EACH_ACTOR", 1)
+    monkeypatch.setattr(candidates, "_MIN_FOR_EACH_ACTOR", 1)
     shop.remember("loud", *(f"Leaking kettle {number}." for number in range(100)))
     actors = [actor_id for actor_id, _ in found(shop, limit=6)]
     assert actors.count("loud") == 3 and "ada" in actors
@@ -56,7 +56,7 @@ def test_an_actor_with_much_to_say_takes_three_places_and_crowds_out_nobody(shop
 
 def test_filters_apply_before_the_first_pass(shop, monkeypatch):
     monkeypatch.setattr(candidates, "FIRST_PASS", 3)
-    monkeypatch.setattr(candidates, "_LEAST_FOR_EACH_ACTOR", 1)
+    monkeypatch.setattr(candidates, "_MIN_FOR_EACH_ACTOR", 1)
     shop.remember("old", "I like tea.", occurred_at="2020-05-01", session_id="then", agent_id="barista")
     for narrowing in (
         {"until": "2021-01-01"},

@@ -22,7 +22,7 @@ from backstory_client.exchange import Flow
 
 
 class BackstoryPlugin(Plugin):
-    """One session, for one agent."""
+    """Serves one session and one agent."""
 
     name = "backstory"
 
@@ -41,7 +41,7 @@ class BackstoryPlugin(Plugin):
         self._history, self._tracker = History(self._api, self._scope, self._settings, _turn), Tracker(keep_removed)
         self._is_attached = self._has_begun = False
         self._converted: list[Any] = []
-        """The contents of a resumed session that was in another shape. They are not sent back."""
+        """The contents of a resumed session that was stored in another format. They are not sent back."""
 
     def init_agent(self, agent: Agent) -> None:
         if self._is_attached:
@@ -53,22 +53,22 @@ class BackstoryPlugin(Plugin):
         agent.add_middleware(InvokeModelStage, self._call_model)
 
     async def resume(self, agent: Agent) -> None:
-        """Gives an agent with no messages the session's. Its first run does so too."""
+        """Give an agent with no messages those of the session. Its first run does so too."""
         await arun(self._client, self._resume(agent))
 
     async def _begin(self, event: BeforeInvocationEvent) -> None:
         if not self._has_begun:
-            await arun(self._client, self._settings.unless_away(self._resume(event.agent), None))
+            await arun(self._client, self._settings.unless_outage(self._resume(event.agent), None))
         self._tracker.run_begins(event.agent)
 
     async def _call_model(self, call: InvokeModelContext, call_next: Any) -> AsyncGenerator[Any, None]:
-        call = await arun(self._client, self._settings.unless_away(self._with_memory(call), call))
+        call = await arun(self._client, self._settings.unless_outage(self._with_memory(call), call))
         async for event in call_next(call):
             yield event
 
     async def _finish(self, event: AfterInvocationEvent) -> None:
         if held := self._tracker.run_ends(event.agent):
-            await arun(self._client, self._settings.unless_away(self._store(held), None))
+            await arun(self._client, self._settings.unless_outage(self._store(held), None))
 
     def _store(self, held: list[Held]) -> Flow[None]:
         yield from self._history.store(held, **self._options())
@@ -80,14 +80,14 @@ class BackstoryPlugin(Plugin):
 
     def _with_memory(self, call: InvokeModelContext) -> Flow[InvokeModelContext]:
         messages: list[Any] = list(call.messages)
-        # Strands makes these blocks anew for each call.
+        # Strands makes these trailing blocks anew for each call, so they are not stored.
         passing = messages[-1]["content"][-call.dynamic_trailing_blocks :] if call.dynamic_trailing_blocks else []
         if passing:
             messages[-1] = messages[-1] | {"content": messages[-1]["content"][: -len(passing)]}
         places, held = self._tracker.model_is_called(call.agent, messages)
         if not held:
             return call
-        # The service shows the originals in their place, so that it can cut them and keep erased ones out.
+        # The service shows originals in place of converted messages, so that it can cut them and omit erased ones.
         converted = len(self._converted)
         if shows_trimmed := 0 < converted == places[0] and _contents(messages[:converted]) == self._converted:
             messages, places = messages[converted:], [place - converted for place in places]

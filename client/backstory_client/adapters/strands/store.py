@@ -13,7 +13,7 @@ from strands.types.content import Message
 from backstory_client import wire
 from backstory_client.adapters import log_warnings
 from backstory_client.adapters.settings import MAX_QUERY_CHARS
-from backstory_client.adapters.slimming import slimmed
+from backstory_client.adapters.slimming import shrunk
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
 from backstory_client.generated.models import SearchResult
@@ -64,7 +64,7 @@ class BackstoryStore(MemoryStore):
         ]
 
     def _label(self, memory: SearchResult) -> str:
-        """A model is shown the content alone, so that has to say when, who, and whose."""
+        """A model is shown only an entry's content, so this prefix says when it was said, by whom, and whose it is."""
         parts = [f"{memory.occurred_at:%Y-%m-%d}", memory.role or memory.kind]
         if memory.document_id:
             parts.append(wire.encode(memory.title or memory.document_id).decode())
@@ -82,7 +82,7 @@ class BackstoryStore(MemoryStore):
         sent = []
         for number, message in zip(numbers, messages, strict=True):
             if text := "\n".join(block["text"] for block in message["content"] if "text" in block):
-                turn = slimmed({"role": message["role"], "content": text})
+                turn = shrunk({"role": message["role"], "content": text})
                 sent.append(identity := hashlib.sha256(wire.encode([number, turn])).digest())
                 key = self._unconfirmed.setdefault(identity, str(uuid4()))
                 adding = self._api.add(turns=[turn], session_id=self._session_id, idempotency_key=key, **self._owner)

@@ -19,10 +19,10 @@ def id_of(message: Message) -> str:
 class Tracker:
     def __init__(self, keep_removed: bool) -> None:
         self.removed: list[str] = []
-        """What the application has taken back, until the service knows."""
+        """The ids that the application has taken back, until the service has been told."""
         self.was_emptied = False
         self.unsent: set[str] = set()
-        """The messages that are not the session's turns, such as Strands' summaries."""
+        """The ids of messages that are not the session's turns, such as Strands' summaries."""
         self._keep_removed, self._times_trimmed = keep_removed, 0
         self._announced: set[str] = set()
         self._at_last_end: dict[str, object] = {}
@@ -51,7 +51,7 @@ class Tracker:
         self._held = []
 
     def model_is_called(self, agent: Any, sent: list[Message]) -> tuple[list[int], list[Held]]:
-        """The places of the messages that are the session's turns, and those messages."""
+        """The indexes of the messages that are the session's turns, and those messages."""
         self._at_last_call = self._contents(agent)
         # Middleware that rebuilds the messages may leave their ids out.
         own = agent.messages if len(sent) == len(agent.messages) else sent
@@ -62,7 +62,7 @@ class Tracker:
         return places, self._held
 
     def run_ends(self, agent: Any) -> list[Held]:
-        """What has not changed since the model's last call stays as it was then, since it may have been masked."""
+        """The messages to store. Unchanged ones stay as the model last got them, since middleware may mask them."""
         self.note_end(agent)
         if not self._held:
             return []
@@ -80,7 +80,7 @@ class Tracker:
             self._settled |= {one[0]: deepcopy(one) for one in held if one[0] not in self._settled}
 
     def _contents(self, agent: Any) -> dict[str, object]:
-        """Copies, so that a change in place shows. One that is still right is not made again."""
+        """Copies of the messages' contents, so that a change in place shows. A copy that still fits is reused."""
         self.unsent = set(map(id_of, agent.messages)) - self._announced
         copies = self._at_last_end | self._at_last_call
         contents = ((id_of(m), m["content"]) for m in agent.messages if id_of(m) in self._announced)

@@ -38,7 +38,7 @@ def authorize(event: dict[str, Any]) -> dict[str, Any]:
 
 
 def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
-    """`namespace` is the one that the request names. A JWT may open several."""
+    """The request's caller. `namespace` is the one that the request names, since a JWT may open several."""
     verdict = (event["requestContext"].get("authorizer") or {}).get("lambda")
     if not verdict:
         raise UnauthorizedError("Authorization: send 'Bearer <key>'")

@@ -11,14 +11,14 @@ from backstory.base.observability import log_failure, logger
 from backstory.namespaces import issuers
 from backstory.namespaces.issuers import Issuer
 
-# With a shared secret, whoever can read the issuer's keys could also sign.
+# Only public-key algorithms are allowed. With a shared secret, whoever can read the issuer's keys could also sign.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 _TIMES = ("exp", "nbf", "iat")
 _KEYS_KEPT_SECONDS = 300
 _FETCH_SECONDS = 3
 # Anyone can send a token with an unknown key id, so fetches are spaced out, whether they work or not.
 SECONDS_BETWEEN_FETCHES = 5
-# For an issuer whose clock is ahead. `token_callers` allows none for expiry.
+# Allows for an issuer whose clock is ahead. `token_callers` checks expiry again, with no allowance.
 _CLOCK_SKEW_SECONDS = 30
 
 

@@ -83,7 +83,7 @@ RETURNING id AS key_id, revoked_at
 """
 
 
-# A key in use must keep its actor's id. Revoking it is the operator's decision.
+# Only revoked and expired keys lose an erased actor's id. Revoking a key in use is the operator's decision.
 _DEAD = "namespace_key = %(namespace)s AND (revoked_at IS NOT NULL OR expires_at < now())"
 _DELETE_DEAD = f"DELETE FROM backstory.api_keys WHERE {_DEAD} AND actor_id = %(actor)s"
 _UNGRANT_DEAD = f"""

@@ -10,7 +10,7 @@ from backstory.base.fields import is_identifier
 from backstory.base.scope import Access, Caller
 from backstory.db.connection import connection
 
-# A claim that is a list has to hold the wanted value.
+# The namespaces that accept a token. A claim that is a list has to hold the wanted value.
 _OPENED = """
 SELECT key, name, config FROM backstory.namespaces
 WHERE {which} AND auth ->> 'issuer' = ANY(%(issuers)s)
@@ -21,7 +21,7 @@ LIMIT 2
 
 
 def caller_with(issuers: list[str], claims: dict[str, Any], namespace: object) -> Caller:
-    """`namespace` is what the request names, if anything."""
+    """The caller for a verified token. `namespace` is the one that the request names, if any."""
     if float(claims["exp"]) <= time.time():
         raise BadCredentialError("Authorization: this token has expired")
     if namespace is not None and not is_identifier(namespace):
@@ -41,7 +41,7 @@ def caller_with(issuers: list[str], claims: dict[str, Any], namespace: object) -
     actor_id = str(actor_id) if type(actor_id) is int else actor_id
     if not is_identifier(actor_id):
         raise ForbiddenError(f"Authorization: this token has no actor's id in its claim '{actor_claim}'")
-    # Where users choose their own names, one could otherwise write what all the others read.
+    # Where users choose their own names, one could otherwise become a shared actor, and write what all the others read.
     if actor_id in shared:
         raise ForbiddenError("Authorization: a token cannot be an actor that is in the namespace's may_include")
     listed = claims.get(auth.get("include_claim"))

@@ -28,7 +28,7 @@ FIRST_PASS = 1000
 MAX_TRIED = 8000
 # Taken off the cosine of an assistant's passage. One that asks everyone about a leak must not hide those who have one.
 ASSISTANT_HANDICAP = 0.1
-_LEAST_FOR_EACH_ACTOR = 20
+_MIN_FOR_EACH_ACTOR = 20
 
 PASSAGE = np.dtype(
     [("actor", "i8"), ("address", "i8"), ("memory_id", "V16"), ("similarity", "f8"), ("traits", "i2"), ("date", "f8")]
@@ -40,7 +40,7 @@ _POSTING = np.dtype([("actor", "i8"), ("term", "i4"), ("generation", "i2"), ("ad
 _OWNERS = "unnest(%(actors)s::bigint[], %(generations)s::smallint[]) AS owner (key, generation)"
 _IS_IN_PERIOD = "p.occurred_at <@ %(periods)s::tstzmultirange"
 
-# One scan with both lists stays on an actor's pages from term to term.
+# One index scan with both lists stays on an actor's pages from term to term.
 _POSTINGS = f"""
 SELECT string_agg(int8send(actor_key) || int4send(term) || int2send(generation) || int4send(length(entries)), '')
            AS blocks, string_agg(entries, '') AS entries
@@ -159,7 +159,7 @@ def fetch(
     of_one, _ = reading.conditions(request, for_a_few=True)
     is_narrowed, holds = bool(of_all or request.as_of), reading.AS_OF if request.as_of else reading.CURRENT
     # A quota for each actor leaves room for `limit` actors, however much one of them has on the subject.
-    for_each_actor = max(FIRST_PASS // request.limit, _LEAST_FOR_EACH_ACTOR)
+    for_each_actor = max(FIRST_PASS // request.limit, _MIN_FOR_EACH_ACTOR)
     count = for_each_actor * request.limit
     matched = keywords.best(for_each_actor)[: MAX_TRIED if is_narrowed else 2 * count]
     values |= group.parameters | {

@@ -21,7 +21,7 @@ def dumps(value: object, *, sort_keys: bool = False) -> bytes:
 
 
 def loads(stored: bytes | str) -> object:
-    """For what Postgres has checked already. It skips the checks that take `json.loads` most of a short text's time."""
+    """Parse JSON that Postgres has checked, without the checks that take `json.loads` most of a short text's time."""
     return _DECODER.raw_decode((stored if isinstance(stored, str) else stored.decode()).lstrip())[0]
 
 

@@ -56,7 +56,7 @@ class Scope:
     actor_id: str
     caller: Caller
     is_included: bool = False
-    """The caller reads it for another actor, and may not see its history or its tools' results."""
+    """True if the caller reads this actor through `include`, and may not see its history or its tools' results."""
 
     def __post_init__(self) -> None:
         self.caller.require_reach(self.namespace, self.actor_id)

@@ -40,7 +40,7 @@ from backstory.sessions.tail import Tail
 from backstory.turns.fingerprint import short_hash
 
 _ATTEMPTS = 3
-# The newest record may be unanswered, and the one before it undone.
+# Several records are read, since the newest may be unanswered, and the one before it undone.
 _RECORDS_READ = 3
 _SHAPING = ("max_tokens", "reserve_tokens", "loop_tokens", "format", "cache_breakpoints")
 _NARROWING = ("strategy", "agent_id", "kinds", "memory_tokens")
@@ -81,7 +81,7 @@ def _reporting(response: ContextResponse, added: AddResponse) -> ContextResponse
 
 class _Call:
     def __init__(self, scope: Scope, request: ContextRequest) -> None:
-        # Before any turn is stored, since it may refuse the call.
+        # `including` may refuse the call, so it comes before any turn is stored.
         self.included = scope.including(request.include or ())
         self.scope, self.request, self.storage = scope, request, PostgresSessions(scope)
         said_at = (request.turns or request.history or [{}])[-1].get("occurred_at")
@@ -92,7 +92,7 @@ class _Call:
         self._likely_query = begin_reading(request, self.vectors)
 
     def answer(self) -> ContextResponse:
-        """A prompt that another writer has overtaken is built again. One that is never recorded is still valid."""
+        """Build and record the prompt, again if another writer came between. An unrecorded prompt is still valid."""
         for _ in range(_ATTEMPTS):
             (start, built), warnings = read_summarising(self.storage, self._build)
             record = self._record_of(start, built)
@@ -131,7 +131,7 @@ class _Call:
         session, ((records, lines), found) = yield from both(sessions.finding(scope, session_id), reading)
         if session is None:
             return NO_SESSION, None, [], []
-        # Each statement sees another moment, so the first and the last have to agree.
+        # Each statement has its own snapshot, so the window is used only if it agrees with the session.
         return (
             session,
             found if found.state == (session.key, session.last_seq, session.revision) else None,
@@ -162,7 +162,7 @@ class _Call:
         return Tail(self.storage, start.session, *read, hidden=hidden)
 
     def _past(self, start: _Start, through_seq: int) -> Past:
-        """A record of the same messages has no reply yet, so this call replaces it."""
+        """The record to go on from. One of these same messages has no reply yet, so this call replaces it."""
         answered = (one for one in start.records if start.session.cleared_through_seq < one.through_seq < through_seq)
         if (last := next(answered, None)) is None:
             return Past(is_first=all(one.through_seq == through_seq for one in start.records))
@@ -174,7 +174,7 @@ class _Call:
         return Past(last, lines, last.settings == settings, has_ended, is_first=False)
 
     def _settings(self, start: _Start) -> dict[str, Any]:
-        """No erasure looks here, so they hold no actor's id and no text, not even the query or the filter."""
+        """The settings to record. No erasure looks there, so they hold no actor's id, query, filter or other text."""
         request = self.request
         narrowing = {name: getattr(request, name) for name in _NARROWING} | {
             "include": [profile.actor.key for profile in start.profiles if profile.owner],
@@ -203,15 +203,17 @@ class _Call:
             epoch = newest.epoch
         else:
             epoch = max((one.epoch for one in start.records), default=0) + 1 if through_seq else 0
-        # An application's model was given the newest result whole, and the next prompt has it clipped.
+        # With `changes`, the model gets the newest result whole and the next prompt clips it, so the epoch ends.
         ends = self.request.changes and any(one.form.clip and one.has_results for one in prompt.shown[-1:])
         parts = prompt.layout, prompt.recent_tokens, None if ends else digest, len(prompt.blocks)
         return Record(through_seq, epoch, settings, *parts)
 
     def _is_recorded(self, start: _Start, built: Built) -> bool:
-        """Lines that have no turn to go with are for this request alone."""
-        is_adrift = any(line.rank is not None and line.is_inserted and not line.anchor for line in built.new_lines)
-        return built.through_seq > 0 and not (self.request.preview or is_adrift)
+        """Whether to record the prompt. Not for a preview, or if recalled lines have no turn to be joined to."""
+        has_unanchored_lines = any(
+            line.rank is not None and line.is_inserted and not line.anchor for line in built.new_lines
+        )
+        return built.through_seq > 0 and not (self.request.preview or has_unanchored_lines)
 
     def _recording(self, start: _Start, built: Built, record: Record) -> Trips[bool]:
         assert start.actor

@@ -16,7 +16,7 @@ from backstory.turns.steps import Step
 _SHORT_QUESTION_CHARS = 1000
 
 Piece = Message | Turn
-"""A message that the application keeps as it has it, or one that the service wrote."""
+"""A message that the application keeps unchanged, or a turn that the service wrote."""
 
 
 def changes_for(prompt: Prompt, places: Places) -> Changes:
@@ -29,7 +29,7 @@ def changes_for(prompt: Prompt, places: Places) -> Changes:
         if asked and written in prompt.joined:
             prepended[asked[-1]] = prompt.joined[written]
 
-    # What stays, by its index, each with the written turns that go before it.
+    # The application's turns that stay, by index, each with the written turns before it and the text to prepend.
     staying: dict[int, tuple[list[Turn], str | None]] = {index: ([], None) for index in held.not_stored}
     staying |= {index: ([], None) for seq in prompt.layout.instructions if (index := held.index(seq)) is not None}
     waiting: list[Turn] = []
@@ -53,14 +53,14 @@ def changes_for(prompt: Prompt, places: Places) -> Changes:
 
 
 def with_note_joined(texts: list[str], shown: list[Written]) -> list[str]:
-    """The second of two short turns in a row may be an application's note, so recall is for both. Newest first."""
+    """Recall for both of two short turns in a row, since the second may be an application's note. Newest first."""
     is_pair = len(list(takewhile(lambda written: written.is_question, reversed(shown)))) == 2
     joined = "\n".join(texts[1::-1])
     return [joined, *texts[2:]] if is_pair and 0 < len(joined) <= _SHORT_QUESTION_CHARS else texts
 
 
 def _opening(prompt: Prompt) -> list[Step]:
-    """Frameworks pass OpenAI's shapes on to any vendor, so a cut must not leave the assistant to speak first."""
+    """Frameworks pass OpenAI's shapes on to any vendor, so after a cut the assistant must not speak first."""
     is_cut = prompt.layout.cut > prompt.transcript.tail.session.cleared_through_seq
     if not (is_cut and prompt.transcript.to in ("chat", "responses")):
         return prompt.opening
@@ -68,7 +68,7 @@ def _opening(prompt: Prompt) -> list[Step]:
 
 
 def is_shown_whole(prompt: Prompt, written: Written) -> bool:
-    """An application's model gets the user's turns and the newest step as they are, whatever their size."""
+    """Whether the application keeps a clipped exchange whole, as it does the user's turns and the newest step."""
     is_newest = written is prompt.shown[-1]
     return written.form.clip is not None and (is_newest or not written.has_results)
 
@@ -96,7 +96,7 @@ def _pieces(prompt: Prompt, written: Written, held: _Held) -> list[Piece]:
         return list(written.messages)
     spoken = [step for step in prompt.steps_of(written) if step.role not in writing.SYSTEM_ROLES]
     turns = writing.draft(spoken, written.to)[0]
-    # A reply and its results change apart, so that a stub leaves its call as the application has it.
+    # A reply and its results are edited separately, so that a stub leaves the call as the application has it.
     results = list(takewhile(lambda message: message.reading.is_result, reversed(written.messages)))[::-1]
     reply = written.messages[: len(written.messages) - len(results)]
     written_results = list(takewhile(lambda turn: read(turn).is_result, reversed(turns)))[::-1]

@@ -18,13 +18,13 @@ from backstory.turns import stubs
 
 # The shares of the room that a new epoch fills, and that earlier recalled lines may have.
 _FILLED, _RECALLED = 0.6, 0.25
-# The shares of what is filled for whole results and for kept words, and of the rest for a summary.
+# The shares of the filled room for whole results and for turns kept past the cut, and of the rest for a summary.
 _WHOLE_RESULTS, _KEPT_WORDS, _SUMMARY = 0.35, 0.5, 0.33
 _LOOK_BACK_EXCHANGES, _OLDER_QUESTIONS = 600, 20
-# A shorter note mostly announces the next call.
-_TELLING_NOTE_CHARS = 80
-_CHARS_PER_TOKEN, _MOST_CHARS_PER_TOKEN = 3, 12
-_LEAST_SUMMARY_TOKENS, _USEFUL_SUMMARY_TOKENS = SUMMARY.frame_tokens + 12, SUMMARY.frame_tokens + 50
+# An assistant's note that is shorter than this mostly announces the next call.
+_MIN_NOTE_CHARS = 80
+_CHARS_PER_TOKEN, _MAX_CHARS_PER_TOKEN = 3, 12
+_MIN_SUMMARY_TOKENS, _USEFUL_SUMMARY_TOKENS = SUMMARY.frame_tokens + 12, SUMMARY.frame_tokens + 50
 
 NEWEST_SHORTENED = Notice(code="turn_truncated", message="The newest turn exceeds the budget, so it was shortened")
 _NEWEST_LEFT_OUT = Notice(code="budget_too_small", message="Even shortened, the newest turn exceeds the budget")
@@ -33,10 +33,10 @@ _NEWEST_LEFT_OUT = Notice(code="budget_too_small", message="Even shortened, the 
 @dataclass(frozen=True)
 class Room:
     tokens: int
-    """For the session's turns, its summary and the memories."""
+    """The tokens for the session's turns, its summary and the memories."""
     wire_bytes: int
     picture: int
-    """What the standing picture is likely to take of it."""
+    """How many of those tokens the standing picture is likely to take."""
     has_summary: bool
 
 
@@ -44,22 +44,22 @@ class Room:
 class Compacted:
     layout: Layout
     recalled_room: int = 0
-    """For the lines that were recalled for earlier questions."""
+    """The tokens for the lines that were recalled for earlier questions."""
     summary: str | None = None
     due: DueSummary | None = None
     warnings: list[Notice] = field(default_factory=list)
 
 
 def compact(transcript: Transcript, layout: Layout, room: Room, recalled_tokens: int) -> Compacted:
-    """`layout` has the instructions, and what the epoch before kept."""
+    """Choose a new epoch's layout. `layout` has the instructions, and the messages that the last epoch kept."""
     return _Compaction(transcript, layout, room).run(recalled_tokens)
 
 
 def cost_of(written: Written, room: int) -> int:
-    """Its tokens, or a guess if it is plainly larger than the room, which spares counting a mebibyte."""
+    """An exchange's tokens, or a guess if it is plainly larger than the room, which spares counting a mebibyte."""
     chars = sum(message.chars for message in written.messages)
-    is_vast = written.form.clip is None and not written.form.is_stub and chars > room * _MOST_CHARS_PER_TOKEN
-    return chars // _CHARS_PER_TOKEN if is_vast and written.wire_bytes > chars else written.tokens
+    is_oversized = written.form.clip is None and not written.form.is_stub and chars > room * _MAX_CHARS_PER_TOKEN
+    return chars // _CHARS_PER_TOKEN if is_oversized and written.wire_bytes > chars else written.tokens
 
 
 class _Compaction:
@@ -68,7 +68,7 @@ class _Compaction:
         self.clips: dict[int, Clip] = {}
         self.warnings: list[Notice] = []
         self.kept: dict[int, int] = {}
-        """The tokens of each message that stays if the cut passes it."""
+        """The tokens of each message that stays even if it is before the cut."""
 
     def run(self, recalled_tokens: int) -> Compacted:
         layout = Layout(instructions=self.earlier.instructions, cut=self.tail.session.cleared_through_seq)
@@ -86,7 +86,7 @@ class _Compaction:
         made = Compacted(layout, warnings=self.warnings)
         if sum(map(self._stub, older)) > spare or (older and older[-1].after_seq > self._start):
             if any(self.transcript.bare(one, is_stub=True).has_results for one in (newest, *older)):
-                spare -= self._keep_words(newest, for_words)
+                spare -= self._keep_past_cut(newest, for_words)
             spare -= self._cut(made, newest, spare)
         else:
             spare -= sum(map(self._stub, older))
@@ -102,18 +102,20 @@ class _Compaction:
         return max([self.tail.session.cleared_through_seq, *self.earlier.instructions])
 
     def _cost(self, written: Written) -> int:
-        """An exchange takes at least its share of the response, so that what fits the budget can also be sent."""
+        """The exchange's tokens, raised to its share of the response's bytes, so that what fits can be sent."""
         share = -(-written.wire_bytes * self.room.tokens // self.room.wire_bytes)
         return max(cost_of(written, self.room.tokens), share)
 
     def _whole(self, exchange: Exchange) -> int:
-        return self._unpaid(exchange, self.transcript.bare(exchange, clip=self.clips.get(exchange.messages[-1].seq)))
+        return self._cost_beyond_kept(
+            exchange, self.transcript.bare(exchange, clip=self.clips.get(exchange.messages[-1].seq))
+        )
 
     def _stub(self, exchange: Exchange) -> int:
         clip = self.clips.get(exchange.messages[-1].seq)
-        return self._unpaid(exchange, self.transcript.bare(exchange, is_stub=True, clip=clip))
+        return self._cost_beyond_kept(exchange, self.transcript.bare(exchange, is_stub=True, clip=clip))
 
-    def _unpaid(self, exchange: Exchange, written: Written) -> int:
+    def _cost_beyond_kept(self, exchange: Exchange, written: Written) -> int:
         if exchange.messages[-1].seq in self.earlier.instructions:
             return 0
         return max(0, self._cost(written) - sum(self.kept.get(message.seq, 0) for message in exchange.messages))
@@ -125,7 +127,7 @@ class _Compaction:
         return clip is not None
 
     def _place(self, newest: Exchange) -> int | None:
-        """Make the newest exchange and the user's last turn fit. Gives the room that they leave."""
+        """Make the newest exchange and the user's last turn fit. Returns the room that they leave, or None."""
         room, task = self.room.tokens, self._task(newest)
         for_task = min(self._whole(task), room * 3 // 4) if task else 0
         if self._whole(newest) > room - for_task:
@@ -152,7 +154,7 @@ class _Compaction:
         return next(iter(self.tail.only(found)), None)
 
     def _older(self, newest: Exchange, spare: int) -> list[Exchange]:
-        """Newest first, through the first that does not fit even as a stub."""
+        """The older exchanges, newest first, through the first that does not fit even as a stub."""
         found, whole, stub = [], 0, 0
         for exchange in self.tail:
             if self._start < exchange.messages[-1].seq <= newest.after_seq:
@@ -165,8 +167,8 @@ class _Compaction:
                     break
         return found
 
-    def _keep_words(self, newest: Exchange, room: int) -> int:
-        """The user's turns first, and then the assistant's notes and failed calls. Gives the tokens that they take."""
+    def _keep_past_cut(self, newest: Exchange, room: int) -> int:
+        """Choose what outlasts the cut: users' turns, then notes and failed calls. Returns their tokens."""
         self.tail.read_stubs()
         exchanges = list(islice((one for one in self.tail if one.after_seq < newest.after_seq), _LOOK_BACK_EXCHANGES))
         exchanges = list(takewhile(lambda one: one.messages[-1].seq > self._start, exchanges))
@@ -175,7 +177,7 @@ class _Compaction:
             earlier = self.transcript.messages_at([seq for seq in self.earlier.kept if seq <= reach])
             asked = self.tail.storage.questions(self.tail.session, reach, _OLDER_QUESTIONS)
             exchanges += self.tail.only(list({message.seq: message for message in (*earlier, *asked)}.values()))
-        candidates = [found for exchange in exchanges for found in _words_in(exchange)]
+        candidates = [found for exchange in exchanges for found in _worth_keeping(exchange)]
         left, said = room, set()
         for _, messages in sorted(candidates, key=lambda candidate: candidate[0]):
             words = [
@@ -190,14 +192,14 @@ class _Compaction:
         return room - left
 
     def _cut(self, made: Compacted, newest: Exchange, spare: int) -> int:
-        """Gives the tokens that the summary and the exchanges after the cut take."""
+        """Choose the cut and its summary. Returns the tokens of the summary and the exchanges after the cut."""
 
         def cost(exchange: Exchange) -> int:
             is_paid = exchange.messages[-1].seq > newest.after_seq
             return int(exchange is newest) if is_paid else self._stub(exchange)
 
         most = min(max(int(spare * _SUMMARY), _USEFUL_SUMMARY_TOKENS), MAX_SUMMARY_CHARS // _CHARS_PER_TOKEN)
-        budget = Budget(spare + 1, most, _LEAST_SUMMARY_TOKENS, cost, _summary_tokens, lambda _: 0, _CHARS_PER_TOKEN)
+        budget = Budget(spare + 1, most, _MIN_SUMMARY_TOKENS, cost, _summary_tokens, lambda _: 0, _CHARS_PER_TOKEN)
         if not self.room.has_summary:
             recent, summary = self.tail.within(budget.total, cost)[0], None
         else:
@@ -211,7 +213,7 @@ class _Compaction:
         return sum(map(cost, recent)) - 1 + (_summary_tokens(made.summary) if made.summary else 0)
 
     def _without_kept(self, extracted: str) -> str:
-        """Each line of it is a speaker and a sentence."""
+        """An extractive summary without the sentences of kept messages. Each line is a speaker and a sentence."""
         kept = " ".join(" ".join(one.reading.spoken.split()) for one in self.transcript.messages_at(list(self.kept)))
         lines = [
             line for line in extracted.splitlines() if " ".join(line.partition(": ")[2].rstrip("…").split()) not in kept
@@ -219,7 +221,7 @@ class _Compaction:
         return "\n".join(lines) or "Older tool calls are left out."
 
     def _restore_results(self, recent: list[Exchange], room: int) -> int:
-        """Show results whole, from the newest back. Gives the last message that is a stub."""
+        """Show results whole, from the newest back, while they fit. Returns the seq of the last stub."""
         for exchange in recent:
             if any(message.is_stub for message in exchange.messages):
                 return exchange.messages[-1].seq
@@ -233,15 +235,15 @@ class _Compaction:
         return 0
 
 
-def _words_in(exchange: Exchange) -> list[tuple[int, list[Message]]]:
-    """What may outlast a cut, each with its rank."""
+def _worth_keeping(exchange: Exchange) -> list[tuple[int, list[Message]]]:
+    """The messages of an exchange that may outlast a cut, in groups, each with its priority."""
     messages = [message for message in exchange.messages if not message.item.erased]
     if len(messages) > 1 and any(stubs.has_failed(result) for one in messages for result in one.reading.results):
-        return [(2, exchange.messages), *_words_in(Exchange(exchange.messages[:1], 0))]
+        return [(2, exchange.messages), *_worth_keeping(Exchange(exchange.messages[:1], 0))]
     spoken = [(one, one.reading) for one in messages if one.reading.spoken.strip()]
     asked = [(0, [one]) for one, reading in spoken if reading.role == "user"]
     notes = ((one, len(reading.spoken)) for one, reading in spoken if reading.role == "assistant")
-    return asked + [(1 if chars >= _TELLING_NOTE_CHARS else 3, [one]) for one, chars in notes]
+    return asked + [(1 if chars >= _MIN_NOTE_CHARS else 3, [one]) for one, chars in notes]
 
 
 def _summary_tokens(text: str) -> int:

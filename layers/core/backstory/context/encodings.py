@@ -18,7 +18,7 @@ _VOCABULARIES = Path(__file__).with_name("vocabularies")
 
 
 class CountCache:
-    """Recent results of a function of text. They are kept by the text's hash, since the text may be erased."""
+    """Caches counts of texts. The keys are the texts' hashes, since a text may be erased."""
 
     def __init__(self, count: Callable[[str], int], size: int) -> None:
         self._count, self._size = count, size
@@ -70,7 +70,7 @@ class Encoding:
         if len(piece) <= PART_CHARS:
             return len(self._ranks.encode(piece))
         parts = [piece[start : start + PART_CHARS] for start in range(0, len(piece), PART_CHARS)]
-        # A cut can happen to save a token, so each costs one.
+        # Cutting the piece can happen to save a token, so each cut counts as one.
         return self._merged.total(parts) + len(parts) - 1
 
 

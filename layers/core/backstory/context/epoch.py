@@ -32,7 +32,7 @@ class Past:
     """What is recorded of the session's prompts."""
 
     last: Record | None = None
-    """The one to go on from. Its layout holds only while the settings do."""
+    """The record to go on from. Its layout holds only while the settings stay the same."""
     lines: list[Line] = field(default_factory=list)
     has_same_settings: bool = False
     has_ended: bool = False
@@ -71,13 +71,13 @@ class Builder:
         news = [line for line in profile if told.get((line.actor_key, line.entry_key)) != quote(line.value)]
 
         new = [one for one in self.transcript.after(layout.cut) if one.messages[-1].seq > last.through_seq][::-1]
-        # A reply is known to have had this prefix only if no user's turn, and so no other prompt, came before it.
+        # A reply's reasoning surely fits this prefix only if no user's turn, and so no other prompt, came before it.
         unsure = list(dropwhile(lambda one: not self.transcript.bare(one).is_question, new)) or (
             new[1:] if news else []
         )
         layout.unreasoned += [one.seq for exchange in unsure for one in exchange.messages if one.has_bound_reasoning]
         used = last.recent_tokens + tokens_of_lines(lines) + self.transcript.written_instructions(layout).tokens
-        if new and self._clip_vast_result(new[-1], layout, self.limit - used):
+        if new and self._clip_oversized_result(new[-1], layout, self.limit - used):
             warnings.append(NEWEST_SHORTENED)
         shown = self.transcript.shown(layout)
         recent = last.recent_tokens + sum(cost_of(one, self.limit) for one in shown if one.seq > last.through_seq)
@@ -88,8 +88,8 @@ class Builder:
         built.warnings += warnings
         return built if built.prompt.digest(last.block_count) == last.digest else Refusal.ENDED
 
-    def _clip_vast_result(self, exchange: Exchange, layout: Layout, free: int) -> bool:
-        """A result that no epoch could hold whole is clipped to fit this one, so that all before it stays."""
+    def _clip_oversized_result(self, exchange: Exchange, layout: Layout, free: int) -> bool:
+        """Clip a result that no epoch could hold to fit this one, so that all before it stays. True if clipped."""
         written = self.transcript.bare(exchange)
         if not written.has_results or free < self.limit // 3 or cost_of(written, self.limit) <= self.limit * 3 // 4:
             return False
@@ -103,7 +103,7 @@ class Builder:
         """The profile and the instructions of a new epoch, and the room that they leave."""
         newest = self.transcript.newest()
         cost = cost_of(self.transcript.bare(newest), self.limit) if newest else 0
-        # A turn that has to be cut anyway leaves a share for them.
+        # A newest turn that has to be clipped anyway leaves a third for the profile and the instructions.
         first = cost if cost <= self.limit else self.limit * 2 // 3
         layout = Layout(opened_at=self.through_seq, profile_tokens=min(self.limit - first, self.filler.budget))
         profile, self.warnings = profile_lines(self.profiles, self.session.key, layout.profile_tokens)
@@ -117,7 +117,7 @@ class Builder:
         return head, room - head.instructions.tokens
 
     def _reopen(self, head: Prompt, room: int) -> Built | Refusal:
-        """A new epoch that cuts no more than the last one did."""
+        """Open a new epoch that cuts no more than the last one did."""
         layout, summary = Layout(cut=self.session.cleared_through_seq), []
         if (last := self.past.last) and self.past.has_same_settings and last.layout.cut < self.through_seq:
             summary = [line for line in self.past.lines if line.block == "summary" and is_shown(line, last)]
@@ -185,7 +185,7 @@ class Builder:
         return built
 
     def _keep_untouched_reasoning(self, built: Built) -> None:
-        """Up to the first thing that it adds or cuts, a first prompt is what the application itself would have sent."""
+        """Keep reasoning in a first prompt up to its first change, since the application would have sent the same."""
         prompt, layout = built.prompt, built.prompt.layout
         reasoned = [message.seq for message in messages_in(prompt.shown) if message.has_bound_reasoning]
         if not (self.past.is_first and reasoned) or prompt.head or layout.cut or layout.hidden or layout.stubs_through:

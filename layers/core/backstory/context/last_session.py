@@ -33,7 +33,7 @@ WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s
 
 
 def last_session(actor: Actor, narrowing: Narrowing, current: str | None) -> Trips[list[Excerpt]]:
-    """The notes of its handoff, its turns from the last backwards, and the handoff's summary if turns are left out."""
+    """The last session's handoff notes, its turns from newest to oldest, and its summary if turns are left out."""
     conditions, values = reading.conditions(narrowing)
     query = _NEWEST_ELSEWHERE.format(conditions=" AND ".join(conditions) or "true")
     rows = yield from ask(query, values | {"actor": actor.key, "current": current})

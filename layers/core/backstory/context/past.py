@@ -56,7 +56,7 @@ def get_prompt(scope: Scope, request: GetPromptRequest) -> GetPromptResponse:
 
 
 def _answers(storage: PostgresSessions, session: Session, record: Record, seq: int) -> bool:
-    """Whether the message is the model's, with no turn of the user's between the prompt and it."""
+    """Whether the message at `seq` is the model's, with no user's turn between the recorded prompt and it."""
     asked = storage.questions(replace(session, cleared_through_seq=record.through_seq), seq, 1)
     found = storage.messages_at(session, [seq])
     return not asked and any(one.reading.role in ("assistant", None) and not one.reading.is_result for one in found)

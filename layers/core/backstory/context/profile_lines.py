@@ -23,13 +23,13 @@ class Profile:
     actor: Actor
     page: ProfilePage
     owner: str | None = None
-    """Its actor's id, if that is an included one."""
+    """The id of the profile's actor, if that is an included one."""
 
 
 def reading_profiles(
     scope: Scope, included: list[Scope], session_id: str | None, warnings: list[Notice]
 ) -> Trips[list[Profile]]:
-    """The actor's own, and then those of the included actors. An actor with no data has none."""
+    """The actor's own profile, and then those of the included actors. An actor with no data has none."""
     shared = (actors.unless_closed(_reading(other, None, other.actor_id), warnings, None) for other in included)
     return list(filter(None, (yield from each([_reading(scope, session_id, None), *shared]))))
 
@@ -40,7 +40,7 @@ def _reading(scope: Scope, session_id: str | None, owner: str | None) -> Trips[P
 
 
 def profile_lines(profiles: list[Profile], session_key: int, room: int) -> tuple[list[Line], list[Notice]]:
-    """Included actors' entries leave half of the room to the conversation and its memories."""
+    """The profiles' lines. Included actors' entries leave half of the room to the conversation and its memories."""
     lines, warnings = [], []
     shared_room = room // 2
     for profile in profiles:
@@ -58,7 +58,7 @@ def has_entry(line: Line, profiles: list[Profile]) -> bool:
 
 
 def _fitting(profile: Profile, session_key: int, room: int) -> tuple[list[Line], list[Notice]]:
-    """Short entries first, so that one long value cannot push out an allergy. They are written in order of key."""
+    """Choose short entries first, so that one long value cannot push out an allergy. Lines are in order of key."""
     entries = {entry.key: entry for entry in profile.page.entries}
     texts = {key: text_of(quote(key), entry.value) for key, entry in entries.items()}
     room -= block_of("profile", profile.owner, is_update=False).frame_tokens

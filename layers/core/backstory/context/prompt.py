@@ -32,7 +32,7 @@ class Prompt:
     layout: Layout
     shown: list[Written]
     lines: list[Line]
-    """Those that are inserted, and those that were found for the last question."""
+    """The lines that are inserted, and those that were only found for the last question."""
     recent_tokens: int
 
     @cached_property
@@ -53,7 +53,7 @@ class Prompt:
 
     @cached_property
     def joined(self) -> dict[Written, str]:
-        """The text that goes with each exchange."""
+        """The text of the lines that are joined to each exchange."""
         by_anchor = defaultdict(list)
         for line in self.inserted:
             by_anchor[line.anchor].append(line)
@@ -62,13 +62,13 @@ class Prompt:
 
     @cached_property
     def written(self) -> tuple[System, list[Turn], set[str]]:
-        """With no cache marks. The last is what the format has no place for."""
+        """The system prompt, the messages and what the format has no place for, without cache marks."""
         steps = [step for written in self.shown for step in self.steps_of(written)]
         head = [*self.instructions.steps, Step("system", [Text(self.head)])]
         return writing.prompt([*head, *self.opening, *steps], self.transcript.to)
 
     def steps_of(self, written: Written) -> list[Step]:
-        """Lines go at the start of a user's turn, or else at the end of the last result."""
+        """An exchange's steps with its lines, which go at the start of a user's turn or the end of the last result."""
         text, steps = self.joined.get(written), list(written.steps)
         asked = [place for place, step in enumerate(steps) if step.role == "user"]
         if text and asked:
@@ -94,7 +94,7 @@ class Prompt:
 
     @cached_property
     def blocks(self) -> list[bytes]:
-        """A provider sees no difference between one message and its blocks in two."""
+        """The prompt as blocks to hash. Where an API joins messages, it cannot tell one message from two."""
         system, messages, _ = self.written
         joins = writing.WRITERS[self.transcript.to].opens_with_user
         blocks = _blocks(messages) if joins else messages
@@ -124,7 +124,7 @@ class Prompt:
 
     @property
     def relevant(self) -> list[Line]:
-        """Those that bear on the last question, whichever call inserted them."""
+        """The lines that bear on the last question, whichever call inserted them."""
         return [line for line in self.lines if line.rank is not None and line.through_seq == self.layout.asked_at]
 
     def _reasons(self, actor_id: str, standing: list[Line], relevant: list[Line]) -> list[ContextReason]:
@@ -166,7 +166,7 @@ def text_of_head(lines: Iterable[Line]) -> str:
 
 
 def takes_text(written: Written) -> bool:
-    """Whether it ends in a result to which lines can be added."""
+    """Whether the exchange ends in a tool result to which lines can be added."""
     if not (written.steps and written.steps[-1].answered):
         return False
     call: Call = written.steps[-1].answered[-1][0]

@@ -1,4 +1,4 @@
-"""Which of the lines that were inserted into a session's prompts one of those prompts shows."""
+"""Which recorded lines a prompt shows."""
 
 from uuid import UUID
 
@@ -16,7 +16,7 @@ def is_shown(line: Line, last: Record) -> bool:
 
 
 def shown_lines(lines: list[Line], record: Record, shown: list[Written]) -> list[Line]:
-    """Those of a recorded prompt."""
+    """The lines of a recorded prompt."""
     found = [line for line in lines if not line.is_inserted and line.through_seq == record.layout.asked_at]
     return [*on_shown([line for line in lines if is_shown(line, record)], shown), *found]
 
@@ -31,7 +31,7 @@ def messages_in(shown: list[Written]) -> list[Message]:
 
 
 def ids_in(shown: list[Written]) -> list[UUID]:
-    """Of the messages and their parts that need not be recalled. A shortened result may be."""
+    """The ids of the shown messages and parts, which need not be recalled. A shortened result still may be."""
     ids = []
     for written in shown:
         form = written.form

@@ -14,10 +14,10 @@ MEDIA_TOKENS = 1600
 _LOW_DETAIL_IMAGE_TOKENS = 100
 _INLINE_FILE_CHARS_PER_TOKEN = 20
 _SEALED_CHARS_PER_TOKEN = 4
-# Enough for the id that a prompt gives to a call whose own is taken.
-_LEAST_ID_TOKENS = 3
+# Enough for the id that a prompt gives to a call whose own id is taken.
+_MIN_ID_TOKENS = 3
 
-# Both encodings start a new token at such a space, so each word can be counted alone and remembered.
+# Both encodings start a new token at such a space, so each word can be counted alone and cached.
 _WORD_BREAK = re.compile(r" (?<=\S )")
 # Only so much of a word can be affected by the line beside it.
 _WORD_CHARS = 64
@@ -30,23 +30,23 @@ def estimate(text: str) -> int:
     first, *rest = _WORD_BREAK.split(text)
     counts = _alone.of(first) + _after_a_space.total(rest)
     last = f" {rest[-1]}" if rest else first
-    # What the text's ends can cost among other lines, beyond a token for each newline. Nearly always nothing.
+    # The last two terms are what the text's ends can cost among other lines, beyond their newlines. Nearly always 0.
     return max(divmod(counts, _PAIR)) + _as_start.of(first[:_WORD_CHARS]) + _as_end.of(last[-_WORD_CHARS:])
 
 
 def _both_counts(word: str) -> int:
-    """As one number, so that a text's can be added up at once."""
+    """A word's two counts packed into one number, so that one sum adds up both."""
     return O200K.tokens(word) * _PAIR + CL100K.tokens(word)
 
 
 def _cost_as_start(word: str) -> int:
-    """The symbols that end the line before can take a slash away from its word."""
+    """The extra tokens of a line's first word, whose leading slash can join the symbols that end the line before."""
     bare = word.lstrip("/\r\n")
     return max(_growth(word, bare) + len(word) - len(bare), 0)
 
 
 def _cost_as_end(word: str) -> int:
-    """A newline can break up the symbols before it."""
+    """The extra tokens of a line's last word, whose symbols a newline can break up."""
     return max(0, *(_growth(word, word + ending) - len(ending) for ending in ("\n", "\n\n")))
 
 
@@ -61,7 +61,7 @@ def _growth(word: str, changed: str) -> int:
 
 
 def tokens_of(messages: Iterable[Turn]) -> int:
-    """Of messages in any format."""
+    """The estimated tokens of messages in any format."""
     return sum(
         MESSAGE_TOKENS + (estimate(turn.name) if turn.name else 0) + sum(map(_tokens, turn.flattened()))
         for turn in map(read, messages)
@@ -84,4 +84,4 @@ def _tokens(part: Part) -> int:
 
 
 def _id_tokens(part: Call | Result) -> int:
-    return max(estimate(part.call_id or ""), _LEAST_ID_TOKENS)
+    return max(estimate(part.call_id or ""), _MIN_ID_TOKENS)

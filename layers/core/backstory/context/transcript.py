@@ -21,10 +21,10 @@ from backstory.turns.steps import Kinds, Step, shortened, steps_of
 from backstory.turns.writing import SYSTEM_ROLES, draft
 
 _LOOK_BACK_EXCHANGES = 200
-_LEAST_USEFUL_CHARS = 200
+_MIN_USEFUL_CHARS = 200
 _FEW_STEPS = 16
-_MOST_CHARS_PER_TOKEN = 8
-# Media goes before reasoning, without which some providers refuse the call that it led to.
+_MAX_CHARS_PER_TOKEN = 8
+# The parts to keep at each level of clipping. Media goes before reasoning, without which some providers refuse a call.
 _KEEPING: tuple[Kinds, ...] = ((Media, Native), (Native,), ())
 
 
@@ -34,10 +34,10 @@ class Form:
 
     is_stub: bool = False
     is_kept: bool = False
-    """It is from before the cut, and may have lost its calls."""
+    """True if the exchange is from before the cut, and may have lost its calls."""
     clip: Clip | None = None
     unreasoned: tuple[int, ...] = ()
-    """The messages that lose their bound reasoning."""
+    """The seqs of the messages that lose their bound reasoning."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Written:
     steps: list[Step] = field(default_factory=list)
     omitted: set[str] = field(default_factory=set)
     altered: set[int] = field(default_factory=set)
-    """The messages that are not shown as they were sent."""
+    """The seqs of the messages that are not shown as they were sent."""
     form: Form = Form()
 
     @cached_property
@@ -110,7 +110,7 @@ class Transcript:
         return self.write(self.messages_at(layout.instructions), Form())
 
     def shown(self, layout: Layout) -> list[Written]:
-        """Oldest first."""
+        """The exchanges that a layout shows, oldest first."""
         kept = [
             self.write(one.messages, Form(True, True, layout.clips.get(one.messages[-1].seq)))
             for one in self.tail.only(self.messages_at(layout.kept))
@@ -134,30 +134,30 @@ class Transcript:
         return self._written[key]
 
     def bare(self, exchange: Exchange, *, is_stub: bool = False, clip: Clip | None = None) -> Written:
-        """As a new epoch shows it."""
+        """An exchange as a new epoch shows it, without bound reasoning."""
         return self.write(exchange.messages, Form(is_stub, False, clip, tuple(one.seq for one in exchange.messages)))
 
     def newest(self) -> Exchange | None:
-        """Not simply the last: a call that is still waiting for its result writes nothing."""
+        """The newest exchange that shows anything. A call that is still waiting for its result does not."""
         return next((one for one in islice(self.tail, _LOOK_BACK_EXCHANGES) if self.bare(one).drafted), None)
 
     def clip(self, exchange: Exchange, room: int, max_bytes: int) -> Clip | None:
-        """How to cut the middle out of its long texts. None if even that is not enough."""
+        """How to cut the middle out of an exchange's long texts so that it fits. None if even that is not enough."""
 
         def fullness(clip: Clip) -> float:
             written = self._write(exchange.messages, replace(self.bare(exchange).form, clip=clip))
             return max(written.tokens / (room + 0.5), written.wire_bytes / (max_bytes + 0.5))
 
-        kinds = next((kinds for kinds in (0, 1) if fullness(Clip(_LEAST_USEFUL_CHARS, kinds, 0)) <= 1), 2)
+        kinds = next((kinds for kinds in (0, 1) if fullness(Clip(_MIN_USEFUL_CHARS, kinds, 0)) <= 1), 2)
         first, steps = 0, len(self.bare(exchange).steps)
         if kinds == 2 and steps > _FEW_STEPS:
             # Calls that overlap make one long exchange. Its newest steps are worth more than a scrap of each.
-            first = bisect_left(range(steps - 1), True, key=lambda at: fullness(Clip(_LEAST_USEFUL_CHARS, 2, at)) <= 1)
-        chars = min(room * _MOST_CHARS_PER_TOKEN, max(_LEAST_USEFUL_CHARS, *(one.chars for one in exchange.messages)))
+            first = bisect_left(range(steps - 1), True, key=lambda at: fullness(Clip(_MIN_USEFUL_CHARS, 2, at)) <= 1)
+        chars = min(room * _MAX_CHARS_PER_TOKEN, max(_MIN_USEFUL_CHARS, *(one.chars for one in exchange.messages)))
         while chars > 0:
             if (ratio := fullness(Clip(chars, kinds, first))) <= 1:
                 return Clip(chars, kinds, first)
-            # A few steps in proportion, where a binary search would count megabytes of text twenty times.
+            # Shrink in proportion, which takes a few steps. A binary search would count megabytes of text twenty times.
             chars = int(chars / ratio * 0.99)
         return None
 

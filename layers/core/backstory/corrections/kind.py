@@ -35,7 +35,7 @@ class CorrectionKind(Kind):
         return Selection(messages=scan.with_repeats(matching)), ids[-1] if len(ids) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
-        """What stays must not tell of what goes."""
+        """Update the memories that stay, so that they do not reveal what is erased."""
         conn, actor, leaving = erasure.conn, erasure.actor, erasure.selection.all_messages
         # A repeat that shared an erased turn's memory will now get its own, so it inherits the correction.
         repeats = [row for row in erasure.rows(_STAYING_REPEATS, leaving) if row["repeat_id"] not in leaving]

@@ -53,7 +53,7 @@ def connection(*, wait_for_waking: bool = True) -> Connection:
 
 @contextmanager
 def transaction() -> Iterator[Connection]:
-    """Inside another, it is a savepoint."""
+    """A transaction on the kept connection. Inside another transaction, it is a savepoint."""
     conn = connection()
     is_outermost = conn.info.transaction_status == TransactionStatus.IDLE
     if is_outermost:
@@ -76,7 +76,7 @@ def after_commit(function: Callable[..., None], *arguments: Hashable) -> None:
 
 
 def is_lost_connection(error: Exception) -> bool:
-    """As opposed to a statement that the server refused or timed out."""
+    """Whether the connection was lost, as opposed to the server refusing or timing out a statement."""
     return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P"))
 
 
@@ -110,12 +110,12 @@ def _is_usable(conn: Connection) -> bool:
         return False
     if conn.info.transaction_status != TransactionStatus.IDLE:
         return True
-    # An idle server speaks only to say goodbye, so this finds a drop without a round trip.
+    # An idle server sends data only as it closes the connection, so this finds a drop without a round trip.
     watch = select.poll()
     watch.register(conn.fileno(), select.POLLIN)
     if watch.poll(0):
         return False
-    # A frozen Lambda misses the goodbye, and a gateway that forgets the connection sends none.
+    # A frozen Lambda can miss the server's close, and a gateway that forgets the connection sends none.
     if time.time() - _kept.used_at > _PING_AFTER_IDLE_SECONDS:
         try:
             conn.execute("SELECT 1")

@@ -54,7 +54,7 @@ class DocumentKind(Kind):
         return Selection(messages={row["message_id"] for row in scan.rows(_NAMED, ids=ids)})
 
     def erase(self, erasure: Erasure) -> None:
-        """Its memory goes with its message, as a turn's does."""
+        """Nothing to do: a document's memory is erased with its message, as a turn's is."""
 
     def after_restoring(self, restorer: Restorer) -> None:
         conn, actor = restorer.conn, restorer.actor

@@ -1,4 +1,4 @@
-"""Ids of documents that both actors of a merge have: the source's document is kept under a new one."""
+"""Document ids that both actors of a merge have. The source's document is kept under a new id."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def steps() -> dict[str, MergeStep]:
 
 
 def _rename_in_message(merge: Merge, done: Any) -> Any:
-    """An export knows a document's id from its message alone. One is a batch, since it may be a mebibyte."""
+    """Write one renamed document's new id into its message, which is where an export reads it from."""
     done = done or 0
     renamed = [each.new for each in merge.renamed if each.kind == "document"]
     if done == len(renamed):

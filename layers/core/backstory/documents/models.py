@@ -11,7 +11,7 @@ from backstory.base.paging import Page, PageRequest
 from backstory.history.models import MAX_TURNS_IN_EVENT, Status
 from backstory.memories.models import MAX_NAME_CHARS
 
-# Its message also holds the id and the title, and has to stay within a turn's limit.
+# A document's message also holds its id and title, and has to stay within a turn's limit.
 _MAX_TEXT_BYTES = MIB - 8192
 
 Title = Annotated[str, text_within(MAX_NAME_CHARS)]
@@ -32,7 +32,7 @@ class DocumentItem(BaseModel):
 
     @classmethod
     def in_message(cls, body: dict[str, Any], message_id: UUID, event_id: UUID) -> Self | None:
-        """For a message outside any session. One whose id shows that `add` stored it is a turn, whatever it holds."""
+        """The document in a message outside any session. A message that `add` stored is never a document."""
         if body.get("type") != "backstory_document":
             return None
         positions = range(MAX_TURNS_IN_EVENT if message_id.version == 5 else 0)

@@ -65,7 +65,7 @@ def put(scope: Scope, request: PutDocumentRequest, kinds: Sequence[Kind]) -> Put
 
 
 def _can_stay(old: Row, request: PutDocumentRequest, actor: Actor) -> bool:
-    """An equal document is stored anew only if it has failed, or if retention would take one that is still wanted."""
+    """Whether an equal document can stay. It is stored anew if it has failed, or is halfway to its retention."""
     retention = actor.namespace.config.retention
     age = datetime.now(UTC) - old["updated_at"]
     is_ageing = retention and retention.days and age > timedelta(days=retention.days) / 2
@@ -76,7 +76,7 @@ def _can_stay(old: Row, request: PutDocumentRequest, actor: Actor) -> bool:
 def remember(
     conn: Connection, actor: Actor, event_id: UUID, message_id: UUID, item: DocumentItem, at: datetime
 ) -> None:
-    """Its memory has the id that a turn's would have, and so goes with its message."""
+    """Make a document's memory. It gets the id that a turn's would have, and so is erased with its message."""
     memory = memories.NewMemory(
         id=turn_memory_id(message_id),
         event_id=event_id,

@@ -48,7 +48,7 @@ _HAS_ENTRIES = "SELECT FROM backstory.deletions WHERE namespace = %s LIMIT 1"
 
 
 def open_entry(conn: Connection, actor: Actor, caller: Caller, target: Target) -> tuple[int, UUID]:
-    """The new entry's key and id."""
+    """Start an entry for a deletion, and return its key and id."""
     selector = target.selector
     scope = DeletionScope(
         one_session=target.session_id is not None,
@@ -72,7 +72,7 @@ def update(conn: Connection, key: int, reason: str | None, deleted: DeletedCount
 
 
 def count_retention(conn: Connection, namespace: str, days: int, deleted: DeletedCounts) -> None:
-    """Retention runs every minute, so it gets one entry a day."""
+    """Add to the day's entry for retention, which runs too often to get an entry each time."""
     entry = one(conn.execute(_RETENTION_TODAY, [namespace]))
     total = DeletedCounts(**entry["deleted"]) + deleted
     update(conn, entry["key"], f"retention of {days} days", total, finished=True)

@@ -12,7 +12,7 @@ from backstory.text.folding import fold
 from backstory.turns import written
 from backstory.turns.placeholder import ERASED_TEXT
 
-# Shorter runs, such as "asked us to", are shared by chance.
+# A run of this many words counts as a quotation. Shorter ones, such as "asked us to", match by chance.
 _RUN_OF_WORDS = 4
 _QUOTED = re.compile(r"""(?<!\w)["'“‘«„「`](.{2,}?)["'”’»“」`](?!\w)""", re.DOTALL)
 _NUMBER_OR_ADDRESS = re.compile(r"(?=[\w.+@-]*[\d@])\w[\w.+@-]{4,}\w")
@@ -25,14 +25,14 @@ def without_selector(reason: str, actor_id: str, target: Target) -> str:
     names = [actor_id, *written.of_value(operands)]
     if target.selector.all:
         names += filter(None, [target.session_id, target.agent_id])
-    # A short id is also part of ordinary words, so it counts only on its own.
+    # A short id is also part of ordinary words, so it is blanked only as a whole word.
     words = [name for name in names if len(name) < 6]
     parts = [name for name in names if len(name) >= 6]
     return _blank(reason, [*parts, target.selector.contains or ""], words)
 
 
 def without_quotations(reason: str | None, erased: Iterable[object]) -> str | None:
-    """`erased` are JSON values. They are read only if the reason could quote anything."""
+    """Blank the reason's quotations of these JSON values, which are read only if the reason could quote anything."""
     if reason is None or not (passages := _passages(reason)):
         return reason
     as_stored = {passage: fold(exact_json.dumps(passage).decode()[1:-1]) for passage in passages}
@@ -56,7 +56,7 @@ def _passages(reason: str) -> list[str]:
 
 def _blank(reason: str, parts: Iterable[str], words: Iterable[str] = ()) -> str:
     reason = unicodedata.normalize("NFC", reason)
-    # Folding can lengthen a character, so each folded one remembers where it came from.
+    # Folding can lengthen a character, so keep the original index of each folded one.
     origins = [index for index, character in enumerate(reason) for _ in fold(character)]
     folded = "".join(map(fold, reason))
     spans = [span for part in parts for span in spans_of(fold(part), folded)]

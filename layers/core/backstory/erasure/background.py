@@ -24,7 +24,7 @@ ON CONFLICT (deletion_key) DO UPDATE SET job = excluded.job, touched_at = clock_
 _END = "DELETE FROM backstory.deletion_jobs WHERE deletion_key = %s"
 _TAKE = "SELECT job FROM backstory.deletion_jobs WHERE deletion_key = %s FOR UPDATE"
 
-# A deleted namespace may have no row any more, so those deletions take their turns together.
+# A deleted namespace may have no row any more, so all such deletions queue under the key 0.
 _WAITING = """
 SELECT coalesce(n.key, 0), j.deletion_key
 FROM backstory.deletion_jobs j
@@ -47,7 +47,7 @@ def save(conn: Connection, key: int, deletion: AnyDeletion) -> None:
 
 
 def advance(key: int, kinds: Sequence[Kind], deadline: float) -> AnyDeletion | None:
-    """One transaction's worth of a deletion. None if it had ended."""
+    """Do one transaction's worth of a saved deletion. None if the deletion had already ended."""
     with transaction() as conn:
         saved = conn.execute(_TAKE, [key]).fetchone()
         if saved is None:

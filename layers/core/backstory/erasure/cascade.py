@@ -21,13 +21,13 @@ _EVENTS_WITH_REPEATS = f"SELECT DISTINCT event_id FROM {by_ids('messages', 'repe
 
 
 def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool = True) -> None:
-    """The caller holds the actor's lock."""
+    """Erase one batch. The caller holds the actor's lock."""
     conn, actor, selection = erasure.conn, erasure.actor, erasure.selection
     leaving = erasure.rows(_LEAVING, selection.all_messages)
     removed.note(conn, actor, selection.all_messages, undone=erasure.is_pop)
     for kind in reversed(kinds):
         kind.erase(erasure)
-    if touched := selection.events | erasure.loosened_events | {message["event_id"] for message in leaving}:
+    if touched := selection.events | erasure.maybe_empty_events | {message["event_id"] for message in leaving}:
         erased = history.erase_messages(
             conn, actor, selection.all_messages, touched, leave_placeholders=leave_placeholders
         )
@@ -43,7 +43,7 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
             placeholders |= selection.messages
         erasure.tombstones |= (selection.messages & singly) | erased.emptied_events
         erasure.tombstones.update(map(tombstones.of_placeholder, placeholders))
-        tombstones.add(conn, actor.actor_hash, selection.revealing & singly, spares_facts=True)
+        tombstones.add(conn, actor.actor_hash, selection.fact_sources & singly, spares_facts=True)
     tombstones.add(conn, actor.actor_hash, erasure.tombstones)
     history.erase_idempotency_keys(conn, actor, selection.idempotency_keys_of)
     erasure.deleted.sessions += history.erase_sessions(conn, selection.session_keys)
@@ -59,7 +59,7 @@ def undo(conn: Connection, actor: Actor, message_ids: set[UUID], kinds: Sequence
 
 
 def clean_up(erasure: Erasure, kinds: Sequence[Kind], deadline: float) -> bool:
-    """Do what the kinds put off, until the deadline. True if nothing is left. Their own tasks do what is."""
+    """Do the work that kinds deferred, until the deadline. True if all is done. Their own tasks do the rest."""
     for kind in kinds:
         while kind.clean_up(erasure):
             if time.monotonic() >= deadline:

@@ -36,7 +36,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
     with transaction() as conn:
         actor, is_new = actors.lock(conn, scope, even_if_closed=target.is_whole_actor), False
         if actor is None:
-            # A row keeps a first `add` out until the barrier stands.
+            # Create the actor's row, since its lock keeps a first `add` out until the barrier is stored.
             actor, is_new = actors.create_or_lock(conn, scope)
         key, deletion_id = audit_log.open_entry(conn, actor, scope.caller, target)
         barriers.add_for_deletion(conn, actor, target)
@@ -59,7 +59,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
 
 def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Sequence[Kind]) -> DeleteResponse:
     deadline = time.monotonic() + TAKING_SECONDS
-    # Counted first, so that writers do not wait for it.
+    # Count before taking the namespace's lock, so that writers do not wait for the count.
     expected = purge.count_namespace(connection(), kinds, namespaces.get(connection(), request.name).key)
     if request.dry_run:
         return _foretold(expected, purge.is_whole(expected))
@@ -107,7 +107,7 @@ def _answer(
 ) -> DeleteResponse:
     clear_until = min(deadline, time.monotonic() + CLEARING_SECONDS)
     while not deletion.finished and time.monotonic() < clear_until:
-        # None if a worker has ended it meanwhile.
+        # `advance` gives None if a worker has finished the deletion meanwhile.
         deletion = background.advance(key, kinds, clear_until) or deletion.model_copy(update={"finished": True})
     if not deletion.finished:
         background.hand_over(namespace_key, key)

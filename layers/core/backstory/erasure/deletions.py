@@ -30,7 +30,7 @@ class _Deletion(BaseModel):
 
     @property
     def counts(self) -> DeletedCounts:
-        """The best knowledge so far of all that it takes."""
+        """What the deletion erases: the expected counts while it runs, if known, and else the counts so far."""
         return self.deleted if self.finished or self.expected is None else self.expected
 
 
@@ -40,10 +40,10 @@ class Selective(_Deletion):
     kind: Literal["selective"] = "selective"
     actor_key: int
     target: dict[str, Any] | None
-    """None once only what no caller can see is left."""
+    """None once everything visible is erased, and only clean-up is left."""
     done_steps: list[str] = []
     positions: dict[str, Any] = {}
-    """How far each step that has begun has come. A step can always start again."""
+    """The position of each step that has begun. Any step can safely start again."""
 
     def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
         """At least one batch, and more until the deadline, inside the caller's transaction."""
@@ -59,7 +59,7 @@ class Selective(_Deletion):
     def take(
         self, conn: Connection, actor: Actor, kinds: Sequence[Kind], deadline: float, shown: Preview | None = None
     ) -> None:
-        """Erase what callers can see, and note the first of it in `shown`. The caller holds the actor's lock."""
+        """Erase what callers can see, and add the first of it to `shown`. The caller holds the actor's lock."""
         scan = Scan(conn, actor, Target.model_validate(self.target))
         steps = selection.steps_of(scan.target.selector, kinds)
         replays.erase_popped(conn, actor)
@@ -67,7 +67,7 @@ class Selective(_Deletion):
             found, self.positions[left[0]] = steps[left[0]](scan, self.positions.get(left[0]))
             if scan.target.with_replies:
                 found.messages |= scan.with_repeats(
-                    replies.to(conn, actor, found.all_messages).keys() - found.revealing
+                    replies.to(conn, actor, found.all_messages).keys() - found.fact_sources
                 )
             if shown:
                 preview.add_messages(shown, conn, actor, found.all_messages)
@@ -87,7 +87,7 @@ class Selective(_Deletion):
         bodies = (message["body"] for message in reading.bodies(conn, actor.key, found.all_messages))
         self.reason = audit_reason.without_quotations(self.reason, bodies)
         if target.agent_id and found.sessions:
-            # Later turns of these sessions need not name the agent.
+            # Later turns of these sessions need not name the agent, so the sessions get barriers of their own.
             barriers.add_for_sessions(conn, actor, found.sessions)
         erasure = Erasure(conn, actor, found)
         cascade.erase(erasure, kinds, leave_placeholders=not target.selector.all or target.agent_id is not None)
@@ -103,7 +103,7 @@ class Purge(_Deletion):
     actor_keys: list[int] = []
     namespace_key: int | None = None
     noted_through: UUID | None = UUID(int=0)
-    """The last of a hidden actor's messages whose hash has been kept. None once they all have."""
+    """The last of a hidden actor's messages whose hash has been kept. None once all have been hashed."""
 
     def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
         """At least one batch, and more until the deadline, inside the caller's transaction."""
@@ -122,7 +122,7 @@ class Purge(_Deletion):
             return
 
     def _clear_actors(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> bool:
-        """True once they have no rows left."""
+        """Clear the actors' rows until the deadline. True once none is left."""
         actors.lock_hidden(conn, self.actor_keys)
         for table in purge.tables_of(kinds):
             while batch := purge.clear_batch(conn, table, self.actor_keys, keep_emptied=self.namespace_key is None):

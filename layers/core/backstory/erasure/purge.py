@@ -10,7 +10,7 @@ from backstory.history import erasing as history
 from backstory.kinds.erasing import DeletedCounts
 from backstory.kinds.kind import Kind
 
-# More would take too long to count before answering.
+# Counting stops here, since more rows would take too long to count before answering.
 MAX_COUNTED = 1_000_000
 
 _CLEAR = f"""
@@ -41,12 +41,12 @@ class Cleared(NamedTuple):
 
 
 def tables_of(kinds: Sequence[Kind]) -> list[Table]:
-    """Children before their parents."""
+    """Every table with actors' data, children before their parents."""
     return [*(table for kind in reversed(kinds) for table in kind.tables), *history.TABLES]
 
 
 def clear_batch(conn: Connection, table: Table, actor_keys: list[int], *, keep_emptied: bool) -> Cleared | None:
-    """None if the table had nothing left. The actors are hidden, and the caller holds their locks."""
+    """Clear a batch of hidden actors' rows, under their locks. None if the table had nothing left."""
     action, pending = f"DELETE FROM backstory.{table.name}", "true"
     if table.emptied and keep_emptied:
         action, pending = f"UPDATE backstory.{table.name} SET {table.emptied}", table.counted

@@ -28,12 +28,12 @@ LIMIT {selection.BATCH_ROWS}
 
 
 def expire(kinds: Sequence[Kind], deadline: float) -> int:
-    """Whatever is left at the deadline waits for the next sweep. Returns how many namespaces or kinds failed."""
+    """Erase what is due, until the deadline. Returns how many namespaces or kinds failed."""
     replays.expire_popped(connection())
     backlog: deque[Callable[[], bool]] = deque(kind.expire for kind in kinds)
     backlog += (partial(_erase_oldest, each, kinds, deadline) for each in namespaces.with_retention(connection()))
     failures = 0
-    # A batch of each in turn, so that one long backlog delays no other.
+    # Take a batch of each in turn, so that one long backlog delays no other.
     while backlog and time.monotonic() < deadline:
         erase_batch = backlog.popleft()
         try:

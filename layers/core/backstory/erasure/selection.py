@@ -16,11 +16,11 @@ from backstory.kinds.kind import Kind
 from backstory.turns import written
 
 SelectionStep = Callable[[Scan, Any], tuple[Selection, Any]]
-"""Gives a batch, and the position after it, which is None at the end."""
+"""Selects the batch after a position. Also returns the next position, which is None at the end."""
 
 BATCH_ROWS = 1000
 BATCH_BYTES = 256 * KIB
-# Each message may be a mebibyte.
+# Batches are small, since each message may be a mebibyte.
 _IDS_PER_BATCH = 100
 _SESSIONS_PER_BATCH = 200
 
@@ -59,7 +59,7 @@ def steps_of(selector: Selector, kinds: Sequence[Kind]) -> dict[str, SelectionSt
         if kind.naming and (names := getattr(selector, kind.naming.selector)):
             return {kind.name: partial(_named, names, kind.naming.select)}
     if selector.contains:
-        # Kinds come first, or a fact could go with one source and leave its others.
+        # Kinds come before events, or a fact could be erased with one source and leave its other sources behind.
         return {kind.name: kind.find_text for kind in kinds} | {"events": _events}
     if selector.all:
         return {"events": _events, "sessions": _sessions}
@@ -92,7 +92,7 @@ def _events(scan: Scan, after: int | None) -> tuple[Selection, int | None]:
         return Selection(), None
     messages = scan.rows(MESSAGES_OF_EVENTS, ids=[event["id"] for event in events])
     if selector.contains:
-        found = _holding_text(scan, events, messages)
+        found = _containing_phrase(scan, events, messages)
     elif selector.is_time_range:
         found = Selection(messages={message["id"] for message in messages if selector.spans(message["occurred_at"])})
     else:
@@ -102,8 +102,8 @@ def _events(scan: Scan, after: int | None) -> tuple[Selection, int | None]:
     return found, events[-1]["number"]
 
 
-def _holding_text(scan: Scan, events: list[Row], messages: list[Row]) -> Selection:
-    """Metadata is part of each of its event's memories, so a match in it takes the whole event."""
+def _containing_phrase(scan: Scan, events: list[Row], messages: list[Row]) -> Selection:
+    """Select what holds the phrase. A match in an event's metadata selects all of the event's messages."""
     found = Selection(
         events={event["id"] for event in events if scan.finds(event["metadata"])},
         idempotency_keys_of={event["id"] for event in events if scan.finds(event["idempotency_key"])},

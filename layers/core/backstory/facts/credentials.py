@@ -28,12 +28,12 @@ _BESIDE = [
 _UNLIKE_A_WORD = re.compile(r"[\d_@#$%&*!+=]|[a-z][A-Z]")
 _ALPHANUMERIC = string.ascii_letters + string.digits
 _MIN_VALUE_CHARS = 4
-# Also a name, a brooch or a gift, so its value has to look like a secret.
+# These labels also have everyday meanings, such as a brooch or a gift, so their values have to look like secrets.
 _EVERYDAY_LABEL = re.compile(r"\b(?:[Pp]in|[Tt]oken|[Cc]redentials?)\b(?! (?:code|number))")
 
 
 def values_in(texts: Iterable[str]) -> set[str]:
-    """What these texts call a secret, so that a fact cannot carry one without its label."""
+    """The values that these texts label as secrets, so that a fact cannot carry one without its label."""
     return {value for text in texts for value in _labelled_values(text) if len(value) >= _MIN_VALUE_CHARS}
 
 
@@ -46,7 +46,7 @@ def reveals(text: str, known_values: Iterable[str]) -> bool:
 
 
 def _labelled_values(text: str) -> list[str]:
-    """Only values that cannot be the sentence going on, as in "my password is stored in a vault"."""
+    """The values after a secret's label, unless they only continue the sentence: "my password is stored safely"."""
     values = []
     for pattern in (_STATED, *_BESIDE):
         for match in pattern.finditer(text):

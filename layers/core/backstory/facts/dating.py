@@ -19,7 +19,7 @@ class Dates(NamedTuple):
 
 
 def dates_of(given: str, said_at: datetime, *, is_plan: bool) -> Dates:
-    """`said_at` is in the sender's zone. A fact never starts after it was told, and a plan starts then."""
+    """A fact's dates. It never starts after it was told, and a plan starts then. `said_at` is in the sender's zone."""
     first, last, precision = _period(given) or (None, None, None)
     if is_plan and last and last >= said_at.date():
         return Dates(said_at, lapses_at=datetime.combine(last + timedelta(days=1), time(), said_at.tzinfo))

@@ -12,11 +12,11 @@ from backstory.memories import fact_rows, outdated, store
 from backstory.turns import written
 
 SELECTED = "facts"
-# Facts that go from the deletion's scope, and stay if a source outside it states them.
+# Selected facts that also have a source outside the deletion's scope, and stay if that source states them.
 _EXPELLED = "expelled facts"
 
 _FACTS_PER_BATCH = 200
-# Of a fact's staying sources, these are read to see what they state.
+# This many of a fact's remaining sources are read, to see what they state.
 _SOURCES_READ = 8
 
 _ITS_EVENT = f"{lookup('events', 'id = f.event_id')} AS e"
@@ -55,7 +55,7 @@ SELECT id, event_id, content, confirmed_by, context_ids,
 FROM {by_ids("memories")} AS f
 """
 
-# A repeat says what its original said, and can take its place.
+# A fact's sources and their repeats, which say the same and can take their place.
 _SOURCES_AND_REPEATS = f"""
 SELECT s.memory_id, m.id, m.event_id, m.role, m.erased, m.id <> s.message_id AS is_repeat
 FROM {by_ids("memory_sources", "memory_id")} AS s,
@@ -71,9 +71,9 @@ def find_text(scan: Scan, after: int | None) -> tuple[Selection, int | None]:
     found = _with_sources(scan, [fact["id"] for fact in facts if fact["in_scope"] and scan.finds(fact["content"])])
     citations = scan.rows(_SOURCES, ids=list(found.items[SELECTED]))
     bodies = reading.bodies(scan.conn, scan.actor.key, {citation["message_id"] for citation in citations})
-    holding = {message["id"] for message in bodies if scan.target.selector.finds(written.of_turn(message["body"]))}
-    found.messages = holding & found.revealing
-    said_elsewhere = {c["memory_id"] for c in citations if c["message_id"] in holding - found.revealing}
+    matching = {message["id"] for message in bodies if scan.target.selector.finds(written.of_turn(message["body"]))}
+    found.messages = matching & found.fact_sources
+    said_elsewhere = {c["memory_id"] for c in citations if c["message_id"] in matching - found.fact_sources}
     found.items[SELECTED] -= said_elsewhere
     found.items[_EXPELLED] = said_elsewhere
     return found, facts[-1]["number"] if len(facts) == _FACTS_PER_BATCH else None
@@ -94,13 +94,13 @@ def erase(erasure: Erasure) -> None:
     going |= {fact["id"] for fact in erasure.rows(_LOAD, affected) if not _stands(erasure, fact, sources[fact["id"]])}
     going |= _ids(erasure.rows(_EARLIER_VERSIONS, going))
     store.uncite(conn, actor, affected - going, selection.messages)
-    store.uncite(conn, actor, selection.items[_EXPELLED] - going, selection.revealing)
+    store.uncite(conn, actor, selection.items[_EXPELLED] - going, selection.fact_sources)
     store.unquote(erasure, selection.all_messages)
-    mentioning = affected | _ids(erasure.rows(_CONCERNED, selection.revealing))
+    mentioning = affected | _ids(erasure.rows(_CONCERNED, selection.fact_sources))
     fact_rows.drop_mentions(conn, actor, mentioning - going, selection.all_messages)
     if going:
         fact_rows.detach_predecessors(conn, actor, going, revive=erasure.is_pop)
-        # A turn stays marked for a retracted fact, whose statement must not come back with its erasure.
+        # Only superseded facts free their turns. A retracted statement must not come back when its fact is erased.
         marked = outdated.turns_of(conn, actor, _ids(erasure.rows(_SUPERSEDED, going)))
         store.erase(erasure, going)
         outdated.refresh(conn, actor, marked)
@@ -108,16 +108,16 @@ def erase(erasure: Erasure) -> None:
 
 
 def _with_sources(scan: Scan, fact_ids: list[UUID]) -> Selection:
-    """The facts with their earlier wordings, and their sources within the deletion's scope."""
+    """Select facts with their earlier wordings, and their source messages within the deletion's scope."""
     found = Selection.of(SELECTED, {*fact_ids, *_ids(scan.rows(_EARLIER_VERSIONS, ids=fact_ids))})
-    found.revealing = scan.with_repeats(
+    found.fact_sources = scan.with_repeats(
         {row["message_id"] for row in scan.rows(_SOURCES, ids=list(found.items[SELECTED]))}
     )
     return found
 
 
 def _stands(erasure: Erasure, fact: Row, sources: list[Row]) -> bool:
-    """Whether a fact that loses messages stays. If so, it is moved to a staying source and reworded as need be."""
+    """Whether a fact that loses messages stays. If so, this moves it to a remaining source, and may reword it."""
     selection, conn, actor = erasure.selection, erasure.conn, erasure.actor
     lost = selection.all_messages if fact["id"] in selection.items[_EXPELLED] else selection.messages
     origins = {s["id"] for s in sources if not s["is_repeat"]} - set(fact["confirmed_by"])
@@ -143,7 +143,7 @@ def _stands(erasure: Erasure, fact: Row, sources: list[Row]) -> bool:
         fact_rows.confirm(conn, actor, fact["id"], source["id"])
     if not any(source["id"] in origins and source["event_id"] == fact["event_id"] for source in staying):
         fact_rows.move(conn, actor, fact["id"], staying[0]["id"])
-        erasure.loosened_events.add(fact["event_id"])
+        erasure.maybe_empty_events.add(fact["event_id"])
     if wording != fact["content"]:
         fact_rows.reword(conn, actor, fact["id"], wording)
         erasure.values.append(fact["content"])

@@ -1,4 +1,4 @@
-"""Whether a verified quotation can bear out a fact. It catches invention and copying, and not a misreading."""
+"""Whether a verified quotation supports a fact. This catches invention and copying, but not a misreading."""
 
 import calendar
 import re
@@ -13,20 +13,20 @@ from backstory.history.models import DropReason
 from backstory.text import clauses, passages, sentences, terms
 from backstory.text.distinctive import distinctive_terms
 
-# How near a fact has to be to a quotation with which it shares no word, and how near if it adds names or numbers.
-_LEAST_CLOSENESS, _CLOSENESS_FOR_DETAILS = 0.15, 0.3
-# And one that is mostly names which nobody said.
+# The least cosine between a fact and a quotation that share no word, and the least if the fact adds names or numbers.
+_MIN_CLOSENESS, _CLOSENESS_FOR_DETAILS = 0.15, 0.3
+# The least cosine for a fact that is mostly names which nobody said.
 _CLOSENESS_DESPITE_NAMES = 0.7
-# A few bare words are this much nearer to any others than sentences are.
+# Lists of bare words have cosines this much higher than sentences do.
 _GIST_BIAS = 0.08
 _SHORT_MESSAGE_CHARS = 300
 
 _CALENDAR_WORDS = " ".join([*calendar.month_name, *calendar.day_name, *calendar.month_abbr])
-# Not one inside a code.
+# A year or a date, unless it is part of a code.
 _YEAR = re.compile(r"(?<![\w-])(?:19|20)\d\d(?:-\d\d){0,2}(?![\w-])")
-# "21st" is 21, and "4,900" is 4900.
+# What is dropped to compare numbers: "21st" is 21, and "4,900" is 4900.
 _SPELLING_OF_NUMBERS = re.compile(r"(?<=\d)(?:(?:st|nd|rd|th)\b|[,.](?=\d{3}\b))")
-# Not a day of a month, which a model works out.
+# A number, unless it is a day of a month, which a model may have worked out.
 _NUMBER = re.compile(r"\b\d+\b(?! [A-Z][a-z])")
 _NAME = regex.compile(r"(?<=\S )\p{Lu}[\p{L}\p{M}]++(?! \d)")
 _INITIALS = re.compile(r"\b[A-Z]{2,6}\b")
@@ -38,9 +38,9 @@ _ASKS = (*_ASKS_MEMORY, "help", "general")
 class Quotation:
     piece: Piece
     clauses: list[str]
-    """Those of the piece that state the fact."""
+    """The clauses of the message that state the fact."""
     before: list[Piece]
-    """The few messages that lead up to it."""
+    """The few messages that lead up to the quoted one."""
 
     @property
     def text(self) -> str:
@@ -48,7 +48,7 @@ class Quotation:
 
     @property
     def surroundings(self) -> str:
-        """Its message if that is short, and otherwise its sentences."""
+        """The quoted message if that is short, and otherwise the quoted sentences."""
         if len(self.piece.text) <= _SHORT_MESSAGE_CHARS:
             return self.piece.text
         found = sentences.split(self.piece.text)
@@ -78,23 +78,23 @@ class Evidence:
             return "read_back"
         if self._is_read_back(fact, quotation):
             return "read_back"
-        if self._names_the_unsaid(fact, quotation) or not self._bears_on(fact, quotation):
+        if self._has_unsaid_names(fact, quotation) or not self._is_related(fact, quotation):
             return "unsupported"
         return None
 
     def names_in(self, text: str) -> list[str]:
-        """With its codes and long numbers."""
+        """A text's names, codes and long numbers."""
         return [*_NAME.findall(f"… {text}"), *filter(terms.is_identifier, terms.words(text))]
 
     def _repeats_record(self, fact: str) -> bool:
-        """The assistant learns nothing by telling users what it was told of them."""
+        """Whether an assistant's fact only repeats what it was told about the user, or a known fact."""
         is_about_user = clauses.spelling(fact).startswith((" the user", " user"))
         return is_about_user or any(self.terms(fact) <= self.terms(known) for known in self._known)
 
     def _is_read_back(self, fact: str, quotation: Quotation) -> bool:
-        """A user who only asks, or only acknowledges, does not say what the assistant or the record says."""
+        """Whether the fact comes from the assistant or a known fact, and the user only asked or acknowledged."""
         claimed, quoted = self.terms(fact), self.terms(quotation.text)
-        # A bare "ok" or "yes" is a reply, but unlike "the second one" it tells nothing unless something was asked.
+        # A bare "ok" or "yes", unlike "the second one", tells nothing unless something was asked.
         empty = ["chat", "follow_up"] if quotation.text.strip(" .!").isalpha() else ["chat"]
         if len(quotation.text) < 40 and not claimed & quoted and self._meanings.is_only(quotation.text, empty):
             was_asked = any(map(sentences.is_question, sentences.split(quotation.answered)))
@@ -110,8 +110,8 @@ class Evidence:
         held_elsewhere = (held for held in map(self.terms, (*self._known, *self._told)) if own <= held)
         return any(self._unsaid_words(fact, quotation, claimed & held - own) for held in held_elsewhere)
 
-    def _names_the_unsaid(self, fact: str, quotation: Quotation) -> bool:
-        """A model may round a name out from what it knows, but a code or a fact's whole point has to have been said."""
+    def _has_unsaid_names(self, fact: str, quotation: Quotation) -> bool:
+        """Whether the fact has a code that nobody said, or is mostly such names. A model may complete a name."""
         backed = self._backed(quotation)
         codes = (word for word in terms.words(fact) if terms.is_identifier(word) and word[0].isalpha())
         if self.terms(" ".join(codes)) - backed:
@@ -123,12 +123,12 @@ class Evidence:
         is_mostly_names = 2 * len(self._unsaid_words(fact, quotation, unbacked)) >= len(self.terms(fact))
         return is_mostly_names and self._meanings.closeness(fact, quotation.text) < _CLOSENESS_DESPITE_NAMES
 
-    def _bears_on(self, fact: str, quotation: Quotation) -> bool:
+    def _is_related(self, fact: str, quotation: Quotation) -> bool:
         claimed, said = self.terms(fact), quotation.surroundings
         if claimed & self.terms(said) or _spells_out(fact, said):
             return True
         details = self.terms(" ".join([*_NAME.findall(fact), *_NUMBER.findall(fact)]))
-        least = _CLOSENESS_FOR_DETAILS if details - self._backed(quotation) else _LEAST_CLOSENESS
+        least = _CLOSENESS_FOR_DETAILS if details - self._backed(quotation) else _MIN_CLOSENESS
         if any(self._closeness(fact, text) >= least for text in (said, quotation.text)):
             return True
         # An answer takes its subject from what it answers.
@@ -147,7 +147,7 @@ class Evidence:
         return " ".join(word for word in terms.words(text) if self.terms(word)) or text
 
     def _unsaid_words(self, fact: str, quotation: Quotation, among: set[int]) -> list[str]:
-        """The fact's words with those terms, for which the user had no word of their own either."""
+        """The fact's words with these terms, for which the user said no similar word either."""
         said = [word for word in terms.words(quotation.surroundings) if self.terms(word)]
         words = [word for word in terms.words(fact) if self.terms(word) & among]
         return [word for word in words if not self._meanings.has_word_for(word, said)]
@@ -158,6 +158,6 @@ def _is_english(text: str) -> bool:
 
 
 def _spells_out(fact: str, said: str) -> bool:
-    """As "certified public accountant" does "CPA"."""
+    """Whether the fact spells out initials that were said, as "certified public accountant" does "CPA"."""
     initials = "".join(word[0] for word in terms.words(fact)[2:])
     return any(found.lower() in initials for found in _INITIALS.findall(said))

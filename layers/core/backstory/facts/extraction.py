@@ -46,13 +46,13 @@ def _extract(batch: Batch) -> None:
     except (CutOffError, InputTooLongError, TimedOutError) as error:
         with batch.writing() as (conn, actor):
             smaller = portions.shrink(conn, actor, portion)
-        # A timeout may as well be an outage, so it also waits.
+        # A timeout may also mean an outage, so it is raised for a backoff even if the portion could shrink.
         if not smaller or isinstance(error, TimedOutError):
             raise
         return
     findings = Grounding(portion, shown, config, index.language).check(proposals)
     with batch.writing() as (conn, actor):
-        # Otherwise the answer may carry text that is meant to be gone, and the portion is read again without it.
+        # If an input has been erased or corrected, the answer may carry its text, so the portion is read again.
         if store.still_stands(conn, actor, shown):
             store.save(conn, actor, shown, findings)
             portions.advance(conn, actor, portion)
@@ -75,7 +75,7 @@ def _ask(batch: Batch, model_name: str, portion: Portion, shown: Shown) -> str:
 
 
 def _count(batch: Batch, portion: Portion, usage: TokenUsage) -> None:
-    """Needs no lease: the tokens were spent even if the answer is never used. The events share them evenly."""
+    """Share a call's tokens evenly among its events. This needs no lease: the tokens were spent in any case."""
     event_ids = list(dict.fromkeys(piece.event_id for piece in portion.evidence))
     with transaction() as conn:
         if actor := actors.lock_by_key(conn, batch.actor.key):

@@ -22,7 +22,7 @@ from backstory.text.sentences import is_question
 
 MAX_FACT_CHARS = 1000
 _MIN_ECHO_WORDS = 3
-_MESSAGES_LEANT_ON = 3
+_MESSAGES_BEFORE = 3
 _ADVISES = re.compile(r"\byour?\b", re.IGNORECASE)
 
 
@@ -34,9 +34,9 @@ class Fact:
     quotation: Quotation
     dates: Dates
     context_ids: set[UUID]
-    """Messages that it took words from, or whose question it answers."""
+    """Other messages that the fact took words from, or whose question it answers."""
     borrowed_terms: set[int]
-    """Its names, and its words from the facts that it ends, that none of those messages holds."""
+    """The fact's names, and its words from the facts that it ends, that none of those messages holds."""
     supersedes: list[UUID]
 
     @property
@@ -54,7 +54,7 @@ class Findings:
     confirmations: list[tuple[UUID, Quotation]] = field(default_factory=list)
     """Known facts that were said again."""
     dropped: defaultdict[UUID, Counter[DropReason]] = field(default_factory=lambda: defaultdict(Counter))
-    """By event."""
+    """The reasons for which proposals were refused, by event."""
 
 
 class Grounding:
@@ -89,7 +89,7 @@ class Grounding:
             return None
         category = proposal.category if proposal.category in CATEGORIES else None
         rivals = self._rivals(proposal.ends or [], text, category, quotation)
-        # A fact of such a category stands in every prompt, so the model's word for it is not enough.
+        # A fact of a lasting category stands in every prompt, so the model's word for its category is not enough.
         if category in LASTING and self._is_impersonal(text, quotation):
             category = "other"
         fact = self._labelled[label] = self._fact(text, category, str(proposal.date), quotation, rivals)
@@ -97,14 +97,14 @@ class Grounding:
         return None
 
     def _quotation(self, proposal: Proposal, text: str) -> Quotation | None:
-        """From the message that the model named, or else from any that can state a fact."""
+        """Find the proposal's quotation in the message that the model named, or else in any that can state a fact."""
         cited = self._shown.messages.get(proposal.source)
         for piece in sorted(self._portion.evidence, key=lambda piece: piece is not cited):
-            if holding := clauses.quoted_by(proposal.quote, piece.text):
+            if quoted := clauses.quoted_by(proposal.quote, piece.text):
                 place = self._portion.pieces.index(piece)
                 before = [earlier for earlier in self._portion.pieces[:place] if earlier.chat == piece.chat]
-                stating = clauses.stating(text, holding, self._language) or holding
-                return Quotation(piece, stating, before[-_MESSAGES_LEANT_ON:])
+                stating = clauses.stating(text, quoted, self._language) or quoted
+                return Quotation(piece, stating, before[-_MESSAGES_BEFORE:])
         return None
 
     def _fault(self, text: str, quotation: Quotation) -> DropReason | None:

@@ -14,7 +14,7 @@ from backstory.namespaces.actors import Actor
 # Bounds the work for a very long turn.
 _MAX_PASSAGES = 64
 
-# By each fact's best rank for any passage, so that one topic cannot take all the places.
+# Facts are ordered by their best rank for any passage, so that one topic cannot take all the places.
 _NEAREST = f"""
 WITH facts AS MATERIALIZED (
     SELECT m.id, m.number, p.embedding
@@ -42,6 +42,6 @@ LIMIT %(limit)s
 def nearest_facts(
     conn: Connection, actor: Actor, index: Index, message_ids: Sequence[UUID], limit: int
 ) -> list[Memory]:
-    """Nearest first, by the vectors that the messages' turns already have, users' first. Calls no model."""
+    """The facts nearest to these messages' stored vectors, nearest first. This calls no model."""
     rows = conn.execute(_NEAREST, index.parameters | {"ids": list(message_ids), "limit": limit})
     return reading.load(conn, actor, [row["id"] for row in rows])

@@ -22,8 +22,8 @@ from backstory.turns.shape import Turn, memorable_text, speaker_of
 MAX_PORTION_BYTES = 5000
 PIECE_OVERHEAD_BYTES = 50
 CONTEXT_BYTES = 300
-# A curt answer, or a short one that picks from a list, may lean on any part of what it answers.
-_CURT_CHARS, _SHORT_CHARS, _ANSWERED_BYTES = 20, 150, 1200
+# A very short answer, or a short one that picks from a list, may refer to any part of the message before it.
+_VERY_SHORT_CHARS, _SHORT_CHARS, _ANSWERED_BYTES = 20, 150, 1200
 PICKS = re.compile(
     r"\b(?:first|second|third|fourth|fifth|last|former|latter|both|option"
     r"|\w+ one|number \d|\d(?:st|nd|rd|th))\b",
@@ -31,7 +31,7 @@ PICKS = re.compile(
 )
 _OWN_WORK_BYTES = 1200
 _SPEAKER_CHARS = 64
-# Digits, signs and control characters count as three bytes, like a character of Chinese.
+# Digits, signs and control characters take about a token each, so they count as three bytes, as Chinese does.
 _A_TOKEN_EACH = re.compile(r"[^A-Za-z \x80-\U0010ffff]")
 
 
@@ -47,11 +47,11 @@ class Piece:
     speaker: str | None
     text: str
     occurred_at: datetime
-    """In the sender's zone."""
+    """When the message was said, in the sender's zone."""
     arrived_at: datetime
     is_new: bool
     version: int = 1
-    """Of the message's memory."""
+    """The version of the message's memory, which a correction raises."""
 
     @property
     def chat(self) -> str | UUID:
@@ -61,12 +61,12 @@ class Piece:
 @dataclass(frozen=True)
 class Portion:
     pieces: list[Piece]
-    """In the order said, with a little earlier context where each chat comes in."""
+    """The messages in the order said, with a little earlier context where each chat begins."""
     roles: tuple[str, ...]
-    """Those whose messages can state a fact."""
+    """The roles whose messages can state a fact."""
     budget: int
     ends: dict[UUID, tuple[int, int]]
-    """For each of its events, where reading goes on: a message's number, and a character of its text."""
+    """For each event, where reading goes on after this portion: a message's number, and a character of its text."""
     replies: list[str] = field(default_factory=list)
     """What the assistant went on to say, or said before a correction, which the model is not shown."""
 
@@ -108,7 +108,7 @@ ORDER BY number DESC LIMIT 3
 
 
 def next_portion(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> Portion | None:
-    """None when all of the events have been read. The caller holds the actor's lock."""
+    """The next portion of these events, or None if all are read. The caller holds the actor's lock."""
     extraction = actor.namespace.config.extraction
     roles = extraction.roles if extraction else ("user",)
     values = {"actor": actor.key, "ids": list(event_ids), "roles": list({*roles, "assistant"})}
@@ -143,11 +143,11 @@ def next_portion(conn: Connection, actor: Actor, event_ids: Sequence[UUID]) -> P
 
 def advance(conn: Connection, actor: Actor, portion: Portion) -> None:
     for event_id, end in portion.ends.items():
-        events.save_reading(conn, actor, event_id, end, min(portion.budget * 5 // 4, MAX_PORTION_BYTES))
+        events.save_extraction_progress(conn, actor, event_id, end, min(portion.budget * 5 // 4, MAX_PORTION_BYTES))
 
 
 def shrink(conn: Connection, actor: Actor, portion: Portion) -> bool:
-    """Have the portion read again at half its size. False if it is one passage of one message already."""
+    """Have the portion read again at half its size. False if it is already one passage of one message."""
     half = sum(_cost(piece) for piece in portion.pieces if piece.is_new) // 2
     if half >= portion.budget or sum(len(passages.split(piece.text)) for piece in portion.evidence) == 1:
         return False
@@ -160,7 +160,7 @@ def quotable_text(turn: Turn) -> str:
 
 
 def clip(text: str, max_bytes: int) -> str:
-    """The start and the end of a long text: what it is about, and what a reply to it answers."""
+    """Keep a long text's start and end, which say what it is about and what a reply to it answers."""
     encoded, half = text.encode(errors="replace"), max_bytes // 2
     if len(encoded) <= max_bytes:
         return text
@@ -170,12 +170,14 @@ def clip(text: str, max_bytes: int) -> str:
 def _shortened(text: str, following: str, roles: Sequence[str] = ()) -> str:
     if "assistant" in roles:
         return clip(text, _OWN_WORK_BYTES)
-    leans = 0 < len(following) <= _CURT_CHARS or (len(following) <= _SHORT_CHARS and PICKS.search(following))
-    return clip(text, _ANSWERED_BYTES if leans else CONTEXT_BYTES)
+    refers_back = 0 < len(following) <= _VERY_SHORT_CHARS or (
+        len(following) <= _SHORT_CHARS and PICKS.search(following)
+    )
+    return clip(text, _ANSWERED_BYTES if refers_back else CONTEXT_BYTES)
 
 
 def _without_last_replies(portion: Portion) -> Portion:
-    """What follows a chat's last evidence cannot explain it. It would only cost tokens, and could be copied."""
+    """Leave out what follows a chat's last evidence. It explains nothing, costs tokens and could be copied."""
     last = {piece.chat: portion.pieces.index(piece) for piece in portion.evidence}
     shown = [piece for place, piece in enumerate(portion.pieces) if place <= last.get(piece.chat, -1)]
     unshown = [piece.text for piece in portion.pieces if piece not in shown]
@@ -183,7 +185,7 @@ def _without_last_replies(portion: Portion) -> Portion:
 
 
 def _fitting_length(text: str, room: int) -> int:
-    """As many whole passages as fit, and at least one."""
+    """The length of as many whole passages as fit, and of at least one."""
     window = text[:MAX_PORTION_BYTES]
     length = 0
     for _, stop in passages.spans(window):
@@ -202,7 +204,7 @@ def _earlier(conn: Connection, values: Row, first: Row) -> list[Piece]:
 
 
 def _text(message: Row) -> str:
-    """As prompts would quote it, so that no fact brings back what was retracted or erased."""
+    """The message's text as prompts would quote it, so that no fact brings back what was retracted or erased."""
     by_part = corrections.by_part(message)
     correction = by_part.pop(0, corrections.Correction())
     if correction.answers_erased or (by_part and is_result(message["body"])):

@@ -19,7 +19,7 @@ assistant".
 """
 MAX_KNOWN_FACTS = 100
 _KNOWN_FACT_BYTES = 300
-# A contradiction can hide in any fact, so all are shown while they fit. After that, only the nearest.
+# Any known fact may be contradicted, so all are shown while they fit. After that, only the nearest are.
 _ALL_KNOWN_BYTES, _NEAREST_KNOWN_BYTES = 4000, 1600
 _LABEL_BYTES = 9
 # Servers read marks such as <|im_end|> and [INST] as the end of a message, even inside a JSON string.
@@ -29,7 +29,7 @@ _TEMPLATE_MARK = re.compile(r"<(?=[^\s\d])|\[(?=/?[A-Z_]{4,}\])")
 @dataclass(frozen=True)
 class Shown:
     messages: dict[str, Piece]
-    """In the order said."""
+    """The messages by their labels, in the order said."""
     facts: dict[str, Memory]
 
 
@@ -54,7 +54,7 @@ def system_message(config: Config) -> str:
 
 
 def user_message(shown: Shown) -> str:
-    """JSON, so that no text can pose as another message or as a part of the prompt."""
+    """The input as JSON, so that no text can pose as another message or as a part of the prompt."""
     chats = list(dict.fromkeys(piece.chat for piece in shown.messages.values()))
     messages: dict[bool, list[dict[str, object]]] = {True: [], False: []}
     for label, piece in shown.messages.items():

@@ -22,7 +22,7 @@ from backstory.turns import written
 
 MessageIds = Annotated[list[Id], Field(max_length=10_000)]
 
-# A message that arrived after the horizon is not in this export, so nothing may cite it, or be ended by it.
+# A message that arrived after the horizon is not in this export, so no exported fact may cite it or be ended by it.
 _NEXT = f"""
 SELECT f.*, e.number <= %(horizon)s AS is_in_time, {quotes_of("f.id")} AS quotes,
        f.retracted_at IS NULL AND EXISTS (
@@ -108,12 +108,12 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
             restorer.require_parent(index, "event_id")
             continue
         source_ids = [each for each in record.source_message_ids if each in sources and sources[each]["is_citable"]]
-        # A message that only said it again can be missed.
+        # The fact survives the loss of a message that only repeated it.
         stated_in = set(record.source_message_ids) - set(record.confirmed_by)
         origins = (record.id, record.version_of, *stated_in, *record.context_ids)
         over = raised.over_event(record.created_at, event)
         if is_named := over.names("ids", record.id, record.version_of):
-            restorer.stored_too_soon.revealing |= _sources_in_scope(restorer, record, source_ids)
+            restorer.stored_too_soon.fact_sources |= _sources_in_scope(restorer, record, source_ids)
         if (
             event is None
             or is_named
@@ -136,7 +136,7 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         }
         new.append(store.NewMemory(kind="fact", session_id=event["session_id"], agent_id=event["agent_id"], **fields))
         if record.correction:
-            # A fact's correction holds no text, so erasure does not search it.
+            # Drop any text from a fact's correction, since erasure does not search there.
             marks = [Mark(quote=None, standing=mark.standing) for mark in record.correction.marks]
             corrected[Owner(record.id)] = Correction(version=record.correction.version, marks=marks)
     store.add(restorer.conn, restorer.actor, new)
@@ -161,7 +161,7 @@ def _sources_in_scope(restorer: Restorer, record: FactRecord, source_ids: list[U
 
 
 def _still_said(restorer: Restorer, quotes: dict[str, list[str]], source_ids: list[UUID]) -> dict[UUID, list[str]]:
-    """A quotation is erased with its message, so it may hold nothing that the message does not."""
+    """The quotations that their messages really hold. Erasure reaches a quotation only through its message."""
     quoted = [source for source in source_ids if str(source) in quotes]
     said = {row["id"]: quotable_text(row["body"]) for row in reading.bodies(restorer.conn, restorer.actor.key, quoted)}
     return {

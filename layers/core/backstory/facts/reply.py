@@ -26,7 +26,7 @@ class Proposal(BaseModel):
 
 
 def schema() -> dict[str, Any]:
-    """Within the subset of JSON Schema that OpenAI's strict mode takes."""
+    """The reply's schema, within the subset of JSON Schema that OpenAI's strict mode takes."""
     text = {"type": "string"}
     fact = {
         "from": text,
@@ -40,7 +40,7 @@ def schema() -> dict[str, Any]:
 
 
 def read(text: str) -> list[Proposal | None]:
-    """None stands for an item in the wrong shape."""
+    """The reply's proposals. None stands for an item in the wrong shape."""
     items = _last_answer(text)["facts"]
     if not isinstance(items, list):
         raise UnusableReplyError("the model's reply did not hold a list of facts")
@@ -55,7 +55,7 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _last_answer(text: str) -> dict[str, Any]:
-    """Prose, fences and drafts may surround it. A broken answer is not replaced by a draft that came before it."""
+    """The last JSON answer among prose, fences and drafts. If that is broken, no earlier draft takes its place."""
     decoder = json.JSONDecoder(strict=False)
     answer, position = None, 0
     for _ in range(_MAX_STARTS):

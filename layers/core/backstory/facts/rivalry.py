@@ -9,13 +9,13 @@ from backstory.facts.evidence import Evidence, Quotation
 from backstory.facts.meaning import Meanings
 from backstory.text.folding import fold
 
-# How near two facts have to be.
+# The least cosine between two facts, for each kind of likeness.
 _SAME_CATEGORY, _SAME_SUBJECT, _SAME_CONDITION, _SAME_STATEMENT = 0.2, 0.35, 0.45, 0.7
 _USER_SPEAKS_OF_IT = 0.18
 
-# "Works at Harrow Books" and "has left their job" share no word, and little meaning.
+# Topics in which a new fact may end an old one on the topic alone: "works at Harrow Books", "has left their job".
 _ONE_AT_A_TIME = ("home", "work")
-# Two facts with only these in common are about different allergies or medicines.
+# Two facts with only these words in common are about different allergies or medicines.
 _OF_ANY_CONDITION = """
 allergy allergic allergies severe severely mild reaction intolerant intolerance diagnosed medication dose mg daily
 day doctor eat food
@@ -59,7 +59,7 @@ class Rivalry:
         return not any(first and second and first.isdisjoint(second) for first, second in (named, relatives))
 
     def _was_spoken_of(self, old: str, quotation: Quotation) -> bool:
-        """The model can put any words into its fact, so the user's own have to touch on the condition too."""
+        """Whether the user's own words touch on the condition, since the model can put any words into its fact."""
         said = f"{quotation.surroundings} {quotation.answered if '?' in quotation.answered else ''}"
         return (
             bool(self._evidence.terms(old) & self._evidence.terms(said))

@@ -29,7 +29,7 @@ SELECT content, retracted_at,
 FROM backstory.memories f WHERE actor_key = %s AND retracted_at IS NOT NULL
 """
 
-# The same sentence, either as a current fact or as one that this very message has yielded before.
+# A stored fact with the same sentence, which is either current or has come from this very message before.
 _TWIN = """
 SELECT id, seen FROM (
     SELECT id, valid_to IS NULL AND coalesce(lapses_at > %(said_at)s, true) AS holds,
@@ -45,8 +45,8 @@ ORDER BY seen DESC
 LIMIT 1
 """
 
-# For each term, the first message to hold it among those that were shown, or that stand behind a shown fact.
-_LENDERS = f"""
+# For each term, the first message that holds it, among those that were shown or that stand behind a shown fact.
+_CONTEXT_MESSAGES = f"""
 WITH seen (message_id) AS (
     SELECT unnest(%(messages)s::uuid[]) UNION SELECT unnest(context_ids) FROM {by_ids("memories")} AS f
 )
@@ -75,15 +75,15 @@ def still_stands(conn: Connection, actor: Actor, shown: Shown) -> bool:
 
 def save(conn: Connection, actor: Actor, shown: Shown, findings: Findings) -> None:
     retracted = conn.execute(_RETRACTED, [actor.key]).fetchall() if findings.facts else []
-    welcome = []
+    accepted = []
     for fact in findings.facts:
         if any(_brings_back(fact, wrong, actor.namespace.config.language) for wrong in retracted):
             findings.dropped[fact.said_in.event_id]["retracted"] += 1
         else:
-            welcome.append(fact)
-    new, repeats, merged = _without_repeats(conn, actor, welcome)
-    memories.add(conn, actor, [_memory(fact, _lenders(conn, actor, shown, fact)) for fact in new])
-    refused = {fact.id for fact in findings.facts} - {fact.id for fact in welcome}
+            accepted.append(fact)
+    new, repeats, merged = _without_repeats(conn, actor, accepted)
+    memories.add(conn, actor, [_memory(fact, _context_messages(conn, actor, shown, fact)) for fact in new])
+    refused = {fact.id for fact in findings.facts} - {fact.id for fact in accepted}
     for fact_id, said in (*findings.confirmations, *repeats):
         if fact_id not in refused:
             fact_rows.confirm(conn, actor, merged.get(fact_id, fact_id), said.piece.message_id, said.clauses)
@@ -95,7 +95,7 @@ def save(conn: Connection, actor: Actor, shown: Shown, findings: Findings) -> No
 
 
 def _brings_back(fact: Fact, wrong: Row, language: str) -> bool:
-    """Only someone who says it again after the retraction can."""
+    """Whether a new fact repeats a retracted one. Only a message that came after the retraction may do that."""
     if fact.said_in.arrived_at > wrong["retracted_at"]:
         return False
     new, old = distinctive_terms(fact.content, language), distinctive_terms(wrong["content"], language)
@@ -106,7 +106,7 @@ def _brings_back(fact: Fact, wrong: Row, language: str) -> bool:
 def _without_repeats(
     conn: Connection, actor: Actor, facts: Sequence[Fact]
 ) -> tuple[list[Fact], list[tuple[UUID, Quotation]], dict[UUID, UUID]]:
-    """The facts that need a row, those that are only said again, and the twin that stands for each of the latter."""
+    """The facts that need a row, those that repeat a stored fact, and the stored fact's id for each repeat."""
     new, repeats = [], []
     twins_in_reply: dict[str, dict[str, Any]] = {}
     merged: dict[UUID, UUID] = {}
@@ -119,7 +119,7 @@ def _without_repeats(
             repeats.append((twin["id"], fact.quotation))
             merged[fact.id] = twin["id"]
         else:
-            # A repeat that ends other facts takes its twin's place, so that an undo can take it back.
+            # A repeat that ends other facts is stored anew in its twin's place, so that an undo can take it back.
             new.append(replace(fact, supersedes=list(rivals | {twin["id"]} if twin else rivals)))
             twins_in_reply[fact.content] = {"id": fact.id, "seen": False}
     return new, repeats, merged
@@ -147,7 +147,7 @@ def _memory(fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
     )
 
 
-def _lenders(conn: Connection, actor: Actor, shown: Shown, fact: Fact) -> set[UUID]:
+def _context_messages(conn: Connection, actor: Actor, shown: Shown, fact: Fact) -> set[UUID]:
     if not fact.borrowed_terms:
         return set()
     behind_facts = (message_id for known in shown.facts.values() for message_id in known.source_message_ids)
@@ -157,4 +157,4 @@ def _lenders(conn: Connection, actor: Actor, shown: Shown, fact: Fact) -> set[UU
         "messages": [*(piece.message_id for piece in shown.messages.values()), *behind_facts],
         "ids": [known.id for known in shown.facts.values()],
     }
-    return {row["message_id"] for row in conn.execute(_LENDERS, values)}
+    return {row["message_id"] for row in conn.execute(_CONTEXT_MESSAGES, values)}

@@ -30,7 +30,7 @@ def surviving_wording(
     only_erased = terms_in(*map(memorable_text, erased), *map(_speaker, erased)) - known
     unbacked = terms_in(wording) - known
     if is_corrected:
-        # A person wrote it, so it need not be in any turn. A quotation would bring the wrong statement back.
+        # A person wrote this wording, so it need not be in any turn. A quotation would bring the wrong statement back.
         return None if unbacked & only_erased else wording
     # A model may have put anything of an erased turn into other words, or worked a date out from its time.
     has_unbacked_number = bool(terms_in(*filter(str.isdecimal, terms.words(wording))) - known)

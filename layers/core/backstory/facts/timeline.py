@@ -28,7 +28,7 @@ WHERE actor_key = %s AND superseded_by = %s AND retracted_at IS NULL
 
 
 def place(conn: Connection, actor: Actor, fact: Fact) -> None:
-    """End the rivals that a newly stored fact follows, or the fact itself if one follows it."""
+    """End the rivals that a newly stored fact follows, or end the fact itself if a rival follows it."""
     values = {"actor": actor.key, "ids": fact.supersedes, "arrived_at": fact.said_in.arrived_at}
     later = []
     for rival in conn.execute(_CURRENT_RIVALS, values).fetchall():
@@ -47,7 +47,7 @@ def _follows(fact: Fact, rival: dict[str, Any]) -> bool:
 
 
 def _insert_before(conn: Connection, actor: Actor, fact: Fact, successor: dict[str, Any]) -> None:
-    """Walk back to the fact's place. Where the history branches, which branch it belongs to is unknown."""
+    """Walk back along the successor's history to the fact's place. Stop where it branches: either side may fit."""
     while len(before := conn.execute(_PREDECESSORS, [actor.key, successor["id"]]).fetchall()) == 1:
         if before[0]["valid_from"] <= fact.dates.valid_from:
             if fact.dates.valid_from < successor["valid_from"]:

@@ -48,13 +48,13 @@ class NewEvent:
     idempotency_key: str | None
     messages: Sequence[NewMessage]
     request: Sequence[object] = ()
-    """The parts of the request by which release 0.1.0 knew a replay."""
+    """The parts of the request whose digest release 0.1.0 stored, to recognise a replay."""
 
     def parameters(self, actor: Actor) -> Row:
         return self._identity | {"actor": actor.key, "actor_id": actor.actor_id, "namespace": actor.namespace.key}
 
     def to_append(self, stored: Sequence[NewMessage]) -> Row:
-        """The parameters of `APPENDING`, but for `actor_id`."""
+        """The SQL parameters of `APPENDING`, except `actor_id`."""
         columns = {name: [message.columns[name] for message in stored] for name in stored[0].columns}
         size = sum(len(body.encode()) for body in columns["body"])
         totals = {"size": size, "count": len(stored), "all_chars": sum(columns["chars"])}
@@ -109,9 +109,9 @@ AND NOT EXISTS (SELECT FROM backstory.sessions s, LATERAL (
                     WHERE session_key = s.key AND digest = ANY(%(digest)b) AND seq <= s.cleared_through_seq OFFSET 0) m
                 WHERE s.actor_key = a.key AND s.session_id = %(session_id)s AND s.cleared_through_seq > 0)
 """
-"""For the actor `a`: the event is no replay, and puts no cleared message back."""
+"""SQL for the actor `a`: the event is not a replay, and repeats no cleared message."""
 
-# The statement may have waited for the actor's lock, and so not see the event that this one repeats.
+# ON CONFLICT is needed: after waiting for the actor's lock, the statement cannot see an event that came meanwhile.
 APPENDING = f"""
 event AS (
     INSERT INTO backstory.events
@@ -147,7 +147,7 @@ event AS (
     ORDER BY position
 )
 """
-"""WITH queries that follow `locked`, which has an `actor_key` and a `namespace_key`. `event` has them if it wrote."""
+"""WITH queries that store an event for the actor in `locked`. The query `event` has a row if it was stored."""
 
 _APPEND = f"""
 WITH locked AS (SELECT %(actor)s::bigint AS actor_key, %(namespace)s::bigint AS namespace_key), {APPENDING}
@@ -173,7 +173,7 @@ def turn_columns(turn: Turn) -> Row:
 
 
 def append(conn: Connection, actor: Actor, event: NewEvent, stored: Sequence[NewMessage]) -> None:
-    """`stored` are the event's messages, with a placeholder for any that must not be kept."""
+    """Store an event. `stored` are its messages, with a placeholder for any that must not be kept."""
     values = event.parameters(actor) | event.to_append(stored)
     if event.session_id is not None:
         values["repeat_of"] = _originals(conn, values, stored)
@@ -181,14 +181,14 @@ def append(conn: Connection, actor: Actor, event: NewEvent, stored: Sequence[New
 
 
 def append_erased(conn: Connection, actor: Actor, event: NewEvent) -> None:
-    """Leave only what an erasure of the event would have left."""
+    """Store only what an erasure of the event would have left, so that a replay is still recognised."""
     conn.execute(_INSERT_ERASED_EVENT, event.parameters(actor))
 
 
 def _originals(conn: Connection, values: Row, messages: Sequence[NewMessage]) -> list[UUID | None]:
-    """For each message, the cleared one that it only puts back, as frameworks do when they rewrite a history.
+    """For each message, the cleared message that it only puts back, as frameworks do when they rewrite a history.
 
-    That is an equal one with the same date, or if it has none, one that was cleared just now. Any other is said anew.
+    That is an equal message with the same date or, for an undated one, an equal message cleared within the hour.
     """
     equals = defaultdict(list)
     for row in conn.execute(_CLEARED_EQUALS, values):

@@ -14,7 +14,7 @@ from backstory.namespaces.actors import Actor
 from backstory.turns.calls import chars_of
 from backstory.turns.placeholder import placeholder
 
-# Leaves the id, the status, the times, and the hashes that recognise a replay.
+# An emptied event keeps its id, status and times, and the hashes that recognise a replay.
 _EMPTY_EVENT = """
 erased = true, session_id = NULL, agent_id = NULL, idempotency_key = NULL, body_digest = NULL, metadata = NULL,
 size_bytes = 0, input_tokens = 0, output_tokens = 0, dropped_facts = 0, extract_offset = 0, error = NULL,
@@ -86,27 +86,27 @@ class Erased:
     messages: int
     emptied_events: set[UUID]
     placeholders: set[UUID]
-    """Left by earlier erasures, and now gone too."""
+    """The placeholders of earlier erasures that have now been deleted too."""
 
 
 def erase_messages(
     conn: Connection, actor: Actor, leaving: set[UUID], event_ids: set[UUID], *, leave_placeholders: bool
 ) -> Erased:
-    """`event_ids` are those of the messages, and any others that may have nothing left."""
+    """Erase messages, and empty the events that have nothing left. `event_ids` must include the messages' own."""
     values = {"actor": actor.key, "ids": list(event_ids)}
     messages = conn.execute(_MESSAGES_OF_EVENTS, values).fetchall()
     erased = [message for message in messages if message["erased"] or message["id"] in leaving]
-    # A placeholder stays in a session, and while a fact cites it.
+    # A placeholder stays while its message is in a session, or while a fact cites it.
     unplaced = set() if leave_placeholders else leaving
-    outright = {m["id"] for m in erased if not m["is_cited"] and (m["is_loose"] or m["id"] in unplaced)}
-    delete_messages(conn, actor, outright)
-    blank_messages(conn, actor, [m["id"] for m in erased if not m["erased"] and m["id"] not in outright])
+    deleted = {m["id"] for m in erased if not m["is_cited"] and (m["is_loose"] or m["id"] in unplaced)}
+    delete_messages(conn, actor, deleted)
+    blank_messages(conn, actor, [m["id"] for m in erased if not m["erased"] and m["id"] not in deleted])
 
     in_use = {m["event_id"] for m in messages if m["is_cited"] or not (m["erased"] or m["id"] in leaving)}
     emptied = {event["id"] for event in conn.execute(_EMPTY_EVENTS, values | {"ids": list(event_ids - in_use)})}
-    # An unsealed digest of the whole call would confirm a guess at the part that is gone.
+    # An unkeyed digest of the whole call would confirm a guess at the part that is gone.
     _update(conn, _ERASE_DIGESTS, actor, {m["event_id"] for m in erased} - emptied)
-    placeholders = {message["id"] for message in erased if message["erased"]} & outright
+    placeholders = {message["id"] for message in erased if message["erased"]} & deleted
     return Erased(sum(not message["erased"] for message in erased), emptied, placeholders)
 
 
@@ -131,7 +131,7 @@ def erase_idempotency_keys(conn: Connection, actor: Actor, event_ids: Collection
 
 
 def erase_sessions(conn: Connection, session_keys: Collection[int]) -> int:
-    """For sessions with nothing but placeholders left."""
+    """Delete sessions that have nothing but placeholders left, and return how many."""
     if not session_keys:
         return 0
     conn.execute(_DELETE_PLACEHOLDERS, [list(session_keys)])

@@ -17,15 +17,15 @@ FIRST_STAGE = "index"
 IS_WAITING = "status IN ('ACCEPTED', 'PROCESSING')"
 
 _THESE = has_id("events")
-_AFRESH = "status = 'ACCEPTED', error = NULL, outages = 0, strikes = 0, queued_at = now(), updated_at = now()"
+_RESET = "status = 'ACCEPTED', error = NULL, outages = 0, strikes = 0, queued_at = now(), updated_at = now()"
 
 _QUEUE = f"""
-UPDATE backstory.events SET {_AFRESH}, stage = CASE WHEN stage = ANY(%(earlier)s) THEN stage ELSE %(stage)s END
+UPDATE backstory.events SET {_RESET}, stage = CASE WHEN stage = ANY(%(earlier)s) THEN stage ELSE %(stage)s END
 WHERE {_THESE} AND NOT erased
 RETURNING stage
 """
 _RETRY = f"""
-UPDATE backstory.events SET {_AFRESH}
+UPDATE backstory.events SET {_RESET}
 WHERE actor_key = {ACTOR} AND namespace_key = %(namespace)s AND status = 'FAILED'
   AND stage = coalesce(%(stage)s, stage) AND id = coalesce(%(id)s, id)
 RETURNING stage
@@ -40,8 +40,8 @@ WHERE {_THESE}
 """
 _READ_NO_MORE = f"UPDATE backstory.events SET wants_facts = false WHERE {_THESE} AND stage IS NULL"
 
-# Progress forgives earlier failures, or a long event would add them up until it failed.
-_SAVE_READING = """
+# Progress resets the count of failures, or a long event would add them up until it failed.
+_SAVE_EXTRACTION_PROGRESS = """
 UPDATE backstory.events
 SET extract_number = %s, extract_offset = %s, extract_part_bytes = %s,
     outages = 0, strikes = 0, error = NULL, updated_at = now()
@@ -81,17 +81,19 @@ def fail(conn: Connection, actor: Actor, event_id: UUID, stage: str, error: str)
 
 
 def mark_announced(conn: Connection, actor: Actor, numbers: Mapping[UUID, int]) -> None:
-    """`numbers` has, for each event, the number of its last memory that the feed was told of."""
+    """Record, for each event, the number of its last memory that the feed was told of."""
     conn.cursor().executemany(_MARK_ANNOUNCED, [(number, actor.key, event_id) for event_id, number in numbers.items()])
 
 
 def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wanted: bool) -> None:
-    """Whether a chat model reads finished events, from their start, the next time that they are processed."""
+    """Set whether a chat model reads these finished events, from their start, when they are next processed."""
     conn.execute(_READ_AGAIN if wanted else _READ_NO_MORE, {"actor": actor.key, "ids": list(ids)})
 
 
-def save_reading(conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], portion_bytes: int) -> None:
-    conn.execute(_SAVE_READING, [*place, portion_bytes, actor.key, event_id])
+def save_extraction_progress(
+    conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], portion_bytes: int
+) -> None:
+    conn.execute(_SAVE_EXTRACTION_PROGRESS, [*place, portion_bytes, actor.key, event_id])
 
 
 def set_portion_bytes(conn: Connection, actor: Actor, ids: Collection[UUID], size: int) -> None:
@@ -101,7 +103,7 @@ def set_portion_bytes(conn: Connection, actor: Actor, ids: Collection[UUID], siz
 def count_dropped(conn: Connection, actor: Actor, event_id: UUID, reasons: Counter[DropReason]) -> None:
     values = {"actor": actor.key, "ids": [event_id]}
     for event in conn.execute(_DROPPED, values).fetchall():
-        # A fact whose claim to end another is refused is still kept.
+        # A fact is kept even if its claim to end another is refused, so that reason drops no fact.
         facts = reasons.total() - reasons["supersession"]
         conn.execute(_COUNT_DROPPED, values | {"facts": facts, "reasons": Json(reasons + Counter(event["reasons"]))})
 

@@ -10,7 +10,7 @@ from backstory.jobs.worker import reason_of
 from backstory.providers.errors import ProviderError
 
 MAX_STRIKES = 4
-# An event that waited out its retry period in a backlog still gets a fair try.
+# An event that spent its retry period in a backlog still gets this many attempts.
 _MIN_OUTAGES = 3
 
 _COUNT = """
@@ -37,7 +37,7 @@ def charge(lease: Lease, event_ids: list[UUID], error: Exception) -> SliceEndedE
         values = {"actor": actor.key, "id": event_ids[0], "stage": lease.task, "period": settings.retry_period()}
         event = conn.execute(_COUNT, values | {"outage": outage, "reason": reason}).fetchone()
         if event is None or (incurable and len(event_ids) > 1):
-            # It has been erased, or any event of the batch may be the cause. The oldest now runs alone.
+            # The event was erased, or any event of the batch may be the cause. The oldest is now retried alone.
             return SliceEndedError(0, reason)
         waited_enough = outage and event["overdue"] and event["outages"] >= _MIN_OUTAGES
         if incurable or waited_enough or event["strikes"] >= MAX_STRIKES:

@@ -1,4 +1,4 @@
-"""What history settles before and after one actor's rows go to another. The caller holds both actors' locks."""
+"""History's part in a merge, before and after the rows move. The caller holds both actors' locks."""
 
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from backstory.jobs import queue
 from backstory.namespaces.actors import Actor
 from backstory.turns.parts import Turn
 
-# The copy alone answers a replay of the call, and shows in `status`.
+# Cleared in the source's row of a copied event, so that only the copy answers a replay and shows in `status`.
 VACATED_EVENT = "idempotency_hash = NULL, namespace_key = 0"
 
 _SESSION_IDS = "SELECT session_id FROM backstory.sessions WHERE actor_key = %s"
@@ -28,12 +28,12 @@ def session_ids(conn: Connection, actor: Actor) -> set[str]:
 
 
 def rewrite_message(conn: Connection, actor: Actor, event_id: UUID, message_id: UUID, turn: Turn) -> None:
-    """For a message outside any session."""
+    """Replace the body of a message that is in no session."""
     conn.execute(_REWRITE, turn_columns(turn) | {"actor": actor.key, "ids": [message_id]})
     measure_events(conn, actor, [event_id])
 
 
 def resume_events(conn: Connection, actor: Actor) -> None:
-    """Events go on from the stage where they were."""
+    """Start the jobs for the actor's unfinished events, each at the stage where it was."""
     stages = [row["stage"] for row in conn.execute(_STAGES, {"actor": actor.key})]
     queue.start(conn, stages, actor.namespace.key, actor.key)

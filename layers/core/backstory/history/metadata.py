@@ -27,7 +27,7 @@ def _condition(stored: str, operator: str, operand: object, given: str) -> str:
     if operator not in ORDERINGS:
         return f"{stored} {'=' if operator == 'eq' else '<>'} {given}"
     if isinstance(operand, str):
-        # By code point, so that the answer does not depend on the database's locale.
+        # Strings are compared by code point, so that the answer does not depend on the database's locale.
         comparison = f"""({stored} #>> '{{}}') COLLATE "C" {ORDERINGS[operator]} ({given} #>> '{{}}')"""
         return f"jsonb_typeof({stored}) = 'string' AND {comparison}"
     return f"jsonb_typeof({stored}) = 'number' AND {stored} {ORDERINGS[operator]} {given}"

@@ -35,11 +35,11 @@ class Session:
     message_count: int
     chars: int
     revision: int
-    """Changes with everything but an append that could make a summary wrong or needless."""
+    """Goes up with every change that could make a summary wrong or needless. An append cannot."""
     started_at: datetime
     closed_at: datetime | None
     rewrites: int = 0
-    """Changes when a message leaves the history, or moves in it."""
+    """Goes up when a message leaves the history, or moves in it."""
 
 
 class MessageItem(Model):
@@ -61,7 +61,7 @@ class Message:
     size_bytes: int
     utc_offset: int | None = None
     sentence_salience: Sequence[int] = ()
-    """Empty until the built-in model has read the message."""
+    """The salience of each opening sentence. Empty until the built-in model has read the message."""
     is_stub: bool = False
     """True if `item` has only the short form of a large tool result."""
 

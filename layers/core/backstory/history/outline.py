@@ -25,7 +25,7 @@ _UNFINGERPRINTED = up_to_size(
     f"SELECT * FROM backstory.messages WHERE actor_key = {ACTOR} AND fingerprint IS NULL LIMIT 2000", "id", 4_000_000
 )
 
-# The last message before the user's last turns.
+# The last message before the user's last run of turns.
 _BEFORE_LAST_QUESTION = """
 SELECT seq FROM backstory.messages
 WHERE session_key = %(session)s AND coalesce(role, '') NOT IN ('user', 'system', 'developer') AND seq < (
@@ -90,7 +90,7 @@ def read(conn: Connection, actor: Actor, session: Session, after: int) -> list[S
 
 
 def fingerprint_batch(conn: Connection, actor: Actor) -> bool:
-    """Gives some of the actor's older messages their fingerprints. True if there may be more."""
+    """Give fingerprints to a batch of the actor's messages that have none. True if there may be more."""
     rows = conn.execute(_UNFINGERPRINTED, {"actor": actor.key}).fetchall()
     for row in rows:
         columns = turn_columns(row.pop("body"))
@@ -112,12 +112,12 @@ def save(conn: Connection, actor: Actor, messages: Collection[Stored]) -> None:
 
 
 def recount(conn: Connection, session: Session) -> None:
-    """After messages have moved."""
+    """Update a session's totals after its messages have moved."""
     conn.execute(_RECOUNT, [session.key])
 
 
-def restate(conn: Connection, actor: Actor, turns: Sequence[tuple[UUID, Turn]]) -> None:
-    """Store these messages as the application has them now. Each says what it said before."""
+def replace_bodies(conn: Connection, actor: Actor, turns: Sequence[tuple[UUID, Turn]]) -> None:
+    """Replace messages' bodies with equivalent ones, such as those with a newly signed URL."""
     rows = [turn_columns(turn) | {"actor": actor.key, "id": message_id} for message_id, turn in turns]
     conn.cursor().executemany(_RESTATE, rows)
 

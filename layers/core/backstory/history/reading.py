@@ -11,7 +11,7 @@ from backstory.history.models import Message, MessageItem, Session
 
 
 def with_stubs(through_seq: str) -> str:
-    """The columns of a message. Through that seq, a large tool result is read as its stub."""
+    """SQL for a message's columns. Up to that seq, a large tool result is read as its stub."""
     is_stub = f"(seq <= {through_seq} AND stub IS NOT NULL)"
     return f"""
     id, seq, role, occurred_at, utc_offset, erased, chars, salience, sentence_salience, remember,

@@ -1,4 +1,7 @@
-"""Keyed hashes of erased and undone messages. They outlive their session and their actor, and follow merges."""
+"""Keyed hashes of erased and undone messages, by which an application's copy is recognised and not stored again.
+
+The hashes outlive their session and their actor, and follow merges.
+"""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -43,7 +46,7 @@ FROM unnest(%(ids)b::uuid[], %(texts)b::bigint[], %(sessions)b::bigint[], %(trac
 ON CONFLICT (namespace_key, actor_hash, message_id) DO UPDATE SET is_erased = old.is_erased OR excluded.is_erased
 """
 
-# The actor, those that it was merged into, and all that were merged into any of these.
+# An actor's family: itself, the actors that it was merged into, and all that were merged into any of these.
 _FAMILY = """
 WITH RECURSIVE targets (hash) AS (
     SELECT %(actor_hash)s::bytea
@@ -72,7 +75,7 @@ ANY_ALIKE = f"""EXISTS (
 {_IN_SESSION} AND text_hash = ANY({_HASHES.format("%(fingerprint)b::bigint[]")})
 UNION ALL {_IN_SESSION} AND tracking_hash = ANY({_HASHES.format("%(tracking)s::bigint[]")}))
 """
-"""For the actor `a`: a message that was removed from `session_id` had one of the `fingerprint` or `tracking`."""
+"""SQL for the actor `a`: a message that was removed from `session_id` had one of `fingerprint` or `tracking`."""
 
 _COLUMNS = "message_id, text_hash, session_hash, tracking_hash, seq, occurred_at, is_erased, undone_at"
 
@@ -88,8 +91,8 @@ SELECT {_COLUMNS} FROM backstory.removed_turns WHERE {_OF_FAMILY} AND message_id
 ORDER BY occurred_at, seq
 """
 _HAS_ANY = f"SELECT FROM backstory.removed_turns WHERE {_OF_FAMILY} LIMIT 1"
-# A few rows for each text and time. The sessions with the rarest of them, and the named ones, give those nearby too.
-# ORDER BY with LIMIT holds the planner to the right index, whatever its statistics say.
+# A few removed turns for each text and time, and their neighbours in the likeliest sessions and the named ones. ORDER
+# BY with LIMIT holds the planner to the right index, whatever its statistics say.
 _AROUND = f"""
 WITH owners AS MATERIALIZED (
     SELECT hash FROM ({_FAMILY}) AS family
@@ -150,12 +153,12 @@ class RemovedTurn:
     occurred_at: datetime
     is_erased: bool
     undone_at: datetime | None
-    """When it, or its placeholder, was undone."""
+    """When the message, or its placeholder, was undone."""
 
 
 @dataclass(frozen=True)
 class Hasher:
-    """One key serves a whole namespace, so that the hashes still hold after a merge."""
+    """Hashes values under a namespace's key. An actor's own key would not survive a merge."""
 
     key: bytes
 
@@ -177,7 +180,7 @@ def note(conn: Connection, actor: Actor, ids: Collection[UUID], *, undone: bool)
 
 
 def note_batch_of_actor(conn: Connection, actor_key: int, after: UUID) -> UUID | None:
-    """For a hidden actor, before it is purged. Gives the last id, or None if there were no more."""
+    """Keep the hashes of a batch of a hidden actor's messages. Returns the last id, or None at the end."""
     messages = list(map(_fingerprinted, conn.execute(_NEXT_OF_ACTOR, {"actor": actor_key, "after": after})))
     if not messages:
         return None
@@ -187,7 +190,7 @@ def note_batch_of_actor(conn: Connection, actor_key: int, after: UUID) -> UUID |
 
 
 def note_kept_out(conn: Connection, actor: Actor, messages: list[Row]) -> None:
-    """For placeholders that were stored in place of erased turns. Each row is as `_TO_NOTE` gives it."""
+    """Keep the hashes of erased turns that were sent again and stored as placeholders. Rows are as in `_TO_NOTE`."""
     _add(conn, _owner(actor), messages, undone=False)
 
 
@@ -209,7 +212,7 @@ def _add(conn: Connection, owner: Row, messages: list[Row], *, undone: bool) -> 
 def find(
     conn: Connection, actor: Actor, texts: Iterable[int], tracking: Iterable[int], ids: Iterable[UUID]
 ) -> list[RemovedTurn]:
-    """Those with one of these hashes or ids, oldest first."""
+    """The removed turns with one of these hashes or ids, oldest first."""
     values = _owner(actor) | {"texts": list(set(texts)), "tracking": list(tracking), "ids": list(ids)}
     return [RemovedTurn(**row) for row in conn.execute(_FIND, values)]
 
@@ -217,7 +220,7 @@ def find(
 def around(
     conn: Connection, actor: Actor, texts: set[int], times: list[datetime], sessions: set[int], ids: list[UUID]
 ) -> list[Row]:
-    """Those that have one of these hashes, times or ids, with their neighbours, oldest first."""
+    """The removed turns with one of these hashes, times or ids, and their neighbours, oldest first."""
     if not conn.execute(_HAS_ANY, _owner(actor)).rowcount:
         return []
     values = _owner(actor) | {"texts": list(texts), "times": times, "sessions": list(sessions), "ids": ids}
@@ -225,7 +228,7 @@ def around(
 
 
 def is_incomplete(conn: Connection, actor: Actor) -> bool:
-    """True while the erasure of a whole actor with this id may have yet to note some of its messages."""
+    """True while the erasure of a whole actor with this id has yet to hash all of its messages."""
     return bool(conn.execute(_IS_BEING_NOTED, _owner(actor)).rowcount)
 
 
@@ -235,7 +238,7 @@ def link(conn: Connection, source: Actor, into: Actor) -> None:
 
 
 def seals(conn: Connection, actor: Actor) -> list[Seal]:
-    """Of the barriers of the actor, and of all that merges have joined it with."""
+    """The seals of the actor and of all that merges have joined it with, for reading their barriers."""
     return [Seal(**row) for row in conn.execute(_SEALS, _owner(actor))] or [Seal.of_actor(conn, actor)]
 
 

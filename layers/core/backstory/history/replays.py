@@ -11,7 +11,7 @@ from backstory.history.appending import KEY_HASH, REPLAY_SEAL, NewEvent
 from backstory.history.models import MessageItem
 from backstory.namespaces.actors import Actor
 
-# An event from before replays were sealed may have only the digest of its call.
+# An event of release 0.1.0 may have only the digest of its call, and no seal.
 _EARLIER_EVENT = f"""
 SELECT e.id, CASE WHEN e.erased OR a.actor_id IS NULL THEN 'SKIPPED' ELSE e.status END AS status,
        e.replay_seal = {REPLAY_SEAL} OR e.body_digest = %(body_digest)s AS is_same
@@ -47,7 +47,7 @@ _EXPIRE_POPPED = (
 
 
 def earlier_event(conn: Connection, actor: Actor, event: NewEvent) -> Row | None:
-    """The `id` and `status` of the event that this one repeats. Its key with anything else is refused."""
+    """The `id` and `status` of the event that this one repeats. Raises if its key was used with another body."""
     values = event.parameters(actor) | {"body_digest": exact_json.digest(list(event.request))}
     earlier = conn.execute(_EARLIER_EVENT, values).fetchone()
     if earlier is None:
@@ -63,13 +63,13 @@ def earlier_event(conn: Connection, actor: Actor, event: NewEvent) -> Row | None
 
 
 def erased_keys(conn: Connection, actor: Actor, keys: list[str]) -> list[str]:
-    """Those of the idempotency keys whose events have been erased."""
+    """The idempotency keys among these whose events have been erased."""
     values = {"keys": keys, "namespace": actor.namespace.key, "actor_id": actor.actor_id}
     return [row["given"] for row in conn.execute(_ERASED_KEYS, values)] if keys else []
 
 
 def earlier_pop(conn: Connection, scope: Scope, session_id: str, idempotency_key: str) -> Row | None:
-    """Its `item` is the popped message, while that is kept."""
+    """The record of an earlier pop with this key. Its `item` is the popped message, while that is kept."""
     return conn.execute(_EARLIER_POP, _pop_key(scope, session_id, idempotency_key)).fetchone()
 
 

@@ -1,4 +1,4 @@
-"""Which messages answer which. Outside a session, only those that were added together can."""
+"""Finds the replies to users' messages. Outside a session, a reply must be in the same event."""
 
 from collections.abc import Collection, Iterator
 from uuid import UUID
@@ -7,9 +7,9 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids
 from backstory.namespaces.actors import Actor
 
-# A user may send several messages before one reply answers them all.
+# A user may send up to this many messages before one reply answers them all.
 _LONGEST_RUN = 10
-# For each sort of conversation: which messages are in one with the message `m`, and the column that orders them.
+# For a session and for a lone event: the condition for being in the same conversation as `m`, and the sort column.
 _THREADS = (
     ("session_key = m.session_key", "seq"),
     ("m.session_key IS NULL AND actor_key = m.actor_key AND event_id = m.event_id", "number"),
@@ -54,7 +54,7 @@ SELECT DISTINCT asked.id FROM {by_ids("messages")} AS m, LATERAL (
 
 
 def to(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> dict[UUID, str | None]:
-    """The replies to those of the messages that are a user's, tools' calls and results too, with their roles."""
+    """The role of each message that replies to one of these users' messages, with tools' calls and results."""
     rows = conn.execute(_REPLIES, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
     return {row["id"]: row["role"] for row in rows}
 
@@ -66,7 +66,7 @@ def questions_of(conn: Connection, actor: Actor, reply_ids: Collection[UUID]) ->
 
 
 def to_erased(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -> dict[UUID, str | None]:
-    """Those of these messages that answer a placeholder, with their roles."""
+    """The messages among these that reply to an erased turn, with their roles."""
     asked = conn.execute(_LAST_ERASED, {"actor": actor.key, "ids": list(message_ids)}).fetchall() if message_ids else []
     answers = to(conn, actor, [row["id"] for row in asked])
     return {each: answers[each] for each in message_ids if each in answers}

@@ -21,7 +21,7 @@ VALUES (%(actor)s, %(session_id)s, %(agent_id)s, %(last_seq)s, %(cleared_through
 ON CONFLICT DO NOTHING
 """
 
-# An idempotency key that is in use here stays with the event that has it.
+# If another event here already has the idempotency key, that event keeps it.
 _INSERT_EVENT = f"""
 INSERT INTO backstory.events
     (actor_key, id, namespace_key, session_id, agent_id, metadata, erased, wants_facts, created_at, status, stage,
@@ -83,7 +83,7 @@ def add_events(conn: Connection, actor: Actor, events: Sequence[Row]) -> int:
 
 
 def add_messages(conn: Connection, actor: Actor, messages: Sequence[Row]) -> None:
-    """Each has the fields of its record, and its event's `agent_id`."""
+    """Store messages. Each row has the fields of its record, and its event's `agent_id`."""
     places = _places(conn, actor, messages)
     loose = {"session": None, "seq": None}
     rows = (_columns(message) | {"actor": actor.key} | places.get(message["id"], loose) for message in messages)
@@ -92,12 +92,12 @@ def add_messages(conn: Connection, actor: Actor, messages: Sequence[Row]) -> Non
 
 
 def measure_events(conn: Connection, actor: Actor, ids: Collection[UUID]) -> list[Row]:
-    """Bring events up to date with their messages. Returns each one's `id`, `size_bytes` and number of `turns`."""
+    """Update events' sizes and seals from their messages. Returns each `id`, `size_bytes` and count of `turns`."""
     return conn.execute(_MEASURE_EVENTS, {"actor": actor.key, "actor_id": actor.actor_id, "ids": list(ids)}).fetchall()
 
 
 def _places(conn: Connection, actor: Actor, messages: Sequence[Row]) -> dict[UUID, Row]:
-    """A message keeps its seq if that is free. Otherwise it goes to the end of the session, as do those after it."""
+    """Each message's session and seq. If a seq is taken, that message and the later ones go to the session's end."""
     by_session = defaultdict(list)
     for message in sorted((message for message in messages if message["seq"]), key=lambda message: message["seq"]):
         by_session[message["session_id"]].append(message)

@@ -1,4 +1,4 @@
-"""How much each sentence of a user's message says about them. A summary without a chat model is chosen by this."""
+"""Salience: how much a sentence of a user's says about them. Extractive summaries choose their sentences by it."""
 
 from collections.abc import Iterable
 from uuid import UUID
@@ -9,7 +9,7 @@ from backstory.text import sentences
 
 VITAL, LASTING, TELLS = 3, 2, 1
 
-# Past this, a turn is a pasted document.
+# Only this much of a turn is read. A longer one is mostly a pasted document.
 _READ_CHARS = 8000
 
 _MARK = f"""
@@ -24,7 +24,7 @@ def opening_sentences(text: str) -> list[str]:
 
 
 def mark(conn: Connection, actor_key: int, turns: Iterable[tuple[UUID, list[int]]]) -> None:
-    """Give the messages of each turn memory the levels of its opening sentences. The caller holds the actor's lock."""
+    """Store the salience of each turn's opening sentences on its messages. The caller holds the actor's lock."""
     rows = [
         {"actor": actor_key, "memory_id": memory_id, "highest": max(levels, default=0), "levels": levels}
         for memory_id, levels in turns

@@ -57,7 +57,7 @@ def find(conn: Connection, actor_key: int, session_id: str) -> Session | None:
 
 
 def finding(scope: Scope, session_id: str) -> Trips[Session | None]:
-    """Send it together with something that finds the actor."""
+    """This checks no scope, so send it in the same trip as a query that finds the actor, which does."""
     rows = yield from ask(f"SELECT {_COLUMNS} FROM {BY_NAME}", names_of(scope, session_id))
     return Session(**rows[0]) if rows else None
 
@@ -102,6 +102,6 @@ def clear(conn: Connection, session: Session) -> None:
 
 
 def revise(conn: Connection, session_keys: Collection[int]) -> None:
-    """Keeps a summary that is being written from being stored."""
+    """Raise the sessions' revisions, so that a summary which is being written is not stored."""
     if session_keys:
         conn.execute(_REVISE, [list(session_keys)])

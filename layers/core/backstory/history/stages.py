@@ -24,7 +24,7 @@ from backstory.providers.errors import ProviderError
 class Stage:
     name: str
     run: Callable[["Batch"], None]
-    """One slice of work. It is called until it has finished the batch, and may be called again after that."""
+    """Does one slice of work. It is called until it has finished the batch, and must be safe to call again."""
     max_events: int
     max_bytes: int
     wants: Callable[[Actor, Row], bool] = lambda actor, event: True
@@ -83,7 +83,7 @@ class Batch:
         return self.lease.writing()
 
     def finish(self, conn: Connection, actor: Actor) -> None:
-        """Move the events on, as the last step inside `writing()`."""
+        """Move the events on to their next stage. Call this as the last step inside `writing()`."""
         outcomes: dict[tuple[str | None, str], list[UUID]] = {}
         for event in conn.execute(_STILL_HERE, self.parameters).fetchall():
             stage = next((stage.name for stage in self.later_stages if stage.wants(actor, event)), None)
@@ -132,10 +132,10 @@ def _run_slice(stage: Stage, later_stages: Sequence[Stage], lease: Lease) -> Non
 
 
 def _begin(conn: Connection, actor: Actor, stage: Stage, lease: Lease) -> list[Row]:
-    """The next batch. An event that has been in trouble runs alone, so that it cannot take others down with it."""
+    """Start the next batch. An event that has failed before runs alone, so that it cannot fail the others."""
     waiting = conn.execute(_WAITING, {"actor": actor.key, "stage": stage.name, "limit": stage.max_events}).fetchall()
-    innocent = next((position for position, event in enumerate(waiting) if event["is_suspect"]), len(waiting))
-    batch = waiting[: max(innocent, 1)]
+    first_suspect = next((position for position, event in enumerate(waiting) if event["is_suspect"]), len(waiting))
+    batch = waiting[: max(first_suspect, 1)]
     batch = batch[: leading((event["size_bytes"] for event in batch), stage.max_bytes)]
     beginning = [
         event["id"]
@@ -144,5 +144,5 @@ def _begin(conn: Connection, actor: Actor, stage: Stage, lease: Lease) -> list[R
     ]
     if beginning:
         conn.execute(_BEGIN_ATTEMPT, {"actor": actor.key, "ids": beginning, "after_crash": lease.after_crash})
-    # Any of them may have killed the last worker.
+    # Any event of the batch may have killed the last worker, so the oldest runs alone.
     return batch[:1] if lease.after_crash else batch

@@ -14,7 +14,7 @@ from backstory.providers.errors import LIMIT_REACHED
 
 # Only the filters in use go into the statement, so that each combination gets its own plan.
 _FILTERS = {
-    # By hash, which still finds the events of an erased actor.
+    # The actor is matched by its hash, which still finds the events of an erased actor.
     "actor_id": "a.actor_hash = backstory.keyed_hash(%(namespace)s, %(actor_id)s)",
     "id": "e.id = %(id)s",
     "session_id": "e.session_id = %(session_id)s AND a.actor_id IS NOT NULL",
@@ -26,7 +26,7 @@ _FILTERS = {
     "before": "e.number < %(before)s",
 }
 
-# Whether the event `e` is held back by its namespace's daily limit.
+# SQL for whether the event `e` is held back by its namespace's daily limit.
 WAITS_FOR_TOKENS = f"""
 e.namespace_key IN ({AT_THEIR_LIMIT}) AND e.status <> 'FAILED'
 AND EXISTS (SELECT FROM backstory.jobs j WHERE j.task = e.stage AND j.subject = e.actor_key AND j.model IS NOT NULL)

@@ -1,4 +1,4 @@
-"""The messages that a session's next prompt is likely to show, in one statement and without the session's key."""
+"""Prefetches the messages that a session's next prompt is likely to show, in the call's first round trip."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from backstory.history.models import Message
 from backstory.history.reading import message_of, with_stubs
 
 INSTRUCTION_TURNS = 4
-# Few messages cost fewer tokens, and few tokens take more bytes.
+# Generous bounds for the prefetch: few messages cost fewer tokens, and few tokens take more bytes.
 _TOKENS_PER_MESSAGE, _BYTES_PER_TOKEN = 8, 16
-_FEWEST_MESSAGES, _MOST_MESSAGES = 32, 4096
+_MIN_MESSAGES, _MAX_MESSAGES = 32, 4096
 
 _MESSAGES = f"""
 SELECT {with_stubs("(SELECT stubs_through FROM layout)")} FROM backstory.messages
@@ -55,13 +55,13 @@ ORDER BY seq
 
 @dataclass(frozen=True)
 class Window:
-    """Each list is oldest first."""
+    """The prefetched messages. Each list is oldest first."""
 
     state: tuple[int, int, int] | None
     """The session's key, last seq and revision when this was read."""
     newest: list[Message]
     after_seq: int
-    """`newest` has every message after this one."""
+    """`newest` has every message after this seq."""
     stubs_through: int
     kept: list[Message]
     instructions: list[Message]
@@ -69,8 +69,8 @@ class Window:
 
 
 def read(scope: Scope, session_id: str, tokens: int) -> Trips[Window]:
-    """For a reader with this many tokens. Send it together with something that finds the actor."""
-    limit = min(_FEWEST_MESSAGES + tokens // _TOKENS_PER_MESSAGE, _MOST_MESSAGES)
+    """Prefetch for a budget of tokens. This checks no scope, so send it with a query that finds the actor."""
+    limit = min(_MIN_MESSAGES + tokens // _TOKENS_PER_MESSAGE, _MAX_MESSAGES)
     sizes = {"limit": limit, "bytes": min(tokens * _BYTES_PER_TOKEN, MAX_PAGE_BYTES)}
     rows = yield from ask(_WINDOW, sessions.names_of(scope, session_id) | sizes)
     if not rows:

@@ -23,7 +23,7 @@ def is_standing(memory_id: str) -> str:
     return f"EXISTS (SELECT FROM {lookup('passages', f'memory_id = {memory_id} AND {_STANDING_PASSAGE}')} AS p)"
 
 
-# An event passes its stages again when it is reprocessed or grows, and only its new memories are news.
+# An event passes its stages again when it is reprocessed or grows, so only its new memories are announced.
 _NEW = f"""
 SELECT m.id, m.event_id, m.number, m.kind, m.role, {is_standing("m.id")} AS is_standing,
        ARRAY(SELECT message_id FROM {lookup("memory_sources", "memory_id = m.id")} AS s

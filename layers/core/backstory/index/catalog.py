@@ -93,7 +93,7 @@ def retire(conn: Connection, index: Index) -> None:
 
 
 def describe_vectors(conn: Connection, index: Index, size: int, unrelated_similarity: float) -> Index:
-    """Record what the index's first vectors are like. Returns it with the size of whichever were first."""
+    """Record what the index's first vectors are like. Returns the index with the size of whichever were first."""
     conn.execute(_DESCRIBE_VECTORS, index.parameters | {"size": size, "unrelated": unrelated_similarity})
     return replace(index, **conn.execute(_DIMENSIONS, index.parameters).fetchone() or {"dimensions": size})
 

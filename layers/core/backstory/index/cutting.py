@@ -17,7 +17,7 @@ _MAX_NAME_CHARS = 100
 _CAMEL_CASE, _HUMP = re.compile(r"\b[A-Z]?[a-z]++[A-Z][A-Za-z]+\b"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 Cutter = Callable[[str, int], Iterator[tuple[str, int]]]
-"""From a text and an offset in it, to each later passage's text and the offset after it."""
+"""Given a text and an offset in it, yields each later passage's text and the offset after that passage."""
 
 
 def _slices(spans: Callable[[str, int], Iterator[tuple[int, int]]]) -> Cutter:
@@ -29,9 +29,9 @@ class Form:
     cutter: Cutter
     traits: int = 0
     name_field: Literal["name", "title", "tool_name"] = "name"
-    """What the memory's `name` is in an answer. Unless it is a speaker's, it is indexed as part of each passage."""
+    """The answer's field for the memory's `name`. Any name but a speaker's is indexed as part of each passage."""
     thread: Callable[[Row], str] = lambda memory: memory["session_id"] or str(memory["event_id"])
-    """Memories of one thread are each other's neighbours."""
+    """Names a memory's thread. The memories of one thread are each other's neighbours."""
     passages_are_turns: bool = False
     has_code_names: bool = False
     announced_as: ChangeType = "turn.searchable"
@@ -45,7 +45,7 @@ _FORMS = {
     "document": Form(
         markdown.cut, Trait.DOCUMENT, "title", passages_are_turns=True, announced_as="document.searchable"
     ),
-    # In a thread of its own, a result does not come between a question and its answer.
+    # A result has a thread of its own, so that it does not come between a question and its answer.
     "tool": Form(tool_output.cut, Trait.TOOL, "tool_name", lambda result: str(result["id"]), has_code_names=True),
 }
 
@@ -67,7 +67,7 @@ class Passage:
     traits: int
     opens_memory: bool
     resume_at: tuple[int, int]
-    """The memory's number and the offset where indexing goes on after it."""
+    """The memory's number and the offset at which indexing goes on after this passage."""
 
     @property
     def is_fact(self) -> bool:
@@ -79,7 +79,7 @@ class Passage:
 
 
 def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage]:
-    """`offset` is where to begin in the first memory."""
+    """Cut memories into passages, starting at `offset` in the first memory."""
     term_of: dict[str, int] = {}
     seen: set[str] = set()
     for memory in memories:
@@ -107,6 +107,6 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
 
 
 def _speaker(name: str | None) -> int:
-    """0 for no name, and for a name that is only the role again."""
+    """A hash of the speaker's name. It is 0 for no name, and for a name that only repeats the role."""
     spelt = " ".join(terms.words(name)) if name and len(name) <= _MAX_NAME_CHARS else ""
     return 0 if spelt in ("", "user", "assistant") else terms.number(spelt)

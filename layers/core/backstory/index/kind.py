@@ -19,7 +19,7 @@ def is_embedded(conn: Connection, actor: Actor, batch: Batch) -> bool:
 
 
 def embed_some(batch: Batch) -> vectors.Embedded | None:
-    """Vectors for a slice of the passages that the batch's memories have none for, if there are any."""
+    """Embed a slice of the batch's passages that have no vector. None if all have one."""
     with batch.writing() as (conn, actor):
         index = catalog.serving(conn, actor)
         missing = vectors.missing_in_events(conn, index, batch.event_ids)
@@ -54,7 +54,7 @@ class IndexKind(Kind):
         return Selection(), None
 
     def erase(self, erasure: Erasure) -> None:
-        """Deleting a memory puts its passages in the backlog."""
+        """Nothing to do: deleting a memory puts its passages in the backlog."""
 
     def clean_up(self, erasure: Erasure) -> bool:
         return removal.clear_backlog(erasure.conn, erasure.actor.key)

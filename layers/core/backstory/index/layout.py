@@ -10,7 +10,7 @@ PASSAGE_BITS = 8
 
 
 def passage_bits(version: int) -> int:
-    """The first version of the index numbered passages straight through."""
+    """How many bits number a turn's passages. The first version of the index numbered them straight through."""
     return PASSAGE_BITS if version else 0
 
 

@@ -18,11 +18,11 @@ def excerpt(passage: str = "p", content: str = "m.content") -> str:
 
 TEXT = f"coalesce({excerpt()}, m.content)"
 COLUMNS = f"{TEXT} AS text, p.span IS NULL AND p.excerpt IS NULL AS is_whole"
-"""Both are for the passage `p` and its memory `m`."""
+"""`TEXT` and `COLUMNS` are SQL for the passage `p` and its memory `m`."""
 
 
 def stored(text: str, content: str) -> tuple[str | None, Json | None]:
-    """The columns `span` and `excerpt`."""
+    """The values of the columns `span` and `excerpt` for a passage of this content."""
     if text == content:
         return None, None
     start = content.find(text) if len(content) <= _MAX_CHARS else -1

@@ -60,8 +60,8 @@ shortened AS (
 
 
 def add(conn: Connection, index: Index, batch: int, entries: Mapping[int, bytes | bytearray]) -> None:
-    """`entries` has a batch's packed entries for each term."""
-    # In the primary key's order, which is quicker to insert.
+    """Add a batch of passages to the blocks. `entries` has the batch's packed entries for each term."""
+    # Terms are written in the primary key's order, which is quicker.
     terms = sorted(entries)
     values = {"batch": batch, "terms": array_text(terms), "entries": [bytes(entries[term]) for term in terms]}
     conn.execute(_ADD, index.parameters | values)

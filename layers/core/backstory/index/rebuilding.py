@@ -16,7 +16,7 @@ from backstory.namespaces.models import Namespace
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN
 
-# Jobs share the workers evenly, so a sweep starts only some of a namespace's: those of its most recently active actors.
+# Jobs share the workers evenly, so a sweep starts rebuilds only for a namespace's most recently active actors.
 _ACTORS_AT_ONCE = 500
 # Functions of the release before keep running during an upgrade, and give the newest actors no row in `indexes`.
 _OUTDATED = f"""
@@ -52,7 +52,7 @@ def request(conn: Connection, actor: Actor) -> None:
 
 
 def progress(conn: Connection, namespace: Namespace) -> tuple[int, int, bool]:
-    """Passages that are done, all passages, and whether any actor still waits for a new index."""
+    """How many passages are done, how many there are, and whether any actor still waits for a new index."""
     config = namespace.config
     row = one(conn.execute(_PROGRESS, [config.language, config.model_spec.embedding, namespace.key]))
     total = max(row["total"], row["left"])
@@ -81,7 +81,7 @@ def _run_slice(lease: Lease) -> None:
         return
     with lease.writing() as (conn, actor):
         vectors.store(conn, made)
-        # Under a stream of adds the index is never quite whole. What came during this call is embedded afterwards.
+        # Under a stream of adds the index is never quite whole, so the newest passages are embedded after the switch.
         was_last = is_caught_up and len(made.passages) == len(missing) < vectors.PASSAGES_PER_CALL
         if was_last and _catch_up(conn, actor)[1]:
             _switch(conn, actor, index)
@@ -106,7 +106,7 @@ def _catch_up(conn: Connection, actor: Actor) -> tuple[Index, bool]:
 
 
 def _embed(lease: Lease, index: Index, missing: list[Row]) -> vectors.Embedded | None:
-    """A text that the provider refuses fails its own event, and does not hold up the rebuild."""
+    """Embed passages. A text that the provider refuses fails its own event, and does not hold up the rebuild."""
     for passages in (missing, missing[:1]):
         try:
             return vectors.embed(index, passages, lease)
@@ -122,7 +122,7 @@ def _embed(lease: Lease, index: Index, missing: list[Row]) -> vectors.Embedded |
 
 
 def _switch(conn: Connection, actor: Actor, built: Index) -> bool:
-    """False if that index is not, or no longer, the one to switch to."""
+    """Switch to a built index. False if it is not, or no longer, the one to switch to."""
     serving, building = catalog.live(conn, actor)
     if building is None or building.generation != built.generation:
         return False

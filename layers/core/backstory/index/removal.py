@@ -45,11 +45,11 @@ def _deleting(passages: str) -> str:
 _DELETE_OF_MEMORIES = _deleting(f"{by_ids('passages', 'memory_id', 'ctid, terms')} AS p")
 _DELETE_OF_GENERATION = _deleting(f"{lookup('passages', 'generation = %(generation)s', 'ctid, terms')} AS p")
 
-_PUT_OFF = "INSERT INTO backstory.unindexing_backlog (actor_key, memory_ids) VALUES (%s, %b::uuid[])"
+_ADD_TO_BACKLOG = "INSERT INTO backstory.unindexing_backlog (actor_key, memory_ids) VALUES (%s, %b::uuid[])"
 _BACKLOG = f"SELECT key, memory_ids FROM backstory.unindexing_backlog WHERE actor_key = {ACTOR} LIMIT 1"
-_CROSS_OFF = "DELETE FROM backstory.unindexing_backlog WHERE key = %s"
+_DELETE_FROM_BACKLOG = "DELETE FROM backstory.unindexing_backlog WHERE key = %s"
 
-# A search that began before the switch may still be reading it.
+# A retired index is kept for a while, since a search that began before the switch may still be reading it.
 _IS_UNUSED = "retired_at < now() - interval '30 seconds'"
 _UNUSED = f"SELECT generation FROM backstory.indexes WHERE actor_key = %s AND {_IS_UNUSED} LIMIT 1"
 _DELETE_INDEX = "DELETE FROM backstory.indexes WHERE actor_key = %(actor)s AND generation = %(generation)s"
@@ -67,20 +67,20 @@ def unindex(conn: Connection, actor_key: int, memory_ids: Collection[UUID]) -> b
 
 
 def unindex_later(conn: Connection, actor_key: int, memory_ids: list[UUID]) -> None:
-    """For memories that are deleted. Search passes over their passages meanwhile."""
+    """Put deleted memories in the backlog. Search passes over their passages meanwhile."""
     for start in range(0, len(memory_ids), _BACKLOG_ROW_IDS):
-        conn.execute(_PUT_OFF, [actor_key, memory_ids[start : start + _BACKLOG_ROW_IDS]])
+        conn.execute(_ADD_TO_BACKLOG, [actor_key, memory_ids[start : start + _BACKLOG_ROW_IDS]])
 
 
 def clear_backlog(conn: Connection, actor_key: int) -> bool:
-    """One slice of what `unindex_later` left. False if there was nothing."""
+    """Clear one slice of the backlog. False if it was empty."""
     waiting = conn.execute(_BACKLOG, {"actor": actor_key}).fetchone()
     if waiting and not unindex(conn, actor_key, waiting["memory_ids"]):
-        conn.execute(_CROSS_OFF, [waiting["key"]])
+        conn.execute(_DELETE_FROM_BACKLOG, [waiting["key"]])
     return waiting is not None
 
 
-def _tidy(lease: Lease) -> None:
+def _run_slice(lease: Lease) -> None:
     with lease.writing() as (conn, actor):
         if clear_backlog(conn, actor.key):
             return
@@ -91,4 +91,4 @@ def _tidy(lease: Lease) -> None:
             conn.execute(_DELETE_INDEX, unused | {"actor": actor.key})
 
 
-UNINDEX = Task("unindex", _tidy, _WAITING)
+UNINDEX = Task("unindex", _run_slice, _WAITING)

@@ -22,9 +22,9 @@ from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
 
 CALL_SECONDS = 20
-# A server that takes fewer gets several calls.
+# A server that takes fewer passages at once gets several calls.
 PASSAGES_PER_CALL = 64
-# The built-in model does as many of its share as it has time for.
+# The built-in model embeds as many of a slice's passages as it has time for.
 _BUILTIN_PASSAGES, _BUILTIN_SECONDS = 160, 0.3
 
 # Models differ widely in the cosine that they give to unrelated texts. These measure it, once for each index.
@@ -112,7 +112,7 @@ class Embedded:
 
 
 def missing_in_events(conn: Connection, index: Index, event_ids: Sequence[UUID], limit: int = 0) -> list[Row]:
-    """By default, a slice of them."""
+    """The passages of these events that have no vector: `limit` of them, or by default a slice."""
     values = {"ids": list(event_ids), "limit": limit or _slice(index), "embeds_results": index.embeds_results}
     return conn.execute(_MISSING_IN_EVENTS, index.parameters | values).fetchall()
 
@@ -155,7 +155,7 @@ def _titled(passage: Row) -> str:
 
 
 def store(conn: Connection, made: Embedded) -> None:
-    """The caller holds the actor's lock. A passage that has gone or changed meanwhile is passed over."""
+    """Store vectors, under the actor's lock. A passage that has gone or changed meanwhile is skipped."""
     index, size = made.index, made.vectors[0].dimensions()
     if index.dimensions is None:
         index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)

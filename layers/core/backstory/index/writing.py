@@ -19,11 +19,11 @@ from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
 from backstory.text import terms
 
-# What one slice may write, counted in postings. A passage costs as much as some of those.
+# The most that one slice may write, counted in postings. A passage counts as several.
 SLICE_POSTINGS = 20_000
 _POSTINGS_PER_PASSAGE = 10
 _SLICE_MEMORIES = 1000
-# More turns apart than any feature of search looks.
+# A gap in addresses that is more turns than any feature of search looks across.
 _OUT_OF_REACH = 32
 
 _COLUMNS = "id, number, kind, content, role, name, session_id, event_id, occurred_at, utc_offset"
@@ -143,7 +143,7 @@ def _write(
 
 
 def _addresses(conn: Connection, index: Index, new: list[Passage]) -> list[int]:
-    """Each goes at the end of its thread. That depends only on what came before, and not on how the work was cut."""
+    """An address for each passage at the end of its thread, which does not depend on how the work was sliced."""
     starts = [_thread_start(passage.memory) for passage in new]
     rows = conn.execute(_LAST_OF_THREADS, index.parameters | {"starts": list(set(starts))})
     last = {row["start"]: (row["address"], (row["speaker"], row["from_assistant"])) for row in rows}
@@ -172,7 +172,7 @@ def _thread_start(memory: Row) -> int:
 
 def _row(index: Index, address: int, passage: Passage) -> list[object]:
     memory, text = passage.memory, passage.text
-    # By the speaker's own clock, which is what a date in a query means.
+    # The time is by the speaker's own clock, which is what a date in a query means.
     place = [
         index.actor_key,
         index.generation,

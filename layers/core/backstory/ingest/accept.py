@@ -47,16 +47,16 @@ def accept(storage: SessionStorage, request: AddRequest) -> AddResponse:
 
 @contextmanager
 def accepting(scope: Scope, request: AddRequest, read: Callable[[], Trips[Read]]) -> Iterator[tuple[AddResponse, Read]]:
-    """Stores the turns in Postgres, and then reads. Nearly always, the first statements of both share one round trip.
+    """Store the turns, and then run `read`. Nearly always, the first statements of both share one round trip.
 
-    The processor is nudged while the caller goes on.
+    The processor is nudged while the caller's block runs.
     """
     with _appending(scope, _event(request, datetime.now(UTC)), read) as (appended, found):
         yield _reported(request, appended), found
 
 
 def accept_queued(scope: Scope, request: AddRequest, sent_at: datetime) -> AddResponse:
-    """For turns that have waited in a queue, and may have been erased meanwhile."""
+    """Accept turns that have waited in a queue, and that a deletion may have covered meanwhile."""
     return _reported(request, append_step_by_step(scope, _event(request, sent_at), sent_at))
 
 
@@ -92,7 +92,7 @@ def appending_if(
 
 
 def append_step_by_step(scope: Scope, event: NewEvent, sent_at: datetime | None = None) -> Appended:
-    """It joins the caller's transaction, if there is one."""
+    """The general path, which handles every case. It joins the caller's transaction, if there is one."""
     appended = Appended(event.id)
     with transaction() as conn:
         actor, is_new = actors.create_or_lock(conn, scope)
@@ -106,7 +106,7 @@ def append_step_by_step(scope: Scope, event: NewEvent, sent_at: datetime | None 
         if not raised or len(erased) < len(event.messages):
             store(conn, actor, event, erased)
         else:
-            _turn_away(conn, actor, event, raised, is_new)
+            _store_as_erased(conn, actor, event, raised, is_new)
             appended = Appended(event.id, "SKIPPED")
     return appended
 
@@ -122,7 +122,7 @@ def unknown_content(field: str, turns: list[Turn]) -> list[Notice]:
     named = [f"{field}[{at}]" for at, turn in enumerate(turns) if not is_reference(turn) and has_unknown_content(turn)]
     if not named:
         return []
-    # A producer gets no answer.
+    # This is logged too, since a producer gets no answer.
     logger.warning("Content in no known shape", turns=len(named))
     listed = ", ".join(named[:_TURNS_NAMED]) + (" and more" if named[_TURNS_NAMED:] else "")
     message = f"Content in no known shape is stored, but not remembered: {listed}"
@@ -143,7 +143,7 @@ def _event(request: AddRequest, sent_at: datetime) -> NewEvent:
 
 
 def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: datetime) -> Barriers:
-    """Those of the deletions that were made while the event waited in the queue, and that it was in the scope of."""
+    """The barriers of the deletions that were made while the event waited in the queue, and that cover it."""
     found = barriers.added_since(conn, Seal.of_actor(conn, actor), sent_at, [event.session_id], actor.namespace.name)
     agent_id = event.agent_id
     if found.raised and agent_id is None:
@@ -156,8 +156,8 @@ def _erased_by(raised: Barriers, event: NewEvent) -> set[UUID]:
     return {m.id for m in event.messages if whole or raised.takes(written.of_turn(m.turn), m.occurred_at)}
 
 
-def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: Barriers, is_new_actor: bool) -> None:
-    """Leave what the deletion would have left. That includes the session, whose agent later turns belong to."""
+def _store_as_erased(conn: Connection, actor: Actor, event: NewEvent, raised: Barriers, is_new_actor: bool) -> None:
+    """Store only what the deletion would have left. That includes the session, which names later turns' agent."""
     appending.append_erased(conn, actor, event)
     if event.session_id and not sessions.find(conn, actor.key, event.session_id):
         if not raised.takes_all:
@@ -169,7 +169,7 @@ def _turn_away(conn: Connection, actor: Actor, event: NewEvent, raised: Barriers
 
 
 def store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) -> None:
-    """The caller holds the actor's lock. The messages in `erased` leave only placeholders."""
+    """Store an event, with placeholders for the messages in `erased`. The caller holds the actor's lock."""
     # The erased text is never written, so that it cannot reach a backup.
     kept = [replace(m, turn=placeholder(m.turn)) if m.id in erased else m for m in event.messages]
     appending.append(conn, actor, event, kept)
@@ -181,5 +181,5 @@ def store(conn: Connection, actor: Actor, event: NewEvent, erased: set[UUID]) ->
 
 
 def _message_ids(event_id: UUID, request: AddRequest) -> list[UUID]:
-    # Derived, so that a replay can name them even after the messages are gone.
+    # The ids are derived from the event's, so that a replay can name them even after the messages are gone.
     return [uuid5(event_id, str(position)) for position in range(len(request.turns or ()))]

@@ -60,7 +60,7 @@ Remember = Annotated[
 
 
 def is_reference(turn: Turn) -> bool:
-    """It stands for whatever is stored under its id."""
+    """Whether a history's turn is only a tracking id, which stands for whatever is stored under that id."""
     return turn.keys() == {TRACKING_ID}
 
 

@@ -15,14 +15,14 @@ from backstory.base.scope import PRODUCER, Scope
 from backstory.ingest.accept import accept_queued
 from backstory.ingest.models import AddRequest
 
-# Well below the queue's own limit, because a message that SQS moves loses its id and send time.
+# A message is dead-lettered here well before the queue's own limit, since one that SQS moves loses its id and time.
 _LAST_RECEIVE = 50
 _MAX_WAIT_SECONDS = 900
 _ORIGINAL_ID, _ORIGINAL_TIME, _REASON = "OriginalMessageId", "OriginalSentTimestamp", "Reason"
 
 
 class _UnsettledError(Exception):
-    """Has no message, since the batch processor may log it."""
+    """The queue message must be delivered again. This error has no text, since the batch processor may log it."""
 
 
 def consume(event: dict[str, Any]) -> PartialItemFailureResponse:
@@ -43,7 +43,7 @@ def _handle(record: SQSRecord) -> None:
 
 
 def _settle(record: SQSRecord) -> bool:
-    """True once the message is either stored or in the dead-letter queue."""
+    """Handle a message. True if it is now either stored or in the dead-letter queue."""
     try:
         _accept(record)
     except (psycopg.OperationalError, UnavailableError) as error:
@@ -102,7 +102,7 @@ def _dead_letter(record: SQSRecord, reason: str) -> bool:
 
 
 def _back_off(record: SQSRecord) -> None:
-    """Without this, a moment's outage would hold the group for the whole visibility timeout."""
+    """Have a message redelivered soon, or a moment's outage would hold its group for the visibility timeout."""
     try:
         sqs.client().change_message_visibility(
             QueueUrl=settings.ingest_queue_url(),

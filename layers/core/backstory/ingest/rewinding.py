@@ -48,7 +48,7 @@ class SessionRewindResponse(BaseModel):
 def rewind(storage: SessionStorage, request: SessionRewindRequest) -> SessionRewindResponse:
     session_id = request.session_id
     action = "clear" if request.clear else f"rewind to {request.to_seq}"
-    # It is remembered as a pop is, but apart from those.
+    # A rewind's key is stored with the keys of pops, so a prefix keeps the two apart.
     key = request.idempotency_key and f"{action}: {request.idempotency_key}"
     with storage.writing():
         if key and storage.earlier_pop(session_id, key):

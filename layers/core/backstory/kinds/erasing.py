@@ -55,7 +55,7 @@ class Selection:
     """What one batch of a deletion selects. Each kind then also erases what it derived from that."""
 
     messages: set[UUID] = field(default_factory=set)
-    revealing: set[UUID] = field(default_factory=set)
+    fact_sources: set[UUID] = field(default_factory=set)
     """Messages that are erased because a selected fact came from them. Their other facts stay."""
     events: set[UUID] = field(default_factory=set)
     """Events that are selected as a whole. They may have no message left."""
@@ -73,7 +73,7 @@ class Selection:
 
     @property
     def all_messages(self) -> set[UUID]:
-        return self.messages | self.revealing
+        return self.messages | self.fact_sources
 
     @property
     def session_keys(self) -> list[int]:
@@ -117,7 +117,7 @@ class Erasure:
     """Ids that a restore must refuse."""
     values: list[object] = field(default_factory=list)
     """Erased text, which the deletion's reason must not quote."""
-    loosened_events: set[UUID] = field(default_factory=set)
+    maybe_empty_events: set[UUID] = field(default_factory=set)
     """Events that lost a memory or a citation, and may have nothing left."""
 
     def rows(self, statement: str, ids: Collection[Any], **values: object) -> list[Row]:

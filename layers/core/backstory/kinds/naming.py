@@ -16,5 +16,5 @@ class Naming:
     """The field of a selector that lists such names."""
     select: Callable[[Scan, Sequence[str]], Selection]
     name_in: Callable[[dict[str, Any], UUID, UUID], str | None]
-    """From a message's body, its id and its event's. None if the message is not of this kind."""
+    """Gives the name, from a message's body, id and event id. None if the message is not of this kind."""
     is_taken: Callable[[Connection, Actor, str], bool]

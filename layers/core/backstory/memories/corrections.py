@@ -82,7 +82,7 @@ def as_json(condition: str) -> str:
     return f"(SELECT row_to_json(c) FROM {lookup('corrections', condition, columns)} AS c)"
 
 
-# For the message `m`. `by_part` reads it.
+# A SQL column of the message `m`, which `by_part` reads.
 OF_MESSAGE = f"""
 (SELECT json_object_agg(own.memory_id, {as_json("memory_id = own.memory_id")})
  FROM {lookup("corrections", "message_id = m.id")} AS own) AS corrections
@@ -151,7 +151,7 @@ def read(stored: Row | None) -> Correction | None:
 
 
 def by_part(message: Row) -> dict[int, Correction]:
-    """From a row with a message's `id` and `OF_MESSAGE`."""
+    """A message's corrections by part, from a row with its `id` and `OF_MESSAGE`."""
     stored = (message["corrections"] or {}).items()
     parts = ((part_of(message["id"], UUID(memory_id)), read(fields)) for memory_id, fields in stored)
     return {part: correction for part, correction in parts if part is not None and correction}
@@ -186,7 +186,7 @@ def save(conn: Connection, actor: Actor, changed: Mapping[Owner, Correction]) ->
 
 
 def withhold_replies(conn: Connection, actor: Actor, roles: Mapping[UUID, str | None]) -> None:
-    """For replies to erased turns and their tools' results, which often say them again in other words."""
+    """Keep replies to erased turns, and their tools' results, out of prompts. They often say the same again."""
     spoken = [Owner.of_turn(message_id) for message_id, role in roles.items() if role == "assistant"]
     held = load(conn, actor, [*spoken, *results_in(conn, actor, roles)])
     news = {owner: correction for owner, correction in held.items() if not correction.answers_erased}

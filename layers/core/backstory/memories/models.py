@@ -15,18 +15,18 @@ MemoryKind = Literal["turn", "fact", "document"]
 DatePrecision = Literal["year", "month"]
 
 MAX_NAME_CHARS = 256
-# Of one message.
+# The most tool results of one message that become memories.
 MAX_RESULTS = 64
 SpeakerName = Annotated[str, AfterValidator(lambda name: name[:MAX_NAME_CHARS])]
 
 
 def result_parts(reading: Reading) -> dict[int, Result]:
-    """A message has a memory for each of its parts: its own words if it has any, and then each result."""
+    """A message's results by part number. Each part has a memory: the message's own words, and then each result."""
     return dict(enumerate(reading.results[:MAX_RESULTS], 0 if reading.is_result else 1))
 
 
 def part_id(message_id: UUID, part: int) -> UUID:
-    """Stands for a later part of a message, as the message's id does for the first."""
+    """The id of a part of a message. The first part has the message's own id."""
     return uuid5(message_id, str(part)) if part else message_id
 
 
@@ -35,7 +35,7 @@ def turn_memory_id(message_id: UUID, part: int = 0) -> UUID:
 
 
 def part_of(message_id: UUID, memory_id: UUID) -> int | None:
-    """None if the memory is no turn of that message."""
+    """Which part of the message a memory is of, or None if it is of none."""
     return next((part for part in range(MAX_RESULTS + 1) if turn_memory_id(message_id, part) == memory_id), None)
 
 

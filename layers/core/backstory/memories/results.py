@@ -29,12 +29,12 @@ from backstory.text import tool_output
 from backstory.turns.parts import Call, Result, Text, Unknown, first_id
 from backstory.turns.reading import read
 
-# What is kept of one result, and of all the results of one message.
+# The most that is kept of one result, and of all the results of one message.
 _RESULT_CHARS, _MESSAGE_CHARS = 12_000, 48_000
 _CALL_WITHIN_MESSAGES = 200
 _SCAN_ROWS = 200
 
-# These only repeat what is remembered. MCP hosts put their server's name first, and the last two are Strands' names.
+# These tools only repeat what is remembered. MCP hosts put their server's name first. The last two are Strands' names.
 OWN_TOOLS = (
     *("memory_search", "memory_add", "memory_correct", "memory_forget", "profile_set", "save_memory"),
     *("read_tool_result", "search_memory", "add_memory"),
@@ -117,7 +117,7 @@ class _Found:
     max_chars: int
     call: Call | None
     call_message: Row | None = None
-    """Set if the call is in an earlier message."""
+    """The message with the result's call, if that is an earlier one."""
 
     @property
     def tool_name(self) -> str:
@@ -217,14 +217,14 @@ def _pass_review_on(merge: Merge, after: Any) -> None:
 
 
 class ResultKind(Kind):
-    """The stage of `TurnKind` makes them, and its tables hold them."""
+    """Tools' results as a kind of data. The stage of `TurnKind` makes their memories, and its tables hold them."""
 
     name = "results"
     tables = (Table("result_reviews"),)
     tasks = (REVIEW,)
 
     def find_text(self, scan: Scan, after: int | None) -> tuple[Selection, int | None]:
-        """A phrase may be copied from a memory, which spells JSON differently from its message."""
+        """Search the memories too, since a phrase copied from one may be spelt differently in its message's JSON."""
         rows = scan.rows(_NEXT_TEXTS, after=after or 0)
         holding = [row["id"] for row in rows if scan.target.selector.finds([row["content"]])]
         messages = {row["message_id"] for row in scan.rows(_MESSAGES_IN_SCOPE, ids=holding)}

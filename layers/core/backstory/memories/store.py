@@ -119,7 +119,7 @@ def uncite(conn: Connection, actor: Actor, memory_ids: Collection[UUID], message
 
 
 def drop(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[Row]:
-    """Their messages and their corrections stay."""
+    """Delete memories, but leave their messages and their corrections."""
     if not memory_ids:
         return []
     withdrawal.of_memories(conn, actor.key, memory_ids)
@@ -130,10 +130,10 @@ def drop(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[R
 
 def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     # An erased message's placeholder may have been kept only because one of these memories cited it.
-    erasure.loosened_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
+    erasure.maybe_empty_events.update(row["event_id"] for row in erasure.rows(_EVENTS_OF_SOURCES, memory_ids))
     gone = drop(erasure.conn, erasure.actor, memory_ids)
     corrections.erase(erasure, memory_ids)
-    erasure.loosened_events.update(memory["event_id"] for memory in gone)
+    erasure.maybe_empty_events.update(memory["event_id"] for memory in gone)
     erasure.values += filter(None, (memory["wording"] for memory in gone))
     erasure.memory_ids.update(memory["id"] for memory in gone)
     erasure.deleted.memories += len(gone)

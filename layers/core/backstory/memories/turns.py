@@ -29,7 +29,7 @@ def _turn_citing(message_id: str) -> str:
     """
 
 
-# After an original is erased, the memory of its repeats is that of the first of them.
+# After an original is erased, its repeats share the memory of the first of them.
 _WITHOUT_MEMORY = f"""
 SELECT m.id, m.event_id, m.role, m.body, m.repeat_of, m.occurred_at, m.utc_offset, m.created_at,
        e.session_id, e.agent_id,
@@ -44,7 +44,7 @@ ORDER BY m.number
 
 _CITING_TURNS = f"SELECT {_turn_citing('leaving')} AS id FROM unnest(%(ids)b::uuid[]) AS leaving"
 
-# A result's call is among them, since the memory shows its arguments.
+# A result's sources include its call's message, since the memory shows the call's arguments.
 _SOURCES_IN_SCOPE = f"""
 SELECT unnest(array_remove(ARRAY[s.message_id, t.call_message_id], NULL)) AS message_id
 FROM {by_ids("memories")} AS t, {lookup("events", "id = t.event_id")} AS e,
@@ -99,7 +99,7 @@ class TurnKind(Kind):
     merge_steps = staticmethod(merging.steps)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
-        """A turn holds only what its message holds."""
+        """Nothing to find: a turn's memory holds only what its message holds."""
         return Selection(), None
 
     def find_ids(self, scan: Scan, ids: Sequence[UUID]) -> Selection:

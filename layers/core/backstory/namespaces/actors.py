@@ -44,7 +44,7 @@ BY_NAME = """
 LEFT JOIN backstory.actors a ON a.namespace_key = n.key AND a.actor_id = %(actor_id)s
 """
 KEY_BY_NAME = f"(SELECT a.key FROM {BY_NAME})"
-"""For a statement that travels with one for `of_scope`."""
+"""SQL for the actor's key. It checks no scope, so send it in the same trip as `finding`, which does."""
 
 LOCK_BY_NAME = f"SELECT FROM backstory.actors WHERE key = {KEY_BY_NAME} FOR NO KEY UPDATE"
 

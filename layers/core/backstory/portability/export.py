@@ -16,7 +16,7 @@ from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import Namespace
 from backstory.portability.models import ExportRequest, sections_of
 
-# A client may escape every character outside ASCII, and put a space after every comma. It must still fit 4 MiB.
+# A page must fit a request's 4 MiB even if a client escapes all but ASCII, and puts a space after every comma.
 _PAGE_BYTES = 2_500_000
 _ACTORS_PER_PAGE = 100
 
@@ -29,14 +29,14 @@ ORDER BY key
 LIMIT {_ACTORS_PER_PAGE + 1}
 """
 
-# A merge that is still uncommitted as an export begins is a few seconds old at most.
+# `since` lies well in the past, to cover a merge that is still uncommitted as the export begins.
 _BEGINNING = """
 SELECT now() - interval '1 hour' AS since,
        (SELECT coalesce(max(key), 0) FROM backstory.actors WHERE namespace_key = %s) AS last_actor
 """
 
-# The merges that take data across the cursor. An actor that is newer than the export has only data that may be left
-# out, unless it has taken in another.
+# Counts the merges that have moved data across the cursor. An actor that is newer than the export may be left out,
+# unless it has taken in another.
 _CROSSINGS = """
 SELECT count(*) FROM backstory.merge_log m
 WHERE namespace_key = %(namespace)s AND merged_at > %(since)s
@@ -56,7 +56,7 @@ class Watch(NamedTuple):
 
 
 class Position(NamedTuple):
-    """Just after a record, or with only `actor`, before that actor's first."""
+    """A place in an export: just after a record or, with only `actor`, before that actor's first."""
 
     actor: BigInt = 0
     horizon: BigInt | None = None
@@ -66,7 +66,7 @@ class Position(NamedTuple):
 
 
 def export(scope: NamespaceScope, request: ExportRequest, kinds: Sequence[Kind]) -> tuple[list[Record], str | None]:
-    """A page, and the cursor of the next."""
+    """A page of records, and the cursor of the next page."""
     if scope.actor_id is None:
         scope.caller.require(Access.ADMIN, "export without an actor_id")
     start: Position = decode_cursor(request.cursor, Position) or Position()

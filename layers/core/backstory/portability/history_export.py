@@ -75,12 +75,12 @@ def _events_and_messages(exporter: Exporter, after: tuple[int, int] | None) -> E
 
 
 def _documents(exporter: Exporter, after: tuple[str, UUID | None] | None) -> Entries:
-    """They go by id and know no horizon, so that one which is replaced meanwhile is still there once.
+    """Documents go by id and ignore the horizon, so that one which is replaced meanwhile is still exported once.
 
-    A position is a document's id, with its event's if its message has yet to follow.
+    A position is a document's id, with its event's id if its message has yet to follow.
     """
     last_id, open_event = after or ("", None)
-    # No id holds a NUL, so no id lies between the last and this.
+    # No id holds a NUL, so appending \x01 gives the lowest possible id after the last.
     first = last_id if open_event else f"{last_id}\x01"
     while events := _batch(exporter, _DOCUMENTS, first):
         messages = _messages(exporter, events, [0] * len(events))

@@ -27,15 +27,15 @@ class _Name(NamedTuple):
 
 def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
     raised = restorer.barriers((r.started_at for _, r in records), (r.session_id for _, r in records))
-    welcome = []
+    accepted = []
     for _, record in records:
         over = raised.over(record.started_at, record.session_id, record.agent_id, record.session_id)
         if over.takes_all:
             restorer.barred_sessions.append((over, record.session_id))
         else:
-            welcome.append(dict(record))
+            accepted.append(dict(record))
     restorer.extend_barriers()
-    return restoring.add_sessions(restorer.conn, restorer.actor, welcome)
+    return restoring.add_sessions(restorer.conn, restorer.actor, accepted)
 
 
 def events(restorer: Restorer, records: Numbered[EventRecord]) -> int:
@@ -44,26 +44,26 @@ def events(restorer: Restorer, records: Numbered[EventRecord]) -> int:
     agents = agents_of(restorer.conn, restorer.actor.key, names)
     erased = restorer.erased([record.id for _, record in records])
     here = restorer.find("events", (record.id for _, record in records))
-    welcome = []
+    accepted = []
     for record in (record for _, record in records if record.id not in here):
         agent_id = record.agent_id or agents.get(record.session_id)
         over = raised.over_event(record.created_at, dict(record) | {"effective_agent_id": agent_id})
         if (record.id in erased and not record.erased) or over.takes_event(record.metadata, record.id):
             restorer.refuse(record.id, over)
         else:
-            welcome.append(dict(record))
-    return restoring.add_events(restorer.conn, restorer.actor, welcome)
+            accepted.append(dict(record))
+    return restoring.add_events(restorer.conn, restorer.actor, accepted)
 
 
 def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
     parents = restorer.events(record.event_id for _, record in records)
-    new = _welcome_messages(restorer, records, parents)
+    new = _accepted_messages(restorer, records, parents)
     rows = [dict(record) | {"agent_id": parents[record.event_id]["agent_id"]} for record in new.values()]
     restoring.add_messages(restorer.conn, restorer.actor, rows)
     corrections.put_parts(restorer.conn, restorer.actor, {r.id: r.by_part for r in new.values() if not r.erased})
     first_index = {record.event_id: index for index, record in reversed(new.items())}
     for event in restoring.measure_events(restorer.conn, restorer.actor, first_index):
-        # Numbers can grow when they are written out again, so a call that fitted may be stored larger.
+        # JSON numbers can grow when they are written again, so a call that fitted the limit may be stored larger.
         if event["turns"] > MAX_TURNS_IN_EVENT or event["size_bytes"] > 4 * MAX_REQUEST_BYTES:
             raise refusal(first_index[event["id"]], "event_id", "names an event that would hold more than one add can")
     restorer.grown_events.update(record.event_id for record in new.values() if not record.erased)
@@ -77,7 +77,7 @@ def _texts(record: MessageRecord) -> Iterator[str]:
         yield from correction.texts
 
 
-def _welcome_messages(
+def _accepted_messages(
     restorer: Restorer, records: Numbered[MessageRecord], parents: dict[UUID, Row]
 ) -> dict[int, MessageRecord]:
     times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
@@ -102,7 +102,7 @@ def _welcome_messages(
             gone = record.id in erased or record.event_id in erased or bool(event and event["erased"])
             barred = gone or _is_barred(restorer, record, name, over)
         if barred or event is None:
-            # A tombstone that is there already says whether the message's facts were spared.
+            # Keep an existing tombstone as it is, since it says whether the message's facts were spared.
             if record.id not in erased:
                 restorer.refuse(record.id, over)
         elif not event["erased"] and event["session_id"] != record.session_id:

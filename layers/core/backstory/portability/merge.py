@@ -102,7 +102,7 @@ def task(kinds: Sequence[Kind]) -> Task:
 
 
 def _lock_both(conn: Connection, scope: NamespaceScope, request: MergeRequest) -> tuple[Actor, Actor]:
-    """In the order of their ids, as `restore` does, so that no two calls wait for each other."""
+    """Lock the two actors in the order of their ids, as `restore` does, so that no two calls deadlock."""
     locked: dict[str, Actor | None] = {}
     for actor_id in sorted([request.source, request.into]):
         lock = actors.lock if actor_id == request.source else actors.lock_for_new_data
@@ -121,7 +121,7 @@ def _run_slice(kinds: Sequence[Kind], lease: Lease) -> None:
             progress, into = Progress(**saved["progress"]), actors.lock_by_key(conn, saved["into_key"])
             actors.lock_hidden(conn, [saved["source_key"]])
             if into is None:
-                # It was erased as a whole, and what has yet to reach it was already its own.
+                # The target was erased as a whole. The source's remaining rows already belonged to it, so they go too.
                 has_ended = clear_out(conn, saved["source_key"], kinds, deadline)
             else:
                 source = Actor(saved["source_key"], into.namespace, "", saved["source_hash"], is_closed=False)

@@ -34,7 +34,7 @@ LIMIT 1
 
 
 def settle_clashes(merge: Merge, kinds: Sequence[Kind]) -> None:
-    """Before anything moves, so that no later batch can fail on what both actors have."""
+    """Rename what both actors have before anything moves, so that no later batch can fail on a clash."""
     own, kept = (history.session_ids(merge.conn, actor) for actor in (merge.source, merge.into))
     free = FreeNames(own | kept)
     merge.renamed.extend(Renamed(kind="session", old=old, new=free.take(old)) for old in sorted(own & kept))
@@ -54,7 +54,7 @@ class Progress(BaseModel):
     positions: dict[str, Any] = {}
 
     def work(self, merge: Merge, kinds: Sequence[Kind], deadline: float) -> bool:
-        """At least one batch, and more until the deadline. True once the merge has ended."""
+        """Do at least one batch, and more until the deadline. True once the merge has ended."""
         steps: dict[str, MergeStep] = {"arrivals": partial(note_arrivals, purge.tables_of(kinds))}
         steps |= _HISTORY | {name: step for kind in kinds for name, step in kind.merge_steps().items()}
         while left := [name for name in steps if name not in self.done_steps]:

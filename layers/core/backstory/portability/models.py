@@ -15,7 +15,7 @@ from backstory.portability import history_export
 
 
 def sections_of(kinds: Sequence[Kind]) -> list[Section]:
-    """Parents first."""
+    """Every section of an export, parents first."""
     return [*history_export.SECTIONS, *(section for kind in kinds for section in kind.sections)]
 
 

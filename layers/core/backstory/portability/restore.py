@@ -24,7 +24,7 @@ from backstory.namespaces import store as namespaces
 from backstory.portability.models import RestoreResponse, sections_of
 from backstory.portability.records import MessageRecord
 
-# What the processor can do is done at once for this long.
+# For this long, a restore does work that it could leave to the processor.
 _EAGER_SECONDS = 10
 
 
@@ -38,7 +38,7 @@ def restore(scope: NamespaceScope, records: Sequence[Record], kinds: Sequence[Ki
     try:
         with transaction() as conn:
             namespaces.require_active(namespaces.hold(conn, scope.namespace))
-            # In one order, so that two calls cannot each hold a lock that the other waits for.
+            # Actors are locked in sorted order, so that two calls cannot deadlock.
             for actor_id in sorted(by_actor):
                 own = Scope(scope.namespace, actor_id, scope.caller)
                 restored += _restore_actor(own, by_actor[actor_id], kinds, deadline, open_event_id)
@@ -59,7 +59,7 @@ def _restore_actor(
                 if own := [(index, record) for index, record in records if type(record) is model]:
                     restored += store(restorer, own)
         if not (is_changed := _erase_barred(restorer, kinds) or restored > 0):
-            # Or it would bring an erased actor's id back.
+            # Nothing changed. Roll back, or the actor's new row would bring an erased id back.
             raise RollbackError
         for kind in kinds:
             kind.after_restoring(restorer)
@@ -71,10 +71,10 @@ def _restore_actor(
 
 
 def _erase_barred(restorer: Restorer, kinds: Sequence[Kind]) -> bool:
-    """Erase what a deletion would have taken together with a skipped record. False if there was nothing."""
+    """Erase the stored records that a deletion would have taken with a skipped one. False if there were none."""
     conn, actor, selection = restorer.conn, restorer.actor, restorer.stored_too_soon
     scan = Scan(conn, actor, Target(selector=Selector(all=True)))
-    selection.messages, selection.revealing = map(scan.with_repeats, (selection.messages, selection.revealing))
+    selection.messages, selection.fact_sources = map(scan.with_repeats, (selection.messages, selection.fact_sources))
     erasure = Erasure(conn, actor, selection)
     if selection.all_messages:
         cascade.erase(erasure, kinds)

@@ -11,7 +11,7 @@ from backstory.prompts import withdrawal
 
 _ROWS = 200
 
-# A memory's lines go with the memory. Others may hold what is stored nowhere else, such as an entry's earlier value.
+# Lines of memories are erased with them. Other lines may hold text that is nowhere else, such as an old entry's value.
 _NEXT = f"""
 SELECT ARRAY[l.prompt_key, l.position] AS place, l.body
 FROM backstory.prompt_lines l JOIN backstory.prompts p ON p.key = l.prompt_key
@@ -42,11 +42,11 @@ class PromptKind(Kind):
 
     def find_text(self, scan: Scan, after: list[int] | None) -> tuple[Selection, list[int] | None]:
         rows = scan.rows(_NEXT, after=after or [])
-        holding = [tuple(row["place"]) for row in rows if scan.finds([row["body"]["label"], row["body"]["value"]])]
-        return Selection.of(self.name, holding), rows[-1]["place"] if len(rows) == _ROWS else None
+        matching = [tuple(row["place"]) for row in rows if scan.finds([row["body"]["label"], row["body"]["value"]])]
+        return Selection.of(self.name, matching), rows[-1]["place"] if len(rows) == _ROWS else None
 
     def erase(self, erasure: Erasure) -> None:
-        """The owners of memories, profile entries and summaries withdraw those lines themselves."""
+        """Withdraw the lines tied to erased messages. Memories, entries and summaries withdraw their own lines."""
         conn, actor_key, selection = erasure.conn, erasure.actor.key, erasure.selection
         if places := selection.items[self.name]:
             prompts, positions = map(list, zip(*places, strict=True))
@@ -61,6 +61,6 @@ class PromptKind(Kind):
         withdrawal.of_sessions(conn, actor.key, {session_key: first_seq}, is_shown=True)
 
     def settle_clashes(self, merge: Merge) -> None:
-        """Whoever included the source loses its lines, since that id no longer has the data."""
+        """Withdraw the source's lines from other actors' prompts, and those of its profile keys that are renamed."""
         renamed = [each.old for each in merge.renamed if each.kind == "profile_key"]
         withdrawal.where(merge.conn, merge.source.key, _IN_OTHERS_PROMPTS, renamed=renamed)

@@ -17,14 +17,14 @@ class Clip(NamedTuple):
     """How an exchange that was too large was shortened."""
 
     chars: int
-    """Left of each text."""
+    """How many characters are left of each text."""
     kinds_dropped: int
     """0 keeps its media and reasoning, 1 only its reasoning, and 2 neither."""
     steps_dropped: int
 
 
 class Layout(BaseModel):
-    """Each number is a seq. Within an epoch, only `asked_at`, `clips` and `unreasoned` change."""
+    """How a prompt shows its session, by seqs. Within an epoch, only `asked_at`, `clips` and `unreasoned` change."""
 
     opened_at: int = 0
     """The epoch's first prompt, whose lines are the head."""
@@ -34,18 +34,18 @@ class Layout(BaseModel):
     kept: list[int] = []
     stubs_through: int = 0
     clips: dict[int, Clip] = {}
-    """By the last message of the exchange."""
+    """How exchanges were clipped, by the seq of each one's last message."""
     hidden: list[tuple[int, int]] = []
-    """The first and last of each run of messages that the application's history does not hold."""
+    """The first and last seq of each run of messages that the application's history does not hold."""
     reasoning_after: int = 0
     """Reasoning that is bound to its prefix is shown only after this message, and not for those in `unreasoned`."""
     unreasoned: list[int] = []
     recalled_from: int = 0
-    """The first prompt whose recalled lines are still shown."""
+    """The oldest prompt whose recalled lines are still shown."""
     asked_at: int = 0
-    """The last prompt that searched."""
+    """The last prompt that searched for memories."""
     profile_tokens: int = 0
-    """The profile's room."""
+    """The budget for the profile."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,23 +56,23 @@ class Line:
     tokens: int = 0
     is_inserted: bool = True
     anchor: int | None = None
-    """The message that it is joined to. None for the head."""
+    """The seq of the message that the line is joined to. None for a line of the head."""
     rank: int | None = None
-    """Its place among the memories that bear on the request, if it is one."""
+    """The line's rank among the memories that bear on the request, if it is one of them."""
     reason: str | None = None
     score: float | None = None
     owner: str | None = None
-    """The included actor whose text it is."""
+    """The included actor whose text this is. None for the actor's own."""
 
     actor_key: int
     memory_id: UUID | None = None
     entry_key: str | None = None
     session_key: int | None = None
-    """The session whose messages or profile entry it was made from."""
+    """The session whose messages or profile entry the line was made from."""
     source_seq: int | None = None
 
     through_seq: int = 0
-    """Of its prompt."""
+    """The `through_seq` of the prompt that brought the line in."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,6 @@ class Record:
     layout: Layout
     recent_tokens: int
     digest: bytes | None
-    """None if its epoch has ended."""
+    """The hash of the prompt's blocks. None if its epoch has ended."""
     block_count: int
     created_at: datetime | None = None

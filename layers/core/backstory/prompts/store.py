@@ -17,7 +17,7 @@ from backstory.prompts.models import Layout, Line, Record
 _COLUMNS = ("actor_key", "memory_id", "entry_key", "session_key", "source_seq", "is_inserted")
 _IN_BODY = [field.name for field in fields(Line) if field.name not in (*_COLUMNS, "through_seq")]
 
-# The newest may be unanswered, and the one before it undone.
+# Several records are read, since the newest may be unanswered, and the one before it undone.
 _LATEST = f"""
 SELECT p.* FROM (SELECT key FROM {sessions.BY_NAME}) AS s, LATERAL (
     SELECT * FROM backstory.prompts WHERE session_key = s.key AND through_seq <= %(through)s
@@ -35,7 +35,8 @@ ORDER BY p.through_seq, l.position
 
 _LOCK = "SELECT FROM backstory.actors WHERE key = %(actor)s FOR NO KEY UPDATE"
 
-# An actor that is skipped here is withdrawing something just now. The locks keep any from starting.
+# SQL for whether the session and the quoted actors are as they were read. An actor that is skipped as locked is
+# withdrawing text just now, and the locks taken here keep the others from starting to.
 _UNCHANGED = """
 (SELECT count(*) FROM (
      SELECT FROM backstory.actors a JOIN unnest(%(sources)s::bigint[], %(withdrawals)s::bigint[]) AS seen (key, count)
@@ -72,14 +73,14 @@ SELECT FROM prompt
 
 
 def latest(scope: Scope, session_id: str, through: int, limit: int) -> Trips[tuple[list[Record], list[Line]]]:
-    """The newest records, newest first, and their lines. Send it together with something that finds the actor."""
+    """The newest records, newest first, and their lines. Send this with a query that finds the actor."""
     values = sessions.names_of(scope, session_id) | {"through": through, "limit": limit}
     records, lines = yield from both(ask(_LATEST, values), ask(_THEIR_LINES, values))
     return list(map(_record, records)), list(map(_line, lines))
 
 
 def record(actor: Actor, included: Sequence[Actor], session: Session, made: Record, lines: list[Line]) -> Trips[bool]:
-    """False, with nothing written, if the session has changed since it was read, or a source has withdrawn text."""
+    """Record a prompt. False, with nothing written, if the session has changed or a source has withdrawn text."""
     quoted = {line.actor_key for line in lines}
     sources = [actor, *(other for other in included if other.key in quoted)]
     layout = made.layout
@@ -96,13 +97,13 @@ def record(actor: Actor, included: Sequence[Actor], session: Session, made: Reco
         "layout": Json(layout.model_dump(exclude_defaults=True)),
         "body": list(map(_body, lines)),
     }
-    # Each statement sees what was committed while the one before it waited for its locks.
+    # These are separate statements, so that each sees what was committed while the one before waited for locks.
     *_, written = yield from each(ask(sql, values) for sql in (_LOCK, _HOLD_SOURCES, _REPLACE, _RECORD))
     return bool(written)
 
 
 def _body(line: Line) -> str:
-    """Most fields of most lines are empty, and every later prompt of the epoch reads them."""
+    """A line as JSON without its empty fields, since every later prompt of the epoch reads it."""
     given = {name: value for name in _IN_BODY if (value := getattr(line, name)) is not None or name == "value"}
     return exact_json.dumps(given).decode()
 

@@ -22,7 +22,7 @@ def quoting_entry(actor_key: str, session_id: str, key: str) -> str:
     """
 
 
-# A digest would confirm a guess at the text that is gone.
+# Clearing the digest ends an epoch. A digest that stayed would also confirm a guess at the text that is gone.
 _END_EPOCHS = """
 UPDATE backstory.prompts SET digest = NULL WHERE key = ANY(ARRAY(
     SELECT later.key
@@ -40,7 +40,7 @@ WITH gone AS (DELETE FROM backstory.prompt_lines l WHERE {{condition}} RETURNING
 {_END_EPOCHS.format(places=_PROMPTS_OF_GONE)}
 """
 
-# A turn's line may name a fact that was drawn from it, and has ended. A handoff is made from its session's turns.
+# The lines of these memories, of the turns behind those that are facts, and of their sessions' handoffs.
 _OF_MEMORIES = f"""
 ctid = ANY(ARRAY(
     SELECT line.ctid FROM (
@@ -68,18 +68,18 @@ _SHOWING_MESSAGES = _END_EPOCHS.format(places=f"SELECT * FROM {_SEQS}")
 
 
 def of_memories(conn: Connection, actor_key: int, ids: Collection[UUID]) -> None:
-    """Before they are deleted, or as they are reworded or retracted."""
+    """Withdraw these memories' lines. Call this before they are deleted, or as they are reworded or retracted."""
     if ids:
         where(conn, actor_key, _OF_MEMORIES, ids=list(ids))
 
 
 def of_entries(conn: Connection, actor_key: int, session_id: str | None, key: str | None) -> None:
-    """Every value that one profile entry has had, or all entries, of a session or of the actor itself."""
+    """Withdraw the lines of one profile entry, or of all, of a session or of the actor itself."""
     where(conn, actor_key, _OF_ENTRIES, session_id=session_id, key=key)
 
 
 def of_sessions(conn: Connection, actor_key: int, first_seqs: dict[int, int], *, is_shown: bool) -> None:
-    """What was made from these sessions' messages, from a seq on. `is_shown` says that the messages have changed."""
+    """Withdraw what was made from sessions' messages, from a seq on. `is_shown` also ends epochs that show them."""
     if first_seqs:
         values = {"sessions": list(first_seqs), "seqs": list(first_seqs.values())}
         where(conn, actor_key, _MADE_FROM_MESSAGES, **values)
@@ -88,6 +88,6 @@ def of_sessions(conn: Connection, actor_key: int, first_seqs: dict[int, int], *,
 
 
 def where(conn: Connection, actor_key: int, condition: str, **values: object) -> None:
-    """The lines `l` that meet a condition, which may use the parameter `actor`."""
+    """Withdraw the lines `l` that meet a condition, which may use the parameter `actor`."""
     actors.count_withdrawal(conn, actor_key)
     conn.execute(_WITHDRAW.format(condition=condition), values | {"actor": actor_key})

@@ -22,7 +22,7 @@ from backstory.providers.errors import (
 )
 
 _SERVICE = "bedrock-runtime"
-# Titan takes one text a call.
+# Titan takes one text a call, so several calls run at once.
 _TITAN_THREADS = 8
 _COHERE_TEXTS_PER_CALL = 96
 # Version 3 refuses a longer text, even when told to truncate.
@@ -51,7 +51,7 @@ def converse(
     seconds: float,
     heartbeat: Callable[[], None],
 ) -> dict[str, Any]:
-    """The reply, in the shape of a chat completion."""
+    """Call Converse, and return the reply in the shape of a chat completion."""
     request = params | {
         "modelId": model,
         "system": [{"text": system}],
@@ -97,7 +97,7 @@ def _converse_with_limit(client: Any, request: dict[str, Any], schema: dict[str,
 
 
 def _converse(client: Any, request: dict[str, Any], schema: dict[str, Any] | None) -> Any:
-    """Only some models take a schema, and no call says which. The prompt describes the format too."""
+    """Try with the schema, and then without: only some models take one. The prompt describes the format too."""
     if schema is None or request["modelId"] in _refuses_schemas:
         return client.converse(**request)
     text_format = {"type": "json_schema", "structure": {"jsonSchema": {"name": "reply", "schema": json.dumps(schema)}}}

@@ -48,7 +48,7 @@ _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 @contextmanager
 def charging(meter: Meter) -> Iterator[None]:
-    """Around each request and each slice of a job, so that no call inside can be left out."""
+    """Charge model calls in the block to this meter. Every request and every slice of a job runs inside one."""
     token = _meter.set(meter)
     try:
         yield
@@ -58,7 +58,7 @@ def charging(meter: Meter) -> Iterator[None]:
 
 @contextmanager
 def billed(model_name: str, purpose: Purpose) -> Iterator[Bill]:
-    """Around a use of a hosted model. Add each answer to the bill before judging it: a useless one costs as much."""
+    """Wrap a use of a hosted model. Add each answer to the bill before judging it: a useless one costs as much."""
     meter, bill = _meter.get(), Bill()
     if meter and meter.is_at_limit():
         raise LimitReachedError

@@ -37,7 +37,7 @@ def embed(texts: Sequence[str]) -> list[Floats]:
 
 
 def need_of(request: Floats) -> Floats:
-    """From a request's vector, a unit vector that is near the statements which should shape the answer."""
+    """Map a request's vector to a unit vector that is near the statements which should shape the answer."""
     need: Floats = request @ _need_map()
     return need / np.linalg.norm(need)
 
@@ -86,7 +86,7 @@ def _need_map() -> Floats:
 
 @cache
 def _session(graph: str) -> "InferenceSession":
-    # It would report to its maker as soon as it is imported.
+    # onnxruntime would send telemetry as soon as it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 

@@ -37,7 +37,7 @@ class _Message(Model):
 
     @property
     def text(self) -> str:
-        """Other parts, such as thinking, are not the answer."""
+        """The reply's text, without other parts such as thinking."""
         if isinstance(self.content, list):
             return "".join(part.text or "" for part in self.content if part.type in ("text", "output_text"))
         return self.content or ""
@@ -81,7 +81,7 @@ def complete(
             answer = bedrock.converse(model, system, user, schema, provider.chat_params, seconds, heartbeat)
             return _reply_of(_Completion.model_validate(answer), system + user, bill)
         request = request_for(provider, model, system, user, schema)
-        # Closing the client ends a call that was left behind.
+        # Closing the client ends a call that outlasted its deadline.
         with provider_errors(), new_client(provider.base_url, provider.api_key) as client:
             create = partial(client.chat.completions.with_raw_response.create, **request, timeout=seconds)
             completion = _Completion.model_validate(deadline.within(seconds, create, heartbeat).http_response.json())
@@ -93,7 +93,7 @@ def request_for(
 ) -> dict[str, Any]:
     messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
     options = dict(provider.chat_params)
-    # Configured for a server without schemas, it replaces the schema. It has no place in a call for plain text.
+    # An operator sets `response_format` for a server without schemas. It is sent only in place of a schema.
     configured_format = options.pop("response_format", None)
     if schema:
         strict = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
@@ -122,6 +122,6 @@ def _reply_of(completion: _Completion, prompt: str, bill: Bill) -> Reply:
 def _without_thoughts(text: str, prompt: str) -> str:
     if thoughts := _LEADING_THOUGHTS.match(text):
         return text[thoughts.end() :]
-    # Some chat templates open the tag themselves. Where the prompt holds it, one inside a line may be a quotation.
+    # Some chat templates open the tag themselves. If the prompt holds the closing tag, the reply may only quote it.
     end = text.find("\n" + _END_OF_THOUGHTS if _END_OF_THOUGHTS in prompt else _END_OF_THOUGHTS)
     return text if end < 0 else text[end:].lstrip().removeprefix(_END_OF_THOUGHTS)

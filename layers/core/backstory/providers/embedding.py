@@ -26,7 +26,7 @@ MAX_DIMENSIONS = 16_000
 Vector: TypeAlias = "NDArray[np.float32]"
 
 _NOT_FINITE = "the embedder returned a vector with numbers that are not finite"
-# For the models that have rejected a larger one.
+# The batch size for each model that has rejected a larger one.
 _batch_sizes: dict[str, int] = {}
 
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-# Servers share no error code for this.
+# Matches a provider's message for an input that is too long. Servers share no error code for that.
 TOO_LONG = re.compile(r"context[ _](length|size|window|limit)|too long|too many input tokens", re.IGNORECASE)
-# Such as `insufficient_quota` or `messages[0].role`. Anything wordier might quote the input.
+# An error's code or parameter, such as `insufficient_quota`. Anything wordier might quote the input.
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.\[\]-]{0,63}")
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _MAX_WAIT_SECONDS = 3600
@@ -32,7 +32,7 @@ class ProviderError(Exception):
 
     @property
     def is_outage(self) -> bool:
-        """True if waiting may cure it."""
+        """True if the same call may succeed after a wait."""
         return self.retryable and not isinstance(self, UnusableReplyError)
 
 
@@ -86,7 +86,7 @@ class RefusedError(UnusableReplyError):
 
 
 def error_for_status(status: int, headers: Mapping[str, str], names: Sequence[object] = ()) -> ProviderError:
-    """`names` are the provider's code for the error, and the parameter that it blames."""
+    """The error for an HTTP status. `names` are the provider's error code, and the parameter that it blames."""
     hint = {401: ": it rejected the API key", 403: ": it denied access", 404: ": it has no such model"}
     labelled = zip(("code", "parameter"), names, strict=False)
     details = ", ".join(

@@ -34,10 +34,10 @@ class Provider(BaseModel):
     # Null stands for Bedrock, called with the function's role.
     base_url: str | None
     api_key: str | None = None
-    # Sent with every call as they are, since no optional parameter is accepted by all servers.
+    # Sent unchanged with every call. They are the operator's, since no optional parameter is accepted by all servers.
     chat_params: dict[str, Any] = {}
     embedding_params: dict[str, Any] = {}
-    # For one extraction call. It has to fit into one invocation of the processor.
+    # The time for one extraction call, which has to fit into one invocation of the processor.
     extraction_seconds: float = Field(default=60, gt=0, le=120)
 
 

@@ -1,4 +1,4 @@
-"""Which of an application's turns are stored already, and what lies between those on either side."""
+"""Aligns an application's turns with the stored ones, as pairs of equal turns with gaps between them."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from backstory.reconciling.sent import Sent, last_question
 
 @dataclass
 class Gap:
-    """The turns that only one side has, and the pair that follows them. The last gap has none."""
+    """The turns that only one side has, and the equal pair that follows them. The last gap has no pair."""
 
     sent: list[Sent] = field(default_factory=list)
     stored: list[Stored] = field(default_factory=list)
@@ -19,7 +19,7 @@ class Gap:
 
 
 def align(sent: list[Sent], stored: list[Stored], removed: Removed) -> list[Gap]:
-    """A turn is known by its id if the session has that, and otherwise by what it says."""
+    """Pair each sent turn with a stored one: by its id if the session has that, and otherwise by its content."""
     ids = {one.tracking for one in sent} & {one.tracking for one in stored} - {None}
     unanswered = _unanswered(stored)
     offered = [_keys(one, ids, one in unanswered, removed) for one in stored]
@@ -52,7 +52,7 @@ def all_stored(gaps: list[Gap]) -> list[Stored]:
 
 
 def continues_last_exchange(gaps: list[Gap]) -> bool:
-    """Whether the turns of one run, which hold a question, go on from the session's last one or try it again."""
+    """Whether the sent turns, which hold a question, continue or retry the session's last exchange."""
     sent, stored, pairs = all_sent(gaps), all_stored(gaps), dict(gap.pair for gap in gaps if gap.pair)
     question = next(one for one in reversed(sent) if one.role == "user")
     if question not in pairs or any(one.role == "user" for one in stored[stored.index(pairs[question]) + 1 :]):
@@ -63,7 +63,7 @@ def continues_last_exchange(gaps: list[Gap]) -> bool:
 
 
 def _unanswered(stored: list[Stored]) -> set[Stored]:
-    """The last exchange, unless it ends with a reply."""
+    """The messages of the last exchange, unless it ends with a reply."""
     if not stored or stored[-1].role == "assistant":
         return set()
     start = max((place for place, one in enumerate(stored) if one.role == "user"), default=0)
@@ -80,6 +80,6 @@ def _keys(one: Stored, ids: set[int | None], is_unanswered: bool, removed: Remov
         return keys
     if original := removed.by_id.get(one.id):
         return [*keys, ("said", original.text_hash)]
-    # A placeholder from before hashes were kept, or from another namespace, stands for whatever has its place.
+    # A placeholder with no hash, from an earlier release or a restore, matches any turn of its role in its place.
     keys += [("erased", role) for role in ([one.role] if one.role else ["assistant", "tool"])]
     return [*keys, *([("erased question",)] if is_unanswered and one.role == "user" else [])]

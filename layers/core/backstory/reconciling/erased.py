@@ -20,13 +20,13 @@ from backstory.reconciling.sent import Sent
 from backstory.turns import written
 from backstory.turns.fingerprint import TRACKING_ID
 
-# A shorter turn, such as "yes", is said in many conversations. It is a copy only in its own session, or by its time.
+# A shorter turn, such as "yes", is said in many conversations. It counts as a copy only by its session or its time.
 DISTINCTIVE_CHARS = 24
 _ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
 class Removed:
-    """What is known of the erased and undone messages that these turns, or these placeholders, may have been."""
+    """The erased and undone messages that the sent turns, or the stored placeholders, may have been."""
 
     def __init__(self, conn: Connection, actor: Actor, request: AddRequest, sent: list[Sent], stored: list[Stored]):
         self._conn, self._actor, self._request = conn, actor, request
@@ -45,12 +45,12 @@ class Removed:
         return self._texts[sent]
 
     def copies(self, new: list[Sent], fresh: Collection[Sent], placeholders: Collection[UUID]) -> set[Sent]:
-        """`fresh` turns were said just now, so they may repeat what was erased. `placeholders` stay in the session."""
+        """The new turns that are copies of erased ones. `fresh` turns were said just now, so they may repeat those."""
         old = [one for one in new if one not in fresh]
         if old and removed.is_incomplete(self._conn, self._actor):
             raise UnavailableError("actor_id: a large deletion or merge of this actor's data is under way; try again")
         found = self._keyed_as_erased(old)
-        # An erased message explains one of the application's turns. Another with its words was said as well.
+        # Each erased message accounts for only one sent turn. A second turn with its words was said separately.
         explained, previous = set(placeholders), None
         for one in new:
             originals = [each for each in self._originals(one) if each.message_id not in explained]
@@ -73,7 +73,7 @@ class Removed:
         return [one for one in erased if is_distinctive or self._is_here(one) or one.occurred_at == sent.occurred_at]
 
     def _barred(self, new: list[Sent], fresh: Collection[Sent]) -> set[Sent]:
-        """Those that a deletion would have taken, had they been stored then. An undone branch is the usual case."""
+        """The turns that a deletion would have erased, had they been stored then, as on a branch that was undone."""
         undone = {one: self._last_undone(one) for one in new}
         suspects = [one for one in new if undone[one] or one not in fresh]
         if not suspects:
@@ -89,7 +89,7 @@ class Removed:
             if earlier:
                 is_barred = over.takes(texts, earlier.occurred_at) or over.takes_event(self._request.metadata)
             else:
-                # A turn that the service never saw has no place in a session or a period, but it has its words.
+                # A turn that the service never saw has no known session or period, so only `contains` can cover it.
                 is_barred = over.takes_words(texts)
             if is_barred:
                 barred.add(one)
@@ -100,7 +100,7 @@ class Removed:
         return max(undone, key=lambda one: one.undone_at or _ALWAYS, default=None)
 
     def _keyed_as_erased(self, old: list[Sent]) -> set[Sent]:
-        """What release 0.2.0 erased left no hash, but its adapters made each turn's idempotency key of the turn."""
+        """Turns that release 0.2.0 erased. It kept no hash, but its adapters derived idempotency keys from turns."""
 
         def key(one: Sent) -> str:
             turn = {name: value for name, value in one.turn.items() if name != TRACKING_ID}

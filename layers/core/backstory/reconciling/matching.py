@@ -1,4 +1,4 @@
-"""The longest run of pairs that two lists have in common, in order."""
+"""The longest common subsequence of two lists."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -7,14 +7,14 @@ Pair = tuple[int, int]
 
 
 def common(wanted: Sequence[Hashable], offered: Sequence[Sequence[Hashable]]) -> list[Pair]:
-    """Places in `wanted` and in `offered`. Each item that is offered has several keys, and any of them matches."""
+    """Pairs of indexes in `wanted` and `offered`. Each offered item has several keys, and any of them matches."""
     start = 0
     while start < min(len(wanted), len(offered)) and wanted[start] in offered[start]:
         start += 1
     pairs = [(place, place) for place in range(start)]
     for here, there in _longest(wanted[start:], offered[start:]):
         here, there = here + start, there + start
-        # Of equal items, take the one that goes on from the last pair.
+        # Among equal items, prefer the one that directly follows the last pair.
         if pairs and pairs[-1][0] == here - 1 and wanted[here] in offered[pairs[-1][1] + 1]:
             there = pairs[-1][1] + 1
         pairs.append((here, there))

@@ -1,4 +1,4 @@
-"""Where each of an application's turns stands in the session. A cursor carries this, so the service keeps nothing."""
+"""The seq of each of an application's turns. The history cursor carries this, so the service keeps nothing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from backstory.ingest.models import AddResponse
 from backstory.sessions.models import MAX_SEQ, Seq
 
 NOT_STORED, ERASED = 0, -1
-"""In place of a seq: a turn that only the application has, and one that was erased with no placeholder left."""
+"""Stand-ins for a seq: a turn that only the application has, and one that was erased with no placeholder left."""
 
 Run = tuple[int, int]
 _Runs = list[tuple[Annotated[int, Field(ge=ERASED, le=MAX_SEQ)], Seq]]
@@ -31,13 +31,13 @@ class StaleCursorError(ConflictError):
 class Places:
     session_key: int = 0
     rewrites: int = 0
-    """The session's count of rewrites when the places were right."""
+    """The session's count of rewrites when these places were found."""
     runs: list[Run] = field(default_factory=list)
-    """The seq of a turn, and how many turns go on from it."""
+    """Runs of turns with consecutive seqs, each as its first seq and its length."""
     first_seq: int = 0
-    """Of the first stored turn that is no system turn."""
+    """The seq of the first stored turn that is not a system turn."""
     answered_at: int = 0
-    """How many turns it takes to hold a question and its reply. 0 if there is no reply yet."""
+    """How many turns there are up to the first reply to a question. 0 if there is none yet."""
     has_question: bool = False
     last_tracking: int | None = None
     """The hash of the application's id for the last stored turn."""
@@ -86,7 +86,7 @@ class Places:
             raise BadInputError("history_options: cursor must be the history_cursor of an answer, unchanged") from None
 
     def first(self, known: int | None) -> "Places":
-        """Those of the first `known` turns. The caller sets `has_question` and `last_tracking`."""
+        """The places of the first `known` turns. The caller sets `has_question` and `last_tracking`."""
         if known is None:
             return self
         if known > len(self):

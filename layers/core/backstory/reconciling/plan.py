@@ -11,12 +11,12 @@ from backstory.turns.fingerprint import short_hash
 
 @dataclass(eq=False)
 class Entry:
-    """A message of the session as it will be. One with no `stored` is new, and one with no `sent` only stays."""
+    """A message of the session as it will be. With no `stored` it is new, and with no `sent` it only stays."""
 
     sent: Sent | None
     stored: Stored | None
     replaces: Stored | None = None
-    """The undone message whose place and date it takes."""
+    """The undone message whose place and date this one takes."""
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Start:
-    """What comes before the turns that were sent."""
+    """What the cursor says about the turns before those that were sent."""
 
     last: Stored | None
     has_turns: bool
@@ -38,7 +38,7 @@ class Start:
 
 def plan(gaps: list[Gap], start: Start, options: HistoryOptions, agent_id: str | None) -> Plan:
     if options.clear:
-        return _afresh(gaps)
+        return _restarted(gaps)
     # The next part of a history may hold the stored turns that follow this one.
     is_partway = options.more and (start.last is not None or len(gaps) > 1)
     if options.mode == "tracked":
@@ -55,7 +55,7 @@ def plan(gaps: list[Gap], start: Start, options: HistoryOptions, agent_id: str |
     for gap in gaps:
         missing = [one for one in gap.stored if one in own]
         if gap.pair and not has_turns:
-            missing = _beyond_the_trimmed(gap, missing)
+            missing = _without_trimmed(gap, missing)
         elif not gap.pair and is_partway:
             missing = []
         questions = sum(one.role == "user" and not one.erased for one in missing)
@@ -67,7 +67,7 @@ def plan(gaps: list[Gap], start: Start, options: HistoryOptions, agent_id: str |
             is_edit = has_exchange or bool(gap.pair and gap.sent)
             is_first_question = options.mode == "whole" and questions == 1 and not gap.pair
             if options.mode == "cautious" or not (is_edit or is_first_question):
-                return _afresh(gaps)
+                return _restarted(gaps)
         undone.update(missing)
         previous_role = role
         has_turns |= role != "system"
@@ -81,7 +81,7 @@ def _new(sent: list[Sent]) -> list[Entry]:
 
 
 def _own(gaps: list[Gap], start: Start, agent_id: str | None, *, adopts: bool) -> set[Stored]:
-    """The messages that have been in a history, and the replies to those. Any other is another writer's."""
+    """The messages that have been in this history, and the replies to those. Any other is another writer's."""
     paired, stored = {gap.pair[1] for gap in gaps if gap.pair}, all_stored(gaps)
     adopts = adopts and start.last is None and not any(one.is_held for one in stored)
     own, previous = set(), start.last
@@ -93,8 +93,8 @@ def _own(gaps: list[Gap], start: Start, agent_id: str | None, *, adopts: bool) -
     return own
 
 
-def _beyond_the_trimmed(gap: Gap, missing: list[Stored]) -> list[Stored]:
-    """Turns that a history has lost from its start stay. Fewer turns in their place are the application's summary."""
+def _without_trimmed(gap: Gap, missing: list[Stored]) -> list[Stored]:
+    """The turns to undo before the first pair. Trimmed ones stay, and fewer turns in their place are a summary."""
     said = [one for one in gap.sent if one.role != "system"]
     if len(said) >= sum(one.role != "system" for one in missing):
         return missing
@@ -103,7 +103,7 @@ def _beyond_the_trimmed(gap: Gap, missing: list[Stored]) -> list[Stored]:
 
 
 def _taken_back(gaps: list[Gap], start: Start, options: HistoryOptions) -> set[Stored]:
-    """Those that are named as removed or have moved, and those that went on from a turn which has another sequel."""
+    """The messages to undo: those named as removed or moved, and with `forks`, those on a branch that was left."""
     named = {short_hash(name) for name in options.removed} | {one.tracking for gap in gaps for one in gap.sent}
     undone = {one for gap in gaps for one in gap.stored if one.tracking is not None and one.tracking in named}
     if options.forks and not options.more:
@@ -143,7 +143,7 @@ def _seq(entry: Entry) -> int:
     return placed.seq if placed else 0
 
 
-def _afresh(gaps: list[Gap]) -> Plan:
+def _restarted(gaps: list[Gap]) -> Plan:
     made = _applied([Gap(gap.sent, [], gap.pair) for gap in gaps], set())
     made.clears = True
     return made

@@ -89,7 +89,7 @@ class _Reconciliation:
         return sessions.find(self.conn, self.actor.key, self.request.session_id or "") or NO_SESSION
 
     def _read(self) -> tuple[Stored | None, list[Stored]]:
-        """The last message that the cursor stands for, and those that the sent turns may be."""
+        """The last message that the cursor covers, and the messages that the sent turns may match."""
         if known_through := self.places.last_seq:
             found = outline.read(self.conn, self.actor, self.session, known_through - 1)
             if not found or found[0].seq != known_through:
@@ -121,7 +121,7 @@ class _Reconciliation:
         return self.removed.copies(new, fresh, placeholders)
 
     def _drop_leading(self, made: Plan, erased: set[Sent]) -> None:
-        """A placeholder keeps a conversation whole, so none is needed before its first turn."""
+        """Drop erased turns at the history's start, where no placeholder is needed to keep the conversation whole."""
         if self.places.first_seq:
             return
         spoken = (entry for entry in made.entries if entry.sent and entry.sent.role != "system")
@@ -149,18 +149,18 @@ class _Reconciliation:
         return NewEvent(uuid4(), self.request.session_id, self.request.agent_id, self.request.metadata, None, messages)
 
     def _arrange(self, made: Plan, new: list[Entry], kinds: Sequence[Kind]) -> None:
-        """Give an edit the seq of what it replaces. Where the order is still wrong, the rest move to the end."""
+        """Give each edit the seq of what it replaces. From where the order is still wrong, messages move to the end."""
         changed, moved = set(), set()
         replaced = [entry.replaces.id for entry in new if entry.replaces]
         # A placeholder that a fact cites keeps its seq.
-        lingering = (
+        still_stored = (
             {message_id for _, message_id in reading.numbers(self.conn, self.actor.key, replaced)}
             if replaced
             else set()
         )
         floor = self.session.cleared_through_seq if made.clears else 0
         is_moving, next_seq = False, self.session.last_seq + 1
-        seqs = [_wanted_seq(entry, lingering) for entry in made.entries]
+        seqs = [_wanted_seq(entry, still_stored) for entry in made.entries]
         lowest_after = _lowest_after(seqs)
         for entry, seq, lowest in zip(made.entries, seqs, lowest_after, strict=True):
             assert entry.stored
@@ -179,7 +179,7 @@ class _Reconciliation:
             (one.stored.id, one.sent.turn) for one in made.entries if one.stored and one.sent and one.sent.has_url
         ]
         if signed:
-            outline.restate(self.conn, self.actor, signed)
+            outline.replace_bodies(self.conn, self.actor, signed)
         if moved:
             outline.recount(self.conn, self.session)
             for kind in kinds:
@@ -199,7 +199,7 @@ class _Reconciliation:
                 places.add(ERASED if one in erased else NOT_STORED, one.role, None)
 
     def _earlier_event(self, made: Plan) -> UUID:
-        """A call that stores nothing still names an event, which a client may wait for."""
+        """An event to report for a call that stores nothing, since a client may wait for one."""
         if held := [one for one in (self.last, *(entry.stored for entry in made.entries if entry.sent)) if one]:
             return held[-1].event_id
         event = self._event([])
@@ -207,8 +207,8 @@ class _Reconciliation:
         return event.id
 
 
-def _wanted_seq(entry: Entry, lingering: set[UUID]) -> int:
-    placed = entry.replaces if entry.replaces and entry.replaces.id not in lingering else entry.stored
+def _wanted_seq(entry: Entry, still_stored: set[UUID]) -> int:
+    placed = entry.replaces if entry.replaces and entry.replaces.id not in still_stored else entry.stored
     assert placed
     return placed.seq
 
@@ -221,7 +221,7 @@ def _lowest_after(seqs: list[int]) -> list[float]:
 
 
 def _claim(stored: Stored, sent: Sent) -> bool:
-    """Note that the application holds the message, and under which id. False if that was known."""
+    """Note that the application holds the message, and under which id. False if that was already known."""
     if stored.is_held and sent.tracking in (None, stored.tracking):
         return False
     stored.is_held, stored.tracking, stored.follows = True, sent.tracking or stored.tracking, sent.follows

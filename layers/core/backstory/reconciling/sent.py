@@ -28,7 +28,7 @@ class Sent:
 
 
 def sent_turns(request: AddRequest, follows: int | None) -> list[Sent]:
-    """`follows` is the hash of the id of the turn before them."""
+    """The request's history. `follows` is the hash of the id of the turn before its first."""
     found = []
     for given in request.history or ():
         turn = dict(given)

@@ -19,7 +19,7 @@ from backstory.namespaces.actors import Actor
 
 STAGES = ("index", "embed", "extract")
 RESULTS = "results"
-"""Given in place of stages, after a change to the namespace's `tools`."""
+"""Passed to `start` in place of stages, after a change to the namespace's `tools`."""
 EAGER_SECONDS = 3.0
 _SLICE_SECONDS = 0.5
 

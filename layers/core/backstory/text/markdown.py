@@ -35,7 +35,7 @@ class _Block(NamedTuple):
     stop: int
 
 
-# A long document is indexed in many slices. This has the last one's blocks under its hash, and none of its text.
+# A long document is indexed in many slices, so the last document's blocks are cached by its hash, without text.
 _last_parsed: dict[bytes, list[_Block]] = {}
 
 

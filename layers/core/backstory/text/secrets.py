@@ -41,7 +41,7 @@ def names_a_secret(key: str) -> bool:
 
 
 def redacted(text: str) -> str:
-    """For machines' output, where only a well-known format or a field's name shows a secret."""
+    """Redact a tool's output, in which only a well-known format or a field's name shows a secret."""
     text = _ASSIGNED.sub(rf"\1{REDACTED}", _KEY.sub(REDACTED, text))
     return _CARD.sub(lambda found: REDACTED if _is_card(found[0]) else found[0], text)
 

@@ -76,7 +76,7 @@ def _parsed(text: str) -> object:
 
 
 def _lines(value: object, path: list[str], heading: str, max_chars: int) -> Iterator[str]:
-    """`path` has the keys that lead to the value, and the names of the records on the way."""
+    """A value as lines. `path` has the keys that lead to it, and the names of the records on the way."""
     if len(path) > _MAX_DEPTH:
         yield _under(path, _GAP)
     elif isinstance(value, dict):
@@ -107,14 +107,14 @@ def _record(record: dict[str, object], path: list[str], heading: str, max_chars:
 
 
 def _field(key: str, value: object, room: int) -> str | None:
-    """None if it needs lines of its own, and empty if it has no value."""
+    """A field as `key: value`. None if it needs lines of its own, and empty if it has no value."""
     is_secret = value and not isinstance(value, bool) and secrets.names_a_secret(key)
     text = secrets.REDACTED if is_secret else _inline(value, room)
     return text and f"{_clipped(_plain(key), _VALUE_CHARS)}: {text}"
 
 
 def _inline(value: object, room: int) -> str | None:
-    """None if it is longer than `room`."""
+    """A value on one line, or None if that would be longer than `room`."""
     if value is None or isinstance(value, bool):
         return "" if value is None else json.dumps(value)
     if isinstance(value, str):
@@ -143,7 +143,7 @@ def _packed(texts: list[str], separator: str = ", ") -> Iterator[str]:
 
 
 def _within(lines: list[str], max_chars: int) -> list[str]:
-    """Lines that are like no earlier one are kept first, so a log keeps its one error. Then those near the ends."""
+    """The lines that fit. Unusual ones come first, so that a log keeps its one error, and then those near the ends."""
     if sum(map(len, lines)) + len(lines) <= max_chars:
         return lines
     seen: Counter[str] = Counter()

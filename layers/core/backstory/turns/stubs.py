@@ -13,7 +13,7 @@ from backstory.turns.parts import Call, Part, Reading, Result, Text, Turn
 _START_CHARS, _END_CHARS, _END_CHARS_OF_A_FAILURE = 60, 60, 400
 # Cutting less than this would gain little, since the stub also says how much is missing.
 _MIN_CHARS_CUT = 120
-_LEAST_STORED_CHARS = 2000
+_MIN_STORED_CHARS = 2000
 _FAILURE_TAIL_CHARS = 200
 # Most formats have no flag for a failed call. These are how programs report one, and not how source code names one.
 _FAILURE = re.compile(
@@ -45,7 +45,7 @@ def numbered(reading: Reading, seq: int) -> Reading:
 def stored_stub(reading: Reading) -> Turn | None:
     """A stub to store beside a large turn, so that reads need not load it. None unless it is all long tool results."""
     short = [result for part in reading.results if (result := _short_result(part)) is not part]
-    if len(short) < len(reading.parts) or sum(map(_size, reading.results)) < _LEAST_STORED_CHARS:
+    if len(short) < len(reading.parts) or sum(map(_size, reading.results)) < _MIN_STORED_CHARS:
         return None
     return {"role": "user", "content": [AnthropicWriter().result(result, "") for result in short]}
 
@@ -53,7 +53,7 @@ def stored_stub(reading: Reading) -> Turn | None:
 def has_failed(result: Result) -> bool:
     texts = [part.text for part in result.content if isinstance(part, Text)] or [""]
     opening, end = texts[0][:_FAILURE_TAIL_CHARS].partition("\n")[0], max(len(texts[-1]) - _FAILURE_TAIL_CHARS, 0)
-    # From the start of a line, unless that is very long.
+    # The ending is taken from the start of a line, unless that line is very long.
     ending = texts[-1][max(texts[-1].rfind("\n", 0, end) + 1, end - _END_CHARS_OF_A_FAILURE) :]
     return result.is_error or bool(_FAILURE.search(opening) or _FAILURE.search(ending))
 

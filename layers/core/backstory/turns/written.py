@@ -42,7 +42,7 @@ _NOT_TEXT_BY_TYPE = {
 }
 _NOT_TEXT_IN_A_UI_CALL = ("type", "toolCallId")
 _NOT_TEXT_IN_AN_ENVELOPE = ("__enc__", "v", "kid", "payload")
-# These hold a provider's own fields, at any depth.
+# These fields hold a provider's own fields, at any depth.
 _OF_PROVIDERS = (
     *("providerOptions", "providerMetadata", "callProviderMetadata", "resultProviderMetadata"),
     *("extra_content", "reasoning_details", "thinking_blocks"),

@@ -1,4 +1,4 @@
-"""Whether a file's turns and some earlier messages are one conversation with a few turns mended."""
+"""Whether a file's turns and some earlier messages are one conversation with a few turns edited."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ Pair = tuple[FileTurn, Earlier]
 class Comparison:
     equal: list[Pair]
     replaced: list[Pair]
-    """Each turn that stands where the earlier messages have another."""
-    is_mended: bool
-    """True if most turns are equal, and the others stand apart as slips do. Either side may go on beyond the other."""
+    """Pairs of a turn and the different earlier message that stands in its place."""
+    is_edited_copy: bool
+    """True if most turns are equal, and the others are isolated edits. Either side may go on beyond the other."""
 
     @classmethod
     def of(cls, turns: list[FileTurn], messages: list[Earlier]) -> "Comparison":
@@ -45,7 +45,7 @@ class Comparison:
 def _gaps(
     turns: list[FileTurn], messages: list[Earlier], places: list[tuple[int, int]]
 ) -> Iterator[tuple[list[FileTurn], list[Earlier], bool]]:
-    """What lies between the equal turns, and whether that is at either end. Each list starts beside an equal turn."""
+    """The runs between the equal turns, and whether each is at an end. Each list starts beside an equal turn."""
     if not places:
         return
     yield turns[: places[0][0]][::-1], messages[: places[0][1]][::-1], True

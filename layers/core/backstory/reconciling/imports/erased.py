@@ -15,9 +15,9 @@ ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
 def mark_removed(turns: list[FileTurn], log: Log, *, is_own: bool) -> bool:
-    """True if the log has lost turns, and is the file's conversation.
+    """Mark the turns that this log has lost. True if it has lost any, and is the file's conversation.
 
-    A placeholder that a mended turn stands for is given that turn's hash, so that the two are equal from then on.
+    A placeholder that an edited turn stands for is given that turn's hash, so that the two are equal from then on.
     """
     if not any(one.is_erased or (is_own and one.is_gone) for one in log.messages):
         return False
@@ -58,7 +58,7 @@ def _copies(turns: list[FileTurn], log: Log, comparison: Comparison, is_same: bo
                 if turn not in taken:
                     taken.add(one)
                     yield turn, one
-    if is_same and comparison.is_mended:
+    if is_same and comparison.is_edited_copy:
         for turn, one in comparison.replaced:
             is_alike = one.role in (None, turn.role) and turn.occurred_at in (None, one.occurred_at)
             if is_alike and one not in taken:
@@ -66,14 +66,14 @@ def _copies(turns: list[FileTurn], log: Log, comparison: Comparison, is_same: bo
 
 
 def _is_same_conversation(comparison: Comparison, turn_count: int, log: Log) -> bool:
-    """For one that had another session. It takes half of the turns, and more than a chance likeness."""
+    """Whether another session's log is this conversation. That takes half the turns, and more than a chance match."""
     equal = [(turn, one) for turn, one in comparison.equal if turn.role != "system"]
     if any(turn.exact_time == one.occurred_at for turn, one in equal):
         return True
     known = sum(one.text_hash is not None for one in log.messages)
     opens_alike = any(turn.place == 0 and one.seq == 1 for turn, one in equal)
-    is_telling = opens_alike or len(equal) > 2 or comparison.chars("user", "assistant", "tool") >= DISTINCTIVE_CHARS
-    return is_telling and 2 * len(comparison.equal) >= min(turn_count, known)
+    is_distinctive = opens_alike or len(equal) > 2 or comparison.chars("user", "assistant", "tool") >= DISTINCTIVE_CHARS
+    return is_distinctive and 2 * len(comparison.equal) >= min(turn_count, known)
 
 
 def _is_distinctive(turn: FileTurn) -> bool:
@@ -81,9 +81,9 @@ def _is_distinctive(turn: FileTurn) -> bool:
 
 
 def mark_barred(turns: list[FileTurn], raised: Barriers, session_id: str | None, upgraded_at: datetime | None) -> None:
-    """A deletion by `contains` reaches every turn from before it that holds the phrase.
+    """Mark as erased the turns that a later deletion by `contains` would have taken.
 
-    Where an earlier release kept no hashes, the deletion of a session reaches all of its dated turns from before it.
+    Where an earlier release kept no hashes, the deletion of a session covers all of its dated turns from before it.
     """
     for turn in turns if raised.raised else ():
         agent_id = turn.record.agent_id

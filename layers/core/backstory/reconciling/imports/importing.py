@@ -55,7 +55,7 @@ def import_part(scope: Scope, request: AddRequest, part: ImportPart) -> AddRespo
 
 
 def _leave_no_trace(conn: Connection, actor: Actor, response: AddResponse, is_new_actor: bool) -> None:
-    """A call that stores nothing must not bring an erased actor's id back. It still names an event to wait for."""
+    """A call that stores nothing must not bring an erased actor's id back, but still names an event to wait for."""
     if earlier := conn.execute(_ANY_EVENT, [actor.namespace.key, actor.actor_hash]).fetchone():
         response.event_id = earlier["id"]
         raise RollbackError
@@ -97,7 +97,7 @@ class _Import:
         )
 
     def _compare(self) -> None:
-        """Gives each turn its outcome, and settles the session."""
+        """Give each turn its outcome, and choose the session."""
         turns, named, progress = self.turns, self.session_id, self.progress
         names = Names(self.actor.actor_id, self.part.records) if named is None and self.part.finds_session else None
         own_names = names.by_length() if names else [named] if named else []
@@ -124,7 +124,7 @@ class _Import:
         find_present()
         if new := [turn for turn in turns if turn.outcome == "new"]:
             self._mark_erased_without_hashes(names, named)
-            # Those turns may show that the file is an earlier one, whose later turns are stored.
+            # The erased turns may show that the file was imported before, so look again for its stored turns.
             if any(turn.outcome != "new" for turn in new):
                 find_present()
 
@@ -139,12 +139,12 @@ class _Import:
         for name in {self.session_id, *self.progress.released_names, *([] if names else [named])}:
             released.mark_erased(self.turns, name)
         if self.part.more:
-            # An erased call may reach into the next part, so the last turns go again with that.
+            # An earlier release's erased call may reach into the next part, so the last turns go again with that.
             last_known = max((turn.place for turn in self.turns if turn.outcome != "new"), default=0)
             self.settled = max(last_known + 1, self.settled - TURNS_PER_KEY + 1)
 
     def _find_session(self, logs: list[Log], name: str, stored_names: set[str]) -> None:
-        """The session that holds the most of a conversation without an id, and of those the shortest. Or a new one."""
+        """For a conversation with no id, choose the session with the most of it, shortest first, or a new one."""
         fitting = []
         for log in logs:
             if log.session_id and log.session_id.startswith("import-") and log.session_id not in self.part.taken:
@@ -155,14 +155,14 @@ class _Import:
             self.found, log = max(fitting, key=lambda pair: (len(pair[0]), -len(pair[1].messages)))
             self.session_id = log.session_id
         elif self.part.more and name not in self.part.taken:
-            # The session of this name may hold only later parts, if this one was erased.
+            # The session of this name may hold only later parts of the conversation, if this part was erased.
             self.session_id = name
         else:
             numbered = (f"{name}~{number}" if number > 1 else name for number in count(1))
             self.session_id = next(free for free in numbered if free not in stored_names)
 
     def _find_in(self, logs: list[Log]) -> None:
-        """A merge may have renamed the session. New turns then go where most of the file is."""
+        """Find the turns in the named session, or in its renamed copy after a merge. New turns go where most are."""
         matches = [(present.in_session(self.turns, log), log) for log in logs]
         matches.sort(key=lambda pair: (len(pair[0]), pair[1].session_id == self.session_id))
         for found, log in matches:
@@ -170,7 +170,7 @@ class _Import:
             self.session_id = log.session_id if found else self.session_id
 
     def _events(self, new: list[FileTurn]) -> Iterator[NewEvent]:
-        """An event holds only turns that are neighbours in the file, so that a later import can look for them so."""
+        """Group new turns into events of neighbours in the file, so that a later import can match whole events."""
         now, gaps, runs = datetime.now(UTC), 0, []
         for number, turn in enumerate(new):
             record, gaps = turn.record, gaps + turn.record.after_gap

@@ -15,9 +15,9 @@ from backstory.namespaces.actors import Actor
 from backstory.reconciling.imports.records import FileTurn
 
 KEY_PREFIX = "import:"
-"""Of the idempotency key of each event that an import has stored."""
+"""The prefix of the idempotency key of each event that an import has stored."""
 OPENING_KEY_PREFIX = f"{KEY_PREFIX}opening:"
-"""Of those that begin with their conversation's first turn."""
+"""The prefix for an event that begins with its conversation's first turn."""
 
 _NAMED = f"""
 SELECT s.key, s.session_id FROM unnest(%(names)s::text[]) AS name, LATERAL (
@@ -27,7 +27,7 @@ SELECT s.key, s.session_id FROM unnest(%(names)s::text[]) AS name, LATERAL (
 WHERE substr(session_id, length(name) + 1) ~ '^(~\\d+)*$'
 """
 
-# A few sessions for each turn, of which those with the rarest turns are kept. Many may open alike.
+# Finds a few sessions for each turn, and keeps those that share the rarest turns, since many may open alike.
 _ALIKE = f"""
 WITH holders AS (
     SELECT session_key, 1.0 / count(*) OVER (PARTITION BY wanted) AS weight
@@ -47,7 +47,7 @@ m.id, m.session_key, m.seq, m.event_id, m.role, m.fingerprint, m.tracking, m.era
 (SELECT CASE WHEN erased THEN '{KEY_PREFIX}' ELSE left(idempotency_key, {len(OPENING_KEY_PREFIX)}) END
  FROM {lookup("events", "id = m.event_id")} AS e) AS event_key
 """
-# Of a long session, only the stretch that has one of the turns or times, with a whole event's length on either side.
+# Reads only the part of a session that has one of the turns or times, and an event's length on either side of it.
 _MESSAGES = f"""
 SELECT {_COLUMNS} FROM unnest(%(keys)b::bigint[]) AS session, LATERAL (
     SELECT min(seq) AS low, max(seq) AS high FROM backstory.messages
@@ -94,7 +94,7 @@ class Earlier:
 
 @dataclass(eq=False)
 class Log:
-    """A session's messages in order. Those that left no placeholder make a log of their own, with no `session_id`."""
+    """A session's messages in order. Removed ones with no placeholder form a log of their own, with no `session_id`."""
 
     session_hash: int
     session_id: str | None = None
@@ -109,16 +109,16 @@ class Reader:
     turns: list[FileTurn]
 
     def sessions_named(self, names: Collection[str]) -> dict[int, str]:
-        """By key. Also those that a merge has renamed."""
+        """The sessions with these names, or with such a name that a merge has numbered, by key."""
         return self._sessions(_NAMED, {"names": list(names)})
 
     def sessions_alike(self, opening: str | None, taken: list[str]) -> dict[int, str]:
-        """Those that share turns with the file, and either hold a placeholder or were imported with this opening."""
+        """The sessions that share turns with the file, and hold a placeholder or were imported with this opening."""
         values = {"opening": opening, "taken": taken, "first": self.turns[0].fingerprint}
         return self._sessions(_ALIKE, values | {"fingerprints": self._fingerprints})
 
     def logs(self, sessions: dict[int, str], own_hashes: set[int], claimed: dict[int, str]) -> list[Log]:
-        """`claimed` has, by session, the seqs that earlier parts of the file account for."""
+        """The sessions' logs. `claimed` has, by session, the seqs that earlier parts of the file account for."""
         logs = {key: Log(self.hashed(name), name) for key, name in sessions.items()}
         rows = self._messages(sessions.keys() - claimed.keys(), "{}")
         rows += [row for key, seqs in claimed.items() for row in self._messages([key], seqs)]

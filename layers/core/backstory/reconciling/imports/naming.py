@@ -12,16 +12,16 @@ from backstory.base import exact_json
 from backstory.base.fields import parse_time
 
 OPENING_NAME_CHARS = len("import-") + 10
-_TELLING_CHARS, _LONGEST_OPENING = 20, 50
+_DISTINCTIVE_CHARS, _LONGEST_OPENING = 20, 50
 
 
 def mark(digest: bytes, number: int = 1) -> str:
-    """`number` tells equal things apart."""
+    """A short hash for a name or a key. `number` tells equal digests apart."""
     return base64.urlsafe_b64encode(hashlib.sha256(digest + b"%d" % number).digest()).decode()[:10]
 
 
 def in_utc(given: object) -> dict[str, Any]:
-    """Also for a turn that was refused, which counts in a name."""
+    """A turn with its time in UTC. This takes any value, since a refused turn still counts towards a name."""
     turn = dict(given) if isinstance(given, dict) else {}
     with suppress(ValueError):
         turn["occurred_at"] = parse_time(turn.get("occurred_at"))
@@ -37,9 +37,9 @@ class Names:
         for place, record in enumerate(records):
             turn = in_utc(record.get("turn"))
             # The opening ends at a user's turn that has a time, or with enough words to tell one "Hello" from another.
-            if turn.get("role") == "user" and chars < _TELLING_CHARS and place < _LONGEST_OPENING:
+            if turn.get("role") == "user" and chars < _DISTINCTIVE_CHARS and place < _LONGEST_OPENING:
                 said.append(turn)
-                chars += _TELLING_CHARS if "occurred_at" in turn else len(str(turn.get("content")))
+                chars += _DISTINCTIVE_CHARS if "occurred_at" in turn else len(str(turn.get("content")))
                 opening = exact_json.digest(["session", said])
             so_far.update(b"," * bool(place) + exact_json.dumps(record.get("id") or turn, sort_keys=True))
             closed = so_far.copy()
@@ -51,7 +51,7 @@ class Names:
         return [f"import-{mark(opening)}-{mark(turns)}" for opening, turns in self._digests]
 
     def released(self, number: int) -> list[str]:
-        """Those that earlier releases may have given it. They numbered the conversations that started alike."""
+        """The names that earlier releases may have given it. They numbered the conversations that started alike."""
         capped = [*self._digests[:24], *((self._digests[-1][0], turns) for _, turns in self._digests[23:24])]
         names = (f"import-{mark(opening)}-{mark(turns, number)}" for opening, turns in capped)
         return [*names, *(f"import-{mark(opening, number)}" for opening in dict(self._digests))]

@@ -12,17 +12,17 @@ from backstory.reconciling.imports.records import FileTurn
 Found = dict[FileTurn, Earlier]
 
 # This many equal turns are no chance, however short they are.
-_TELLING_TURNS = 8
+_DISTINCTIVE_TURNS = 8
 
 
 def in_session(turns: list[FileTurn], log: Log) -> Found:
-    """A turn is known by its id, or by its words and time. Without either, it is known by the turns around it."""
+    """Match turns by id, or by words and time. A turn with neither is matched by the turns around it."""
     found = one_by_one([turn for turn in turns if turn.occurred_at or turn.id_hash], log)
     if undated := [turn for turn in turns if not (turn.occurred_at or turn.id_hash)]:
         runs = _Runs(undated, log, set(found.values()))
         runs.has_begun = bool(found) or any(turn.outcome != "new" for turn in turns)
         runs.find_unbroken()
-        runs.find_mended()
+        runs.find_edited()
         runs.find_unbroken()
         found |= runs.found
     return found
@@ -38,7 +38,7 @@ def one_by_one(turns: list[FileTurn], log: Log) -> Found:
             offered[one.role, one.occurred_at].append(one)
     found: Found = {}
     taken = set()
-    # Of two equal turns, the stored one is that which was not erased.
+    # Erased turns are matched last, since of two equal turns the stored one is that which was not erased.
     turns = sorted(turns, key=lambda turn: turn.outcome != "new")
     for keys in zip(*map(_keys, turns), strict=True):
         for turn, key in zip(turns, keys, strict=True):
@@ -57,7 +57,7 @@ def _keys(turn: FileTurn) -> tuple[Hashable, ...]:
 
 
 def if_continued(turns: list[FileTurn], log: Log, *, has_more: bool, may_be_joined: bool) -> Found | None:
-    """For a conversation without an id: None unless it holds all that the session imported, or is the start of that.
+    """Match a conversation with no id. None unless it holds all that the session imported, or is the start of that.
 
     Release 0.1.0 joined the conversations that opened alike, and passed over a bad record without a trace.
     """
@@ -82,12 +82,12 @@ def if_continued(turns: list[FileTurn], log: Log, *, has_more: bool, may_be_join
 
 
 class _Runs:
-    """Finds runs in a file. A run is the messages that an import stored together, as neighbours in its file."""
+    """Finds stored runs in a file. A run is the messages that an import stored together, as neighbours in its file."""
 
     def __init__(self, turns: list[FileTurn], log: Log, taken: set[Earlier]) -> None:
         self.found: Found = {}
         self.has_begun = False
-        """Whether the file is known to be an earlier one. Until then a short run counts only at the file's start."""
+        """Whether the file is known to have been imported. Until then a run counts only at the file's start."""
         self._turns = turns
         # Each distinct turn is one character, so that `str.find` looks for a run. A turn that is found becomes NUL.
         keys = [(turn.text_hash, turn.occurred_at) for turn in turns]
@@ -109,13 +109,15 @@ class _Runs:
             else:
                 self.left.append(run)
 
-    def find_mended(self) -> None:
+    def find_edited(self) -> None:
         runs, self.left = self.left, []
         for run in runs:
             if any(letter in self._text for letter in set(self._word(run))):
                 comparison = Comparison.of([turn for turn in self._turns if turn not in self.found], run)
-                is_telling = comparison.chars("user") >= DISTINCTIVE_CHARS or len(comparison.equal) >= _TELLING_TURNS
-                if comparison.is_mended and is_telling:
+                is_distinctive = (
+                    comparison.chars("user") >= DISTINCTIVE_CHARS or len(comparison.equal) >= _DISTINCTIVE_TURNS
+                )
+                if comparison.is_edited_copy and is_distinctive:
                     self._take(dict(comparison.equal))
                     continue
             self.left.append(run)

@@ -25,12 +25,12 @@ class FileTurn:
     tracking: int | None
     text_hash: int
     id_hash: int | None
-    """The fingerprint and `tracking` again, keyed as the hashes of erased turns are."""
+    """`text_hash` and `id_hash` are `fingerprint` and `tracking`, keyed as the hashes of erased turns are."""
     outcome: Outcome = "new"
 
     @property
     def exact_time(self) -> datetime | None:
-        """A date alone does not tell one conversation from another."""
+        """The turn's time, or None if that is only a date, which cannot tell one conversation from another."""
         is_date = self.occurred_at is None or time() in (
             self.occurred_at.time(),
             self.occurred_at.astimezone(UTC).time(),
@@ -39,7 +39,7 @@ class FileTurn:
 
 
 def file_turns(records: list[dict[str, object]], hashed: Hasher) -> tuple[list[FileTurn], dict[int, str]]:
-    """The good ones, and what is wrong with each of the others, by its place."""
+    """The valid turns, and what is wrong with each of the other records, by its index."""
     turns, problems = [], {}
     for place, given in enumerate(records):
         try:

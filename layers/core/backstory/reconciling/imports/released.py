@@ -1,7 +1,7 @@
-"""What was erased before hashes of turns were kept.
+"""Recognises imported turns that were erased by a release which kept no hashes of turns.
 
-The importer of those releases made each idempotency key of a mark for each of the call's turns, and an erased event
-keeps its key's hash. So the file's turns give those keys again, if they have not changed.
+Those releases' importer built each idempotency key from the hashes of the call's turns, and an erased event keeps its
+key's hash. So the file's turns give those keys again, if they have not changed.
 """
 
 from collections.abc import Iterator
@@ -44,10 +44,10 @@ class ReleasedImports:
         }
         found = conn.execute(_UPGRADED_AT, self._owner).fetchone()
         self.upgraded_at: datetime | None = found["applied_at"] if found else None
-        """None if nothing from before the upgrade has been erased."""
+        """When the upgrade was applied. None if the actor has no erased event from before it."""
 
     def sessions_erased(self, turns: list[FileTurn], names: Names) -> Iterator[str]:
-        """For a conversation without an id: those of its possible names under which its first call was erased."""
+        """For a conversation with no id, the possible names under which its first call was erased."""
         for number in count(1):
             keys = {
                 key: name for name in names.released(number) for key, _ in self._calls(turns[:TURNS_PER_KEY], name, 1)
@@ -60,11 +60,11 @@ class ReleasedImports:
     def mark_erased(self, turns: list[FileTurn], session_id: str | None) -> None:
         calls = dict(self._calls(turns, session_id, len(turns)))
         if any(turn.record.place_in_file is not None for turn in turns):
-            # Release 0.1.0 did not sort them by time.
+            # Release 0.1.0 did not sort these turns by time.
             unsorted = sorted(turns, key=lambda turn: turn.record.place_in_file or 0)
             calls |= self._calls(unsorted, session_id, len(turns))
         for key, imported_at in self._erased(list(calls)).items():
-            # A dated session's first turn went alone. What followed it before that import may have changed since.
+            # A dated session's first turn was sent alone. If it was erased and no turn is left, they all were.
             is_first = calls[key] == turns[:1] and session_id
             is_all_gone = is_first and not any(turn.outcome == "present" for turn in turns)
             older = (
