@@ -57,7 +57,7 @@ def test_failed_events_are_listed_and_retried(cli, model):
     assert "FAILED: " in cli("status", "--status", "failed", "-n", name).stdout
     model.default = None
     assert "have failed" in cli("doctor", "-n", name).stdout
-    assert cli("retry", "-n", name, "--json") == {"retried": 1}
+    assert cli("retry", "-n", name, "--json") == {"retried": 1, "released": 0}
 
 
 def test_stored_text_cannot_command_the_terminal(cli, client):

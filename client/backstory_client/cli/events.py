@@ -61,6 +61,6 @@ def changes(
 
 @command(app)
 def retry(client: Client, out: Output, event_id: EventId = None) -> None:
-    """Queue a failed event again, or all of the namespace's."""
+    """Try a failed or waiting event again now, or all of the namespace's."""
     queued = client.retry(id=event_id)
-    out.result(queued, f"Failed events queued again: {queued.retried}")
+    out.result(queued, f"Failed events queued again: {queued.retried}. Waiting events released: {queued.released}")

@@ -70,6 +70,9 @@ class RestoreResponse(Model):
 
 class RetryResponse(Model):
     retried: int
+    """Failed events that were queued again."""
+    released: int
+    """Events that were waiting for another attempt, which now comes at once."""
 
 
 class RevokedKey(Model):
@@ -263,19 +266,6 @@ class Notice(Model):
     message: str
 
 
-class Preview(Model):
-    """The start of what a deletion would take."""
-
-    message_ids: list[str]
-    """Up to 50. `get_messages` reads them."""
-    texts: list[str]
-    """Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters."""
-    erases_actor_id: bool
-    """True if the actor's id is stored, and would go."""
-    bound_key_ids: list[str]
-    """Working keys that are bound to the actor. They stay, with its id."""
-
-
 class ProfileEntry(Model):
     key: str
     value: Any
@@ -412,6 +402,8 @@ class SessionRecord(Model):
 class StandingStatement(Model):
     memory_id: str
     """The turn or fact that it is from. `update_memory` takes it out."""
+    version: int
+    """That memory's, for `if_version`."""
     kind: str
     """`turn` for the user's own words, or `fact`."""
     subject: str
@@ -512,6 +504,13 @@ class ModelSpec(Model):
     """Extracts facts and writes summaries. Null for none."""
 
 
+class PreviewedEntry(Model):
+    key: str
+    session_id: str | None
+    text: str
+    """Its value, cut as `texts` are."""
+
+
 class Retention(Model):
     days: int | None = None
     """Erase messages this long after they were added."""
@@ -571,18 +570,6 @@ class ChangePage(Model):
     """False once the reader has caught up."""
 
 
-class DeleteResponse(Model):
-    deletion_id: str | None
-    """Null for a dry run."""
-    state: str
-    """`PENDING` data is out of reach, and is being removed. `list_deletions` shows when that ends."""
-    deleted: DeletedCounts
-    warnings: list[Notice]
-    """`counts_incomplete` when there was too much to count in one call."""
-    preview: Preview | None = None
-    """If `explain` asked for it."""
-
-
 class DocumentPage(Model):
     next_cursor: str | None
     """Null on the last page."""
@@ -606,6 +593,8 @@ class GetPromptResponse(Model):
     """With `explain`: the nearest misses."""
     warnings: list[Notice]
     epoch: int
+    repeated_messages: int
+    """How many of `messages` the prompt before had too. 0 in a new epoch."""
     settings: PromptSettings
     created_at: datetime
 
@@ -791,6 +780,8 @@ class Event(Model):
     usage: Usage
     error: str | None
     """Why it failed, or why it is waiting for another attempt."""
+    next_attempt_at: datetime | None
+    """When that wait ends, unless `retry` ends it sooner."""
     created_at: datetime
     updated_at: datetime
 
@@ -823,6 +814,23 @@ class HandoffRecord(Model):
     notes: str | None = None
     summary: str | None = None
     last_turns: list[HandoffTurn]
+
+
+class Preview(Model):
+    """The start of what a deletion would take."""
+
+    message_ids: list[str]
+    """Up to 50. `get_messages` reads them."""
+    texts: list[str]
+    """Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters."""
+    documents: int = 0
+    """How many would go. Each also counts as a message and a memory."""
+    profile_entries: list[PreviewedEntry] = Field([], validate_default=True)
+    """Up to 50."""
+    erases_actor_id: bool
+    """True if the actor's id is stored, and would go."""
+    bound_key_ids: list[str]
+    """Working keys that are bound to the actor. They stay, with its id."""
 
 
 class Correction(Model):
@@ -862,6 +870,18 @@ class ContextResponse(Model):
     """The event that holds `turns`, if any were sent."""
     history_cursor: str | None = None
     """With `history`: stands for all of it in a later call."""
+
+
+class DeleteResponse(Model):
+    deletion_id: str | None
+    """Null for a dry run."""
+    state: str
+    """`PENDING` data is out of reach, and is being removed. `list_deletions` shows when that ends."""
+    deleted: DeletedCounts
+    warnings: list[Notice]
+    """`counts_incomplete` when there was too much to count in one call."""
+    preview: Preview | None = None
+    """If `explain` asked for it."""
 
 
 class DeletionPage(Model):

@@ -69,6 +69,7 @@ class Operations:
         filter: Mapping[str, Any] | None = None,
         memory_tokens: int | None = None,
         explain: bool = False,
+        readable: bool = False,
         preview: bool = False,
         cache_breakpoints: bool = False,
         changes: bool = False,
@@ -99,6 +100,8 @@ class Operations:
         filter: Use only memories whose metadata matches.
         memory_tokens: The most that memories may take, the standing picture included.
         explain: Say why each memory is in the prompt, and why the nearest others are not.
+        readable: For people, not models: `system` is plain text, and `messages` are as `get_messages` makes them
+        with it.
         preview: Record nothing, so that the session's next prompt is not affected.
         cache_breakpoints: Add the format's own cache marks, after the head and at the end.
         changes: With `history`: answer with `changes` to it, in place of `messages`.
@@ -204,6 +207,7 @@ class Operations:
         after_seq: int | None = None,
         before_seq: int | None = None,
         result_offset: int | None = None,
+        readable: bool = False,
     ) -> models.MessagePage:
         """Read messages as they were sent, by session or by id.
 
@@ -215,13 +219,22 @@ class Operations:
         before_seq: With `session_id`: only messages before this one.
         result_offset: Makes each `message` a page of its tool results as plain text, from this character on:
         `text` of up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`.
+        readable: Makes each `message` its `role`, `name` and `parts`, for people to read. A part has a `kind`
+        (`text`, `attachment`, `reasoning`, `call`, `result`, `error`, `denied`, `approval`, `source` or
+        `other`), a `text`, and may have a `name` and a `call_id`.
         """
 
     iter_messages = get_messages.each(lambda page: page.messages)
 
     @operation(repeatable=True)
     def get_prompt(
-        self, *, session_id: str, seq: int, namespace: str | None = None, actor_id: str | None = None
+        self,
+        *,
+        session_id: str,
+        seq: int,
+        namespace: str | None = None,
+        actor_id: str | None = None,
+        readable: bool = False,
     ) -> models.GetPromptResponse:
         """Show what `context` gave for a past reply, with its settings and reasons.
 
@@ -230,6 +243,8 @@ class Operations:
         namespace: The client's own, by default.
         actor_id: Whose data. A key bound to an actor may leave it out.
         seq: Of the reply.
+        readable: For people, not models: `system` is plain text, and `messages` are as `get_messages` makes them
+        with it.
         """
 
     @operation(repeatable=True)
@@ -344,6 +359,7 @@ class Operations:
         include_history: bool = False,
         as_of: datetime | str | None = None,
         ids: Sequence[str] | None = None,
+        corrected: bool = False,
         include_total: bool = False,
     ) -> models.MemoryPage:
         """List the actor's memories, newest first.
@@ -356,6 +372,7 @@ class Operations:
         include_history: Also list retracted turns, and facts that are no longer current.
         as_of: The facts that held at this time, and the turns up to it.
         ids: Only these memories.
+        corrected: Only those that `update_memory` has changed.
         include_total: Also answer with `total_count`.
         """
 
@@ -537,10 +554,10 @@ class Operations:
 
     @operation(repeatable=False)
     def retry(self, *, namespace: str | None = None, id: str | None = None) -> models.RetryResponse:
-        """Queue failed events again, from the stage where they failed.
+        """Queue failed events again, from the stage where they failed, and end other events' waits for a provider.
 
         namespace: The client's own, by default.
-        id: One event. Without it, every failed event in the namespace.
+        id: One event. Without it, every failed or waiting event in the namespace.
         """
 
     @operation(repeatable=True)

@@ -233,10 +233,12 @@ def test_get_prompt_gives_what_each_reply_was_given(api):
         given[loop.reply("I see.")] = loop.prompt
     assert loop.epochs > 1
     for seq, prompt in given.items():
-        past = api.get_prompt(**S, seq=seq)
+        past, before = api.get_prompt(**S, seq=seq), given.get(seq - 2, {"epoch": None})
+        assert past["repeated_messages"] == (len(before["messages"]) if before["epoch"] == past["epoch"] else 0)
         assert all(past[name] == prompt[name] for name in ("system", "messages", "epoch", "usage", "reasons"))
         assert past["warnings"] == []
     assert past["settings"].items() >= {"max_tokens": 900, "include": ["team"], "format": "anthropic"}.items()
+    assert not past["settings"]["is_filtered"]
     assert "seq" in api.refused(404, "get_prompt", **S, seq=3)
 
     bound = api.with_key("read", actor_id="u").get_prompt(**S, seq=2)

@@ -57,6 +57,9 @@ def test_a_retracted_statement_leaves_with_its_copies_and_echoes_and_the_rest_st
     listed = api.list_memories(actor_id="u", session_id="first", include_history=True)["memories"]
     assert [(one["content"], bool(one["retracted_at"])) for one in listed] == [("Noted!", False), ("", True)]
     assert len(api.list_memories(actor_id="u", session_id="first")["memories"]) == 1
+    corrected = api.list_memories(actor_id="u", session_id="first", include_history=True, corrected=True)["memories"]
+    assert corrected == listed[1:]
+    assert api.get_standing(actor_id="u")["statements"][0]["version"] == 2
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,16 @@ def test_a_preview_shows_a_fact_with_its_source_and_handoff_and_changes_nothing(
     assert "dry_run" in api.refused(400, "delete", actor_id="u", selector=ALL, reason="test", explain=True)
 
 
+def test_a_preview_counts_documents_and_names_profile_entries(api):
+    for name in ("tea", "jam"):
+        api.put_document(actor_id="u", document_id=name, text=f"All about {name}")
+        api.profile_set(actor_id="u", key=f"best {name}", value=[name])
+    some, everything = preview(api, {"contains": "tea"}), preview(api, ALL)
+    assert some["profile_entries"] == [{"key": "best tea", "session_id": None, "text": '["tea"]'}]
+    assert [entry["key"] for entry in everything["profile_entries"]] == ["best jam", "best tea"]
+    assert (some["documents"], everything["documents"]) == (1, 2)
+
+
 def test_a_preview_is_bounded(api):
     added = api.add(actor_id="u", turns=[{"role": "user", "content": f"tea {n}"} for n in range(60)])
     api.profile_set(actor_id="u", key="drink", value=["tea " * 1000])
@@ -37,7 +47,7 @@ def test_a_preview_says_where_the_actors_id_is_still_held(api):
     api.profile_set(actor_id="u", key="k", value=1)
     working, revoked, _ = (api.create_key(role="read", actor_id=actor_id)["key_id"] for actor_id in "uuv")
     api.revoke_key(key_id=revoked)
-    assert preview(api, ALL) == {"message_ids": [], "texts": [], "erases_actor_id": True, "bound_key_ids": [working]}
+    assert preview(api, ALL).items() >= {"erases_actor_id": True, "bound_key_ids": [working]}.items()
     erase(api, ALL)
     assert not preview(api, ALL)["erases_actor_id"]
     api.revoke_key(key_id=working)

@@ -1,6 +1,7 @@
 """A model that fails is retried and then reported. It never costs a turn, and never doubles a fact."""
 
 from contextlib import suppress
+from datetime import datetime
 
 import pytest
 
@@ -58,9 +59,20 @@ def test_an_outage_delays_only_facts_and_fails_in_the_end_until_it_is_retried(ap
     monkeypatch.setenv("BACKSTORY_RETRY_HOURS", "0")
     assert [outcome(api, added)["error"] for added in (first, second)] == ["the provider answered HTTP 503"] * 2
     model.default = restate
-    assert api.retry() == {"retried": 2}
+    assert api.retry() == {"retried": 2, "released": 0}
     process()
     assert (api.event(first)["status"], len(current(api))) == ("READY", 2)
+
+
+def test_retry_ends_the_wait_for_a_provider_that_has_been_mended(api, model):
+    model.default = Http(503, headers={"retry-after": "600"})
+    first, second = api.remember("u", "I keep bees"), api.remember("u", "I sail a dinghy")
+    tried, due = (datetime.fromisoformat(api.event(first)[name]) for name in ("updated_at", "next_attempt_at"))
+    assert (due - tried).total_seconds() >= 600
+    model.default = restate
+    assert api.retry() == {"retried": 0, "released": 2}
+    process()
+    assert (api.event(second)["status"], api.event(second)["next_attempt_at"]) == ("READY", None)
 
 
 def test_an_unknown_model_fails_at_once(api, model):

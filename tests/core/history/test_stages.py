@@ -59,7 +59,7 @@ def test_an_outage_that_outlasts_the_retry_period_fails_and_retry_cures_it(api, 
     skip_waits()
     assert (api.event(added)["status"], api.event(added)["attempts"]) == ("FAILED", 3)
     model.default = None
-    assert (api.retry(id=added["event_id"]), api.retry()) == ({"retried": 1}, {"retried": 0})
+    assert (api.retry(id=added["event_id"])["retried"], api.retry()["retried"]) == (1, 0)
     process()
     assert (api.event(added)["status"], api.event(added)["memory_count"]) == ("READY", 1)
 

@@ -9,6 +9,7 @@ from backstory.context.tokens import tokens_of
 from backstory.turns import writing, written
 from backstory.turns.calls import chars_of
 from backstory.turns.placeholder import placeholder
+from backstory.turns.readable import readable
 from backstory.turns.reading import read
 from backstory.turns.shape import check_turn
 from backstory.turns.steps import steps_of
@@ -52,6 +53,7 @@ def test_a_turn_with_any_field_damaged_is_refused_or_works_everywhere(turns):
         assert "shellfish" not in json.dumps(left)
         assert ("shellfish" in " ".join(written.of_turn(turn))) == ("shellfish" in json.dumps(turn))
         assert chars_of(turn) <= len(json.dumps(turn))
+        assert all(isinstance(value, str) for part in readable(turn)["parts"] for value in part.values())
         steps, _ = steps_of(list(map(read, changed)))
         for format_ in FORMATS:
             assert tokens_of(writing.prompt(steps, format_)[1]) <= tokens_of(writing.draft(steps, format_)[0])

@@ -270,7 +270,7 @@ export abstract class Operations {
   }
 
   /**
-   * Queue failed events again, from the stage where they failed.
+   * Queue failed events again, from the stage where they failed, and end other events' waits for a provider.
    */
   retry(fields: types.RetryRequest = {}, options?: CallOptions): Promise<types.RetryResponse> {
     return this.call("retry", { repeatable: false, keyed: false, inNamespace: true }, fields, options);

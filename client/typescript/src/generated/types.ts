@@ -232,6 +232,11 @@ export interface components {
              */
             explain?: boolean;
             /**
+             * @description For people, not models: `system` is plain text, and `messages` are as `get_messages` makes them with it.
+             * @default false
+             */
+            readable?: boolean;
+            /**
              * @description Record nothing, so that the session's next prompt is not affected.
              * @default false
              */
@@ -556,6 +561,8 @@ export interface components {
             usage: components["schemas"]["Usage"];
             /** @description Why it failed, or why it is waiting for another attempt. */
             error: string | null;
+            /** @description When that wait ends, unless `retry` ends it sooner. */
+            next_attempt_at: string | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -706,6 +713,11 @@ export interface components {
             before_seq?: number | null;
             /** @description Makes each `message` a page of its tool results as plain text, from this character on: `text` of up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`. */
             result_offset?: number | null;
+            /**
+             * @description Makes each `message` its `role`, `name` and `parts`, for people to read. A part has a `kind` (`text`, `attachment`, `reasoning`, `call`, `result`, `error`, `denied`, `approval`, `source` or `other`), a `text`, and may have a `name` and a `call_id`.
+             * @default false
+             */
+            readable?: boolean;
         };
         GetPromptRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -715,6 +727,11 @@ export interface components {
             session_id: string;
             /** @description Of the reply. */
             seq: number;
+            /**
+             * @description For people, not models: `system` is plain text, and `messages` are as `get_messages` makes them with it.
+             * @default false
+             */
+            readable?: boolean;
         };
         GetPromptResponse: {
             /** @description For `anthropic`, `bedrock` and `ai-sdk`: pass it as `system`. Otherwise null. */
@@ -736,6 +753,8 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][] | null;
             warnings: components["schemas"]["Notice"][];
             epoch: number;
+            /** @description How many of `messages` the prompt before had too. 0 in a new epoch. */
+            repeated_messages: number;
             settings: components["schemas"]["PromptSettings"];
             /** Format: date-time */
             created_at: string;
@@ -992,6 +1011,11 @@ export interface components {
             /** @description Only these memories. */
             ids?: string[] | null;
             /**
+             * @description Only those that `update_memory` has changed.
+             * @default false
+             */
+            corrected?: boolean;
+            /**
              * @description Also answer with `total_count`.
              * @default false
              */
@@ -1216,10 +1240,26 @@ export interface components {
             message_ids: string[];
             /** @description Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters. */
             texts: string[];
+            /**
+             * @description How many would go. Each also counts as a message and a memory.
+             * @default 0
+             */
+            documents: number;
+            /**
+             * @description Up to 50.
+             * @default []
+             */
+            profile_entries: components["schemas"]["PreviewedEntry"][];
             /** @description True if the actor's id is stored, and would go. */
             erases_actor_id: boolean;
             /** @description Working keys that are bound to the actor. They stay, with its id. */
             bound_key_ids: string[];
+        };
+        PreviewedEntry: {
+            key: string;
+            session_id: string | null;
+            /** @description Its value, cut as `texts` are. */
+            text: string;
         };
         ProfileDeleteRequest: {
             /** @description A key that belongs to one may leave it out. */
@@ -1416,11 +1456,14 @@ export interface components {
         RetryRequest: {
             /** @description A key that belongs to one may leave it out. */
             namespace?: string;
-            /** @description One event. Without it, every failed event in the namespace. */
+            /** @description One event. Without it, every failed or waiting event in the namespace. */
             id?: string | null;
         };
         RetryResponse: {
+            /** @description Failed events that were queued again. */
             retried: number;
+            /** @description Events that were waiting for another attempt, which now comes at once. */
+            released: number;
         };
         RevokeKeyRequest: {
             /** Format: uuid */
@@ -1770,6 +1813,8 @@ export interface components {
              * @description The turn or fact that it is from. `update_memory` takes it out.
              */
             memory_id: string;
+            /** @description That memory's, for `if_version`. */
+            version: number;
             /** @description `turn` for the user's own words, or `fact`. */
             kind: string;
             /** @description `health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`; or `pinned` if `update_memory` put it here. */
@@ -1975,6 +2020,7 @@ export type NamespacePage = components['schemas']['NamespacePage'];
 export type Notice = components['schemas']['Notice'];
 export type PageRequest = components['schemas']['PageRequest'];
 export type Preview = components['schemas']['Preview'];
+export type PreviewedEntry = components['schemas']['PreviewedEntry'];
 export type ProfileDeleteRequest = components['schemas']['ProfileDeleteRequest'];
 export type ProfileDeleteResponse = components['schemas']['ProfileDeleteResponse'];
 export type ProfileEntry = components['schemas']['ProfileEntry'];

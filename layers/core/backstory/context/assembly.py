@@ -38,6 +38,7 @@ from backstory.sessions.storage import NO_SESSION
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail
 from backstory.turns.fingerprint import short_hash
+from backstory.turns.readable import readable_prompt
 
 _ATTEMPTS = 3
 # Several records are read, since the newest may be unanswered, and the one before it undone.
@@ -107,6 +108,8 @@ class _Call:
         memory = ContextMemory(system=text_of_head([*built.profile, *head]), recalled=recalled)
         response = ContextResponse(**dict(fields), memory=memory, epoch=record.epoch)
         response.warnings[:0] = {one.message: one for one in (*start.warnings, *built.warnings, *warnings)}.values()
+        if request.readable:
+            response.system, response.messages = readable_prompt(response.system, response.messages)
         if self.places and request.changes:
             response.system, response.messages, response.changes = None, [], changes_for(prompt, self.places)
         return response
@@ -178,6 +181,7 @@ class _Call:
         request = self.request
         narrowing = {name: getattr(request, name) for name in _NARROWING} | {
             "include": [profile.actor.key for profile in start.profiles if profile.owner],
+            "is_filtered": bool(request.filter),
             "hash": short_hash([request.filter, start.actor and start.actor.namespace.config]),
         }
         return {name: getattr(request, name) for name in _SHAPING} | {"narrowing": narrowing}

@@ -15,6 +15,7 @@ from backstory.sessions.models import Seq, SessionRequest
 from backstory.turns.parts import Block, Format, Turn
 
 MAX_TOKENS = 100_000_000
+_READABLE = "For people, not models: `system` is plain text, and `messages` are as `get_messages` makes them with it."
 
 
 class ContextRequest(Addition):
@@ -42,6 +43,7 @@ class ContextRequest(Addition):
     explain: bool = Field(
         False, description="Say why each memory is in the prompt, and why the nearest others are not."
     )
+    readable: bool = Field(False, description=_READABLE)
     preview: bool = Field(False, description="Record nothing, so that the session's next prompt is not affected.")
     cache_breakpoints: bool = Field(
         False, description="Add the format's own cache marks, after the head and at the end."
@@ -166,6 +168,7 @@ class ContextResponse(PromptFields):
 
 class GetPromptRequest(SessionRequest):
     seq: Seq = Field(description="Of the reply.")
+    readable: bool = Field(False, description=_READABLE)
 
 
 class PromptSettings(Model):
@@ -181,9 +184,11 @@ class PromptSettings(Model):
     agent_id: str | None
     include: list[str]
     kinds: list[str] | None
+    is_filtered: bool = Field(default=False, description="Whether it had a `filter`.")
 
 
 class GetPromptResponse(PromptFields):
     epoch: int
+    repeated_messages: int = Field(description="How many of `messages` the prompt before had too. 0 in a new epoch.")
     settings: PromptSettings
     created_at: datetime

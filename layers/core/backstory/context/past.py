@@ -19,6 +19,7 @@ from backstory.prompts import store
 from backstory.prompts.models import Record
 from backstory.sessions.models import MAX_SEQ
 from backstory.sessions.tail import Tail
+from backstory.turns.readable import readable_prompt
 
 _CHANGED = Notice(code="prompt_changed", message="Part of the prompt has been erased, changed or withheld since")
 
@@ -51,8 +52,24 @@ def get_prompt(scope: Scope, request: GetPromptRequest) -> GetPromptResponse:
     fields.warnings += [] if is_same else [_CHANGED]
     include = [profile.owner for profile in profiles if profile.owner]
     settings = PromptSettings(**record.settings | narrowing | {"include": include})
+    if request.readable:
+        fields.system, fields.messages = readable_prompt(fields.system, fields.messages)
     assert record.created_at
-    return GetPromptResponse(**dict(fields), epoch=record.epoch, settings=settings, created_at=record.created_at)
+    return GetPromptResponse(
+        **dict(fields),
+        epoch=record.epoch,
+        repeated_messages=_repeated_messages(scope, request.session_id, record, prompt),
+        settings=settings,
+        created_at=record.created_at,
+    )
+
+
+def _repeated_messages(scope: Scope, session_id: str, record: Record, prompt: Prompt) -> int:
+    earlier, _ = run(store.latest(scope, session_id, record.through_seq - 1, 1))
+    if not earlier or earlier[0].epoch != record.epoch:
+        return 0
+    shown_before = [written for written in prompt.shown if written.seq <= earlier[0].through_seq]
+    return len(replace(prompt, shown=shown_before).written[1])
 
 
 def _answers(storage: PostgresSessions, session: Session, record: Record, seq: int) -> bool:

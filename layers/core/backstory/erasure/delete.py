@@ -82,16 +82,22 @@ def dry_run(scope: Scope, request: DeleteRequest, kinds: Sequence[Kind]) -> Dele
     with transaction() as conn:
         actor = actors.lock(conn, scope)
         shown = preview.begin(conn, scope, actor, is_whole_actor=request.is_whole_actor) if request.explain else None
-        if actor and request.is_whole_actor:
-            counts = purge.count_actor(conn, kinds, actor.key)
-            answer = _foretold(counts, purge.is_whole(counts))
-            if shown:
-                # With its deadline past it takes one batch, which is enough to show whose data this is.
-                _selective(actor, request, None).take(conn, actor, kinds, time.monotonic(), shown)
-        elif actor:
-            deletion = _selective(actor, request, None)
-            deletion.take(conn, actor, kinds, time.monotonic() + TAKING_SECONDS, shown)
-            answer = _foretold(deletion.counts, complete=deletion.target is None)
+        left = preview.Inventory()
+        with transaction():
+            if actor and request.is_whole_actor:
+                counts = purge.count_actor(conn, kinds, actor.key)
+                answer = _foretold(counts, purge.is_whole(counts))
+                if shown:
+                    # With its deadline past it takes one batch, which is enough to show whose data this is.
+                    _selective(actor, request, None).take(conn, actor, kinds, time.monotonic(), shown)
+            elif actor:
+                deletion = _selective(actor, request, None)
+                deletion.take(conn, actor, kinds, time.monotonic() + TAKING_SECONDS, shown)
+                answer = _foretold(deletion.counts, complete=deletion.target is None)
+                left = preview.inventory(conn, actor)
+            raise RollbackError
+        if actor and shown:
+            preview.add_difference(shown, conn, actor, left)
         answer.preview = shown
         raise RollbackError
     return answer

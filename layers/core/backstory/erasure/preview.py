@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from typing import NamedTuple
 from uuid import UUID
 
 from backstory.base import exact_json
 from backstory.base.scope import Scope
-from backstory.db.connection import Connection
+from backstory.db.connection import Connection, one
 from backstory.db.lookups import by_ids
-from backstory.erasure.models import PREVIEWED_CHARS, PREVIEWED_ITEMS, Preview
+from backstory.erasure.models import PREVIEWED_CHARS, PREVIEWED_ITEMS, Preview, PreviewedEntry
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.actors import Actor
 
@@ -20,6 +21,34 @@ FROM backstory.api_keys WHERE namespace_key = %s AND actor_id = %s
 ORDER BY created_at
 LIMIT 1000
 """
+
+_INVENTORY = """
+SELECT (SELECT count(*) FROM backstory.memories WHERE actor_key = %(actor)s AND kind = 'document') AS documents,
+       ARRAY(SELECT entry_id FROM backstory.profile_entries WHERE actor_key = %(actor)s) AS entry_ids
+"""
+_ENTRIES = f"""
+SELECT key, session_id, value FROM backstory.profile_entries WHERE actor_key = %s AND entry_id = ANY(%s)
+ORDER BY session_id NULLS FIRST, key LIMIT {PREVIEWED_ITEMS}
+"""
+
+
+class Inventory(NamedTuple):
+    """An actor's documents and profile entries. Comparing two shows which of them a deletion took."""
+
+    documents: int = 0
+    entry_ids: Collection[UUID] = ()
+
+
+def inventory(conn: Connection, actor: Actor) -> Inventory:
+    return Inventory(**one(conn.execute(_INVENTORY, {"actor": actor.key})))
+
+
+def add_difference(preview: Preview, conn: Connection, actor: Actor, after: Inventory) -> None:
+    """Call it once the deletion that left `after` has been rolled back."""
+    before = inventory(conn, actor)
+    preview.documents = before.documents - after.documents
+    entries = conn.execute(_ENTRIES, [actor.key, list({*before.entry_ids} - {*after.entry_ids})])
+    preview.profile_entries = [PreviewedEntry(**row, text=_text_of(row["value"])[:PREVIEWED_CHARS]) for row in entries]
 
 
 def begin(conn: Connection, scope: Scope, actor: Actor | None, *, is_whole_actor: bool) -> Preview:

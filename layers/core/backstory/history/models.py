@@ -112,6 +112,7 @@ class Event(Model):
     )
     usage: Usage
     error: str | None = Field(description="Why it failed, or why it is waiting for another attempt.")
+    next_attempt_at: datetime | None = Field(description="When that wait ends, unless `retry` ends it sooner.")
     created_at: datetime
     updated_at: datetime
 

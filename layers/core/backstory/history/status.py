@@ -32,11 +32,19 @@ e.namespace_key IN ({AT_THEIR_LIMIT}) AND e.status <> 'FAILED'
 AND EXISTS (SELECT FROM backstory.jobs j WHERE j.task = e.stage AND j.subject = e.actor_key AND j.model IS NOT NULL)
 """
 
+# When the backoff of the event `e`, or its model's breaker, lets it run again. Null if neither holds it back.
+NEXT_ATTEMPT = """
+(SELECT greatest(j.due_at, b.open_until)
+ FROM backstory.jobs j LEFT JOIN backstory.breakers b USING (namespace_key, model)
+ WHERE e.status IN ('ACCEPTED', 'PROCESSING') AND j.task = e.stage AND j.subject = e.actor_key
+   AND j.lease_token IS NULL AND greatest(j.due_at, b.open_until) > now())
+"""
+
 _EVENTS = f"""
 SELECT e.id AS event_id, e.number, e.status, e.stage, a.actor_id, e.session_id, e.agent_id, e.idempotency_key,
        e.attempts, e.dropped_facts, e.input_tokens, e.output_tokens, e.error, e.created_at, e.updated_at,
        coalesce(e.dropped_reasons, '{{{{}}}}') AS dropped_reasons,
-       {WAITS_FOR_TOKENS} AS waits_for_tokens,
+       {WAITS_FOR_TOKENS} AS waits_for_tokens, {NEXT_ATTEMPT} AS next_attempt_at,
        (SELECT count(*) FROM backstory.memories m WHERE m.actor_key = e.actor_key AND m.event_id = e.id) AS memory_count
 FROM backstory.events e
 JOIN backstory.actors a ON a.key = e.actor_key AND a.namespace_key = %(namespace_key)s
@@ -68,7 +76,7 @@ def _event(row: dict[str, Any]) -> Event:
         row = row | {"error": LIMIT_REACHED}
     if row["actor_id"] is None:
         # An erased actor's rows may still be waiting to be scrubbed.
-        row = row | dict.fromkeys(["session_id", "agent_id", "idempotency_key", "error", "stage"])
+        row = row | dict.fromkeys(["session_id", "agent_id", "idempotency_key", "error", "stage", "next_attempt_at"])
         row |= {"memory_count": 0, "status": "READY" if row["status"] == "READY" else "SKIPPED"}
     return Event(**row, usage=Usage(**row))
 

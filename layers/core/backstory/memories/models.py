@@ -94,6 +94,7 @@ class ListMemoriesRequest(PageRequest, Narrowing, ActorRequest):
     include_history: bool = Field(False, description="Also list retracted turns, and facts that are no longer current.")
     as_of: Time | None = Field(None, description="The facts that held at this time, and the turns up to it.")
     ids: list[Id] | None = Field(None, min_length=1, max_length=1000, description="Only these memories.")
+    corrected: bool = Field(False, description="Only those that `update_memory` has changed.")
     include_total: bool = Field(False, description="Also answer with `total_count`.")
 
 

@@ -1,6 +1,6 @@
 """Reading memories by id or in pages."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -45,6 +45,7 @@ _CONDITIONS = {
 }
 
 _LOAD = f"SELECT m.content, {COLUMNS} FROM {by_ids('memories')} AS m, {ITS_EVENT}"
+_VERSIONS = f"SELECT m.id, {corrections.VERSION} FROM {by_ids('memories')} AS m"
 
 
 def _total(condition: str) -> str:
@@ -107,6 +108,10 @@ def load(conn: Connection, actor: Actor, memory_ids: Sequence[UUID]) -> list[Mem
     return [found[memory_id] for memory_id in memory_ids if memory_id in found]
 
 
+def versions(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> dict[UUID, int]:
+    return {row["id"]: row["version"] for row in conn.execute(_VERSIONS, {"actor": actor.key, "ids": list(memory_ids)})}
+
+
 def list_memories(scope: Scope, request: ListMemoriesRequest) -> MemoryPage:
     after = decode_cursor(request.cursor, tuple[Time, BigInt])
     conn = connection()
@@ -121,6 +126,8 @@ def list_memories(scope: Scope, request: ListMemoriesRequest) -> MemoryPage:
         wanted.append(CURRENT)
     if request.ids:
         wanted.append("m.id = ANY(%(ids)b::uuid[])")
+    if request.corrected:
+        wanted.append(among("m.id", f"SELECT memory_id FROM backstory.corrections WHERE actor_key = {ACTOR}"))
     total = None
     if request.include_total:
         total = one(conn.execute(_total(" AND ".join(wanted) or "true"), values))["count"]

@@ -95,6 +95,7 @@ class StandingRequest(ActorRequest):
 
 class StandingStatement(Model):
     memory_id: UUID = Field(description="The turn or fact that it is from. `update_memory` takes it out.")
+    version: int = Field(description="That memory's, for `if_version`.")
     kind: str = Field(description="`turn` for the user's own words, or `fact`.")
     subject: str = Field(
         description="`health`, `diet`, `instruction`, `home`, `identity`, `preference`, `work` or `people`; "

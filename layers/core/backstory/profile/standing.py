@@ -75,7 +75,11 @@ def get_standing(scope: Scope, request: StandingRequest) -> StandingResponse:
     narrowing = Narrowing.model_validate({"agent_id": request.agent_id})
     said, known = run(picture(actor, narrowing))
     news = [fact for fact in known if not _repeats(fact.excerpt, said, actor)]
-    return StandingResponse(statements=list(map(_shown, sorted([*said, *news], key=attrgetter("is_minor")))))
+    found = sorted([*said, *news], key=attrgetter("is_minor"))
+    versions = reading.versions(connection(), actor, {one.excerpt.memory_id for one in found})
+    # A memory has no version if it was erased just now.
+    shown = [_shown(one, version) for one in found if (version := versions.get(one.excerpt.memory_id))]
+    return StandingResponse(statements=shown)
 
 
 def picture(
@@ -142,10 +146,11 @@ def _without_repeats(newest_first: list[tuple[Excerpt, Row]]) -> Iterator[tuple[
             yield excerpt, row
 
 
-def _shown(statement: Statement) -> StandingStatement:
+def _shown(statement: Statement, version: int) -> StandingStatement:
     excerpt = statement.excerpt
     return StandingStatement(
         memory_id=excerpt.memory_id,
+        version=version,
         subject=statement.subject,
         kind=excerpt.kind,
         content=excerpt.text,

@@ -10,6 +10,7 @@ from backstory.base.paging import Page, PageRequest
 from backstory.history.models import MessageItem
 from backstory.namespaces.config import ChatModelName
 from backstory.summaries.models import MAX_NOTES_CHARS, Handoff
+from backstory.turns.readable import DESCRIPTION
 
 MAX_SEQ = 2**31 - 1
 
@@ -97,6 +98,7 @@ class GetMessagesRequest(PageRequest, ActorRequest):
         description="Makes each `message` a page of its tool results as plain text, from this character on: `text` of "
         "up to 10 KB, which is null if it has no result, the `length` of the whole, and `next_offset`.",
     )
+    readable: bool = Field(False, description=f"Makes each `message` its {DESCRIPTION}")
 
     @model_validator(mode="after")
     def _check_choice(self) -> Self:
@@ -104,6 +106,8 @@ class GetMessagesRequest(PageRequest, ActorRequest):
             raise ValueError("pass either session_id or message_ids")
         if self.message_ids and (self.after_seq, self.before_seq) != (None, None):
             raise ValueError("after_seq and before_seq go with session_id, not with message_ids")
+        if self.readable and self.result_offset is not None:
+            raise ValueError("pass either readable or result_offset")
         return self
 
 

@@ -2,6 +2,7 @@
 
 from backstory.base.fields import Identifier, Notice, Time
 from backstory.base.paging import BigInt, decode_cursor, take_page
+from backstory.history.models import MessageItem
 from backstory.sessions.fitting import HISTORY_BYTES, Budget, DueSummary, Fitted, fit
 from backstory.sessions.models import (
     GetMessagesRequest,
@@ -15,6 +16,7 @@ from backstory.sessions.models import (
 from backstory.sessions.storage import NO_SESSION, SessionStorage
 from backstory.sessions.summarising import read_summarising
 from backstory.sessions.tail import Tail, in_order
+from backstory.turns.readable import readable
 from backstory.turns.result_pages import result_page
 
 _MIN_SUMMARY_CHARS = 32
@@ -34,11 +36,14 @@ def list_sessions(storage: SessionStorage, request: ListSessionsRequest) -> Sess
 
 
 def get_messages(storage: SessionStorage, request: GetMessagesRequest) -> MessagePage:
-    session_id, offset = request.session_id, request.result_offset
-    page = _messages_by_id(storage, request) if session_id is None else _messages_of(storage, session_id, request)
-    if offset is not None:
-        page.messages = [one.model_copy(update={"message": result_page(one.message, offset)}) for one in page.messages]
-    return page
+    session_id = request.session_id
+    return _messages_by_id(storage, request) if session_id is None else _messages_of(storage, session_id, request)
+
+
+def _in_requested_form(item: MessageItem, request: GetMessagesRequest) -> MessageItem:
+    if request.result_offset is not None:
+        return item.model_copy(update={"message": result_page(item.message, request.result_offset)})
+    return item.model_copy(update={"message": readable(item.message)}) if request.readable else item
 
 
 def _messages_of(storage: SessionStorage, session_id: str, request: GetMessagesRequest) -> MessagePage:
@@ -49,7 +54,8 @@ def _messages_of(storage: SessionStorage, session_id: str, request: GetMessagesR
     before = [session.last_seq + 1, request.before_seq, last_seen if newest_first else None]
     span = max(seq for seq in after if seq is not None), min(seq for seq in before if seq is not None) - 1
     found = storage.messages(session, *span, request.limit + 1, newest_first=newest_first)
-    items, cursor = take_page((message.item for message in found), request.limit, lambda item: item.seq)
+    shown = (_in_requested_form(message.item, request) for message in found)
+    items, cursor = take_page(shown, request.limit, lambda item: item.seq)
     return MessagePage(messages=items, total_count=session.message_count, next_cursor=cursor)
 
 
@@ -58,8 +64,8 @@ def _messages_by_id(storage: SessionStorage, request: GetMessagesRequest) -> Mes
     found = storage.existing_ids(request.message_ids or [])
     step = -1 if request.order == "desc" else 1
     numbers = {id_: number for number, id_ in found[::step] if last_seen is None or (number - last_seen) * step > 0}
-    items = storage.items(list(numbers)[: request.limit + 1])
-    items, cursor = take_page(items, request.limit, lambda item: numbers[item.message_id])
+    shown = (_in_requested_form(item, request) for item in storage.items(list(numbers)[: request.limit + 1]))
+    items, cursor = take_page(shown, request.limit, lambda item: numbers[item.message_id])
     return MessagePage(messages=items, total_count=len(found), next_cursor=cursor)
 
 
