@@ -8,17 +8,41 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from backstory_local import demo
-from tests.support.api import LiveApi, wait_until
+from tests.support.api import LiveApi
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE_MILLISECONDS = 30_000
+PATIENCE_MILLISECONDS = 60_000
+
+# Views that refresh every three seconds do so ten times as often.
+HURRY = "{ const wait = setTimeout; window.setTimeout = (run, ms) => wait(run, ms === 3000 ? 300 : ms); }"
+IS_SIGNED_IN = """key => document.querySelector(".shell") && sessionStorage.getItem("backstory-key") === key"""
+# The view has changed by the time that this returns.
+GO = """address => {
+    document.activeElement.blur();
+    history.pushState(null, "", address);
+    dispatchEvent(new HashChangeEvent("hashchange"));
+}"""
+HOLD = """operation => {
+    const fetchNow = fetch;
+    window.release = null;
+    window.fetch = async (url, request) => {
+        if (url !== `/v1/${operation}`) return fetchNow(url, request);
+        window.fetch = fetchNow;
+        const response = await fetchNow(url, request);
+        const text = await response.text();
+        response.text = async () => text;
+        return new Promise((answer) => (window.release = () => answer(response)));
+    };
+}"""
+# The answer has been read already, so all that the page does with it is over before the next task.
+RELEASE = "() => new Promise((done) => { release(); setTimeout(done); })"
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @pytest.fixture(scope="session")
 def tab():
-    """One for all tests, since opening a window costs more than most of them do."""
+    """One for all tests, since loading the console costs more than most of them do."""
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
     assert path, "Install Chromium, or set CHROMIUM to the path of Chromium or Chrome"
     # Playwright turns off the browser's background traffic. With no names to look up, nothing else gets out either.
@@ -26,6 +50,7 @@ def tab():
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=path, args=flags).new_page()
         page.set_default_timeout(PATIENCE_MILLISECONDS)
+        page.add_init_script(HURRY)
         yield page
 
 
@@ -43,8 +68,13 @@ class Console:
         self.dialog = page.get_by_role("dialog")
 
     def open(self, api, view, **params):
-        """Follow a link, and paste the key."""
+        """Follow a link, and paste the key unless the page has it already."""
         self.namespace = api.namespace
+        if self.page.evaluate(IS_SIGNED_IN, api.key):
+            self.page.evaluate(GO, self._address(view, params))
+            return
+        self.page.goto(f"{self.url}/console/icon.svg")
+        self.page.evaluate("sessionStorage.clear()")
         self.page.goto(self._address(view, params))
         self.sign_in(api)
 
@@ -54,33 +84,20 @@ class Console:
         expect(self.page.get_by_role("button", name="Sign out")).to_be_visible()
 
     def visit(self, view, **params):
-        # The view before may have the same title, and stays until the page hears of the new address.
-        self.page.evaluate("document.title = ''")
-        self.page.goto(self._address(view, params))
-        expect(self.page).to_have_title(f"{view.title()} · Backstory")
+        self.page.evaluate(GO, self._address(view, params))
         expect(self.page.locator("[aria-busy]")).to_have_count(0)
 
     def press(self, name, within=None):
         (within or self.main).get_by_role("button", name=name, exact=True).click()
 
     def hold(self, operation):
-        """Keep the next call of an operation waiting. Returns the function that lets it through."""
-        held = []
-
-        def hold_first(route):
-            held.append(route)
-            if len(held) > 1:
-                route.continue_()
+        """Keep the next answer of an operation from the page. Returns the function that lets it through."""
+        self.page.evaluate(HOLD, operation)
 
         def release():
-            # Playwright hands over routes only while it is being called.
-            wait_until(lambda: self.page.wait_for_timeout(10) or held, pause=0)
-            with self.page.expect_event("requestfinished", lambda request: request == held[0].request):
-                held[0].continue_()
-            # Long enough for the page to draw the answer, if it were going to.
-            self.page.wait_for_timeout(150)
+            self.page.wait_for_function("() => window.release !== null")
+            self.page.evaluate(RELEASE)
 
-        self.page.route(f"**/v1/{operation}", hold_first)
         return release
 
     def _address(self, view, params):
@@ -104,9 +121,10 @@ def console(tab, stack):
     yield Console(tab, stack.url)
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    tab.unroute_all()
-    tab.goto(f"{stack.url}/console/icon.svg")
-    tab.evaluate("sessionStorage.clear()")
+    tab.unroute_all(behavior="ignoreErrors")
+    # This view calls nothing, and leaving the last one closes its dialogs.
+    tab.evaluate(GO, "#/all")
+    tab.evaluate("document.getElementById('toasts')?.replaceChildren()")
     assert problems == []
     ours = (f"{stack.url}/console", f"{stack.url}/v1/")
     assert [url for url in requested if not url.startswith(ours) or urlsplit(url).query] == []

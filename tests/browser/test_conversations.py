@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.api import assistant, user
+from tests.support.api import assistant, user, wait_until
 
 MAYA = "maya-example"
 
@@ -43,7 +43,8 @@ def test_responses_items_and_turns_outside_a_history_can_be_read(console, live):
 
 def test_long_lists_and_sessions_come_a_page_at_a_time_and_keep_their_place(console, live):
     turns = [user(f"Turn {n}.", occurred_at=f"2025-01-01T00:{n // 60:02}:{n % 60:02}Z") for n in range(1, 121)]
-    added = live.remember("u", *turns, session_id="s")
+    added = live.add(actor_id="u", session_id="s", turns=turns)
+    wait_until(lambda: live.event(added)["memory_count"] == len(turns))
 
     def expect_turns(numbers):
         expect(console.main.locator(".stored")).to_have_text([f"Turn {number}." for number in numbers])
@@ -101,74 +102,19 @@ def test_a_result_from_the_end_of_a_long_turn_is_shown_and_marked(console, live)
 
 
 def test_every_vendors_turns_read_as_a_chat(console, live):
-    city, sunny = {"city": "Ghent"}, ["Call weather", "Result weather Sunny"]
-    tool = {"toolCallId": "c", "toolName": "weather"}
-    picture = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "aGk="}}
-    turns_and_parts = [
-        (
-            {
-                "type": "mcp_call",
-                "id": "m",
-                "server_label": "sky",
-                "name": "weather",
-                "arguments": "{}",
-                "output": "Sunny",
-            },
-            sunny,
-        ),
-        (assistant(None, function_call={"name": "weather", "arguments": "{}"}), ["Call weather"]),
-        (assistant(None, audio={"id": "a", "data": "aGk=", "transcript": "Take a hat"}), ["[audio] Take a hat"]),
-        # Anthropic
-        (
-            assistant(
-                [
-                    {"type": "thinking", "thinking": "Look it up", "signature": "s"},
-                    {"type": "tool_use", "id": "c", "name": "weather", "input": city},
-                ]
-            ),
-            ["Reasoning Look it up", "Call weather"],
-        ),
-        (
-            user([{"type": "tool_result", "tool_use_id": "c", "content": [picture]}, {"type": "text", "text": "So?"}]),
-            ["Result weather [image]", "So?"],
-        ),
-        # Bedrock
-        (
-            assistant([{"text": "One moment"}, {"toolUse": {"toolUseId": "c", "name": "weather", "input": city}}]),
-            ["One moment", "Call weather"],
-        ),
-        (
-            user([{"toolResult": {"toolUseId": "c", "content": [{"text": "No signal"}], "status": "error"}}]),
-            ["Error weather No signal"],
-        ),
-        # The AI SDK's model messages, and a UI message
-        (assistant([{"type": "tool-call", **tool, "input": city}]), sunny[:1]),
-        (
-            {
-                "role": "tool",
-                "content": [{"type": "tool-result", **tool, "output": {"type": "text", "value": "Sunny"}}],
-            },
-            sunny[1:],
-        ),
-        (
-            {
-                "role": "assistant",
-                "parts": [
-                    {"type": "step-start"},
-                    {"type": "tool-weather", "toolCallId": "u", "state": "output-available", "output": "Sunny"},
-                    {"type": "text", "text": "Take a hat"},
-                ],
-            },
-            [*sunny, "Take a hat"],
-        ),
+    found = {"type": "search_result", "title": "Policy", "source": "s", "content": [{"type": "text", "text": "Soon"}]}
+    denied = {"type": "tool-pay", "toolCallId": "c", "input": {}, "state": "output-denied"}
+    turns = [
+        user([{"guardContent": {"text": {"text": "Is it safe?"}}}]),
+        assistant([{"citationsContent": {"content": [{"text": "It is."}], "citations": []}}]),
+        user([found]),
+        {"role": "assistant", "parts": [denied, {"type": "source-url", "url": "atlas.example", "title": "Atlas"}]},
+        assistant([{"type": "tool-approval-request", "approvalId": "a", "toolCallId": "c"}]),
     ]
-    live.add(actor_id="u", session_id="s", turns=[turn for turn, _ in turns_and_parts])
+    live.add(actor_id="u", session_id="s", turns=turns, remember=False)
     console.open(live, "conversation", actor="u", session="s")
-    turns = console.main.get_by_role("article")
-    expect(turns).to_have_count(len(turns_and_parts))
-    drawn = turns.evaluate_all(
-        """turns => turns.map(turn => [...turn.querySelectorAll(".bubble, summary")].map(
-               part => [...part.childNodes].map(node => node.textContent).join(" ")))"""
-    )
-    for parts, (_, starts) in zip(drawn, turns_and_parts, strict=True):
-        assert [part[: len(start)] for part, start in zip(parts, starts, strict=True)] == starts
+    parts = ["Is it safe?", "It is.", "AttachmentPolicySoon", "Callpay{}", "DeniedpayThe call was denied."]
+    parts += ["SourceAtlasatlas.example", "ApprovalpayRequested"]
+    expect(console.main.locator(".bubble, summary")).to_have_text(parts)
+    console.press("JSON", console.main.get_by_role("article").first)
+    expect(console.main.locator(".source")).to_contain_text("guardContent")

@@ -1,3 +1,6 @@
+import re
+import threading
+
 from playwright.sync_api import expect
 
 POLICY = "Refunds take three days. " * 60 + "\n\nGift cards cannot be exchanged for cash."
@@ -38,8 +41,9 @@ def test_a_document_is_added_found_edited_and_erased(console, live):
     console.main.get_by_label("Reason").fill("Out of date")
     console.press("Dry run")
     expect(console.main.get_by_role("article")).to_contain_text("Refunds take a week.")
+    expect(console.main.get_by_role("listitem")).to_have_text(["1 document"])
     console.press("Erase for good")
-    expect(console.main).to_contain_text("Erased 1 message")
+    expect(console.main).to_contain_text("Erased 1 document.")
     assert live.list_documents(actor_id="team")["documents"] == []
 
 
@@ -51,3 +55,30 @@ def test_saving_does_not_bring_back_a_document_that_was_erased_meanwhile(console
     console.press("Save", console.dialog)
     expect(console.dialog.get_by_role("alert")).to_contain_text("changed or erased")
     assert live.list_documents(actor_id="u")["documents"] == []
+
+
+def test_a_new_documents_page_turns_to_ready(console, live, model):
+    may_answer = threading.Event()
+    model.default = lambda request: may_answer.wait(60)
+    api = live.new_namespace(model_spec={"embedding": model.name})
+    api.put_document(actor_id="u", document_id="note", text="Refunds take a week.")
+    console.open(api, "document", actor="u", id="note")
+    expect(console.main.locator(".badge")).to_have_text(re.compile("Accepted|Processing"))
+    may_answer.set()
+    expect(console.main.locator(".badge")).to_have_text("Ready")
+
+
+def test_escape_asks_before_a_draft_is_lost(console, live):
+    console.open(live, "documents", actor="u")
+    console.press("Add a document")
+    text, question = console.page.get_by_label("Text"), console.page.get_by_role("dialog", name="Discard")
+    text.fill("A draft")
+    for _ in range(2):
+        console.page.keyboard.press("Escape")
+        expect(question).to_be_visible()
+        console.page.keyboard.press("Escape")
+        expect(question).to_have_count(0)
+    expect(text).to_have_value("A draft")
+    console.page.keyboard.press("Escape")
+    console.press("Discard", question)
+    expect(console.dialog).to_have_count(0)

@@ -98,6 +98,7 @@ def test_a_month_then_a_session_then_the_bare_id_are_erased_and_the_log_tells_th
     live.remember("u", *(user(time, occurred_at=time) for time in times), session_id="s")
     console.open(live, "erase", actor="u")
     try_erasing(console, "A period of time", From="2025-06-01", To="2025-06-30")
+    expect(console.main).to_contain_text("starting on 1 Jun 2025, through 30 Jun 2025 (UTC). This cannot be undone.")
     console.press("Erase for good")
     expect(console.main).to_contain_text("Erased 2 messages")
     assert said(live) == [times[0], "[erased]", "[erased]", times[3]]
@@ -118,6 +119,14 @@ def test_a_month_then_a_session_then_the_bare_id_are_erased_and_the_log_tells_th
     expect(scopes).to_contain_text(["The whole actor", "Everything in one session", june])
     console.page.get_by_label("Actor", exact=True).focus()
     expect(suggestions).to_have_count(0)
+
+
+def test_a_whole_actors_dry_run_names_its_documents_and_profile_entries(console, story):
+    console.open(story, "erase", actor="maya-example")
+    try_erasing(console, "Everything")
+    shown = console.main.locator(".dry-run")
+    expect(shown.get_by_role("listitem")).to_contain_text(["1 document", "4 profile entries"])
+    expect(shown).to_contain_text("toneShort answers, no exclamation marks.")
 
 
 def test_a_facts_dry_run_shows_its_text_its_source_and_the_actors_keys(console, story):

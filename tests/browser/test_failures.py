@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.api import user
+
 MAYA = "maya-example"
 WAKING = {
     "status": 503,
@@ -52,6 +54,7 @@ def test_what_may_pass_is_named_and_can_be_tried_again(console, story):
 
 
 def test_a_read_waits_for_the_database_and_a_write_is_sent_once(console, live):
+    live.add(actor_id="u", turns=[user("Hello")], remember=False)
     answer(console, "profile_get", WAKING, times=3)
     console.open(live, "profile", actor="u")
     expect(console.main).to_contain_text("The profile is empty")

@@ -1,4 +1,4 @@
-"""The profile's entries, and the standing picture."""
+"""The profile's entries."""
 
 from playwright.sync_api import expect
 
@@ -25,6 +25,21 @@ def test_profile_entries_can_be_added_and_deleted(console, live):
     expect(console.main).to_contain_text("The profile is empty")
 
 
+def test_a_blank_key_is_refused_and_ids_are_trimmed(console, live):
+    live.profile_set(actor_id="u", session_id="trip", key="city", value="Ghent")
+    console.open(live, "profile", actor="u")
+    console.press("Add an entry")
+    key = console.dialog.get_by_label("Key")
+    key.fill("   ")
+    console.press("Save", console.dialog)
+    expect(key).to_have_js_property("validity.valueMissing", True)
+    key.fill(" mood ")
+    console.dialog.get_by_label("Only in session").fill("trip ")
+    console.press("Save", console.dialog)
+    expect(console.main.locator("[data-title=Key] .name")).to_have_text(["city", "mood"])
+    assert live.profile_get(actor_id="u", include_sessions=True)["session_ids"] == ["trip"]
+
+
 def test_saving_an_entry_keeps_its_exact_value_its_session_and_its_expiry(console, live):
     values = {"digits": "007", "id": {"n": 12345678901234567890}, "lines": "\na\r\nb", "none": None}
     for key, value in values.items():
@@ -42,7 +57,7 @@ def test_saving_an_entry_keeps_its_exact_value_its_session_and_its_expiry(consol
 
 def test_an_expiry_is_set_and_cleared_whatever_the_browsers_clock_says(console, live):
     console.open(live, "profile", actor="u")
-    console.page.evaluate("Date.now = () => 0")
+    console.page.evaluate("window.now = Date.now; Date.now = () => 0")
     console.press("Add an entry")
     console.dialog.get_by_label("Key").fill("mood")
     console.dialog.get_by_label("Only in session").fill("trip")
@@ -54,6 +69,7 @@ def test_an_expiry_is_set_and_cleared_whatever_the_browsers_clock_says(console, 
     expect(console.main.get_by_role("table")).to_contain_text("This session")
     assert entries(live, session_id="trip")[0]["expires_at"] == "2999-01-01T10:30:00Z"
 
+    console.page.evaluate("Date.now = window.now")
     console.main.get_by_role("link", name="The actor's own").click()
     expect(console.main).to_contain_text("The profile is empty")
     console.main.get_by_role("link", name="With session trip").click()
@@ -89,30 +105,3 @@ def test_a_conflict_shows_the_new_value_and_lets_the_person_choose(console, live
     assert entries(live)[0]["value"] == "Braga"
     console.press("Delete", console.dialog)
     expect(console.main).to_contain_text("The profile is empty")
-
-
-def test_the_profile_page_shows_the_standing_picture(console, live):
-    live.remember("u", "The bus was slow. I'm severely allergic to cashews.")
-    console.open(live, "profile", actor="u")
-    expect(console.main.get_by_role("table")).to_contain_text("I'm severely allergic to cashews.")
-    expect(console.main).not_to_contain_text("The bus was slow")
-    expect(console.main).not_to_contain_text("Sample data.")
-    console.main.get_by_role("link", name="Source turn").click()
-    expect(console.main.locator("mark")).to_have_text("I'm severely allergic to cashews.")
-
-
-def test_the_standing_picture_marks_facts_and_what_no_longer_holds(console, story):
-    console.open(story, "profile", actor="maya-example")
-    rows = console.main.get_by_role("row")
-    expect(rows.filter(has_text="vegetarian for years")).to_contain_text("Outdated since")
-    fact = rows.filter(has_text="Maya has a severe peanut allergy")
-    expect(fact.locator(".badge")).to_have_text(["Health", "Fact"])
-    fact.get_by_role("link", name="Source turn").click()
-    expect(console.main.locator("[aria-current]")).to_contain_text("I'm allergic to peanuts")
-    expect(console.main).to_contain_text("Sample data.")
-
-    # Such a link can outlast its fact's time.
-    facts = story.list_memories(actor_id="maya-example", kinds=["fact"], include_history=True)["memories"]
-    ended = next(each["id"] for each in facts if "Porto" in each["content"])
-    console.visit("conversation", actor="maya-example", memory=ended)
-    expect(console.main.locator("[aria-current]")).to_contain_text("I moved to Porto")

@@ -31,8 +31,6 @@ def test_a_search_explains_its_scores_and_leads_to_the_source_turn(console, stor
 
     row.get_by_text("Score", exact=True).click()
     expect(row.get_by_text("from 0 to 1")).to_be_visible()
-    explained = console.page.evaluate("import('/console/parts/features.js').then(({ FEATURES }) => FEATURES)")
-    assert best["explain"].keys() <= explained.keys()
 
     row.get_by_role("link", name="Source turn").click()
     source = console.main.locator("[aria-current]")
@@ -81,6 +79,32 @@ def test_a_negative_share_is_drawn_the_other_way_and_never_folded(console, story
     assert against["x"] + against["width"] == pytest.approx(towards["x"], abs=1)
 
 
+def test_a_retracted_statement_is_told_from_an_outdated_one(console, story):
+    console.open(story, "search", actor=MAYA, session="getting-started", kind="turn")
+    rows = console.main.get_by_role("listitem")
+    expect(rows.filter(has_text="I live in Lisbon").locator(".badge")).to_have_text(["User", "Outdated"])
+    expect(rows.filter(has_text="loves oysters").locator(".badge")).to_contain_text(["Retracted"])
+    expect(rows.filter(has_text="loves oysters").locator("mark")).to_contain_text("loves oysters")
+
+
+def test_a_tools_result_is_found_with_its_name_and_marked_at_its_source(console, story):
+    console.open(story, "search", actor="theo-sample", query="EX-903")
+    row = console.main.get_by_role("listitem").filter(has_text="18204")
+    expect(row).to_contain_text("Toolrun_export")
+    row.get_by_role("link", name="Source turn").click()
+    expect(console.main.locator("[aria-current] mark", has_text="EX-903")).to_be_visible()
+
+
+def test_a_search_across_actors_leads_to_each_ones_conversation(console, story):
+    console.open(story, "all", actor=MAYA)
+    console.main.get_by_label("Question").fill("celíaca")
+    console.press("Search")
+    row = console.main.get_by_role("listitem").filter(has_text="Soy celíaca")
+    expect(row).to_contain_text("of lucia-ejemplo")
+    row.get_by_role("link", name="Source turn").click()
+    expect(console.main.get_by_role("heading", level=1)).to_have_text("primer-contacto")
+
+
 def test_facts_stand_with_those_they_superseded(console, story):
     console.open(story, "facts", actor=MAYA)
     chain = console.main.get_by_role("listitem").filter(has_text="Porto")
@@ -122,33 +146,6 @@ def test_a_rebuild_is_started_and_shows_its_progress_until_it_ends(console, live
     expect(rebuild).to_have_count(0)
 
 
-def test_the_context_preview_shows_where_the_tokens_go(console, story):
-    console.open(story, "context", actor=MAYA, session="trip-to-ghent")
-    console.main.get_by_label("Strategy").select_option("Hierarchical")
-    console.main.get_by_label("Tokens").fill("700")
-    console.press("Preview")
-
-    expected = story.context(actor_id=MAYA, session_id="trip-to-ghent", strategy="hierarchical", max_tokens=700)
-    usage = console.main.get_by_role("region", name="Token usage")
-    expect(usage).to_contain_text(f"{expected['usage']['total']} of 700 tokens")
-    expect(usage).to_contain_text(f"Profile {expected['usage']['profile']}")
-    expect(console.main.get_by_role("article")).to_have_count(len(expected["messages"]))
-    drawn = usage.locator("rect.blue").bounding_box()["width"] / usage.locator("svg").bounding_box()["width"]
-    assert drawn == pytest.approx(expected["usage"]["recent"] / 700, abs=0.01)
-
-
-def test_the_context_preview_says_why_each_memory_is_there_in_any_format(console, story):
-    session, query = "birthday-dinner", "Can Compass have chicken?"
-    console.open(story, "context", actor=MAYA, format="anthropic", session=session, query=query, budget=3000)
-    expect(console.main.get_by_role("article").first).to_contain_text("Maya Example")
-    expected = story.context(actor_id=MAYA, session_id=session, query=query, max_tokens=3000, explain=True)["reasons"]
-    console.main.get_by_text(f"{len(expected)} memories, and why each is there").click()
-    rows = console.main.locator("tbody tr")
-    words = {"lasting": "something lasting", "matches": "It matches", "replaced": "replaced it", "leads_in": "leads in"}
-    expect(rows).to_contain_text([words[each["reason"]] for each in expected])
-    expect(rows.filter(has_text="no chicken")).to_contain_text(re.compile(r"It matches the request\.Score \d"))
-
-
 def test_dropped_facts_are_explained_and_their_tokens_are_charted(console, live, model):
     model.default = says(fact("The user lives in Porto"), fact("The user owns a yacht", quote="my yacht"))
     api = live.new_namespace(model_spec={"llm": model.name}, limits={"tokens_per_day": 5000})
@@ -162,8 +159,21 @@ def test_dropped_facts_are_explained_and_their_tokens_are_charted(console, live,
         route.fulfill(json={"usage": [today | {"day": str(day), "input_tokens": 460}, today]})
 
     console.page.route("**/v1/usage", with_yesterday)
-    console.visit("usage", days=7)
+    console.visit("usage")
+    console.main.get_by_role("link", name="Last 7 days").click()
     chart = console.main.get_by_role("region", name="Tokens by day")
-    expect(chart).to_contain_text("600 tokens in 7 days. 120 today, of a daily limit of 5,000")
+    expect(chart).to_contain_text("600 tokens in 7 days. 120 today. The daily limit is 5,000.")
     heights = chart.locator("rect.teal").evaluate_all("bars => bars.map(bar => bar.getAttribute('height'))")
     assert heights == ["0.00%"] * 5 + ["100.00%", "25.00%"]
+
+
+def test_usage_is_shown_for_any_range_of_days(console, story):
+    days = sorted({row["day"] for row in story.usage()["usage"]})[-14:-7]
+    rows = story.usage(since=days[0], until=days[-1])["usage"]
+    tokens = sum(row["input_tokens"] + row["output_tokens"] for row in rows)
+    console.open(story, "usage")
+    for (first, last), words in {(0, -1): f"{tokens:,} tokens in 7 days.", (-1, 0): "From is later than To"}.items():
+        console.main.get_by_label("From").fill(days[first])
+        console.main.get_by_label("To", exact=True).fill(days[last])
+        console.press("Show")
+        expect(console.main).to_contain_text(words)

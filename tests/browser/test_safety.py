@@ -10,7 +10,7 @@ from tests.support.facts import restate
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 ODD_ID = f"{MARKUP}?#&/é"
-CHANGES = re.compile("Erase|Correct|Retract|Edit|Delete|Add a|Retry|Rebuild")
+CHANGES = re.compile("Erase|Reword|Retract|Take out|Find|Edit|Delete|Add a|Retry|Rebuild")
 
 
 def test_markup_is_shown_as_text_in_every_view(console, live, model):
@@ -35,8 +35,8 @@ def test_markup_is_shown_as_text_in_every_view(console, live, model):
     console.main.get_by_role("link", name=ODD_ID).click()
     expect(console.page.get_by_label("Actor", exact=True)).to_have_value(ODD_ID)
     of_the_actor = ("sessions", "search", "conversation", "facts", "profile", "documents", "document", "context")
-    for view in (*of_the_actor, "events", "deletions"):
-        console.visit(view, actor=ODD_ID, session=ODD_ID, query=MARKUP, id=MARKUP, budget=2000)
+    for view in (*of_the_actor, "all", "events", "deletions"):
+        console.visit(view, actor=ODD_ID, session=ODD_ID, query=MARKUP, find=MARKUP, id=MARKUP, budget=2000)
         expect(console.main.locator(".card:visible", has_text=MARKUP).first).to_be_visible()
         expect(console.main.locator("script, img, [style]")).to_have_count(0)
 
@@ -91,13 +91,22 @@ def test_a_bound_key_says_when_a_link_is_for_someone_else(console, story):
     expect(console.page.get_by_role("combobox")).to_have_count(0)
     expect(console.page.get_by_role("link", name="Erase")).to_be_visible()
 
+    console.namespace = story.namespace
+    for view in ("search", "context"):
+        console.visit(view)
+        expect(console.main.get_by_label("Metadata filter")).to_have_count(1)
+        expect(console.main.get_by_label("Also draw on")).to_have_count(0)
+    console.open(story.with_key("read", actor_id="theo-sample", may_include=["team"]), "search")
+    expect(console.main.get_by_label("Also draw on")).to_have_attribute("placeholder", "team")
+
 
 def test_a_late_answer_is_not_shown_under_another_actor(console, story):
+    console.open(story, "erase", actor="maya-example")
     release = console.hold("list_sessions")
-    console.open(story, "sessions", actor="maya-example")
+    console.page.get_by_role("link", name="Sessions").click()
     expect(console.main.get_by_role("status")).to_have_text("Loading…")
     console.page.get_by_label("Actor", exact=True).fill("theo-sample")
     console.page.keyboard.press("Enter")
     expect(console.main).to_contain_text("double-charge")
     release()
-    expect(console.main.get_by_role("link")).to_have_text(["double-charge"])
+    expect(console.main.get_by_role("link")).to_have_text(["double-charge", "failed-export", "choosing-a-plan"])

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.api import user
+from tests.support.api import assistant, user
 
 EMPTY = {
     "search": "No memories",
@@ -16,6 +16,8 @@ EMPTY = {
     "document": "Not found",
     "usage": "No usage",
     "context": "The context is empty",
+    "prompt": "No prompt was recorded",
+    "all": "Ask a question",
     "events": "No events",
     "deletions": "No deletions",
     "actors": "No actors yet",
@@ -25,7 +27,7 @@ EMPTY = {
 def test_every_view_says_when_it_has_nothing(console, live):
     console.open(live, "erase", actor="nobody")
     for view, message in EMPTY.items():
-        console.visit(view, actor="nobody", session="none", budget=100)
+        console.visit(view, actor="nobody", session="none", seq=2, budget=100)
         expect(console.main).to_contain_text(message)
 
 
@@ -56,13 +58,14 @@ def test_the_keyboard_alone_gets_from_a_question_to_a_tool_call(console, story):
 def test_no_view_is_wider_than_a_phone(console, live):
     long = "w" * 250
     result = {"role": "tool", "tool_call_id": "c", "content": long}
-    live.remember(long, user(long * 8, name=long[:60]), result, session_id=long)
+    live.context(actor_id=long, session_id=long, agent_id=long, turns=[user(long * 8, name=long[:60])], max_tokens=9000)
+    live.remember(long, assistant(long), result, session_id=long)
     live.profile_set(actor_id=long, key=long, value={long: long})
     live.put_document(actor_id=long, document_id=long, title=long, text=long)
     console.page.set_viewport_size({"width": 360, "height": 700})
     console.open(live, "erase", actor=long)
     for view in [*EMPTY, "erase"]:
-        console.visit(view, actor=long, session=long, query=long, id=long, budget=9000)
+        console.visit(view, actor=long, session=long, query=long, find=long, id=long, seq=2, budget=9000)
         assert console.page.evaluate("document.documentElement.scrollWidth") <= 360, view
 
 

@@ -19,6 +19,8 @@ def test_the_demo_is_ready_for_every_view_and_a_second_load_changes_nothing(tmp_
         for actor_id, session_id in [("maya-example", "moving-north"), ("theo-sample", "double-charge")]:
             prompt = api.context(actor_id=actor_id, session_id=session_id, max_tokens=4000)
             assert "tool" in [message["role"] for message in prompt["messages"]]
+        for actor_id, session_id, seq in [("maya-example", "trip-to-ghent", 3), ("theo-sample", "failed-export", 11)]:
+            assert api.get_prompt(actor_id=actor_id, session_id=session_id, seq=seq)["usage"]["profile"]
         assert {day["model"] for day in api.usage()["usage"]} == {"invented/for-the-demo"}
         assert sum(event["dropped_facts"] for event in api.status()["events"]) == 3
 

@@ -5,7 +5,7 @@ import { refusal, unanswered } from "./problems.js";
 const ATTEMPTS = 4;
 // The gateway gives up after 30 seconds, so a longer silence is a lost connection.
 const PATIENCE_MILLISECONDS = 40_000;
-const READS = /^(list_|get_|(search|status|whoami|context|usage)$)|_get$/;
+const READS = /^(list_|get_|(search|search_actors|status|whoami|context|usage)$)|_get$/;
 
 export function connect(key) {
   if (!/^[!-~]+$/.test(key)) throw new Error("A key has only ASCII characters, and no spaces. Copy it again.");

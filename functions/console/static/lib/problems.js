@@ -9,11 +9,13 @@ const FIELD_NAMES = {
   document_id: "The document's id",
   as_of: "The day",
   contains: "The text",
+  content: "The wording",
   expires_at: "The expiry",
   include: "Also draw on",
   limit: "The number of results",
   max_tokens: "The number of tokens",
   query: "The question",
+  quote: "The quotation",
 };
 
 const problem = (message, wayOut, status) => Object.assign(new Error(message), { wayOut, status });

@@ -1,12 +1,10 @@
 // Small pieces that most views use.
 
 import { fill, h } from "../lib/dom.js";
-import { count, day, label, minute, number } from "../lib/format.js";
-import { fingerprint } from "../lib/passages.js";
+import { count, label, minute, number } from "../lib/format.js";
 
 const SHOWN_CHARACTERS = 1200;
-const CHARACTERS_AROUND_MARK = 300;
-const UNFOLDED_SOURCES = 3;
+const CHARACTERS_BEFORE_MARK = 300;
 export const STATUS_TONES = { ACCEPTED: "blue", PROCESSING: "blue", READY: "good", SKIPPED: "plain", FAILED: "bad" };
 
 export function heading(title, about, ...actions) {
@@ -16,12 +14,13 @@ export function heading(title, about, ...actions) {
 export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, {}, text);
 export const statusBadge = (status) => badge(label(status), STATUS_TONES[status]);
 export const time = (value, format = minute) => h("time", { datetime: value, title: value }, format(value));
-export const name = (value) => h("bdi.name", {}, value);
+/** An id. Quotation marks show spaces at its ends. */
+export const name = (value) => h("bdi.name", {}, value === value.trim() ? value : `“${value}”`);
 export const link = (text, href) => h("a", { href }, text);
 
 /** Stored text. A turn can be a megabyte long, so only its start is shown at first, or the part that `find` marks. */
 export function stored(text, selector = "p", find) {
-  const [start, end] = find?.(text) ?? [0, 0];
+  const ranges = find?.(text) ?? [];
   const element = h(`${selector}.stored`, { dir: "auto", tabindex: -1 });
 
   function draw(from, to) {
@@ -29,17 +28,20 @@ export function stored(text, selector = "p", find) {
       const onclick = () => draw(...range).focus({ preventScroll: true });
       return h("button.quiet", { type: "button", onclick }, `Show ${count(characters, noun)}`);
     };
+    const marked = ranges.filter(([start]) => start < to).flat();
+    const edges = [from, ...marked.map((edge) => Math.min(edge, to)), to];
+    const pieces = edges.slice(1).map((end, index) => text.slice(edges[index], end));
     return fill(
       element,
       from > 0 && [more(from, "earlier character", 0, to), " …"],
-      end > 0 && [text.slice(from, start), h("mark", {}, text.slice(start, end))],
-      text.slice(end, to),
+      pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece)),
       to < text.length && ["… ", more(text.length - to, "more character", from, text.length)],
     );
   }
 
-  if (end <= SHOWN_CHARACTERS) return draw(0, SHOWN_CHARACTERS);
-  return draw(Math.max(0, start - CHARACTERS_AROUND_MARK), end + CHARACTERS_AROUND_MARK);
+  const [start, end] = ranges[0] ?? [0, 0];
+  const from = end <= SHOWN_CHARACTERS ? 0 : Math.max(0, start - CHARACTERS_BEFORE_MARK);
+  return draw(from, from + SHOWN_CHARACTERS);
 }
 
 /** A table's column of numbers, which line up on their last digit. */
@@ -63,53 +65,25 @@ export function whose(page) {
   return ["Showing only ", name(page.actor), ". ", widen];
 }
 
-/** Leads to the turn at `place`, with the passage marked in it. */
-export function passageLink(page, place, passage, text = "Source turn") {
-  return link(text, page.href("conversation", { ...place, passage: fingerprint(passage) }));
-}
-
-export function sourceLinks(page, memory) {
-  if (memory.kind === "document") {
-    return link(
-      "Open the document",
-      page.href("document", { id: memory.document_id, passage: fingerprint(memory.content) }),
-    );
-  }
-  const ids = memory.source_message_ids;
-  const text = (index) => (ids.length > 1 ? `Source ${index + 1}` : "Source turn");
-  const links = ids.map((message, index) => passageLink(page, { message }, memory.content, text(index)));
-  if (ids.length <= UNFOLDED_SOURCES) return links;
-  return h("details", {}, h("summary", {}, count(ids.length, "source turn")), h("div.meta", {}, links));
-}
-
-/** What a fact is about, and whose it is. The category `other` says nothing. */
-export function factBadges({ category, role }) {
-  const subject = category && category !== "other" && badge(label(category));
-  return [subject, role === "assistant" && badge("About the assistant", "violet")];
-}
-
-/** What a memory is, and whether it still holds. */
-export function memoryBadges(memory) {
-  return [
-    memory.kind === "turn" ? badge(label(memory.role)) : badge(label(memory.kind), "accent"),
-    memory.kind === "fact" && factBadges(memory),
-    memory.outdated && badge("Outdated", "warn"),
-    memory.valid_to && badge(memory.retracted_at ? "Retracted" : `Until ${day(memory.valid_to)}`, "warn"),
-  ];
-}
-
 export function eraseLink(page, selector, value) {
   return page.can("write") && h("a.erase", { href: page.href("erase", { selector, value }) }, "Erase…");
 }
 
-/** The five numbers of a deletion, as `["2 messages", ...]`, without those that are zero. */
-export function deletedCounts(deleted) {
+/** A deletion's numbers, as `["2 messages", ...]`. The API counts each document as a message and a memory. */
+export function deletedCounts(deleted, documents = 0) {
+  const counts = {
+    ...deleted,
+    documents,
+    messages: deleted.messages - documents,
+    memories: deleted.memories - documents,
+  };
   const nouns = {
     messages: ["message"],
     memories: ["memory", "memories"],
+    documents: ["document"],
     summaries: ["summary or handoff", "summaries and handoffs"],
     profile_entries: ["profile entry", "profile entries"],
     sessions: ["session"],
   };
-  return Object.entries(nouns).flatMap(([kind, noun]) => (deleted[kind] ? count(deleted[kind], ...noun) : []));
+  return Object.entries(nouns).flatMap(([kind, noun]) => (counts[kind] > 0 ? count(counts[kind], ...noun) : []));
 }

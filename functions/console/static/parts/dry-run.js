@@ -1,7 +1,7 @@
 // The second step of erasing. It shows what would go, and then sends exactly the request that it showed.
 
 import { h } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { count, day, number } from "../lib/format.js";
 import { byPhrase } from "../lib/passages.js";
 import { bubbles } from "./chat.js";
 import { deletedCounts, link, name, stored, time } from "./content.js";
@@ -28,13 +28,18 @@ function reveal(outcome) {
 async function foresee(page, request) {
   const answer = await page.call("delete", { ...request, dry_run: true, explain: true });
   const { message_ids } = answer.preview;
-  const { messages } = message_ids.length ? await page.call("get_messages", { message_ids }) : { messages: [] };
+  const { messages } = message_ids.length
+    ? await page.call("get_messages", { message_ids, readable: true })
+    : { messages: [] };
   return { ...answer, request, messages };
 }
 
 function confirmation(page, outcome, foreseen, hasChanged = false) {
   const { request, preview } = foreseen;
-  const going = [...deletedCounts(foreseen.deleted), ...(preview.erases_actor_id ? ["The actor's id"] : [])];
+  const going = [
+    ...deletedCounts(foreseen.deleted, preview.documents),
+    ...(preview.erases_actor_id ? ["The actor's id"] : []),
+  ];
   if (!going.length && isComplete(foreseen)) {
     return [empty("Nothing matches", "There is nothing to erase."), boundKeys(page, preview)];
   }
@@ -69,17 +74,20 @@ function confirmation(page, outcome, foreseen, hasChanged = false) {
   return element;
 }
 
-function scopeInWords(page, { session_id, agent_id }) {
+function scopeInWords(page, { session_id, agent_id, selector: { since, before } }) {
   return [
     ["From ", name(page.actor), " in ", name(page.namespace)],
     session_id && [", only in session ", name(session_id)],
     agent_id && [", only with agent ", name(agent_id)],
+    since && `, starting on ${day(since)}`,
+    before && `, through ${day(Date.parse(before) - 1)}`,
+    (since || before) && " (UTC)",
   ];
 }
 
 /** Counts that are only lower bounds differ from one run to the next. */
 function isSame(now, before) {
-  const gist = (answer) => JSON.stringify([answer.deleted, answer.preview.message_ids]);
+  const gist = (answer) => JSON.stringify([answer.deleted, answer.preview.message_ids, answer.preview.documents]);
   return isComplete(now) ? gist(now) === gist(before) : !isComplete(before);
 }
 
@@ -92,13 +100,19 @@ function texts({ request, messages, preview, deleted }) {
   ];
   const turns = bubbles(
     messages.map((item) => item.message),
-    notes,
-    () => find,
+    { notes, finder: () => find },
   );
-  const some = `The first ${number(turns.length)} of ${count(deleted.messages, "message")}`;
-  const others = preview.texts.map((text) => stored(text, "blockquote", find));
+  const some = `The first ${number(turns.length)} of ${number(deleted.messages)}`;
+  const all = preview.documents ? "Messages and documents" : "Messages";
+  const entries = preview.profile_entries.map(({ key, session_id, text }) =>
+    h("div", {}, h("p.meta", {}, name(key), session_id && ["in session", name(session_id)]), stored(text, "p", find)),
+  );
+  const values = new Set(preview.profile_entries.map(({ text }) => text));
+  const others = preview.texts.filter((text) => !values.has(text)).map((text) => stored(text, "blockquote", find));
   return [
-    turns.length > 0 && part(turns.length < deleted.messages ? some : "Messages", turns),
+    turns.length > 0 && part(turns.length < deleted.messages ? some : all, turns),
+    entries.length > 0 &&
+      part(entries.length < deleted.profile_entries ? "Profile entries, including" : "Profile entries", entries),
     others.length > 0 && part("Facts, summaries and other text, including", others),
   ];
 }
@@ -114,6 +128,6 @@ function boundKeys(page, { bound_key_ids: ids }) {
 
 function reportOf({ state, deleted }, preview) {
   if (state === "PENDING") return "The data is out of reach, and is being removed in the background.";
-  const gone = [...deletedCounts(deleted), ...(preview.erases_actor_id ? ["the actor's id"] : [])];
+  const gone = [...deletedCounts(deleted, preview.documents), ...(preview.erases_actor_id ? ["the actor's id"] : [])];
   return `Erased ${gone.join(", ") || "nothing"}.`;
 }

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { json } from "../lib/format.js";
 import { readJson } from "../lib/typed.js";
 import { name, stored, time } from "./content.js";
-import { ask, button, field, input, select } from "./forms.js";
+import { ask, button, field, idInput, input, select } from "./forms.js";
 import { notice, toast } from "./states.js";
 
 const FORMATS = [
@@ -19,12 +19,12 @@ export const entryValue = ({ value }) => (typeof value === "string" ? stored(val
 export function addEntry(page, sessionId, done) {
   const act = ({ key, session, ...typed }) =>
     save(page, { key, session_id: session, version: 0, ...readValue(typed) }, done);
-  const session = input("session", sessionId, { placeholder: "Every session" });
+  const session = idInput("session", sessionId, { placeholder: "Every session" });
   ask(
     page,
     { title: "Add an entry", confirm: "Save", act, done },
     h("p", {}, "To the profile of ", name(page.actor), "."),
-    field("Key", input("key", null, { required: true })),
+    field("Key", idInput("key", null, { required: true })),
     field("Only in session", session, "An entry of one session ends with it."),
     valueFields({ value: "" }),
   );

@@ -1,7 +1,7 @@
 // What each feature of a search's score stands for.
 
 export const FEATURES = {
-  score: "How well this matches the question, from 0 to 1. The shares below add up to it.",
+  score: "How well this matches the question, from 0 to 1. Below it is what each feature added or took.",
   meaning: "Its meaning is close to the question's.",
   meaning_of_question: "It answers a question that is close to this one.",
   meaning_nearby: "A turn within two of it is close in meaning.",

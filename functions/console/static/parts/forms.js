@@ -12,12 +12,19 @@ export function input(name, value, attributes) {
   return h("input", { name, value, autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
 }
 
+/** For an id or a key, which `form` trims. */
+export const idInput = (name, value, attributes) => input(name, value, { "data-id": true, ...attributes });
+
+/** A stored id may really end in a space, so one that was not edited stays as it is. */
+export const typedId = ({ value, defaultValue }) => (value === defaultValue ? value : value.trim());
+
 /** `choices` are pairs of a value and its text. */
 export function select(name, value, choices, attributes) {
   const options = choices.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
   return h("select", { name, ...attributes }, options);
 }
 
+export const checkbox = (name, text) => h("label.check", {}, h("input", { type: "checkbox", name }), text);
 export const button = (text, onclick, look = "quiet") => h(`button.${look}`, { type: "button", onclick }, text);
 export const submit = (text, look = "primary") => h(`button.${look}`, {}, text);
 
@@ -26,13 +33,12 @@ export function moreOptions(isUsed, ...fields) {
   return h("details", { open: Boolean(isUsed) }, h("summary", {}, "More options"), h("div.toolbar", {}, fields));
 }
 
-export const includeField = (value) =>
-  field("Also draw on", input("include", value, { placeholder: "Actor ids, with commas" }));
-
 /** Calls `handle` with the fields that are not empty, by name. */
 export function form(selector, handle, ...children) {
   function onsubmit(event) {
     event.preventDefault();
+    for (const control of event.target.querySelectorAll("[data-id]")) control.value = typedId(control);
+    if (!event.target.reportValidity()) return;
     handle(Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value !== "")));
   }
   return h(selector, { onsubmit }, children);
@@ -62,7 +68,7 @@ export function actionForm(selector, act, ...children) {
 
 /** `act` makes the change, and `done` gets its result. The dialog closes then, or when the person leaves the view. */
 export function ask(page, { title, cancel = "Cancel", confirm, look, act, done }, ...content) {
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove(), onkeydown });
   const buttons = h(
     "div.buttons",
     {},
@@ -76,7 +82,18 @@ export function ask(page, { title, cancel = "Cancel", confirm, look, act, done }
     if (!page.left.aborted) done(result);
   }
 
-  document.body.append(fill(dialog, actionForm("form.stack", run, h("h2", {}, title), content, buttons)));
+  // A browser lets a page refuse only the first Escape's `cancel` event, so the key itself is caught.
+  function onkeydown(event) {
+    if (event.key !== "Escape" || event.isComposing || typed() === untouched) return;
+    event.preventDefault();
+    const choices = { cancel: "Keep editing", confirm: "Discard", look: "danger" };
+    ask(page, { title: "Discard what you typed?", ...choices, act: () => {}, done: () => dialog.close() });
+  }
+
+  const fields = actionForm("form.stack", run, h("h2", {}, title), content, buttons);
+  const typed = () => JSON.stringify([...new FormData(fields)]);
+  const untouched = typed();
+  document.body.append(fill(dialog, fields));
   page.left.addEventListener("abort", () => dialog.close());
   dialog.showModal();
 }

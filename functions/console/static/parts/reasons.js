@@ -1,11 +1,12 @@
-// Why each memory is in a prompt.
+// Why each memory is in a prompt, and why the nearest others are not.
 
 import { h } from "../lib/dom.js";
 import { count, label, number } from "../lib/format.js";
-import { memoryBadges, name, sourceLinks, stored, table } from "./content.js";
+import { badge, name, stored, table } from "./content.js";
+import { kindBadges, loadMemories, sourceLinks } from "./memories.js";
 import { loaded } from "./states.js";
 
-const SHOWN_REASONS = 200;
+const SHOWN_ROWS = 200;
 const BLOCKS = { standing: "Standing picture", memories: "Recalled", last_session: "Last session" };
 const REASONS = {
   lasting: "It tells something lasting about the user.",
@@ -14,49 +15,45 @@ const REASONS = {
   leads_in: "It leads in to another memory.",
   last_session: "It is from the last session.",
 };
+const CAUSES = {
+  no_room: "There was no room for it.",
+  weak_match: "It did not match the request well enough.",
+  retracted: "It had been retracted.",
+};
+
+export const causeInWords = (cause) => CAUSES[cause] ?? label(cause);
+
+const scoreLine = (score) => score !== null && h("p.meta", {}, `Score ${score.toFixed(3)}`);
 
 export function reasons(page, all) {
+  return foldedTable(page, `${count(all.length, "memory", "memories")}, and why each is there`, all, {
+    Why: ({ reason, score }) => [REASONS[reason] ?? label(reason), scoreLine(score)],
+    Part: ({ block, is_new }) => [BLOCKS[block] ?? label(block), " ", is_new && badge("New", "good")],
+  });
+}
+
+export function nearMisses(page, all) {
+  return foldedTable(page, `${count(all.length, "near miss", "near misses")}, and why each was left out`, all, {
+    Why: ({ cause, score }) => [causeInWords(cause), scoreLine(score)],
+  });
+}
+
+function foldedTable(page, title, all, columns) {
   if (!all.length) return null;
-  const shown = all.slice(0, SHOWN_REASONS);
-  const some = shown.length < all.length && ` (the first ${number(shown.length)})`;
+  const shown = all.slice(0, SHOWN_ROWS);
   return h(
-    "details.reasons",
+    "details.disclosure",
     {},
-    h("summary", {}, `${count(all.length, "memory", "memories")}, and why each is there`, some),
+    h("summary", {}, title, shown.length < all.length && ` (the first ${number(shown.length)})`),
     loaded(
-      () => memoriesOf(page, shown),
-      (memories) => table(shown, columns(page, memories)),
+      () => loadMemories(page, shown),
+      (memories) => table(shown, { Memory: (row) => quotation(page, row, memories.get(row.memory_id)), ...columns }),
     ),
   );
 }
 
-/** By id. A bound key may draw on another actor's memories without being able to list them. */
-async function memoriesOf(page, shown) {
-  const byActor = [...Map.groupBy(shown, (reason) => reason.actor_id)].filter(([actor]) => page.about(actor));
-  const read = ([actor_id, own]) =>
-    page.call("list_memories", {
-      actor_id,
-      ids: own.map((reason) => reason.memory_id),
-      include_history: true,
-      limit: SHOWN_REASONS,
-    });
-  const answers = await Promise.all(byActor.map(read));
-  return new Map(answers.flatMap(({ memories }) => memories.map((memory) => [memory.id, memory])));
-}
-
-function columns(page, memories) {
-  function described({ memory_id, actor_id }) {
-    const memory = memories.get(memory_id);
-    const owner = actor_id !== page.actor && h("span", {}, "of ", name(actor_id));
-    const about = memory ? [memoryBadges(memory), owner, sourceLinks(page.about(actor_id), memory)] : owner;
-    return h("div.lines", {}, memory ? stored(memory.content.trim()) : name(memory_id), h("div.meta", {}, about));
-  }
-  return {
-    Memory: described,
-    Why: ({ reason, score }) => [
-      REASONS[reason] ?? label(reason),
-      score !== null && h("p.meta", {}, `Score ${score.toFixed(3)}`),
-    ],
-    Part: ({ block }) => BLOCKS[block] ?? label(block),
-  };
+function quotation(page, { actor_id, text }, memory) {
+  const owner = actor_id !== page.actor && h("span", {}, "of ", name(actor_id));
+  const about = memory ? [kindBadges(memory), owner, sourceLinks(page.about(actor_id), memory, text)] : owner;
+  return h("div.lines", {}, text && stored(text), h("div.meta", {}, about));
 }

@@ -8,10 +8,10 @@ import { FEATURES } from "./features.js";
 const ALWAYS_SHOWN = 3;
 
 export function score({ score: total, explain }) {
-  const shares = Object.entries(explain).filter(([, share]) => share !== 0);
+  const shares = Object.entries(explain ?? {}).filter(([, share]) => share !== 0);
   shares.sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
   const values = shares.map(([, share]) => share);
-  // One scale for the score and its shares, which reaches below zero only if a share does.
+  // The shares' scale reaches below zero only if one of them does.
   const [least, most] = [Math.min(0, ...values), Math.max(1, ...values)];
   const place = (share) => (share - least) / (most - least);
 
@@ -28,18 +28,19 @@ export function score({ score: total, explain }) {
   return h(
     "div.score",
     {},
-    line("score", bar([{ from: place(0), to: place(total), tone: "ink" }]), total.toFixed(3)),
+    line("score", bar([{ from: 0, to: total, tone: "ink" }]), total.toFixed(3)),
     rows.filter(isShown),
     folded.length > 0 && h("details", {}, h("summary", {}, `${folded.length} more`), folded),
   );
 }
 
-/** It opens to say what its label means. */
+/** It opens to say what its label means, if that is known here. */
 function line(feature, drawing, figure) {
   const meaning = FEATURES[feature];
   const parts = [h("span.term", { title: meaning }, label(feature)), drawing, h("span.figure", {}, figure)];
-  const summary = h(feature === "score" ? "summary.share.total" : "summary.share", {}, parts);
-  return h("details", {}, summary, h("p.meaning", {}, meaning));
+  const look = feature === "score" ? "share.total" : "share";
+  if (!meaning) return h(`div.${look}`, {}, parts);
+  return h("details", {}, h(`summary.${look}`, {}, parts), h("p.meaning", {}, meaning));
 }
 
 function tone(feature) {

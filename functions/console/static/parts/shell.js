@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { signOut } from "../lib/key.js";
 import { go, href } from "../lib/route.js";
-import { button, field, form, input, select } from "./forms.js";
+import { button, field, form, input, select, typedId } from "./forms.js";
 
 const ROLE_NAMES = { read: "Read-only key", write: "Write key", admin: "Admin key" };
 const SUGGESTED_ACTORS = 200;
@@ -16,8 +16,7 @@ const sampleNote = () => h("aside.sample", {}, h("strong", {}, "Sample data. "),
 
 export function shell({ api, identity, namespaces, views, can }) {
   let page;
-  const section = () => views.get(page.name).under ?? page.name;
-  const moveTo = (namespace, actor) => go(href(section(), { namespace, actor }));
+  const moveTo = (namespace, actor) => go(href(page.section, { namespace, actor }));
 
   const namespaceChoice = select("namespace", null, [], { onchange: () => moveTo(namespaceChoice.value) });
   const suggestions = h("datalist", { id: "actors" });
@@ -62,13 +61,15 @@ export function shell({ api, identity, namespaces, views, can }) {
   );
 
   function chooseActor() {
+    actorChoice.value = typedId(actorChoice);
     if (actorChoice.value !== (page.actor ?? "")) moveTo(page.namespace, actorChoice.value);
   }
 
   /** The links lead to the actor that is typed, even before Enter, and the last actor's view cannot be used. */
   function followActor() {
-    main.inert = actorChoice.value !== (page.actor ?? "");
-    for (const [name, link] of links) link.href = page.href(name, { actor: actorChoice.value });
+    const actor = typedId(actorChoice);
+    main.inert = actor !== (page.actor ?? "");
+    for (const [name, link] of links) link.href = page.href(name, { actor });
   }
 
   async function suggestActors() {
@@ -93,13 +94,13 @@ export function shell({ api, identity, namespaces, views, can }) {
       namespaceChoice,
       [...choices].map((name) => h("option", { selected: name === page.namespace }, name)),
     );
-    actorChoice.value = page.actor ?? "";
+    actorChoice.value = actorChoice.defaultValue = page.actor ?? "";
     if (page.namespace !== previous?.namespace) {
       fill(suggestions);
       suggestActors();
     }
     followActor();
-    for (const [name, link] of links) link.ariaCurrent = name === section() ? "page" : null;
+    for (const [name, link] of links) link.ariaCurrent = name === page.section ? "page" : null;
 
     const focused = document.activeElement;
     fill(main, page.namespace === DEMO_NAMESPACE && sampleNote(), content);

@@ -58,9 +58,10 @@ export function region() {
     if (hasChanged && last === seen && !element.ariaBusy) await load(seen.request, seen.render, seen.after);
   }
 
-  /** Keeps the region up to date until the signal `left`. */
-  function watch(left) {
-    setTimeout(() => left.aborted || check().then(() => watch(left)), WATCH_MILLISECONDS);
+  /** Keeps the region up to date until the signal `left`, as long as its answer `mayChange`. */
+  function watch(left, mayChange = () => true) {
+    const isSettled = () => last && !last.error && !mayChange(last.answer);
+    setTimeout(() => left.aborted || isSettled() || check().then(() => watch(left, mayChange)), WATCH_MILLISECONDS);
   }
 
   return { element, load, show, watch };

@@ -2,17 +2,17 @@
 
 import { go } from "../lib/route.js";
 import { heading, link, name, table, time } from "../parts/content.js";
-import { field, form, input, submit } from "../parts/forms.js";
+import { field, form, idInput, submit } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
 import { empty } from "../parts/states.js";
 
 export function actors(page) {
-  const destination = { actors: "search", conversation: "sessions", document: "documents" }[page.name] ?? page.name;
+  const destination = page.name === "actors" ? "search" : page.section;
   const address = (actor) => page.href(destination, { actor });
   const byId = form(
     "form.toolbar",
     ({ id }) => go(address(id)),
-    field("Actor id", input("id", null, { required: true })),
+    field("Actor id", idInput("id", null, { required: true })),
     submit("Open"),
   );
   if (!page.can("admin")) {

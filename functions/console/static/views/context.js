@@ -1,15 +1,16 @@
-// What `context` would hand to the model, and where its tokens go.
+// What `context` would hand to the model now.
 
 import { h } from "../lib/dom.js";
-import { count, label, number } from "../lib/format.js";
+import { label } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { readActors } from "../lib/typed.js";
-import { bar, legend } from "../parts/bars.js";
-import { bubbles } from "../parts/chat.js";
-import { heading } from "../parts/content.js";
-import { field, form, includeField, input, moreOptions, select, submit } from "../parts/forms.js";
-import { reasons } from "../parts/reasons.js";
-import { empty, loaded, warnings } from "../parts/states.js";
+import { readActors, readObject } from "../lib/typed.js";
+import { heading, link, name } from "../parts/content.js";
+import { field, form, idInput, input, moreOptions, select, submit } from "../parts/forms.js";
+import { agentField, filterField, includeField, kindsField } from "../parts/narrowing.js";
+import { promptReport } from "../parts/prompt-report.js";
+import { statementField } from "../parts/statement-check.js";
+import { empty, loaded, notice } from "../parts/states.js";
+import { unknownActors } from "../parts/unknown-actors.js";
 
 const STRATEGIES = ["retrieval", "hierarchical", "summarize", "truncate"].map((name) => [name, label(name)]);
 const FORMATS = [
@@ -19,12 +20,16 @@ const FORMATS = [
   ["bedrock", "Bedrock Converse"],
   ["ai-sdk", "AI SDK"],
 ];
-const TONES = { profile: "amber", summary: "violet", memories: "teal", recent: "blue" };
 const SUGGESTED_SESSIONS = 200;
 
 export function context(page) {
+  const sessions = link("a session", page.href("sessions"));
   return [
-    heading("Context", "The messages that the model would get for a session, a strategy and a budget."),
+    heading("Context", [
+      "What the model would get now. For what it got before, open a reply's prompt in ",
+      sessions,
+      ".",
+    ]),
     loaded(
       () => page.call("list_sessions", { limit: SUGGESTED_SESSIONS }),
       ({ sessions }) => [
@@ -38,17 +43,58 @@ export function context(page) {
   ];
 }
 
+/** The address of a preview with the settings of a recorded prompt, which lack its query and its filter. */
+export function previewParams({ strategy, format, agent_id, kinds, include, ...tokens }) {
+  return {
+    strategy,
+    format,
+    agent: agent_id,
+    kind: kinds?.toSorted().join(),
+    include: include.join(),
+    budget: String(tokens.max_tokens),
+    memory: tokens.memory_tokens?.toString(),
+    reserve: tokens.reserve_tokens,
+    loop: tokens.loop_tokens,
+  };
+}
+
+function settingsOf({ strategy = "retrieval", format, query, agent, kind, filter, include = "", ...tokens }) {
+  return {
+    strategy,
+    format,
+    query,
+    agent_id: agent,
+    kinds: kind?.split(","),
+    filter: filter && readObject(filter),
+    include: readActors(include),
+    max_tokens: Number(tokens.budget),
+    memory_tokens: tokens.memory && Number(tokens.memory),
+    reserve_tokens: tokens.reserve && Number(tokens.reserve),
+    loop_tokens: tokens.loop && Number(tokens.loop),
+  };
+}
+
 function controls(page, sessionIds) {
-  const { session = sessionIds[0], strategy, budget = 2000, query, format, include } = page.params;
+  const { strategy, budget, query, find, format, include, agent, kind, filter, memory, reserve, loop } = page.params;
+  const session = page.params.session ?? (budget ? null : sessionIds[0]);
+  const tokens = (title, name, value) => field(title, input(name, value, { type: "number", min: 0 }));
   return form(
     "form.toolbar",
     (values) => go(page.href("context", values)),
     field("Question", input("query", query, { placeholder: "The last user turn" })),
-    field("Session", input("session", session, { list: "sessions", required: true })),
+    field("Session", idInput("session", session, { list: "sessions", placeholder: "None: memory alone" })),
     field("Strategy", select("strategy", strategy, STRATEGIES)),
-    field("Tokens", input("budget", budget, { type: "number", min: 1, required: true })),
+    field("Tokens", input("budget", budget ?? 2000, { type: "number", min: 1, required: true })),
     submit("Preview"),
-    moreOptions(format || include, field("Format", select("format", format, FORMATS)), includeField(include)),
+    moreOptions(
+      find || format || include || agent || kind || filter || memory || reserve || loop,
+      statementField(find),
+      field("Format", select("format", format, FORMATS)),
+      [agentField(agent), kindsField(kind), filterField(filter), includeField(page)],
+      tokens("Tokens for memories", "memory", memory),
+      tokens("Tokens in reserve", "reserve", reserve),
+      tokens("Tokens in a tool loop", "loop", loop),
+    ),
     h(
       "datalist",
       { id: "sessions" },
@@ -58,45 +104,21 @@ function controls(page, sessionIds) {
 }
 
 function preview(page) {
-  const { session, strategy, budget, query, format, include } = page.params;
-  if (!session || !budget) {
+  const { session: session_id, query, budget } = page.params;
+  if (!budget || !(session_id || query)) {
     return empty(
-      "Choose a budget",
+      "Choose a session or ask a question, and press Preview",
       "A preview records no prompt. If a summary is due, the namespace's chat model writes it.",
     );
   }
-  const max_tokens = Number(budget);
-  const request = { session_id: session, strategy, max_tokens, query, format, include: include && readActors(include) };
+  const ask = (options) => page.call("context", { ...settingsOf(page.params), session_id, preview: true, ...options });
+  const readSession = () => session_id && page.call("list_sessions", { session_id });
   return loaded(
-    () => page.call("context", { ...request, explain: true, preview: true }),
-    (answer) => [
-      usage(answer.usage, max_tokens),
-      warnings(answer.warnings),
-      reasons(page, answer.reasons),
-      prompt(answer),
+    () => Promise.all([ask({ explain: true, readable: true }), readSession()]),
+    ([answer, found]) => [
+      found?.sessions.length === 0 && notice("There is no session ", name(session_id), ", so this has no history."),
+      unknownActors(page, settingsOf(page.params).include),
+      promptReport(page, { ...answer, session_id, settings: settingsOf(page.params) }, ask),
     ],
-  );
-}
-
-function prompt({ system, messages }) {
-  // Some formats keep the system prompt apart from the messages.
-  const turns = system?.length ? [{ role: "system", content: system }, ...messages] : messages;
-  if (!turns.length) return empty("The context is empty", "There is no history, profile or matching memory that fits.");
-  return [h("h2.caption", {}, count(turns.length, "message")), h("div.card.chat", {}, bubbles(turns))];
-}
-
-function usage({ total, ...tiers }, budget) {
-  let used = 0;
-  const parts = Object.entries(tiers).map(([tier, tokens]) => {
-    const from = used / budget;
-    used += tokens;
-    return { title: label(tier), value: tokens, from, to: used / budget, tone: TONES[tier] ?? "slate" };
-  });
-  return h(
-    "section.card.usage.stack",
-    { "aria-label": "Token usage" },
-    h("p", {}, h("strong", {}, number(total)), ` of ${count(budget, "token")}`),
-    bar(parts, "thick"),
-    legend([...parts, { title: "Free", value: budget - total, tone: "track" }]),
   );
 }

@@ -32,13 +32,19 @@ async function locate(page) {
   const id = isId(memory)
     ? (await page.call("list_memories", { ids: [memory], include_history: true })).memories[0]?.source_message_ids[0]
     : message;
-  const source = isId(id) ? (await page.call("get_messages", { message_ids: [id] })).messages[0] : undefined;
+  const [source] = isId(id) ? await readMessages(page, [id]) : [];
   const session_id = message || memory ? source?.session_id : asked;
   if (!session_id) return { source };
   const [session] = (await page.call("list_sessions", { session_id })).sessions;
   // With no room for history, this reads the handoff alone and never has a summary written.
-  const ended = session?.closed_at && (await page.call("session_get", { session_id, limit_chars: 0 }));
-  return { source, session, handoff: ended?.handoff };
+  const { handoff } = session?.closed_at ? await page.call("session_get", { session_id, limit_chars: 0 }) : {};
+  if (!handoff) return { source, session };
+  const lastIds = handoff.last_turns.map((item) => item.message_id);
+  return { source, session, handoff: { ...handoff, last_turns: await readMessages(page, lastIds) } };
+}
+
+async function readMessages(page, message_ids, readable = true) {
+  return message_ids.length ? (await page.call("get_messages", { message_ids, readable })).messages : [];
 }
 
 function render(page, { source, session, handoff }) {
@@ -72,7 +78,7 @@ function render(page, { source, session, handoff }) {
 
 /** The messages at a place, and the `target` among them if the place is one message. */
 async function readPlace(page, session_id, { seq, from, before }) {
-  const read = (range) => page.call("get_messages", { session_id, ...range });
+  const read = (range) => page.call("get_messages", { session_id, readable: true, ...range });
   const start =
     seq === "last" ? LAST_SEQ : Math.max(1, Math.min(Number.parseInt(seq ?? from ?? before) || LAST_SEQ, LAST_SEQ));
   const room = from ? 0 : seq && start < LAST_SEQ ? TURNS_BEFORE_TARGET : PAGE_SIZE;
@@ -167,8 +173,11 @@ function chat(page, items, marked, session) {
   const { passage } = page.params;
   const turns = bubbles(
     items.map((item) => item.message),
-    (index) => notes(page, items[index], items[index - 1]),
-    (index) => (passage && index === markedAt ? byFingerprint(passage) : undefined),
+    {
+      notes: (index) => notes(page, items[index], items[index - 1]),
+      finder: (index) => (passage && index === markedAt ? byFingerprint(passage) : undefined),
+      readJson: async (index) => (await readMessages(page, [items[index].message_id], false))[0]?.message,
+    },
   );
   turns[markedAt]?.setAttribute("aria-current", "true");
   const through = session?.compacted_through_seq;
@@ -192,10 +201,12 @@ function chat(page, items, marked, session) {
 
 function notes(page, item, previous) {
   const isSameDay = previous && day(previous.occurred_at) === day(item.occurred_at);
+  const isReply = item.message.role === "assistant" && item.seq !== null;
   const href = page.href("conversation", { message: item.message_id });
   return [
-    h("a.permalink", { href, title: "Link to this turn" }, item.seq === null ? "Link" : `#${number(item.seq)}`),
+    h("a.permalink.pinned", { href, title: "Link to this turn" }, item.seq === null ? "Link" : `#${number(item.seq)}`),
     time(item.occurred_at, isSameDay ? clock : minute),
+    isReply && h("a.pinned", { href: page.href("prompt", { session: item.session_id, seq: item.seq }) }, "Prompt"),
     item.erased ? badge("Erased", "bad") : eraseLink(page, "message_ids", item.message_id),
   ];
 }

@@ -6,9 +6,9 @@ import { byFingerprint } from "../lib/passages.js";
 import { go } from "../lib/route.js";
 import { readObject } from "../lib/typed.js";
 import { eraseLink, heading, link, name, statusBadge, stored, table, time } from "../parts/content.js";
-import { ask, button, field, input } from "../parts/forms.js";
+import { ask, button, field, idInput, input } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
-import { empty, loaded, toast } from "../parts/states.js";
+import { empty, region, toast } from "../parts/states.js";
 
 export function documents(page) {
   const columns = {
@@ -33,24 +33,18 @@ export function documents(page) {
 
 export function oneDocument(page) {
   const missing = () => [h("h1", {}, "Document"), empty("Not found", "It was erased, or is another actor's.")];
-  return [
-    h("p.back", {}, link("← Documents", page.href("documents"))),
-    loaded(
-      () => page.params.id && find(page, page.params.id),
-      (found) => (found ? render(page, found) : missing()),
-      () => page.left.aborted || document.querySelector("mark")?.scrollIntoView({ block: "center" }),
-    ),
-  ];
+  const shown = region();
+  shown.load(
+    () => page.params.id && find(page, page.params.id),
+    (found) => (found ? render(page, found) : missing()),
+    () => page.left.aborted || document.querySelector("mark")?.scrollIntoView({ block: "center" }),
+  );
+  // The text can be a megabyte long, so it is fetched again only while its status is about to change.
+  shown.watch(page.left, (found) => ["ACCEPTED", "PROCESSING"].includes(found?.status));
+  return [h("p.back", {}, link("← Documents", page.href("documents"))), shown.element];
 }
 
-async function find(page, document_id) {
-  try {
-    return await page.call("get_document", { document_id });
-  } catch (error) {
-    if (error.status !== 404) throw error;
-    return null;
-  }
-}
+const find = (page, document_id) => page.find("get_document", { document_id });
 
 function render(page, found) {
   const { document_id: id, title, text, metadata, status, updated_at } = found;
@@ -89,7 +83,7 @@ function put(page, old) {
     { title: old ? "Edit the document" : "Add a document", confirm: "Save", act, done },
     old
       ? h("p", {}, "Saving erases the old text of ", name(old.document_id), ".")
-      : field("Id", input("id", null, { required: true })),
+      : field("Id", idInput("id", null, { required: true })),
     field("Title", input("title", old?.title)),
     field("Text", h("textarea", { name: "text", rows: 10, required: true }, old?.text), "Plain text or Markdown."),
     field("Metadata", input("metadata", metadataText(old?.metadata), { placeholder: "None, or a JSON object" })),

@@ -5,7 +5,7 @@ import { DAY_MILLISECONDS } from "../lib/format.js";
 import { FILTER_EXAMPLE, readObject, readIds } from "../lib/typed.js";
 import { heading, name } from "../parts/content.js";
 import { dryRun } from "../parts/dry-run.js";
-import { field, form, input, select, submit } from "../parts/forms.js";
+import { checkbox, field, form, idInput, input, select, submit } from "../parts/forms.js";
 import { region } from "../parts/states.js";
 
 const IDS_HINT = "Separate several with spaces or commas.";
@@ -34,10 +34,11 @@ export function erase(page) {
   const askForValue = (value) => fill(valueSlot, SELECTORS[kindChoice.value].fields(value));
   const kindChoice = select("selector", page.params.selector, CHOICES, { onchange: () => askForValue() });
 
-  const requestOf = ({ selector, session, agent, reason, ...typed }) => ({
+  const requestOf = ({ selector, session, agent, replies, reason, ...typed }) => ({
     selector: SELECTORS[selector].read(typed),
     session_id: session,
     agent_id: agent,
+    with_replies: Boolean(replies),
     reason,
   });
   const choices = form(
@@ -47,9 +48,10 @@ export function erase(page) {
     h(
       "div.pair",
       {},
-      field("Only in session", input("session", page.params.session, { placeholder: "Any" })),
-      field("Only with agent", input("agent", null, { placeholder: "Any" })),
+      field("Only in session", idInput("session", page.params.session, { placeholder: "Any" })),
+      field("Only with agent", idInput("agent", null, { placeholder: "Any" })),
     ),
+    checkbox("replies", "Also erase the assistant's replies to it"),
     field("Reason", input("reason", null, { required: true }), "The deletion log keeps it."),
     h("div", {}, submit("Dry run")),
   );

@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { count, label } from "../lib/format.js";
+import { count, label, second } from "../lib/format.js";
 import { go } from "../lib/route.js";
 import {
   STATUS_TONES,
@@ -34,8 +34,7 @@ export function events(page) {
   const onchange = ({ target }) => go(page.href("events", { status: target.value }));
 
   async function retry(id) {
-    const { retried } = await page.call("retry", { id, actor_id: undefined });
-    toast(`Queued ${count(retried, "event")} again.`);
+    toast(retryInWords(await page.call("retry", { id, actor_id: undefined })));
   }
 
   const retryOne = (event) =>
@@ -43,7 +42,7 @@ export function events(page) {
   const retryAll = () =>
     ask(
       page,
-      { title: "Retry every failed event?", confirm: "Retry", act: () => retry(), done: list.reload },
+      { title: "Retry every failed or waiting event?", confirm: "Retry", act: () => retry(), done: list.reload },
       h("p", {}, "This covers all actors of ", name(page.namespace), ", and may call its models again."),
     );
 
@@ -57,7 +56,8 @@ export function events(page) {
         h("p.meta", {}, name(event.event_id)),
         Object.entries(event.dropped_reasons).map(dropped),
         event.error && stored(`${label(event.stage ?? "error")}: ${event.error}`, "p.error"),
-        event.status === "FAILED" && page.can("admin") && retryOne(event),
+        event.next_attempt_at && h("p.meta", {}, "Next attempt", time(event.next_attempt_at, second), "UTC"),
+        (event.status === "FAILED" || event.next_attempt_at) && page.can("admin") && retryOne(event),
       ),
     Memories: figures((event) => event.memory_count),
     Attempts: figures((event) => event.attempts),
@@ -78,12 +78,18 @@ export function events(page) {
     heading(
       "Events",
       ["What became of each call of add, as it happens. ", whose(page)],
-      index && h("div.buttons", {}, index.start, button("Retry all failed", retryAll, "plain")),
+      index && h("div.buttons", {}, index.start, button("Retry all", retryAll, "plain")),
     ),
     index?.progress,
     h("div.toolbar", {}, field("Status", select("status", status, STATUSES, { onchange }))),
     list.element,
   ];
+}
+
+function retryInWords({ retried, released }) {
+  const queued = retried > 0 && `Queued ${count(retried, "failed event")} again.`;
+  const freed = released > 0 && `Ended the wait of ${count(released, "event")}. The next attempt is now.`;
+  return [queued, freed].filter(Boolean).join(" ") || "No event had failed, and none was waiting.";
 }
 
 function dropped([reason, times]) {

@@ -3,9 +3,11 @@
 import { h } from "../lib/dom.js";
 import { count, day, month, number, year } from "../lib/format.js";
 import { bar } from "../parts/bars.js";
-import { badge, eraseLink, factBadges, heading, sourceLinks, stored, time } from "../parts/content.js";
-import { ask, button, field } from "../parts/forms.js";
-import { empty, region, toast } from "../parts/states.js";
+import { badge, eraseLink, heading, stored, time } from "../parts/content.js";
+import { button } from "../parts/forms.js";
+import { factBadges, sourceLinks } from "../parts/memories.js";
+import { retractButton, rewordButton } from "../parts/memory-dialogs.js";
+import { empty, region } from "../parts/states.js";
 
 const FACTS_PER_PAGE = 200;
 // A fact that held for a moment must still be visible.
@@ -113,30 +115,9 @@ function stateOf(fact) {
 }
 
 function actions(page, fact, done) {
-  if (!page.can("write")) return [];
-
-  async function update(change, report) {
-    await page.call("update_memory", { id: fact.id, ...change });
-    toast(report);
-  }
-
-  function correct() {
-    const act = ({ content }) => update({ content }, "The fact was corrected.");
-    const wording = h("textarea", { name: "content", rows: 4, required: true }, fact.content);
-    const hint = "The old wording stays in the history, marked as retracted.";
-    ask(page, { title: "Correct this fact", confirm: "Save", act, done }, field("Right wording", wording, hint));
-  }
-
-  function retract() {
-    const act = () => update({ retract: true }, "The fact was retracted.");
-    ask(
-      page,
-      { title: "Retract this fact?", confirm: "Retract", look: "danger", act, done },
-      stored(fact.content, "blockquote"),
-      h("p", {}, "Search stops returning it, for good. It stays in the history; to remove the text, erase it."),
-    );
-  }
-
-  const changes = fact.retracted_at ? [] : [button("Correct", correct), button("Retract", retract)];
-  return [changes, eraseLink(page, "ids", fact.id)];
+  const canChange = page.can("write") && !fact.retracted_at;
+  return [
+    canChange && [rewordButton(page, fact, done), retractButton(page, fact, done)],
+    eraseLink(page, "ids", fact.id),
+  ];
 }

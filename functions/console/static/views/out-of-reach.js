@@ -6,12 +6,14 @@ import { link, name } from "../parts/content.js";
 import { button } from "../parts/forms.js";
 import { notice } from "../parts/states.js";
 
+const KEYS = { write: "a key that can write", admin: "the admin key", search_actors: "a key that may search actors" };
+
 /** Null if the key can follow the link. */
 export function outOfReach(page, view) {
   const reason = reasonFor(page, view);
   if (!reason) return null;
   // The rest of the link is about other data, so none of it is carried over.
-  const own = link("Go on with this key", page.href(page.can(view.needs) ? (view.under ?? page.name) : "search"));
+  const own = link("Go on with this key", page.href(page.can(view.needs) ? page.section : "search"));
   return [
     h("h1", {}, "This key cannot open that link"),
     notice(reason),
@@ -30,7 +32,5 @@ function reasonFor(page, view) {
       ".",
     ];
   }
-  return (
-    !page.can(view.needs) && `${view.title} needs ${view.needs === "admin" ? "the admin key" : "a key that can write"}.`
-  );
+  return !page.can(view.needs) && `${view.title} needs ${KEYS[view.needs]}.`;
 }

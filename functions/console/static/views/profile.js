@@ -1,13 +1,13 @@
 // The entries that were saved on purpose, and the standing picture.
 
 import { h } from "../lib/dom.js";
-import { day, label } from "../lib/format.js";
 import { go } from "../lib/route.js";
-import { badge, eraseLink, heading, name, passageLink, stored, table, time } from "../parts/content.js";
+import { badge, heading, name, table, time } from "../parts/content.js";
 import { addEntry, deleteEntry, editEntry, entryValue } from "../parts/entry-dialogs.js";
 import { button } from "../parts/forms.js";
 import { paged } from "../parts/pager.js";
-import { empty, loaded } from "../parts/states.js";
+import { picture } from "../parts/picture.js";
+import { empty } from "../parts/states.js";
 
 export function profile(page) {
   const session_id = page.params.session;
@@ -37,11 +37,7 @@ export function profile(page) {
     ],
   );
   // A new entry may belong to another session than the one on show.
-  function showAdded(entry) {
-    const session = entry?.session_id ?? session_id;
-    if (session === session_id) list.reload();
-    else go(page.href("profile", { session }));
-  }
+  const showAdded = (entry) => entry && go(page.href("profile", { session: entry.session_id ?? session_id }));
   return [
     heading(
       "Profile",
@@ -49,13 +45,7 @@ export function profile(page) {
       page.can("write") && button("Add an entry", () => addEntry(page, session_id, showAdded), "primary"),
     ),
     list.element,
-    h(
-      "div.subheading",
-      {},
-      h("h2", {}, "Standing picture"),
-      h("p.meta", {}, "Lasting things that the user has said. The most important go into every context."),
-    ),
-    standing(page),
+    picture(page),
   ];
 }
 
@@ -72,29 +62,5 @@ function sessionChoice(page, sessionIds) {
       choice("The actor's own"),
       sessions.map((session) => choice(["With session ", name(session)], session)),
     )
-  );
-}
-
-function statement({ content, kind, name: speaker, ended_on }) {
-  const about = [
-    kind === "fact" && badge("Fact", "accent"),
-    ended_on && badge(`Outdated since ${day(ended_on)}`, "warn"),
-    speaker && name(speaker),
-  ];
-  return [stored(content), h("div.meta", {}, about)];
-}
-
-function standing(page) {
-  const columns = {
-    Subject: ({ subject }) => badge(label(subject)),
-    Statement: statement,
-    "Said (UTC)": ({ occurred_at, session_id }) => [time(occurred_at), session_id && h("p.meta", {}, name(session_id))],
-    Source: ({ memory_id, content }) =>
-      h("div.meta", {}, passageLink(page, { memory: memory_id }, content), eraseLink(page, "ids", memory_id)),
-  };
-  const nothing = () => empty("Nothing lasting yet", "Health, diet, home, tastes and how to answer are kept here.");
-  return loaded(
-    () => page.call("get_standing", {}),
-    ({ statements }) => (statements.length ? table(statements, columns) : nothing()),
   );
 }

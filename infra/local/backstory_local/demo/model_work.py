@@ -1,4 +1,4 @@
-"""Invented traces of a chat model: its usage, and facts that were dropped. No operation takes them, so SQL does."""
+"""Invented traces of a chat model: its usage, dropped facts and its prompts' dates. No operation takes them."""
 
 from typing import Any
 
@@ -16,6 +16,12 @@ _DROPPED = """
 UPDATE backstory.events SET dropped_facts = 1, dropped_reasons = %s
 WHERE id = %s AND namespace_key = (SELECT key FROM backstory.namespaces WHERE name = %s)
 """
+_DATE_PROMPTS = """
+UPDATE backstory.prompts p
+SET created_at = (SELECT created_at FROM backstory.messages WHERE session_key = p.session_key AND seq = p.through_seq)
+WHERE actor_key IN (SELECT a.key FROM backstory.actors a JOIN backstory.namespaces n ON n.key = a.namespace_key
+                    WHERE n.name = %s)
+"""
 
 
 def write_model_work(database_url: str, namespace: str, story: dict[str, Any]) -> None:
@@ -27,3 +33,4 @@ def write_model_work(database_url: str, namespace: str, story: dict[str, Any]) -
                 conn.execute(_USAGE, [days_ago, MODEL, purpose, calls, *tokens, namespace])
         for event, reason in story["dropped"].items():
             conn.execute(_DROPPED, [Json({reason: 1}), id_of(event), namespace])
+        conn.execute(_DATE_PROMPTS, [namespace])

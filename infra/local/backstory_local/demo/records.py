@@ -2,7 +2,7 @@
 
 import hashlib
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
@@ -15,16 +15,23 @@ MODEL = "invented/for-the-demo"
 _BETWEEN_TURNS = timedelta(seconds=40)
 
 
-def records_of(actor_id: str, actor: Entry, now: datetime) -> list[Entry]:
-    records: list[Entry] = []
-    for session_id, session in actor["sessions"].items():
-        start = (now - timedelta(days=session["days_ago"])).replace(hour=session["hour"], minute=5, microsecond=0)
-        records += _session(session_id, session, start)
-    messages = {record["id"]: record for record in records if record["type"] == "message"}
-    records += _facts(actor.get("facts", {}), messages)
-    last_active = max(message["occurred_at"] for message in messages.values())
-    for key, value in actor["profile"].items():
-        records.append({"type": "profile_entry", "key": key, "value": value, "updated_at": last_active})
+def session_records(actor_id: str, session_id: str, session: Entry, now: datetime) -> list[Entry]:
+    start = (now - timedelta(days=session["days_ago"])).replace(hour=session["hour"], minute=5, microsecond=0)
+    return _owned(actor_id, _session(session_id, session, start))
+
+
+def profile_records(actor_id: str, profile: Entry, saved_at: datetime) -> list[Entry]:
+    entry = {"type": "profile_entry", "updated_at": saved_at}
+    return _owned(actor_id, (entry | {"key": key, "value": value} for key, value in profile.items()))
+
+
+def fact_records(actor_id: str, facts: dict[str, Entry], of_sessions: list[Entry], now: datetime) -> list[Entry]:
+    """They are stored `now`, since no recorded prompt had them."""
+    messages = {record["id"]: record for record in of_sessions if record["type"] == "message"}
+    return _owned(actor_id, (fact | {"created_at": now} for fact in _facts(facts, messages)))
+
+
+def _owned(actor_id: str, records: Iterable[Entry]) -> list[Entry]:
     return [{"version": 1, "actor_id": actor_id} | record for record in records]
 
 
@@ -50,7 +57,7 @@ def _session(session_id: str, session: Entry, start: datetime) -> Iterator[Entry
             yield {"type": "event", "id": event_id, **scope, "metadata": metadata, "created_at": said_at}
         place = {"id": id_of(f"{session_id} {seq}"), "event_id": event_id, "session_id": session_id, "seq": seq}
         messages.append({"type": "message", **place, "message": turn, "occurred_at": said_at, "created_at": said_at})
-    yield from messages
+        yield messages[-1]
 
     if summary := session.get("summary"):
         written = {"id": id_of(f"{session_id} summary"), "content": summary["text"], "model": MODEL}
@@ -81,7 +88,7 @@ def _facts(facts: dict[str, Entry], messages: dict[str, Entry]) -> Iterator[Entr
     for name, fact in facts.items():
         source, successor = sources[name], fact.get("superseded_by")
         record = {"type": "fact", "id": id_of(name), "event_id": source["event_id"], "content": fact["text"]}
-        record |= dict.fromkeys(("occurred_at", "valid_from", "created_at"), source["occurred_at"])
+        record |= dict.fromkeys(("occurred_at", "valid_from"), source["occurred_at"])
         record |= {"category": fact["category"], "role": fact.get("role")}
         if days := fact.get("lapses_after_days"):
             record["lapses_at"] = source["occurred_at"] + timedelta(days=days)

@@ -1,6 +1,6 @@
 # Everyone and everything here is invented, the summaries, facts and usage included: no model took part.
 # A fact's source is a session and a message number. A call counts as two messages, itself and its result.
-# A session's `format` says in which vendor's shape its turns are stored.
+# A session's `format` says in which vendor's shape its turns are stored. Its `context` has settings for its prompts.
 
 actors:
   maya-example:
@@ -134,9 +134,41 @@ actors:
       name: Theo Sample
       plan: Team
     sessions:
+      choosing-a-plan:
+        agent: sales
+        topic: billing
+        days_ago: 40
+        hour: 10
+        lines:
+          - user: We will take the Team plan. Every invoice must show our purchase order PO-7731, or it is not paid.
+          - assistant: Welcome aboard. I have made a note of that.
+      failed-export:
+        agent: support
+        format: anthropic
+        topic: exports
+        days_ago: 20
+        hour: 13
+        lines:
+          - system: You are a support engineer. Look into a fault before you answer.
+          - user: Our nightly export has failed since Tuesday. Find out why, but do not change the schedule.
+          - call: list_exports
+            with: {days: 3}
+            gives: [{run: EX-902, state: failed}, {run: EX-901, state: failed}, {run: EX-900, state: done}]
+          - call: read_log
+            with: {run: EX-902}
+            gives: {last_line: 'Upload refused: the storage key expired on Tuesday'}
+          - call: renew_storage_key
+            with: {bucket: sample-exports}
+            gives: {renewed: true, valid_for_days: 365}
+          - call: run_export
+            with: {like: EX-902}
+            gives: {run: EX-903, state: done, rows: 18204}
+          - assistant: The storage key had expired. I renewed it and ran the export again. The schedule is as it was.
       double-charge:
         agent: support
         format: bedrock
+        # This is why the last reply forgets what Theo told the sales agent.
+        context: {agent_id: support}
         topic: billing
         days_ago: 6
         hour: 16
@@ -148,6 +180,29 @@ actors:
           - assistant: You were, and I am sorry. I have refunded 49 euros, which takes about three days to arrive.
           - user: Thanks. Please send future invoices to accounts@example.com.
           - assistant: Done. The next one will go there.
+          - user: And you have the purchase order that our invoices must show?
+          - assistant: I have no purchase order on record. Could you give me its number?
+
+  lucia-ejemplo:
+    profile:
+      name: Lucía Ejemplo
+    sessions:
+      primer-contacto:
+        agent: concierge
+        topic: personal
+        days_ago: 30
+        hour: 19
+        lines:
+          - user: Vivo en Valencia. Soy celíaca y no puedo comer gluten.
+          - assistant: Encantado, Lucía. Lo tendré en cuenta al reservar.
+      cena-del-viernes:
+        agent: concierge
+        topic: food
+        days_ago: 3
+        hour: 17
+        lines:
+          - user: ¿Dónde puedo cenar el viernes?
+          - assistant: En La Naranja Inventada, que tiene toda la carta sin gluten. ¿Reservo a las nueve?
 
 # Why one fact of an event was dropped. An event has the number of its first message.
 dropped:
