@@ -301,6 +301,8 @@ class PromptSettings(Model):
     agent_id: str | None
     include: list[str]
     kinds: list[str] | None
+    is_filtered: bool = False
+    """Whether it had a `filter`."""
 
 
 class Rebuilding(Model):

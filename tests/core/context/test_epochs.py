@@ -203,7 +203,7 @@ def test_a_query_and_a_filter_are_not_stored(api):
     api.add(**S, turns=[user("Hello")])
     api.context(**S, query=asked, filter=labels, max_tokens=2000)
     added = api.add(**S, turns=[assistant("Hello"), user(asked)], metadata=labels)
-    assert api.get_prompt(**S, seq=2)["messages"]
+    assert api.get_prompt(**S, seq=2)["settings"]["is_filtered"]
     erase(api, {"event_ids": [added["event_id"]]})
     assert leftovers.holders("Zorbulax", "Plimberly") == set()
 

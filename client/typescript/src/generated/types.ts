@@ -1368,6 +1368,11 @@ export interface components {
             agent_id: string | null;
             include: string[];
             kinds: string[] | null;
+            /**
+             * @description Whether it had a `filter`.
+             * @default false
+             */
+            is_filtered: boolean;
         };
         PutDocumentRequest: {
             /** @description A key that belongs to one may leave it out. */

@@ -31,7 +31,11 @@ const textsOf = (turn) => turn.parts.map(({ text }) => text);
 export const inPrompt = (words) => byPhrase(words, asQuoted(words));
 
 /** The memory of a tool's result rewrites its JSON as `key: value, …`, so only the values can be compared. */
-const valuesOf = (line) => line.split(/[,()[\]>]|\S+: /).map((value) => value.trim()).filter(Boolean);
+const valuesOf = (line) =>
+  line
+    .split(/[,()[\]>]|\S+: /)
+    .map((value) => value.trim())
+    .filter(Boolean);
 
 export function statementCheck(page, prompt, words) {
   const texts = [prompt.system ?? "", ...prompt.messages.flatMap(textsOf)].flatMap((text) => [text, indented(text)]);
