@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.api import assistant, user, wait_until
+from tests.support.api import assistant, user
 
 MAYA = "maya-example"
 
@@ -42,16 +42,16 @@ def test_responses_items_and_turns_outside_a_history_can_be_read(console, live):
 
 
 def test_long_lists_and_sessions_come_a_page_at_a_time_and_keep_their_place(console, live):
-    turns = [user(f"Turn {n}.", occurred_at=f"2025-01-01T00:{n // 60:02}:{n % 60:02}Z") for n in range(1, 121)]
-    added = live.add(actor_id="u", session_id="s", turns=turns)
-    wait_until(lambda: live.event(added)["memory_count"] == len(turns))
+    added = live.add(actor_id="u", session_id="s", turns=[user(f"Turn {n}.") for n in range(1, 121)], remember=False)
+    session = {"version": 1, "type": "session", "actor_id": "v", "started_at": "2025-01-01"}
+    times = {n: f"2025-01-01T00:{n // 60:02}:{n % 60:02}Z" for n in range(1, 121)}
+    live.restore(records=[session | {"session_id": str(n), "updated_at": time} for n, time in times.items()])
 
     def expect_turns(numbers):
         expect(console.main.locator(".stored")).to_have_text([f"Turn {number}." for number in numbers])
 
-    console.open(live, "search", actor="u")
-    expect_turns(range(120, 70, -1))
     for step, numbers in [
+        (lambda: console.open(live, "sessions", actor="v"), range(120, 70, -1)),
         (lambda: console.press("Next"), range(70, 20, -1)),
         (lambda: console.press("Next"), range(20, 0, -1)),
         (console.page.reload, range(20, 0, -1)),
@@ -59,7 +59,7 @@ def test_long_lists_and_sessions_come_a_page_at_a_time_and_keep_their_place(cons
         (console.page.go_back, range(20, 0, -1)),
     ]:
         step()
-        expect_turns(numbers)
+        expect(console.main.locator("[data-title=Session]")).to_have_text(list(map(str, numbers)))
 
     console.visit("conversation", actor="u", message=added["message_ids"][59])
     expect_turns(range(50, 100))

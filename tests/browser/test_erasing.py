@@ -139,6 +139,9 @@ def test_a_facts_dry_run_shows_its_text_its_source_and_the_actors_keys(console, 
     expect(shown.get_by_role("article")).to_contain_text(["I adopted a greyhound called Compass"])
     expect(shown).to_contain_text("Maya has a greyhound called Compass.")
     expect(shown).to_contain_text(key_id)
+    console.main.get_by_label("Also erase the assistant's replies").check()
+    console.press("Dry run")
+    expect(shown).to_contain_text("Paper Moon Vets is eight minutes away")
 
 
 def test_a_mistake_in_the_form_is_put_in_plain_words(console, live):

@@ -38,12 +38,12 @@ const valuesOf = (line) =>
     .filter(Boolean);
 
 export function statementCheck(page, prompt, words) {
-  const texts = [prompt.system ?? "", ...prompt.messages.flatMap(textsOf)].flatMap((text) => [text, indented(text)]);
-  const holds = (phrase) => texts.some((text) => inPrompt(phrase)(text).length > 0);
+  const texts = [prompt.system ?? "", ...prompt.messages.flatMap(textsOf)];
+  const whole = [...texts, ...texts.map(indented)].join("\n").toLowerCase();
+  const holds = (phrase) => [phrase, asQuoted(phrase)].some((spelling) => whole.includes(spelling.toLowerCase()));
 
-  function row({ memory, state, why }) {
-    const isAddable = state !== "In the prompt" && memory.role === "user" && !memory.hasLostWords;
-    const canAdd = isAddable && page.can("write") && memory.actor_id === page.actor;
+  function row({ memory, state, why, pictureWouldHelp }) {
+    const canAdd = pictureWouldHelp && memory.role === "user" && page.can("write") && memory.actor_id === page.actor;
     return h(
       "li.memory",
       {},
@@ -93,7 +93,7 @@ async function candidates(page, { include, filter }, words) {
   return { memories, isExact: exact.length > 0 };
 }
 
-/** Turns that were sent with the words and have lost them, each with the text that was sent. Search cannot find these. */
+/** Turns from which a correction took the words, each with its text as it was sent. Search cannot find these. */
 async function correctedAway(page, hasWords) {
   const request = { kinds: ["turn"], corrected: true, include_history: true, limit: SEARCHED_CORRECTIONS };
   const { memories } = await page.call("list_memories", request);
@@ -123,21 +123,28 @@ function verdict(prompt, memory, words, holds) {
   if (memory.hasLostWords || retractedStatements(memory).some((wrong) => byPhrase(words)(wrong).length > 0)) {
     return { state: "Left out", why: "These words have been retracted or reworded, so prompts do not quote them." };
   }
-  if (isQuoted || (isInSession && held > 0)) return { state: "Partly there", why: "Only another part of it is there." };
+  if (isQuoted || (isInSession && held > 0)) {
+    return { state: "Partly there", why: "Only another part of it is there.", pictureWouldHelp: true };
+  }
   const cut = isInSession && "The session's history was cut or shortened here, so it had to be recalled. ";
-  return { state: "Left out", why: [cut, whyNotRecalled(prompt, memory)] };
+  const excluded = whyExcluded(prompt.settings, memory);
+  return { state: "Left out", why: [cut, excluded ?? whyNotChosen(prompt, memory)], pictureWouldHelp: !excluded };
 }
 
-function whyNotRecalled({ settings, left_out }, memory) {
-  const { strategy, memory_tokens, agent_id, kinds, is_filtered } = settings;
+/** Null if the call could have recalled the memory. */
+function whyExcluded({ strategy, memory_tokens, agent_id, kinds }, memory) {
   if (strategy !== "retrieval") return ["The strategy ", name(strategy), " recalls nothing."];
   if (memory_tokens === 0) return "The call allowed no tokens for memories.";
   if (agent_id && memory.agent_id !== agent_id) return ["The call used only the memories of ", name(agent_id), "."];
   if (kinds && !kinds.includes(memory.kind)) return `The call used no memories of the kind ${memory.kind}.`;
   if (memory.failsFilter) return "Its metadata does not pass the call's filter.";
-  if (memory.answers_erased) return "It answers an erased turn, so no prompt quotes it.";
+  return memory.answers_erased ? "It answers an erased turn, so no prompt quotes it." : null;
+}
+
+function whyNotChosen({ settings: { is_filtered }, left_out }, memory) {
   const miss = left_out.find(({ memory_id }) => memory_id === memory.id);
   if (miss) return [causeInWords(miss.cause), miss.score !== null && ` Its score was ${miss.score.toFixed(3)}.`];
   if (is_filtered) return "Either the call's filter, which is not recorded, excluded it, or it was not a close match.";
+  if (memory.kind === "fact") return "It was not among the best matches, or it only repeats a turn that is there.";
   return "It was not among the best matches for the request, and the prompt's standing picture did not have it.";
 }
