@@ -36,10 +36,10 @@ def history(client, actor_id, session_id):
 
 
 def contents(client, actor_id):
-    """The text of an actor's memories, once all that was added is processed."""
+    """The text of an actor's memories but for tools' results, once all that was added is processed."""
     for event in client.iter_events(actor_id=actor_id):
         client.wait(event.event_id)
-    return sorted(memory.content for memory in client.iter_memories(actor_id=actor_id))
+    return sorted(memory.content for memory in client.iter_memories(actor_id=actor_id) if memory.role != "tool")
 
 
 def calls_tool(name, **arguments):
