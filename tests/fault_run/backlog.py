@@ -12,13 +12,14 @@ SELECT (SELECT count(*) FROM backstory.jobs WHERE task <> 'unindex') + (SELECT c
        + (SELECT count(*) FROM backstory.unindexing_backlog) + (SELECT count(*) FROM backstory.reprocessings)
        + (SELECT count(*) FROM backstory.merges)
 """
+# A lease that was taken after the faults stopped is a live worker's, however slow. Ending it would count as a crash.
 _SKIP_WAITS = """
 UPDATE backstory.jobs SET due_at = now() - interval '1 second', lease_expires_at = lease_expires_at - interval '1 hour'
 WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
-                          WHERE coalesce(lease_expires_at < now() + interval '27 seconds', true)
-                          FOR UPDATE SKIP LOCKED);
-UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL
+                          WHERE coalesce(lease_expires_at < least(now() + interval '27 s', %s + interval '30 s'), true)
+                          FOR UPDATE SKIP LOCKED)
 """
+_END_PAUSES = "UPDATE backstory.breakers SET open_until = now() WHERE open_until IS NOT NULL"
 _SKIP_WAITS_OF_CLOSED_ACTORS = """
 UPDATE backstory.jobs SET lease_expires_at = now()
 WHERE (task, subject) IN (SELECT task, subject FROM backstory.jobs
@@ -45,11 +46,11 @@ def depth(stack, queue):
     return sum(map(int, counts["Attributes"].values()))
 
 
-def drain(stack, conn, namespaces, hurry, progress):
+def drain(stack, caller, conn, namespaces, hurry, progress):
     """Wait while the backlog moves. An event that was struck too often is FAILED by design, and gets one `retry`."""
-    retried = None
+    retried, (began_at,) = None, conn.execute("SELECT now()").fetchone()
     waiting, moved_at = None, time.monotonic()
-    while time.monotonic() - moved_at < (30 if hurry else STUCK_AFTER_SECONDS):
+    while time.monotonic() - moved_at < STUCK_AFTER_SECONDS:
         left = depth(stack, "IngestQueue") + events_waiting(conn) + conn.execute(_OTHER_WORK).fetchone()[0]
         if left != waiting:
             waiting, moved_at = left, time.monotonic()
@@ -57,9 +58,10 @@ def drain(stack, conn, namespaces, hurry, progress):
         if not left and retried is not None:
             break
         if not left:
-            retried = sum(stack.api().retry(namespace=namespace)["retried"] for namespace in namespaces)
+            retried = sum(caller.call("retry", namespace=namespace)["retried"] for namespace in namespaces)
             continue
         if hurry:
-            conn.execute(_SKIP_WAITS)
+            conn.execute(_SKIP_WAITS, [began_at])
+            conn.execute(_END_PAUSES)
         time.sleep(0.5 if hurry else 3)
     return retried

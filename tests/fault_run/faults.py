@@ -11,7 +11,7 @@ from tests.support.provider import Http, completion
 
 KINDS = 10
 PATIENCE_SECONDS = 8
-_RECOVERY_SECONDS = 60
+_RECOVERY_SECONDS = 120
 
 _PENDING = """
 SELECT 'a deletion' FROM backstory.deletion_jobs JOIN backstory.jobs ON task = 'erase' AND subject = deletion_key
@@ -62,13 +62,14 @@ class Faults:
             struck = conn.execute(fresh_lease, [since]).rowcount > 0
             if struck:
                 self._count_pending()
-            return happens(lambda: self._pid("worker") not in (pid, None)) and struck
+            self._await_successor("worker", pid)
+            return struck
 
     def kill_api(self, random):
         self._count_pending()
-        pid = self._kill("api")
+        self._await_successor("api", self._kill("api"))
         # A call waits on the listening socket until the new process takes it.
-        return happens(lambda: self._pid("api") not in (pid, None)) and self._recovers()
+        return self._recovers()
 
     def restart_postgres(self, random):
         self._count_pending()
@@ -125,8 +126,12 @@ class Faults:
         os.kill(pid, signal.SIGKILL)
         return pid
 
+    def _await_successor(self, child, pid):
+        assert happens(lambda: self._pid(child) not in (pid, None), _RECOVERY_SECONDS), f"no new {child} was started"
+
     def _probe(self):
-        answer = self.caller.once("list_namespaces")
+        """The server may close an idle connection just as it is used again, so a broken one gets a second try."""
+        answer = self.caller.once("list_namespaces") or self.caller.once("list_namespaces")
         return answer and answer.status
 
     def _recovers(self):

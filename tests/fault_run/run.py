@@ -14,6 +14,7 @@ from random import Random
 
 import psycopg
 
+from backstory_local.gateway import TIMEOUT_SECONDS
 from backstory_local.postgres import embedded_postgres
 from tests.fault_run import backlog
 from tests.fault_run.actions import WEIGHTS, Actions
@@ -23,6 +24,7 @@ from tests.fault_run.faults import KINDS, Faults
 from tests.fault_run.findings import Findings
 from tests.fault_run.ledger import Ledger
 from tests.fault_run.namespaces import Namespaces
+from tests.support.api import Api, post_over_http
 from tests.support.provider import scripted_provider
 from tests.support.stack import running_stack
 
@@ -37,21 +39,27 @@ _SHORT_OF_TIME = {"PYTHONPATH": str(Path(__file__).with_name("short_of_time"))}
 def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
     """`hurry` shortens calls and hangs. It ends the leases of deletions and merges early, and the last waits too."""
     started, ledger, findings = time.monotonic(), Ledger(), Findings()
+    # A call that timed out may still run after its repeat. In a hurry, a slow machine must not be taken for a fault.
+    call_seconds = backlog.STUCK_AFTER_SECONDS if hurry else TIMEOUT_SECONDS
+    environment = _SHORT_OF_TIME | {"FAULT_RUN_CALL_SECONDS": str(call_seconds)}
     with (
         scripted_provider() as provider,
         embedded_postgres(folder / "postgres") as postgres,
         running_stack(
-            folder / "stack", "--database-url", postgres.url, environment=provider.environment | _SHORT_OF_TIME
+            folder / "stack", "--database-url", postgres.url, environment=provider.environment | environment
         ) as stack,
     ):
-        caller = Caller(stack.api(), ledger, findings, _SHARE_OF_ANSWERS_LOST)
-        namespaces = Namespaces(stack.api(), provider, ledger)
+        # A call also waits for a killed API to start again.
+        api = Api(post_over_http(stack.url, call_seconds + backlog.STUCK_AFTER_SECONDS), stack.admin_key)
+        caller = Caller(api, ledger, findings, _SHARE_OF_ANSWERS_LOST)
+        namespaces = Namespaces(api, provider, ledger)
         injector = Faults(stack, postgres, folder / "postgres", namespaces.models, caller, 2 if hurry else 25)
         load = _Load(stack, caller, namespaces, turns, rounds=math.ceil(faults / KINDS), seed=seed)
         load.run(injector, postgres.url, hurry, progress)
         seconds = {"under faults": round(time.monotonic() - started)}
+        caller.share_lost = 0
         with psycopg.connect(postgres.url, autocommit=True) as conn:
-            retried = backlog.drain(stack, conn, namespaces.names.values(), hurry, progress)
+            retried = backlog.drain(stack, caller, conn, namespaces.names.values(), hurry, progress)
             seconds["for the backlog"] = round(time.monotonic() - started) - sum(seconds.values())
             audit(caller, conn)
             seconds["for the audit"] = round(time.monotonic() - started) - sum(seconds.values())

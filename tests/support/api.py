@@ -90,8 +90,8 @@ def post_in_process(path, headers, raw):
     return gateway.call_api("POST", path, headers, raw)
 
 
-def post_over_http(url):
-    client = httpx2.Client(base_url=url, timeout=35, trust_env=False)
+def post_over_http(url, seconds=35):
+    client = httpx2.Client(base_url=url, timeout=seconds, trust_env=False)
 
     def post(path, headers, raw):
         response = client.post(path, headers=headers, content=raw)

@@ -14,9 +14,8 @@ from starlette.types import Receive, Scope, Send
 from backstory.base import sqs
 from backstory.providers import builtin
 from backstory_local.child import become_child
-from backstory_local.gateway import TIMED_OUT, TOO_LARGE, Response, call_api, with_cors
+from backstory_local.gateway import TIMED_OUT, TIMEOUT_SECONDS, TOO_LARGE, Response, call_api, with_cors
 
-GATEWAY_TIMEOUT_SECONDS = 30
 GATEWAY_PAYLOAD_BYTES = 10 * 1024 * 1024
 
 # Threads start on demand and then stay, each with one database connection, much like warm Lambdas.
@@ -56,7 +55,7 @@ async def _answer(scope: Scope, body: bytes) -> Response:
     path = b"?".join((scope["raw_path"], scope["query_string"])).decode("latin-1")
     call = partial(call_api, scope["method"], path, headers, body)
     try:
-        async with asyncio.timeout(GATEWAY_TIMEOUT_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             if scope["path"] == "/mcp":
                 return await asyncio.wrap_future(_api_callers.submit(call))
             async with _busy_calls:

@@ -15,6 +15,7 @@ from backstory_local import cors
 from backstory_local.runtime import ACCOUNT_ID, REGION, invoke
 from backstory_local.template import Route, load_template
 
+TIMEOUT_SECONDS = 30
 LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024
 TEXT_TYPES = ("application/json", "application/xml", "application/javascript", "text/")
 

@@ -1,8 +1,11 @@
 """Leaves the run's stack too little time for many deletions and merges, as if its actors were very large.
 
+It also gives the gateway the run's own time limit for a call.
+
 Python imports this at startup, because the run puts this folder on the stack's PYTHONPATH.
 """
 
+import os
 import sys
 from itertools import cycle
 from unittest.mock import patch
@@ -25,6 +28,7 @@ def _shorten():
     from backstory.erasure import background, delete, selection
     from backstory.kinds import merging
     from backstory.portability import merge
+    from backstory_local import gateway
 
     within_batch = selection.within_batch
     for module, name, value in [
@@ -38,6 +42,7 @@ def _shorten():
         (merging, "_BATCH_ROWS", _MERGED_ROWS),
         # Half of what is left makes a few batches for an actor of any size.
         (selection, "within_batch", lambda events: within_batch(events[: len(events) // 2 + 1])),
+        (gateway, "TIMEOUT_SECONDS", int(os.environ["FAULT_RUN_CALL_SECONDS"])),
     ]:
         # Unlike an assignment, this fails on a name that the product no longer has.
         patch.object(module, name, value).start()
