@@ -224,6 +224,21 @@ def test_a_line_that_is_erased_while_its_prompt_is_built_is_not_recorded(api, mo
     assert leftovers.holders(f"Snorkle{actor}d") == set()
 
 
+def test_a_prompt_that_is_overtaken_every_time_is_in_no_epoch(api, monkeypatch):
+    loop, record = Loop(api, format="chat"), assembly.store.record
+    loop.say("Hello")
+
+    def erase_first(*arguments):
+        erase(api, {"message_ids": api.add(actor_id="u", turns=[user("Forget this")])["message_ids"]})
+        return record(*arguments)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(assembly.store, "record", erase_first)
+        assert VET in text_in(loop.say(ASKED))
+    loop.say("Thanks")
+    assert [prompt["epoch"] for prompt in loop.prompts] == [1, 0, 1]
+
+
 def test_get_prompt_gives_what_each_reply_was_given(api):
     api.remember("team", "The tortoise club meets at the vet on Fridays.")
     loop = Loop(api, max_tokens=900, include=["team"], explain=True)

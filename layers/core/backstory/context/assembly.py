@@ -99,6 +99,9 @@ class _Call:
             record = self._record_of(start, built)
             if not self._is_recorded(start, built) or run(self._recording(start, built, record)):
                 break
+        else:
+            # The next prompt cannot go on from this one.
+            record = replace(record, epoch=0)
         prompt, request = built.prompt, self.request
         fields = prompt.fields(
             self.scope.actor_id, cache_breakpoints=request.cache_breakpoints, explain=request.explain
