@@ -36,6 +36,11 @@ def hurry_deletions_and_merges(conn):
     conn.execute(_SKIP_WAITS_OF_CLOSED_ACTORS)
 
 
+def skip_waits(conn, faults_ended_at):
+    conn.execute(_SKIP_WAITS, [faults_ended_at])
+    conn.execute(_END_PAUSES)
+
+
 def events_waiting(conn):
     return conn.execute(_EVENTS).fetchone()[0]
 
@@ -61,7 +66,6 @@ def drain(stack, caller, conn, namespaces, hurry, progress):
             retried = sum(caller.call("retry", namespace=namespace)["retried"] for namespace in namespaces)
             continue
         if hurry:
-            conn.execute(_SKIP_WAITS, [began_at])
-            conn.execute(_END_PAUSES)
+            skip_waits(conn, began_at)
         time.sleep(0.5 if hurry else 3)
     return retried

@@ -44,12 +44,12 @@ class Caller:
         return answer.json()
 
     def about(self, actor, operation, others=(), **body):
-        return self.call(operation, [actor, *others], **actor.scope, **body)
+        return self.call(operation, [actor, *others], **actor.scope | body)
 
     def everything(self, actor, operation, field, others=(), **body):
         items, cursor = [], None
         while True:
-            page = self.about(actor, operation, others, limit=1000, cursor=cursor, **body)
+            page = self.about(actor, operation, others, cursor=cursor, **{"limit": 1000} | body)
             items += page[field]
             if (cursor := page["next_cursor"]) is None:
                 return items

@@ -9,6 +9,8 @@ CHECKS = [
     *("turns lost", "turns doubled", "turns out of order", "memories lost", "memories doubled", "documents wrong"),
     *("erased words in tables", "erased words in answers", "others' words in answers"),
     *("keywords missing", "vectors missing", "searches that miss", "events stuck", "jobs stuck", "indexes out of date"),
+    *("retracted words recalled", "prompts that did not grow", "past prompts wrong", "changes lost", "changes doubled"),
+    *("exported turns lost", "exported turns doubled", "restored turns lost", "restored turns doubled"),
     *("deletions stuck", "dead letters", "wrong answers"),
 ]
 
@@ -48,3 +50,14 @@ class Findings:
                 self.add("others' words in answers", [f"{spelling} in {operation}"])
             elif word.erased_at < asked_at:
                 self.add("erased words in answers", [f"{spelling} in {operation}"])
+
+    def check_recalled(self, operation, text, words, asked_at):
+        late = [spelling for spelling in WORD.findall(text) if words[spelling].retracted_at < asked_at]
+        self.add("retracted words recalled", [f"{spelling} in {operation}" for spelling in late])
+
+    def check_growth(self, earlier, later):
+        """Within an epoch, a prompt begins with the one before. Returns whether the two are in one."""
+        is_same_epoch = earlier is not None and earlier["epoch"] == later["epoch"] > 0
+        if is_same_epoch and later["messages"][: len(earlier["messages"])] != earlier["messages"]:
+            self.add("prompts that did not grow", [f"{earlier['messages']} became {later['messages']}"])
+        return is_same_epoch

@@ -5,15 +5,19 @@ import math
 import re
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
 
 from backstory.text import terms
+from tests.fault_run.feed import Follower
 
 WORD = re.compile(r"zq\d{7}k")
 PHRASE = "I posted parcel {}."
+# It shares no word with PHRASE, or a retraction would take it for an echo.
+REPLY = "Your receipt says {}."
 FACT = f"Noted: {PHRASE}"
 
 _FIRST_DAY = datetime(2020, 1, 1, tzinfo=UTC)
@@ -26,6 +30,7 @@ class Word:
     number: int
     owner: "Actor"
     erased_at: float = math.inf
+    retracted_at: float = math.inf
 
     def __str__(self):
         return f"zq{self.number:07}k"
@@ -37,6 +42,10 @@ class Word:
     @property
     def is_erased(self):
         return self.erased_at < math.inf
+
+    @property
+    def is_retracted(self):
+        return self.retracted_at < math.inf
 
 
 @dataclass(eq=False)
@@ -51,19 +60,39 @@ class Turn:
 
     @property
     def text(self):
-        return PHRASE.format(self.word)
+        return (PHRASE if self.role == "user" else REPLY).format(self.word)
 
     @property
     def occurred_at(self):
         return (_FIRST_DAY + timedelta(minutes=self.word.number)).isoformat()
 
+    @property
+    def as_sent(self):
+        return {"role": self.role, "content": self.text, "occurred_at": self.occurred_at}
+
+
+class Style(Enum):
+    """How a session is written."""
+
+    PLAIN = auto()
+    QUEUED = auto()
+    """Through SQS, so its newest turns may be yet to arrive."""
+    TALK = auto()
+    """One turn a call, with a prompt for each question."""
+    HELD = auto()
+    """Likewise, by an application that sends its whole history."""
+
 
 @dataclass(eq=False)
 class Session:
-    is_queued: bool
-    """Written through SQS, so its newest turns may be yet to arrive."""
+    style: Style
     turns: list = field(default_factory=list)
     last_seq: int = 0
+    copy: list = field(default_factory=list)
+    """The turns that the application holds, erased ones too."""
+    last_prompt: dict | None = None
+    prompts: dict = field(default_factory=dict)
+    """For each reply, its seq and the messages of its prompt."""
 
     @property
     def words(self):
@@ -96,6 +125,7 @@ class Actor:
     has_facts: bool = False
     sessions: dict = field(default_factory=dict)
     documents: dict = field(default_factory=dict)
+    last_export: list = field(default_factory=list)
 
     @property
     def scope(self):
@@ -109,6 +139,10 @@ class Actor:
     def turns(self):
         return [turn for session in list(self.sessions.values()) for turn in session.turns]
 
+    @property
+    def remembered(self):
+        return [turn for turn in self.turns if not turn.word.is_retracted]
+
 
 def erase(words):
     now = time.monotonic()
@@ -119,14 +153,19 @@ def erase(words):
 class Ledger:
     """Two calls whose order would change the result never overlap, so each has only one right outcome."""
 
-    def __init__(self):
+    def __init__(self, first_number=1):
         self.actors = []
         self.words = {}
         self.counts = Counter()
-        self._numbers = itertools.count(1)
+        self.followers = defaultdict(Follower)
+        """By namespace."""
+        self._numbers = itertools.count(first_number)
         self._terms = set()
         self._changed = threading.Condition()
         self._shared, self._alone = Counter(), set()
+
+    def actors_of(self, namespace):
+        return [actor for actor in self.actors if actor.namespace == namespace]
 
     def count(self, name, amount=1):
         with self._changed:

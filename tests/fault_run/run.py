@@ -17,7 +17,8 @@ import psycopg
 from backstory_local.gateway import TIMEOUT_SECONDS
 from backstory_local.postgres import embedded_postgres
 from tests.fault_run import backlog
-from tests.fault_run.actions import WEIGHTS, Actions
+from tests.fault_run.actions import WEIGHTS, conversing, erasing
+from tests.fault_run.actions.client import Client
 from tests.fault_run.audit import audit
 from tests.fault_run.caller import Caller
 from tests.fault_run.faults import KINDS, Faults
@@ -33,6 +34,10 @@ _PAUSE_SECONDS, _SLOW_PAUSE_SECONDS = 0.15, 3
 _MOST_EVENTS_WAITING = 1200
 _SHARE_OF_ANSWERS_LOST = 0.1
 _ROUNDS_FOR_EACH_REBUILD = 3
+_OUTCOMES = {
+    ("deletions", "PENDING, with the actor closed"): erasing.delete_text,
+    ("prompts", "went on in their epoch"): conversing.send_history,
+}
 _SHORT_OF_TIME = {"PYTHONPATH": str(Path(__file__).with_name("short_of_time"))}
 
 
@@ -79,6 +84,9 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         "merges": counted("merges"),
         "kills and restarts while one was pending": counted("struck while pending"),
         "memories deleted by id": counted("memories deleted by id"),
+        "prompts": counted("prompts"),
+        "changes followed": ledger.counts["changes followed"],
+        "records sent to restore": ledger.counts["records sent to restore"],
         "rebuilds": counted("rebuilds"),
         "answers checked": sum(counted("answers").values()) - counted("answers").get("broken connection", 0),
         "answers": counted("answers"),
@@ -106,7 +114,7 @@ class _Load:
 
     def run(self, injector, database_url, hurry, progress):
         most_turns = 4 if hurry else 30
-        started = told_at = time.monotonic()
+        started = told_at = busy_at = time.monotonic()
         with ThreadPoolExecutor(CLIENTS + len(injector.lanes()) + 1) as pool:
             clients = [pool.submit(self._act, Random(f"{self.seed} {n}"), most_turns) for n in range(CLIENTS)]
             planned = [pool.submit(self._inject, lane) for lane in injector.lanes()] + [pool.submit(self._rebuild)]
@@ -114,6 +122,9 @@ class _Load:
                 while not all(part.done() for part in planned) or self._share_written < 1 or self._untried:
                     for ended in wait(clients + planned, 0.5, FIRST_EXCEPTION).done:
                         ended.result()
+                    if not all(part.done() for part in planned):
+                        busy_at = time.monotonic()
+                    assert time.monotonic() - busy_at < 2 * backlog.STUCK_AFTER_SECONDS, f"never done: {self._untried}"
                     with suppress(psycopg.OperationalError), psycopg.connect(database_url) as conn:
                         self.waiting = backlog.events_waiting(conn)
                         if hurry:
@@ -136,7 +147,10 @@ class _Load:
 
     @property
     def _untried(self):
-        return [name for name in WEIGHTS if not self.ledger.counts["actions", name]]
+        """The actions that have yet to be done, or to come out in the way that matters most."""
+        counts = self.ledger.counts
+        untried = [action for action in WEIGHTS if not counts["actions", action.__name__]]
+        return untried + [action for outcome, action in _OUTCOMES.items() if not counts[outcome]]
 
     def _reaches(self, share):
         """Waits until that share of the turns is written. False if the run has ended instead."""
@@ -145,22 +159,23 @@ class _Load:
         return not self.stopping.is_set()
 
     def _act(self, random, most_turns):
-        actions = Actions(self.caller, random, self.send, most_turns)
+        client = Client(self.caller, random, self.send, most_turns)
         while not self.stopping.is_set():
             untried = self._untried
             # Even the shortest run does everything once.
             if untried and random.random() < 0.6:
-                name, actor = random.choice(untried), self._busy_actor(random)
+                action, actor = random.choice(untried), self._busy_actor(random)
             else:
-                name, actor = random.choices([*WEIGHTS], WEIGHTS.values())[0], self.namespaces.any_actor(random)
-            if getattr(actions, name)(actor):
-                self.ledger.count(("actions", name))
+                action, actor = random.choices([*WEIGHTS], WEIGHTS.values())[0], self.namespaces.any_actor(random)
+            if action(client, actor):
+                self.ledger.count(("actions", action.__name__))
             is_ahead = self._share_written > (sum(self.struck.values()) / KINDS + 1) / self.rounds
             is_slow = (is_ahead and not untried) or self.waiting > _MOST_EVENTS_WAITING
             self.stopping.wait(random.uniform(0, 2) * (_SLOW_PAUSE_SECONDS if is_slow else _PAUSE_SECONDS))
 
     def _busy_actor(self, random):
-        return random.choice([actor for actor in self.ledger.actors if actor.sessions] or self.ledger.actors)
+        """By its turns, which favours one that has a conversation to edit."""
+        return random.choices(self.ledger.actors, [len(actor.turns) + 0.1 for actor in self.ledger.actors])[0]
 
     def _inject(self, kinds):
         """Rounds of every kind in random order. One that misses is not counted, and comes again."""
