@@ -1,5 +1,6 @@
 import pytest
 
+from tests.lifecycle.service import summarise_or_extract
 from tests.support.facts import restate
 from tests.support.provider import ScriptedModel
 
@@ -12,3 +13,11 @@ def chat(provider, monkeypatch):
     provider.models["wider"].dimensions = 48
     provider.models["chat"].default = restate
     return provider.models["chat"]
+
+
+@pytest.fixture
+def namespace_with_facts(admin, provider, model):
+    """Makes namespaces in which `model` gives a fact for each turn, and events can expire."""
+    model.default = summarise_or_extract
+    model_spec = {"llm": model.name, "embedding": provider.new_model().name}
+    return lambda: admin.new_namespace(model_spec=model_spec, retention={"days": 30})

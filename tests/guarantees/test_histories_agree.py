@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 )
 
 from tests.support import leftovers
-from tests.support.api import assistant, process, user
+from tests.support.api import assistant, process, skip_waits, user
 from tests.support.erasing import marker
 from tests.support.histories import items
 
@@ -131,7 +131,8 @@ class Application(RuleBasedStateMachine):
         self.ids = ids
 
     def teardown(self):
-        process()
+        # On a slow machine, an erasure leaves its index entries to the sweeper.
+        skip_waits()
         assert not self.erased or leftovers.holders(*self.erased) == set()
 
 

@@ -9,7 +9,7 @@ import random
 import pytest
 
 from tests.support import leftovers
-from tests.support.api import process
+from tests.support.api import process, skip_waits
 from tests.support.erasing import marker
 from tests.support.loop import Loop, S, text_in
 
@@ -90,7 +90,8 @@ def test_any_loop(admin, format_):
         agent = Agent(admin.new_namespace(), format_, seed)
         for _ in range(STEPS):
             agent.step()
-        process()
+        # On a slow machine, an erasure leaves its index entries to the sweeper.
+        skip_waits()
         assert agent.erased and leftovers.holders(*agent.erased) == set()
         shown += "".join(map(text_in, agent.loop.prompts))
     assert all(part in shown for part in ("<summary>", "<memories>", "[result", '"signature"'))

@@ -14,6 +14,7 @@ from psycopg.rows import dict_row
 
 from backstory.changes import feeds, recording
 from backstory_client import Client
+from tests.fault_run import backlog
 from tests.support import leftovers
 from tests.support.api import sweep, user, wait_until
 from tests.support.changes import Follower
@@ -114,7 +115,10 @@ def test_the_feed_equals_what_happened_under_concurrent_writers_and_kills(tmp_pa
         finally:
             stop.set()
             [writer.result() for writer in writing]
-            wait_until(lambda: not any(api.status(status=state)["events"] for state in ("ACCEPTED", "PROCESSING")))
+            with psycopg.connect(stack.settings["database_url"], autocommit=True) as conn:
+                # The killed worker's leases would last for half a minute.
+                (now,) = conn.execute("SELECT now()").fetchone()
+                wait_until(lambda: backlog.skip_waits(conn, now) or not backlog.events_waiting(conn), pause=0.3)
             set_keys(api, "k", actor_id="last")
         following.result(60)
 
