@@ -68,6 +68,19 @@ def test_only_a_user_who_says_it_afterwards_brings_a_wrong_fact_back(api, model,
     assert WRONG in current(api)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("as AB-1041", "as CD-2077"), ("to Lisbon", "to Porto"), ("for 30", "for 45")]
+)
+def test_a_retraction_spares_a_waiting_fact_with_other_details(api, model, tell, old, new):
+    wrong, other = (f"The user posted a heavy blue parcel {details}." for details in (old, new))
+    tell(f"I posted a heavy blue parcel {old}", fact(wrong))
+    api.add(actor_id="u", turns=[user(f"I posted a heavy blue parcel {new}")])
+    api.update_memory(actor_id="u", id=history(api)[wrong]["id"], retract=True)
+    model.replies.append(says(fact(other)))
+    process()
+    assert current(api) == [other]
+
+
 def test_a_turn_that_was_waiting_cannot_supersede_a_correction(api, model, wrong):
     api.add(actor_id="u", turns=[user("My sister is not allergic to antibiotics")])
     api.update_memory(actor_id="u", id=wrong["id"], content=RIGHT)

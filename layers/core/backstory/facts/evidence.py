@@ -153,6 +153,11 @@ class Evidence:
         return [word for word in words if not self._meanings.has_word_for(word, said)]
 
 
+def details_in(text: str) -> set[str]:
+    """Its names, codes and numbers."""
+    return {*_NAME.findall(text), *(word for word in terms.words(text) if any(map(str.isdigit, word)))}
+
+
 def _is_english(text: str) -> bool:
     return not passages.UNSPACED_LETTER.search(text) and terms.language_of(terms.words(text), "english") == "english"
 

@@ -11,7 +11,7 @@ from backstory.base.fields import utc_offset_of
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import by_ids, lookup
 from backstory.facts import timeline
-from backstory.facts.evidence import Quotation
+from backstory.facts.evidence import Quotation, details_in
 from backstory.facts.grounding import Fact, Findings
 from backstory.facts.prompt import Shown
 from backstory.history import events
@@ -100,7 +100,11 @@ def _brings_back(fact: Fact, wrong: Row, language: str) -> bool:
         return False
     new, old = distinctive_terms(fact.content, language), distinctive_terms(wrong["content"], language)
     likeness = len(new & old) / max(len(new | old), 1)
-    return likeness >= 0.5 or (likeness > 0 and fact.said_in.message_id in wrong["source_message_ids"])
+    if fact.said_in.message_id in wrong["source_message_ids"]:
+        return likeness > 0
+    # Much the same words with another name, code or number are about something else.
+    named, was_named = details_in(fact.content), details_in(wrong["content"])
+    return likeness >= 0.5 and (named <= was_named or was_named <= named)
 
 
 def _without_repeats(
