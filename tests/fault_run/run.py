@@ -174,8 +174,8 @@ class _Load:
             self.stopping.wait(random.uniform(0, 2) * (_SLOW_PAUSE_SECONDS if is_slow else _PAUSE_SECONDS))
 
     def _busy_actor(self, random):
-        """By its turns, which favours one that has a conversation to edit."""
-        return random.choices(self.ledger.actors, [len(actor.turns) + 0.1 for actor in self.ledger.actors])[0]
+        having = random.choice(["sessions", "documents"])
+        return random.choice([actor for actor in self.ledger.actors if getattr(actor, having)] or self.ledger.actors)
 
     def _inject(self, kinds):
         """Rounds of every kind in random order. One that misses is not counted, and comes again."""

@@ -23,6 +23,7 @@ def send_history(client, actor):
 
 def edit_history(client, actor):
     """Changes one turn, and keeps those after it."""
+    actor = _holding_a_history(client, actor)
     with _conversation(client, actor, Style.HELD) as conversation:
         copy = conversation.session.copy
         places = [place for place, turn in enumerate(copy) if place >= _OPENING_TURNS and not turn.word.is_erased]
@@ -34,10 +35,17 @@ def edit_history(client, actor):
 
 def regenerate(client, actor):
     """Drops the last exchange."""
+    actor = _holding_a_history(client, actor)
     with _conversation(client, actor, Style.HELD) as conversation:
         if is_long := len(conversation.session.copy) > _OPENING_TURNS:
             conversation.go_on(slice(-2, None))
     return is_long
+
+
+def _holding_a_history(client, actor):
+    """Any actor that does, or else this one."""
+    holders = [one for one in client.ledger.actors if any(each.copy for each in list(one.sessions.values()))]
+    return client.random.choice(holders or [actor])
 
 
 @contextmanager
