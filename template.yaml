@@ -145,6 +145,11 @@ Parameters:
     Default: "false"
     AllowedValues: ["true", "false"]
     Description: Send traces to X-Ray. They hold timings and no text
+  SnapStart:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Start context, search and the authorizer from a snapshot, for about $18 a month
 
 Rules:
   OwnVpcComesWithSubnets:
@@ -174,6 +179,7 @@ Conditions:
   NewVpc: !And [!Condition Private, !Equals [!Ref VpcId, ""]]
   HasCorsOrigins: !Not [!Equals [!Ref CorsOrigins, ""]]
   Traced: !Equals [!Ref Tracing, "true"]
+  UsesSnapStart: !Equals [!Ref SnapStart, "true"]
 
 Globals:
   Function:
@@ -264,6 +270,11 @@ Resources:
       Code: !Ref CoreLayer
       Cluster: !If [Private, !GetAtt Database.Outputs.DirectUrl, !GetAtt Express.Outputs.Url]
       Settings: !Sub ${Architecture} ${MinCapacity} ${MaxCapacity} ${BackupDays} ${DeletionProtection}
+      # The gateway calls three functions through an alias, which SnapStart needs. SAM publishes no new version for a
+      # changed layer or parameter, so their descriptions hold this resource's Digest, a hash of these properties.
+      Published: !Sub >-
+        ${ProvidersLayer} ${EmbedderLayer} ${JwtLayer} ${SnapStart} ${Tracing} ${Proxy} ${Reader} ${SubnetIds}
+        ${EventBus} ${BedrockModels} ${Issuers}
 
   Rotation:
     Type: AWS::CloudFormation::Stack
@@ -451,14 +462,14 @@ Resources:
         DefaultAuthorizer: Key
         Authorizers:
           Key:
-            FunctionArn: !GetAtt AuthorizerFunction.Arn
+            FunctionArn: !Ref AuthorizerFunction.Alias
             AuthorizerPayloadFormatVersion: "2.0"
             EnableSimpleResponses: true
             EnableFunctionDefaultPermissions: true
             Identity: {Headers: [Authorization], ReauthorizeEvery: 30}
           # The same again, with a cache of its own, because /mcp refuses a bad key itself.
           McpKey:
-            FunctionArn: !GetAtt AuthorizerFunction.Arn
+            FunctionArn: !Ref AuthorizerFunction.Alias
             AuthorizerPayloadFormatVersion: "2.0"
             EnableSimpleResponses: true
             EnableFunctionDefaultPermissions: true
@@ -483,16 +494,25 @@ Resources:
 
   AuthorizerFunction:
     Type: AWS::Serverless::Function
-    DependsOn: Migration
     Properties:
       CodeUri: functions/authorizer/
       Role: !GetAtt Roles.Outputs.Authorizer
       Layers: [!Ref JwtLayer]
       Timeout: 10
+      AutoPublishAlias: live
+      AutoPublishAliasAllProperties: true
+      Description: !GetAtt Migration.Digest
+      VersionDescription: !GetAtt Migration.Digest
+      # Each version's snapshot is billed for as long as the version exists.
+      VersionDeletionPolicy: Delete
+      SnapStart: {ApplyOn: !If [UsesSnapStart, PublishedVersions, None]}
       Environment:
         Variables:
           BACKSTORY_ADMIN_KEY_SECRET_ARN: !Ref AdminKeySecret
           BACKSTORY_ISSUERS: !Ref Issuers
+      Events:
+        # KeepActiveFunction reaches no alias.
+        Ping: {Type: Schedule, Properties: {Schedule: rate(1 day), Input: '{"backstory": "ping"}'}}
 
   HealthFunction:
     Type: AWS::Serverless::Function
@@ -687,12 +707,17 @@ Resources:
 
   SearchFunction:
     Type: AWS::Serverless::Function
-    DependsOn: Migration
     Properties:
       CodeUri: functions/search/
       Role: !GetAtt Roles.Outputs.Provider
       Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
       MemorySize: 1769
+      AutoPublishAlias: live
+      AutoPublishAliasAllProperties: true
+      Description: !GetAtt Migration.Digest
+      VersionDescription: !GetAtt Migration.Digest
+      VersionDeletionPolicy: Delete
+      SnapStart: {ApplyOn: !If [UsesSnapStart, PublishedVersions, None]}
       Environment:
         Variables:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
@@ -700,6 +725,7 @@ Resources:
           BACKSTORY_DATABASE_URL: !If [Private, !GetAtt Database.Outputs.ReaderUrl, !GetAtt Express.Outputs.Url]
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/search}}
+        Ping: {Type: Schedule, Properties: {Schedule: rate(1 day), Input: '{"backstory": "ping"}'}}
 
   SearchActorsFunction:
     Type: AWS::Serverless::Function
@@ -947,18 +973,24 @@ Resources:
 
   ContextFunction:
     Type: AWS::Serverless::Function
-    DependsOn: Migration
     Properties:
       CodeUri: functions/context/
       Role: !GetAtt Roles.Outputs.ProviderSender
       Layers: [!Ref ProvidersLayer, !Ref EmbedderLayer]
       MemorySize: 1769
+      AutoPublishAlias: live
+      AutoPublishAliasAllProperties: true
+      Description: !GetAtt Migration.Digest
+      VersionDescription: !GetAtt Migration.Digest
+      VersionDeletionPolicy: Delete
+      SnapStart: {ApplyOn: !If [UsesSnapStart, PublishedVersions, None]}
       Environment:
         Variables:
           BACKSTORY_PROVIDERS_SECRET_ARN: !Ref ProvidersSecret
           BACKSTORY_MODEL_DIR: /opt/model
       Events:
         Call: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/context}}
+        Ping: {Type: Schedule, Properties: {Schedule: rate(1 day), Input: '{"backstory": "ping"}'}}
 
   GetPromptFunction:
     Type: AWS::Serverless::Function

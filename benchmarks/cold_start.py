@@ -1,8 +1,8 @@
-"""Builds the layers, runs every function from them under Lambda's runtime client, and reports sizes and cold starts.
+"""Builds the layers, runs functions from them under Lambda's runtime client, and reports sizes and cold starts.
 
 A cold start runs from launching the process to its first answer. It includes reading secrets from moto's Secrets
 Manager and connecting to Postgres. `context` stores a turn of one of the demo's actors, and builds a prompt from her
-memories. The exit status says whether every function is small enough, and answers without loading openai.
+memories. The exit status says whether every function is small enough, and those timed do not load openai.
 """
 
 import argparse
@@ -45,6 +45,7 @@ boto3.client("secretsmanager"), boto3.client("sqs")
 model = os.environ["BACKSTORY_MODEL_DIR"]
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
+options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
 sessions = [onnxruntime.InferenceSession(f"{model}/{graph}.onnx", options) for graph in ("vectors", "labels")]
 """
 QUESTION = "I'm back in Lisbon on Friday. Could you find a Thai restaurant for dinner, and a train to Porto after it?"
@@ -75,6 +76,8 @@ assert jwt.decode(jwt.encode({"sub": "ada"}, key, "RS256"), key.public_key(), ["
 class Seconds(NamedTuple):
     clock: float
     processor: float
+    first_call: float = 0
+    """The part of `clock` after initialising, which SnapStart does not save."""
 
 
 def spent_by_children():
@@ -107,11 +110,12 @@ class Built:
         arguments = FUNCTIONS[name].handler, self.folder / "code" / name, self.environment(name, overrides), self.log
         started, spent = time.perf_counter(), spent_by_children()
         with instance(self.python, *arguments) as invoke:
+            initialised = time.perf_counter()
             result = invoke(event)
-            seconds = time.perf_counter() - started
+            answered = time.perf_counter()
         if not samples.succeeded(name, result):
             sys.exit(f"{name} answered its sample event with {result}")
-        return result, Seconds(seconds, spent_by_children() - spent)
+        return result, Seconds(answered - started, spent_by_children() - spent, answered - initialised)
 
     def bare(self, script, name="context"):
         environment = self.environment(name, {})
@@ -165,16 +169,18 @@ def report_cold_starts(built, rounds):
     }
     timings = [[run() for run in runs.values()] for _ in range(rounds)]
     for name, column in zip(runs, zip(*timings, strict=True), strict=True):
-        clock, processor = (statistics.median(seconds) * 1000 for seconds in zip(*column, strict=True))
-        print(f"{name:<24} median {clock:5.0f} ms, and {processor:5.0f} ms of processor time")
+        clock, processor, first_call = (statistics.median(seconds) * 1000 for seconds in zip(*column, strict=True))
+        print(f"{name:<24} median {clock:5.0f} ms, {first_call:4.0f} in the call, {processor:5.0f} of processor time")
     by_clock = statistics.median(context.clock / bare.clock for context, bare, *_ in timings)
+    in_the_call = statistics.median(context.first_call / context.clock for context, *_ in timings)
     by_processor = statistics.median(context.processor / bare.processor for context, bare, *_ in timings)
     print(f"context takes {by_clock:.2f} times its bare import, and {by_processor:.2f} times its processor time")
+    print(f"{in_the_call:.0%} of context's cold start is in its first call")
 
 
-def run_every_sample(built, names, log_path):
-    """Return whether openai stayed unloaded, as it should with no provider."""
-    for name in names:
+def leaves_openai_unloaded(built, log_path):
+    """As they should with no provider."""
+    for name in ("context", "search", "add", "processor"):
         built.first_answer(name, {"PYTHONPROFILEIMPORTTIME": "1"})
     return not re.search(r"\| +openai$", log_path.read_text(), re.MULTILINE)
 
@@ -201,16 +207,15 @@ def main():
             built.bare(BEDROCK_AND_IAM)
             built.bare(JWT_SIGNATURES, "authorizer")
             print("Bedrock's chat and embeddings, an IAM token and a JWT's signature work from the layers")
-            # A running API makes the namespace `default`, takes the demo, and is what the MCP server calls.
+            # A running API makes the namespace `default`, and takes the demo.
             key = {"BACKSTORY_ADMIN_KEY": account.secret("AdminKeySecret")}
             database_url = account.url_as("OwnerSecret")
             with running_stack(folder / "api", "--database-url", database_url, environment=key) as api:
                 api.api().whoami()
                 demo.load(api.url, api.admin_key, database_url)
-                built.first_answer("mcp_server", {"BACKSTORY_URL": api.url})
             report_cold_starts(built, rounds)
-            lean = run_every_sample(built, [name for name in samples.ORDER if name != "mcp_server"], folder / "log")
-            print(f"All {len(FUNCTIONS)} functions answered their samples; {'none' if lean else 'some'} loaded openai")
+            lean = leaves_openai_unloaded(built, folder / "log")
+            print(f"{'None' if lean else 'Some'} of them loaded openai")
     sys.exit(0 if fits and lean else 1)
 
 

@@ -14,6 +14,7 @@ class _RuntimeApi(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
+        self.server.initialised.set()
         event = self.server.events.get()
         headers = {
             "Lambda-Runtime-Aws-Request-Id": "sample",
@@ -42,9 +43,10 @@ class _RuntimeApi(BaseHTTPRequestHandler):
 
 @contextmanager
 def instance(python, handler, code_dir, environment, log):
-    """Start one instance of a function, and give a function that invokes it."""
+    """Start one instance of a function, and once it has initialised, give a function that invokes it."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _RuntimeApi) as api:
         api.events, api.results = queue.Queue(), queue.Queue()
+        api.initialised = threading.Event()
         api.handle_error = lambda *_: None
         threading.Thread(target=api.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -55,10 +57,12 @@ def instance(python, handler, code_dir, environment, log):
                 raise RuntimeError(f"{code_dir.name} crashed: {result}")
             return result
 
-        address = {"AWS_LAMBDA_RUNTIME_API": f"127.0.0.1:{api.server_port}"}
+        from_lambda = {"AWS_LAMBDA_RUNTIME_API": f"127.0.0.1:{api.server_port}", "_HANDLER": handler}
         command = [*python, "-m", "awslambdaric", handler]
-        with subprocess.Popen(command, cwd=code_dir, env=environment | address, stdout=log, stderr=log) as process:
+        with subprocess.Popen(command, cwd=code_dir, env=environment | from_lambda, stdout=log, stderr=log) as process:
             try:
+                while process.poll() is None and not api.initialised.wait(0.1):
+                    pass
                 yield invoke
             finally:
                 process.kill()

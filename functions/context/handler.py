@@ -1,7 +1,11 @@
+from backstory.base.preloading import preload
 from backstory.base.scope import Access, Scope
+from backstory.context import tokens
 from backstory.context.assembly import build_context
 from backstory.context.models import ContextRequest, ContextResponse
+from backstory.providers import builtin
 from backstory.registry import KINDS
+from backstory.text import terms
 from backstory.web.operation import operation
 
 
@@ -13,3 +17,6 @@ def handler(request: ContextRequest, scope: Scope) -> ContextResponse:
     can go to the model as they are.
     """
     return build_context(scope, request, KINDS)
+
+
+preload(__name__, builtin.load, terms.load, lambda: tokens.estimate("ready"))

@@ -1,5 +1,6 @@
 """CloudFormation's custom resource that brings the database up to date during a deployment."""
 
+import hashlib
 import http.client
 import json
 import platform
@@ -35,7 +36,7 @@ def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
             outcome = {"Status": "FAILED", "Reason": reason[:1000]}
     print(json.dumps({"level": "ERROR" if outcome["Status"] == "FAILED" else "INFO", "message": outcome["Reason"]}))
     if "ResponseURL" in event:
-        _answer(event, outcome | {"PhysicalResourceId": resource_id})
+        _answer(event, outcome | {"PhysicalResourceId": resource_id, "Data": {"Digest": _digest(event)}})
     return outcome
 
 
@@ -55,6 +56,11 @@ def _same_cluster(event: dict[str, Any]) -> str:
     return wanted
 
 
+def _digest(event: dict[str, Any]) -> str:
+    """The template publishes new versions of some functions whenever this changes."""
+    return hashlib.sha256(json.dumps(event.get("ResourceProperties"), sort_keys=True).encode()).hexdigest()
+
+
 def _host(properties: dict[str, str]) -> str:
     return urlsplit(properties.get("Cluster", "")).hostname or ""
 
@@ -71,7 +77,7 @@ def _deploy() -> list[str]:
     return deploy()
 
 
-def _answer(event: dict[str, Any], outcome: dict[str, str]) -> None:
+def _answer(event: dict[str, Any], outcome: dict[str, Any]) -> None:
     ids = {name: event[name] for name in ("StackId", "RequestId", "LogicalResourceId")}
     # The URL is signed for an empty content type.
     request = urllib.request.Request(

@@ -1,6 +1,9 @@
+from backstory.base.preloading import preload
 from backstory.base.scope import Access, Scope
+from backstory.providers import builtin
 from backstory.search.models import SearchRequest, SearchResponse
 from backstory.search.search import search
+from backstory.text import terms
 from backstory.web.operation import operation
 
 
@@ -8,3 +11,6 @@ from backstory.web.operation import operation
 def handler(request: SearchRequest, scope: Scope) -> SearchResponse:
     """Find the actor's memories that best answer a question."""
     return search(scope, request)
+
+
+preload(__name__, builtin.load, terms.load)

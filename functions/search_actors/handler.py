@@ -1,6 +1,9 @@
 from backstory.actor_search.search import search_actors
+from backstory.base.preloading import preload
 from backstory.base.scope import Access, NamespaceScope
+from backstory.providers import builtin
 from backstory.search.models import SearchActorsRequest, SearchResponse
+from backstory.text import terms
 from backstory.web.operation import operation
 
 
@@ -11,3 +14,6 @@ def handler(request: SearchActorsRequest, scope: NamespaceScope) -> SearchRespon
     It needs the admin key, or a key that was made with `may_search_actors`.
     """
     return search_actors(scope, request)
+
+
+preload(__name__, builtin.load, terms.load)

@@ -1,7 +1,10 @@
+from backstory.base.preloading import preload
 from backstory.base.scope import Access, Scope
 from backstory.corrections.models import UpdateMemoryRequest
 from backstory.corrections.update import update
 from backstory.memories.models import Memory
+from backstory.providers import builtin
+from backstory.text import terms
 from backstory.web.operation import operation
 
 
@@ -12,3 +15,6 @@ def handler(request: UpdateMemoryRequest, scope: Scope) -> Memory:
     The wrong words leave later prompts, with their copies and the assistant's echoes. History is untouched.
     """
     return update(scope, request)
+
+
+preload(__name__, builtin.load, terms.load)

@@ -161,8 +161,9 @@ def _resources(document: Any, kind: str) -> dict[str, Any]:
     }
 
 
-def _target(attribute: dict[str, str]) -> str:
-    return attribute["Fn::GetAtt"].partition(".")[0]
+def _target(reference: dict[str, str]) -> str:
+    (name,) = reference.values()
+    return name.partition(".")[0]
 
 
 def _queue(logical_id: str, properties: dict[str, Any], parameters: dict[str, Any]) -> Queue:

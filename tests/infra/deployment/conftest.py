@@ -84,7 +84,7 @@ class Deployment:
         if self.cold:
             forget_instance()
         with pytest.MonkeyPatch.context() as patch:
-            environment = WatchedEnvironment(self.account.environment(name) | self.from_lambda, note)
+            environment = WatchedEnvironment(self.account.environment(name) | {"_HANDLER": ""} | self.from_lambda, note)
             patch.setattr(settings, "os", SimpleNamespace(environ=environment))
             patch.setattr(BaseClient, "_make_api_call", watched_call)
             return runtime.invoke(function, event)

@@ -25,7 +25,8 @@ def test_no_new_code_reaches_the_database_before_the_migration():
     without_database = [{"Fn::GetAtt": f"Roles.Outputs.{role}"} for role in ("Static", "KeepActive")]
     for name, function in FUNCTIONS.items():
         if name != "migrate" and properties(name)["Role"] not in without_database:
-            assert TEMPLATE["Resources"][function.logical_id]["DependsOn"] == "Migration", name
+            resource = TEMPLATE["Resources"][function.logical_id]
+            assert resource.get("DependsOn") == "Migration" or "Migration.Digest" in json.dumps(resource), name
 
 
 def test_only_functions_that_embed_carry_the_model():

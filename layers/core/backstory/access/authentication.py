@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import importlib
 import json
 from typing import Any
 
@@ -63,6 +64,12 @@ def caller_of(event: dict[str, Any], namespace: object = None) -> Caller:
     raise BadCredentialError("Authorization: this key is unknown, expired or revoked")
 
 
+def load_jwt_libraries() -> None:
+    """A stack with no issuers does not wait for the cryptography to load."""
+    if settings.issuers_json() != "{}":
+        importlib.import_module("backstory.access.jwt_verification")
+
+
 def _bearer(event: dict[str, Any]) -> str:
     header: str = event["headers"].get("authorization", "")
     scheme, _, secret = header.partition(" ")
@@ -87,7 +94,7 @@ def _judge(secret: str) -> dict[str, Any]:
 
 
 def _judge_token(token: str) -> dict[str, Any]:
-    # Callers with keys do not wait for the cryptography to load.
+    # Only the authorizer carries these libraries.
     from backstory.access.jwt_verification import IssuerAwayError, verify
 
     try:

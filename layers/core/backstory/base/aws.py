@@ -24,6 +24,13 @@ def new_client(service: str, *, attempts: int = 3, connect_seconds: float = 3, r
 client = cache(new_client)
 
 
+def load_descriptions(*services: str) -> None:
+    """Most of a first client's time goes on these. Given a key, boto3 does not look for the function's own."""
+    with _creating:
+        for service in services:
+            _session().client(service, aws_access_key_id="unused", aws_secret_access_key="unused")
+
+
 def errors() -> tuple[type[Exception], ...]:
     from botocore.exceptions import BotoCoreError, ClientError
 

@@ -57,6 +57,14 @@ def stack_id() -> str:
     return os.environ["BACKSTORY_STACK_ID"]
 
 
+def lambda_handler() -> str | None:
+    return os.environ.get("_HANDLER")
+
+
+def takes_snapshot() -> bool:
+    return os.environ.get("AWS_LAMBDA_INITIALIZATION_TYPE") == "snap-start"
+
+
 def sampled_trace() -> dict[str, str] | None:
     """The Root and Parent that Lambda gave this invocation, if it is being traced."""
     if os.environ.get("BACKSTORY_TRACING") != "true":

@@ -32,6 +32,12 @@ WINDOW = 64
 _PIECES = regex.compile(bpe.O200K_PIECES)
 
 
+def load() -> None:
+    """Each graph runs once, since a first run is slower than the rest."""
+    need_of(*embed(["ready"]))
+    label([])
+
+
 def embed(texts: Sequence[str]) -> list[Floats]:
     return [_run("vectors", [token for token, _ in islice(tokenize(text.strip()), MAX_TOKENS)]) for text in texts]
 

@@ -40,6 +40,13 @@ _CHARACTER = regex.compile(r"\X")
 _OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
 
 
+def load() -> None:
+    """Read the stemmers and word lists that any query uses."""
+    terms_in_any_language([])
+    _languages_of_stop_words()
+    _english_base_forms()
+
+
 def words(text: str) -> list[str]:
     """Split text the same way in every language. `INC-20417` gives `inc`, `20417` and `inc20417`."""
     if text.isascii() and not _ASCII_COMPOUND.search(text):

@@ -13,6 +13,7 @@ from backstory.base.errors import BadInputError
 from backstory.base.fields import NamespaceRequest
 from backstory.base.invocation import entry_point
 from backstory.base.observability import logger
+from backstory.base.preloading import preload
 from backstory.base.scope import Access, Caller, NamespaceScope, Scope
 from backstory.namespaces.metering import NamespaceMeter
 from backstory.providers import billing
@@ -30,6 +31,7 @@ class Operation:
         self.name, self.needs, self.statuses, self.function = name, needs, statuses, function
         self.request_model, self._reach_type, self.response_model = get_type_hints(function).values()
         self._handler = entry_point(self._answer)
+        preload(function.__module__, self.request_model.model_rebuild, self.response_model.model_rebuild)
 
     def __call__(self, event: dict[str, Any], context: object) -> Any:
         return self._handler(event, context)
