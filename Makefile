@@ -5,7 +5,7 @@ export SAM_CLI_TELEMETRY := 0
 # uv installs no bytecode, so every process would compile its libraries again if Python could not keep any.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins train cold-start generate sdk sdk-typescript install-check
+.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins train cold-start generate sdk sdk-typescript deploy-check install-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -43,7 +43,7 @@ format: setup ## Format the code
 invoke: .venv/local.installed ## Run one function in Lambda's container: FUNCTION=search [EVENT=file.json]
 	@$(BIN)/python -m infra.invoke $(FUNCTION) $(EVENT)
 
-pins: setup ## Update the layers' pinned requirements
+pins: setup ## Update the pinned requirements of the layers and of deploy-check
 	$(BIN)/python -m layers.pin
 
 train: $(BIN)/uv ## Train the built-in model's adapter again, with PyTorch in .venv-train
@@ -51,7 +51,7 @@ train: $(BIN)/uv ## Train the built-in model's adapter again, with PyTorch in .v
 	$(BIN)/uv pip install --python .venv-train/bin/python --editable '.[train]'
 	.venv-train/bin/python -m training $(ARGS)
 
-cold-start: setup ## Build the layers, run every function from them, and report sizes and cold starts
+cold-start: setup ## Build the layers, and report sizes and cold starts
 	$(BIN)/python -m benchmarks.cold_start
 
 generate: sdk sdk-typescript ## Regenerate both clients and docs/api.md from the OpenAPI document; needs Node
@@ -62,6 +62,9 @@ sdk: setup ## Regenerate the SDK's methods and types from the OpenAPI document
 
 sdk-typescript: sdk $(TYPESCRIPT)/node_modules/.installed ## Regenerate the TypeScript client's methods, types and tools
 	$(BIN)/python -m scripts.generate_typescript
+
+deploy-check: setup ## Build, deploy both profiles to an emulator, and use them; ARGS=--quick builds nothing
+	$(BIN)/python -m tests.deploy_check $(ARGS)
 
 install-check: setup ## Install a built wheel and a git URL afresh, and use them
 	$(BIN)/python -m tests.install_check

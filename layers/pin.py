@@ -1,4 +1,7 @@
-"""Rewrites the layers' exact, hashed requirements from their .in files, within the bounds in pyproject.toml."""
+"""Rewrites the layers' exact, hashed requirements from their .in files, within the bounds in pyproject.toml.
+
+It also pins the tools of `make deploy-check`.
+"""
 
 import re
 import tempfile
@@ -29,6 +32,10 @@ def main() -> None:
         pin("jwt/requirements.in", "-c", versions, *in_core)
         pin("embedder/requirements.in", "-c", versions, "--no-deps")
     pin("core/certificates.in", "--no-deps")
+    # The SAM CLI and MiniStack each pin a botocore of their own, and either will do.
+    tools = ROOT / "tests/deploy_check/tools.in"
+    options = ["--no-header", "--no-annotate", "--python-version=3.11", "--override", str(tools)]
+    tools.with_suffix(".txt").write_text(HEADER + uv("pip", "compile", "--quiet", tools, *options))
 
 
 if __name__ == "__main__":
