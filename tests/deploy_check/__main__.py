@@ -1,6 +1,6 @@
 """`make deploy-check`: deploys the template to an emulator on loopback with the SAM CLI, and uses the stacks.
 
-docs/deployment.md lists the steps and the stand-ins.
+docs/deployment.md lists the steps, and tests/deploy_check/README.md the stand-ins.
 """
 
 import argparse
