@@ -59,6 +59,10 @@ def test_everything_reads_the_same_before_and_after_the_waiting_work(upgraded, c
     assert_reads_the_same(upgraded["plain"], [read for read in reads if read not in by_meaning])
     assert chat.requests == []
     skip_waits()
+    # One event holds a tool's result, which is a memory by now.
+    (statuses,) = (read for read in reads if (read["operation"], read["request"].get("actor_id")) == ("status", "ana"))
+    (with_result,) = (event for event in statuses["answer"]["events"] if event["idempotency_key"] == "call-1")
+    with_result["memory_count"] += 1
     assert_reads_the_same(upgraded["plain"], [read for read in reads if read["lasting"] or read in by_meaning])
 
 

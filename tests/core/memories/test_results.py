@@ -133,6 +133,15 @@ def test_the_namespace_chooses_the_tools_at_any_time(api):
     assert found(api, "wet day")[0]["content"] == "Rain"
 
 
+def test_an_event_that_was_skipped_is_ready_once_its_result_is_wanted(admin):
+    api = admin.new_namespace(tools={"remember": False})
+    added = api.remember("u", *used("refund", REFUND))
+    assert api.event(added)["status"] == "SKIPPED"
+    api.update_namespace(name=api.namespace, config={"tools": {"remember": True}})
+    process()
+    assert api.event(added)["status"] == "READY"
+
+
 def test_results_are_not_shared_through_include(api):
     api.remember("team", user("Refunds take five days."), *used("refund", REFUND), session_id="s")
     assert [one["content"] for one in found(api, "refund RF-5521", include=["team"])] == ["Refunds take five days."]

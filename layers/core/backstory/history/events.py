@@ -8,7 +8,7 @@ from psycopg.types.json import Json
 
 from backstory.changes import recording
 from backstory.db.connection import Connection
-from backstory.db.lookups import ACTOR, has_id
+from backstory.db.lookups import ACTOR, has_id, lookup
 from backstory.history.models import DropReason
 from backstory.jobs import queue
 from backstory.namespaces.actors import Actor
@@ -31,6 +31,10 @@ WHERE actor_key = {ACTOR} AND namespace_key = %(namespace)s AND status = 'FAILED
 RETURNING stage
 """
 _FAIL = f"UPDATE backstory.events SET status = 'FAILED', stage = %(stage)s, error = %(error)s WHERE {_THESE}"
+_MARK_READY = f"""
+UPDATE backstory.events e SET status = 'READY'
+WHERE {_THESE} AND status = 'SKIPPED' AND EXISTS (SELECT FROM {lookup("memories", "event_id = e.id")} AS m)
+"""
 _MARK_ANNOUNCED = "UPDATE backstory.events SET announced_through = %s WHERE actor_key = %s AND id = %s"
 
 _READ_AGAIN = f"""
@@ -78,6 +82,11 @@ def retry(conn: Connection, actor: Actor, *, event_id: UUID | None = None, stage
 def fail(conn: Connection, actor: Actor, event_id: UUID, stage: str, error: str) -> None:
     conn.execute(_FAIL, {"actor": actor.key, "ids": [event_id], "stage": stage, "error": error})
     recording.record(conn, actor.key, "event.failed", event_id=event_id)
+
+
+def mark_ready(conn: Connection, actor: Actor, ids: Collection[UUID]) -> None:
+    """Those of these events that were skipped, and have since been given memories."""
+    conn.execute(_MARK_READY, {"actor": actor.key, "ids": list(ids)})
 
 
 def mark_announced(conn: Connection, actor: Actor, numbers: Mapping[UUID, int]) -> None:

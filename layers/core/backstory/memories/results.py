@@ -12,7 +12,7 @@ from backstory.db.batches import up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.db.tables import Table
-from backstory.history import replies
+from backstory.history import events, replies
 from backstory.index import rebuilding, removal, writing
 from backstory.jobs import queue
 from backstory.jobs.leases import Lease
@@ -199,9 +199,11 @@ def _review_slice(lease: Lease) -> None:
     with lease.writing() as (conn, actor):
         if removal.clear_backlog(conn, actor.key) or not writing.catch_up_serving(conn, actor):
             return
-        if events := conn.execute(_NEXT_EVENTS, {"actor": actor.key}).fetchall():
-            remember(conn, actor, [event["id"] for event in events])
-            conn.execute(_ADVANCE_REVIEW, [events[-1]["number"], actor.key])
+        if batch := conn.execute(_NEXT_EVENTS, {"actor": actor.key}).fetchall():
+            event_ids = [event["id"] for event in batch]
+            remember(conn, actor, event_ids)
+            events.mark_ready(conn, actor, event_ids)
+            conn.execute(_ADVANCE_REVIEW, [batch[-1]["number"], actor.key])
         else:
             conn.execute(_END_REVIEW, [actor.key])
             rebuilding.request(conn, actor)
