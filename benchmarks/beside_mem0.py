@@ -1,65 +1,64 @@
-"""Search and ingest speed beside mem0, with the embedding left out on both sides."""
+"""Search and add beside mem0, with the embedding left out on both sides."""
 
-import time
 from collections import Counter
-from dataclasses import dataclass
-from statistics import mean
+from itertools import islice
+from statistics import median
 
-import numpy as np
-
-from benchmarks.loading import progress_bar
-from benchmarks.quality import recall
+from benchmarks.loading import load
+from benchmarks.peer import running_mem0
 from benchmarks.timing import interleaved, timed
-from benchmarks.workbench import bare_handler, vacuum
+from benchmarks.workbench import bare_handler, remembered_vectors, vacuum
 from tests.support.api import process
 
-
-@dataclass(frozen=True)
-class Point:
-    """One system's LoCoMo recall@10, and its milliseconds for each search."""
-
-    recall: float
-    times: np.ndarray
+_TURNS_PER_ADD = 2
+_ADDS_PER_ROUND = 25
+_SEARCHES = 150
 
 
-def ingest_rates(admin, mem0, conversations, turns_per_add):
-    """Turns a second from the first `add` until all are searchable, one conversation after another."""
-    seconds, turns = Counter(), 0
-    with progress_bar() as progress:
-        for conversation in progress.track(conversations, description="Conversations added"):
-            api, batches = admin.new_namespace(), list(_batches(conversation, turns_per_add))
-            started = time.perf_counter()
-            for session, batch in batches:
-                added = api.add(actor_id="u", session_id=session.id, turns=list(batch.values()))
-            process()
-            seconds["Backstory"] += time.perf_counter() - started
-            assert api.event(added)["status"] == "READY"
-            seconds["mem0"] += sum(mem0.add(conversation.id, batch) for _, batch in batches) / 1000
-            turns += len(conversation.turns)
-    return {name: turns / taken for name, taken in seconds.items()}
+def measure(admin, inputs):
+    conversations = {"an assistant chat": inputs.chat, "LoCoMo": inputs.locomo}
+    with remembered_vectors() as embed, running_mem0(inputs.folder, conversations.values(), embed) as mem0:
+        for name, conversation in conversations.items():
+            # Loading it once first embeds every passage.
+            (loaded,) = load(admin, [conversation])
+            yield _ratio(f"Add until searchable, {name}", _add_times(admin, mem0, conversation))
+            yield _ratio(f"Search, {name}", _search_times(admin, mem0, loaded))
 
 
-def search_points(admin, mem0, loaded, rounds=1):
-    """mem0 must hold the same conversations, each once."""
+def _ratio(measure, times):
+    ours, theirs = times["Backstory"], times["mem0"]
+    return f"{measure}: Backstory {ours:.1f} ms, mem0 {theirs:.1f} ms, {theirs / ours:.1f} times as fast"
+
+
+def _add_times(admin, mem0, conversation):
+    """The mean for a call. The processor runs after each round of calls."""
+    api, spent, batches = admin.new_namespace(), Counter(), list(_batches(conversation))
+    for start in range(0, len(batches), _ADDS_PER_ROUND):
+        some = batches[start : start + _ADDS_PER_ROUND]
+        for session, turns in some:
+            spent["Backstory"] += timed(api.add)(actor_id="u", session_id=session.id, turns=list(turns.values()))
+        spent["Backstory"] += timed(process)()
+        spent["mem0"] += sum(mem0.add(conversation.id, turns) for _, turns in some)
+    assert {event["status"] for event in api.status(limit=1000)["events"]} == {"READY"}
+    return {name: total / len(batches) for name, total in spent.items()}
+
+
+def _search_times(admin, mem0, loaded):
     vacuum()
-    asked = [(one, question) for one in loaded for question in one.conversation.questions]
-    with progress_bar() as progress:
-        # This pass also warms both sides, and embeds every query.
-        recalls = [
-            (recall(q, one.labels(one.search(q.text))), recall(q, mem0.search(one.conversation.id, q.text)[1]))
-            for one, q in progress.track(asked, description="Asked")
-        ]
     search = timed(bare_handler(admin, "search"))
-    times = interleaved(
-        [(one, question.text) for one, question in asked] * rounds,
-        Backstory=lambda pair: search(pair[0], query=pair[1]),
-        mem0=lambda pair: mem0.search(pair[0].conversation.id, pair[1])[0],
-    )
-    return {name: Point(mean(row[side] for row in recalls), times[name]) for side, name in enumerate(times)}
+    sides = {
+        "Backstory": lambda text: search(loaded, query=text),
+        "mem0": lambda text: mem0.search(loaded.conversation.id, text)[0],
+    }
+    questions = [question.text for question in loaded.conversation.questions][:_SEARCHES]
+    # The first pass warms both sides, and embeds every query.
+    interleaved(questions, **sides)
+    times = interleaved((questions * _SEARCHES)[:_SEARCHES], **sides)
+    return {name: median(taken) for name, taken in times.items()}
 
 
-def _batches(conversation, size):
+def _batches(conversation):
     for session in conversation.sessions:
-        turns = list(session.turns.items())
-        for start in range(0, len(turns), size):
-            yield session, dict(turns[start : start + size])
+        turns = iter(session.turns.items())
+        while batch := dict(islice(turns, _TURNS_PER_ADD)):
+            yield session, batch

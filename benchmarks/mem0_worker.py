@@ -26,9 +26,9 @@ def main():
     memory.embedding_model = KnownVectors(setup["vectors"])
     for line in sys.stdin:
         method, arguments = json.loads(line)
-        started = time.perf_counter()
+        started = time.process_time()
         results = getattr(memory, method)(**arguments)["results"]
-        print(json.dumps([(time.perf_counter() - started) * 1000, [result["id"] for result in results]]), flush=True)
+        print(json.dumps([(time.process_time() - started) * 1000, [result["id"] for result in results]]), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.timing import database_ms
 from tests.support.stack import clean_environment
 
 MEM0 = "mem0ai==2.2.1"
@@ -34,8 +35,11 @@ class Mem0:
         return milliseconds, [self._label_of[memory_id] for memory_id in ids]
 
     def _call(self, method, **arguments):
+        database = database_ms()
+        before = database()
         self.send([method, arguments])
-        return json.loads(self._process.stdout.readline())
+        milliseconds, ids = json.loads(self._process.stdout.readline())
+        return milliseconds + database() - before, ids
 
 
 def spoken(turn):

@@ -1,8 +1,9 @@
-"""Timing that keeps a noisy machine from favouring one side."""
+"""Timing that keeps a noisy machine from favouring one side: processor time, interleaved sides and round trips."""
 
 import re
 import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -11,13 +12,21 @@ from backstory.db.connection import close, connection
 ROUND_SIZE = 10
 
 
+def database_ms():
+    """A clock of the processor time that Postgres spends on its present connections. It needs Linux."""
+    rows = connection().execute("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
+    files = [Path(f"/proc/{row['pid']}/schedstat") for row in rows]
+    return lambda: sum(int(file.read_text().split()[0]) for file in files) / 1e6
+
+
 def timed(function):
-    """Turns a function into one that returns the milliseconds it took."""
+    """Turns a function into one that returns its milliseconds of processor time, Postgres's included."""
 
     def run(*arguments, **fields):
-        started = time.perf_counter()
+        database = database_ms()
+        before = database() + time.process_time() * 1000
         function(*arguments, **fields)
-        return (time.perf_counter() - started) * 1000
+        return time.process_time() * 1000 + database() - before
 
     return run
 

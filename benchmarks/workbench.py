@@ -81,6 +81,7 @@ def bare_handler(admin, operation):
     def call(loaded, **fields):
         response = handler(event | {"body": body_for(loaded, **fields)}, None)
         assert response["statusCode"] in (200, 202), response
+        return json.loads(response["body"])
 
     return call
 
