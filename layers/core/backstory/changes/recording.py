@@ -1,6 +1,7 @@
 """Writes changes, in the transaction that makes them. The actor's lock keeps each actor's changes in order."""
 
 from collections.abc import Collection, Iterable
+from operator import attrgetter
 from typing import Literal, TypedDict, Unpack
 from uuid import UUID
 
@@ -87,7 +88,7 @@ def record_memories(conn: Connection, actor_key: int, type: ChangeType, memory_i
 def record_erased(
     conn: Connection, actor_key: int, memory_ids: Collection[UUID], message_ids: Collection[UUID]
 ) -> None:
-    memories, messages = sorted(memory_ids), sorted(message_ids)
+    memories, messages = (sorted(ids, key=attrgetter("int")) for ids in (memory_ids, message_ids))
     changes: list[Ids] = [
         {"memory_ids": memories[start : start + MAX_IDS], "message_ids": messages[start : start + MAX_IDS]}
         for start in range(0, max(len(memories), len(messages), 1), MAX_IDS)

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from backstory.db.connection import Connection, Row
 
+# Messages are streamed, since each may be a mebibyte. One at a time would take longer than the work on them.
+STREAMED_ROWS = 20
+
 
 def up_to_size(query: str, order: str, max_size: int, size: str = "size_bytes") -> str:
     """A query's rows in order, through the first that passes `max_size`. Large values of the rest are never read."""

@@ -12,7 +12,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.types.json import set_json_dumps, set_json_loads
 
 from backstory.base import exact_json, settings, timing
-from backstory.db import reminders
+from backstory.db import id_arrays, reminders
 from backstory.db.sign_in import sign_in
 
 Row = dict[str, Any]
@@ -102,6 +102,7 @@ def _connect(wait_for_waking: bool) -> Connection:
         conn.execute("SET enable_seqscan = off")
     set_json_dumps(exact_json.dumps, conn)
     set_json_loads(exact_json.loads, conn)
+    id_arrays.register(conn)
     return conn
 
 

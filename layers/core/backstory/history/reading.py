@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from uuid import UUID
 
 from backstory.base.paging import MAX_PAGE_BYTES
-from backstory.db.batches import up_to_size
+from backstory.db.batches import STREAMED_ROWS, up_to_size
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
 from backstory.history.models import Message, MessageItem, Session
@@ -92,9 +92,9 @@ def items(conn: Connection, actor_key: int, ids: Sequence[UUID]) -> list[Message
 
 
 def bodies(conn: Connection, actor_key: int, ids: Collection[UUID]) -> Iterator[Row]:
-    """The `id` and `body` of those that are not erased. Streamed, since each may be a mebibyte."""
+    """The `id` and `body` of those that are not erased."""
     if ids:
-        yield from conn.cursor().stream(_BODIES, {"actor": actor_key, "ids": list(ids)})
+        yield from conn.cursor().stream(_BODIES, {"actor": actor_key, "ids": list(ids)}, size=STREAMED_ROWS)
 
 
 def _messages(

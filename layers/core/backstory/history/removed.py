@@ -10,7 +10,7 @@ from datetime import datetime
 from uuid import UUID
 
 from backstory.base import exact_json
-from backstory.db.batches import up_to_size
+from backstory.db.batches import STREAMED_ROWS, up_to_size
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids
 from backstory.erasure_rules.seal import Seal
@@ -172,7 +172,7 @@ class Hasher:
 
 def note(conn: Connection, actor: Actor, ids: Collection[UUID], *, undone: bool) -> None:
     """Before these messages are erased or undone."""
-    rows = conn.cursor().stream(_NAMED, {"actor": actor.key, "ids": list(ids)}) if ids else ()
+    rows = conn.cursor().stream(_NAMED, {"actor": actor.key, "ids": list(ids)}, size=STREAMED_ROWS) if ids else ()
     messages = list(map(_fingerprinted, rows))
     _add(conn, _owner(actor), messages, undone=undone)
     if undone and (placeholders := [message["id"] for message in messages if message["erased"]]):

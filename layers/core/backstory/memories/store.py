@@ -63,7 +63,9 @@ ON CONFLICT DO NOTHING
 _QUOTE = """
 UPDATE backstory.memory_sources SET quote = %s WHERE actor_key = %s AND memory_id = %s AND message_id = %s
 """
-_UNQUOTE = f"UPDATE backstory.memory_sources SET quote = NULL WHERE {has_id('memory_sources', 'message_id')}"
+_UNQUOTE = f"""
+UPDATE backstory.memory_sources SET quote = NULL WHERE {has_id("memory_sources", "message_id")} AND quote IS NOT NULL
+"""
 _UNCITE = (
     f"DELETE FROM backstory.memory_sources WHERE {has_id('memory_sources', 'message_id')} AND memory_id = ANY(%(by)b)"
 )
