@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, by_ids, lookup
 from backstory.db.tables import Table
 from backstory.history import replies
@@ -43,5 +44,15 @@ class CorrectionKind(Kind):
         corrections.put_parts(conn, actor, {row["repeat_id"]: held[row["id"]] for row in repeats})
         corrections.erase(erasure, leaving, "message_id")
         if not erasure.is_pop:
-            answers = replies.to(conn, actor, leaving)
+            answers = replies.to(conn, actor, _last_questions(erasure.messages))
             corrections.withhold_replies(conn, actor, {each: answers[each] for each in answers.keys() - leaving})
+
+
+def _last_questions(leaving: list[Row]) -> list[UUID]:
+    """Of each unbroken run of a session's messages, only the user's last one can have a reply that stays."""
+    last: dict[object, UUID] = {}
+    for place, message in enumerate(leaving):
+        if message["role"] == "user":
+            run = (message["session_key"], message["seq"] - place) if message["seq"] else message["id"]
+            last[run] = message["id"]
+    return list(last.values())

@@ -16,14 +16,13 @@ from backstory.namespaces.actors import Actor
 
 _CLEANING_SECONDS = 2
 
-_LEAVING = f"SELECT id, event_id, coalesce(repeat_of, id) AS original FROM {by_ids('messages')} AS m"
 _EVENTS_WITH_REPEATS = f"SELECT DISTINCT event_id FROM {by_ids('messages', 'repeat_of')} AS m"
 
 
 def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool = True) -> None:
     """Erase one batch. The caller holds the actor's lock."""
     conn, actor, selection = erasure.conn, erasure.actor, erasure.selection
-    leaving = erasure.rows(_LEAVING, selection.all_messages)
+    leaving = erasure.messages
     removed.note(conn, actor, selection.all_messages, undone=erasure.is_pop)
     for kind in reversed(kinds):
         kind.erase(erasure)
@@ -33,7 +32,7 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
         )
         erasure.deleted.messages += erased.messages
         # A repeat that stays has lost the memory that it shared with its original.
-        bereft = erasure.rows(_EVENTS_WITH_REPEATS, {message["original"] for message in leaving})
+        bereft = erasure.rows(_EVENTS_WITH_REPEATS, {message["repeat_of"] or message["id"] for message in leaving})
         events.queue_again(conn, actor, [event["event_id"] for event in bereft])
         # An event's tombstone stands for all of its messages.
         singly = {message["id"] for message in leaving if message["event_id"] not in erased.emptied_events}

@@ -20,8 +20,8 @@ from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.actors import Actor
 
-# For erasing what callers can see. It leaves room for a last batch within the gateway's 30 seconds.
-TAKING_SECONDS = 20.0
+# For erasing what callers can see. It leaves room for a last batch and a cold start within the function's 29 seconds.
+TAKING_SECONDS = 23.0
 # For clearing what they cannot, before the rest is left to the background.
 CLEARING_SECONDS = 4.0
 

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Self
 from uuid import UUID
 
@@ -36,6 +39,9 @@ FROM (SELECT id, event_id FROM originals, {lookup("messages", "id = original")} 
       SELECT id, event_id FROM originals, {lookup("messages", "repeat_of = original")} AS again) AS m,
      {lookup("events", "id = m.event_id")} AS e
 WHERE {EVENT_IN_SCOPE}
+"""
+_MESSAGES = f"""
+SELECT id, event_id, repeat_of, session_key, seq, role FROM {by_ids("messages")} AS m ORDER BY session_key, seq
 """
 
 
@@ -119,6 +125,17 @@ class Erasure:
     """Erased text, which the deletion's reason must not quote."""
     maybe_empty_events: set[UUID] = field(default_factory=set)
     """Events that lost a memory or a citation, and may have nothing left."""
+
+    @cached_property
+    def messages(self) -> list[Row]:
+        """The selected messages, without their text and in each session's order. Read it before any is removed."""
+        return self.rows(_MESSAGES, self.selection.all_messages)
+
+    @cached_property
+    def seqs(self) -> dict[int, list[int]]:
+        """The seqs of the selected messages, in order, by their session's key."""
+        by_session = groupby(self.messages, itemgetter("session_key"))
+        return {key: [message["seq"] for message in own] for key, own in by_session if key is not None}
 
     def rows(self, statement: str, ids: Collection[Any], **values: object) -> list[Row]:
         """Run a statement with the parameters `actor` and `ids`, unless there are no ids."""

@@ -1,7 +1,8 @@
 """Recorded prompts as a kind of data. They are not exported, so a restored session opens a new epoch."""
 
+from backstory.db.batches import array_text
 from backstory.db.connection import Connection
-from backstory.db.lookups import ACTOR, by_ids
+from backstory.db.lookups import ACTOR
 from backstory.db.tables import Table
 from backstory.kinds.erasing import SESSION_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
@@ -23,7 +24,6 @@ LIMIT {_ROWS}
 """
 _SELECTED = "(prompt_key, position) IN (SELECT * FROM unnest(%(prompts)s::bigint[], %(positions)s::integer[]))"
 
-_LEAVING = f"SELECT session_key, array_agg(seq) AS seqs FROM {by_ids('messages')} AS m WHERE seq > 0 GROUP BY 1"
 # What was recalled for a message tells what the message was about.
 _RECALLED_FOR = """
 prompt_key = ANY(ARRAY(SELECT key FROM backstory.prompts WHERE session_key = %(session)s AND through_seq >= %(first)s))
@@ -51,11 +51,10 @@ class PromptKind(Kind):
         if places := selection.items[self.name]:
             prompts, positions = map(list, zip(*places, strict=True))
             withdrawal.where(conn, actor_key, _SELECTED, prompts=prompts, positions=positions)
-        leaving = {row["session_key"]: row["seqs"] for row in erasure.rows(_LEAVING, selection.all_messages)}
-        first_seqs = {key: min(seqs) for key, seqs in leaving.items()} | dict.fromkeys(selection.session_keys, 0)
+        first_seqs = {key: seqs[0] for key, seqs in erasure.seqs.items()} | dict.fromkeys(selection.session_keys, 0)
         withdrawal.of_sessions(conn, actor_key, first_seqs, is_shown=True)
-        for key, seqs in leaving.items():
-            withdrawal.where(conn, actor_key, _RECALLED_FOR, session=key, first=min(seqs), seqs=seqs)
+        for key, seqs in erasure.seqs.items():
+            withdrawal.where(conn, actor_key, _RECALLED_FOR, session=key, first=seqs[0], seqs=array_text(seqs))
 
     def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:
         withdrawal.of_sessions(conn, actor.key, {session_key: first_seq}, is_shown=True)

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from backstory.db.batches import array_text
 from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids
 from backstory.db.tables import Table
@@ -40,25 +41,25 @@ ORDER BY s.session_id
 LIMIT {_ROWS}
 """
 
-_MADE_FROM_MESSAGES = f"""
-WITH leaving AS (SELECT session_key, array_agg(seq) AS seqs FROM {by_ids("messages")} AS m GROUP BY session_key)
-SELECT ctid FROM leaving, LATERAL (
-    SELECT ctid FROM backstory.{{table}}
+_MADE_FROM_MESSAGES = """
+SELECT ctid FROM unnest(%(ids)s::bigint[], %(seqs)s::text[]) AS leaving (session_key, seqs), LATERAL (
+    SELECT ctid FROM backstory.{table}
     WHERE session_key = leaving.session_key
-      AND EXISTS (SELECT FROM unnest(seqs) AS seq WHERE seq > after_seq AND seq <= through_seq)) AS made
+      AND EXISTS (SELECT FROM unnest(seqs::integer[]) AS seq WHERE seq > after_seq AND seq <= through_seq)) AS made
 """
 _REACHING = "DELETE FROM backstory.{table} WHERE session_key = %s AND through_seq >= %s"
 
 
 def _erase(erasure: Erasure, table: str, key: str, text: str, selected: set[object]) -> None:
     """Erase the rows that are selected by key, that belong to selected sessions, or that cover selected messages."""
-    selection = erasure.selection
+    selection, seqs = erasure.selection, list(map(array_text, erasure.seqs.values()))
     for condition, ids in (
         (f"actor_key = %(actor)s AND {key} = ANY(%(ids)s)", selected),
         ("session_key = ANY(%(ids)s)", selection.session_keys),
-        (f"ctid = ANY(ARRAY({_MADE_FROM_MESSAGES.format(table=table)}))", selection.all_messages),
+        (f"ctid = ANY(ARRAY({_MADE_FROM_MESSAGES.format(table=table)}))", erasure.seqs.keys()),
     ):
-        gone = erasure.rows(f"DELETE FROM backstory.{table} WHERE {condition} RETURNING session_key, {text}", ids)
+        statement = f"DELETE FROM backstory.{table} WHERE {condition} RETURNING session_key, {text}"
+        gone = erasure.rows(statement, ids, seqs=seqs)
         sessions.revise(erasure.conn, {row["session_key"] for row in gone})
         withdrawal.of_sessions(erasure.conn, erasure.actor.key, {row["session_key"]: 0 for row in gone}, is_shown=False)
         erasure.values += (row[text] for row in gone)
