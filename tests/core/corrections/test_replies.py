@@ -30,6 +30,25 @@ def test_a_reply_to_an_erased_turn_is_kept_but_not_quoted(admin, api, session):
         assert [memory["content"] for memory in memories if memory["answers_erased"]] == [SORRY]
 
 
+def test_each_run_of_erased_turns_has_its_own_replies(api):
+    runs = [
+        CHEMO,
+        "more chemo",
+        assistant("First."),
+        *AFTER,
+        CHEMO,
+        assistant("Second, on chemo."),
+        assistant("Third."),
+    ]
+    api.remember("u", *runs, session_id="s")
+    api.remember("u", "chemo again", assistant("Fourth."), session_id="other")
+
+    erase(api, {"contains": "chemo"})
+
+    memories = api.list_memories(actor_id="u")["memories"]
+    assert sorted(one["content"] for one in memories if one["answers_erased"]) == ["First.", "Fourth.", "Third."]
+
+
 def test_nor_is_one_that_comes_after_the_erasure(api):
     api.remember("u", CHEMO, session_id="s")
     erase(api, {"contains": "chemo"})

@@ -46,10 +46,11 @@ RETURNING key, last_seq,
 _INSERT_MESSAGE = """
 INSERT INTO backstory.messages
     (actor_key, id, event_id, session_key, seq, role, body, size_bytes, chars, digest, repeat_of, erased,
-     occurred_at, utc_offset, created_at, remember)
+     occurred_at, utc_offset, created_at, remember, fingerprint, tracking, follows, is_held, stub)
 VALUES (%(actor)s, %(id)s, %(event_id)s, %(session)s, %(seq)s, %(role)s, %(body)s::text::json,
         octet_length(%(body)s::text), %(chars)s, %(digest)s, %(repeat_of)s, %(erased)s,
-        %(occurred_at)s, %(utc_offset)s, %(created_at)s, %(remember)s)
+        %(occurred_at)s, %(utc_offset)s, %(created_at)s, %(remember)s, %(fingerprint)s, %(tracking)s,
+        %(follows)s, %(is_held)s, %(stub)s::text::json)
 """
 
 _RECOUNT_SESSIONS = """
