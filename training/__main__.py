@@ -14,6 +14,7 @@ from training import adapter, graphs, projection
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--passes", type=int, default=adapter.PASSES, help="over the data; 0 keeps the adapter")
+    parser.add_argument("--resume", type=int, default=0, metavar="N", help="only teach the adapter the last N messages")
     parser.add_argument("--vectors", action="store_true", help="also fit the projection, which changes every vector")
     arguments = parser.parse_args()
     # The batches are too small to share, and results would depend on the number of threads.
@@ -22,7 +23,7 @@ def main():
     if arguments.vectors:
         np.savez(convert.PROJECTION, **projection.fit(base))
     if arguments.passes:
-        adapter.train(base, convert.ADAPTER, arguments.passes)
+        adapter.train(base, convert.ADAPTER, arguments.passes, arguments.resume)
     graphs.write(base)
 
 

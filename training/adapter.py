@@ -20,7 +20,7 @@ from training.graphs import ATTENTION_HEADS, LAYERS
 RANK = 32
 PASSES = 5
 STEP_TOKENS = 900
-LEARNING_RATE = 1.5e-3
+LEARNING_RATE, RESUMED_RATE = 1.5e-3, 4e-4
 DROPOUT = 0.08
 SMOOTHING = 0.02
 
@@ -140,14 +140,24 @@ def batches(encoded):
     yield from filter(None, [batch])
 
 
-def train(base, target, pass_count):
+def train(base, target, pass_count, new_lines=0):
+    """With `new_lines`, the adapter in `target` goes on from where it is, on that many of the last messages."""
     torch.manual_seed(0)
     chance, data = random.Random(0), examples.read()
     held_out = [Encoded(example) for example in data if examples.is_held_out(example.text)]
     learnt = [example for example in data if not examples.is_held_out(example.text)]
-    passes = [list(batches(map(Encoded, examples.varied(learnt, chance)))) for _ in range(pass_count)]
-    model, steps, started = Model(base), sum(map(len, passes)), time.monotonic()
-    optimizer = torch.optim.AdamW(model.trained.values(), LEARNING_RATE, (0.9, 0.98), weight_decay=0.05, fused=True)
+    model, rate, shown = Model(base), LEARNING_RATE, [learnt] * pass_count
+    before = dict(np.load(target)) if new_lines else {}
+    if new_lines:
+        for name, array in before.items():
+            model.trained[name].data.copy_(torch.tensor(array))
+        new = [example for example in data[-new_lines:] if not examples.is_held_out(example.text)]
+        # The few facts and some older messages are mixed in, so that the adapter does not forget them.
+        facts = list(dict.fromkeys(example for example in learnt if not example.language))
+        rate, shown = RESUMED_RATE, [2 * new + facts + chance.sample(learnt, 4 * len(new)) for _ in shown]
+    passes = [list(batches(map(Encoded, examples.varied(some, chance)))) for some in shown]
+    steps, started = sum(map(len, passes)), time.monotonic()
+    optimizer = torch.optim.AdamW(model.trained.values(), rate, (0.9, 0.98), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 80, 1 - step / steps))
     print(f"{len(learnt)} examples, {steps} steps", flush=True)
     for number, one_pass in enumerate(passes, 1):
@@ -158,7 +168,10 @@ def train(base, target, pass_count):
             optimizer.step()
             optimizer.zero_grad()
             schedule.step()
-        np.savez(target, **{name: array.detach().half().numpy() for name, array in model.trained.items()})
+        learnt_so_far = {name: array.detach().numpy() for name, array in model.trained.items()}
+        # Halfway back to the adapter before, the new lines are still known and less else has drifted.
+        kept = {name: (array + before.get(name, array)) / 2 for name, array in learnt_so_far.items()}
+        np.savez(target, **{name: array.astype(np.float16) for name, array in kept.items()})
         print(
             f"Pass {number}, after {time.monotonic() - started:.0f} s. Held out: {report(model, held_out)}", flush=True
         )

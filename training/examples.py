@@ -10,7 +10,7 @@ from backstory.index.labels import FRAMED, HEADS, REQUESTS, SUBJECTS
 
 DATA = Path(__file__).with_name("data")
 HELD_OUT_SHARE = 0.05
-_AMONG_REMARKS, _TOGETHER = 0.2, 0.12
+_AMONG_REMARKS, _TOGETHER = 0.2, 0.3
 
 _MARK = re.compile(r"\[\[([a-z_|]+)(\^?)\]\] ")
 _LAST_STOP = re.compile(r"[.。!！।](?=\s*\Z)")
@@ -64,7 +64,7 @@ def read():
         for _, topic, state, text in rows("facts.tsv")
     ]
     # There are few facts, so each pass shows them twice.
-    return [parse(*row) for row in rows("messages.tsv")] + 2 * facts
+    return 2 * facts + [parse(*row) for row in rows("messages.tsv")]
 
 
 def unlabelled(text):
@@ -111,7 +111,7 @@ def varied(examples, chance):
             found.append(_careless(_among(remarks[example.language], example, chance), chance))
         else:
             found.append(_careless(example, chance))
-    plain = [example for example in examples if example.language and not example.is_framed and len(example.text) < 120]
+    plain = [example for example in examples if example.language and not example.is_framed and len(example.text) < 200]
     for example in chance.sample(plain, int(_TOGETHER * len(plain))):
         found.append(_careless(_with_statements(example, lasting[example.language], chance), chance))
     return chance.sample(found, len(found))
@@ -141,7 +141,8 @@ def _with_statements(example, lasting, chance):
     """People also tell several things in a row, and around a request. With no frame, that is no role-play."""
     parts = list(example.parts)
     for part in chance.choices(lasting, k=chance.randint(1, 2)):
-        parts.insert(len(parts) if parts[0].leans else chance.choice([0, len(parts)]), part)
+        places = [place for place in range(len(parts) + 1) if place == len(parts) or not parts[place].leans]
+        parts.insert(chance.choice(places), part)
     return Example(example.language, tuple(replace(part, text=f"{_ended(part.text)} ") for part in parts))
 
 

@@ -33,7 +33,7 @@ POSSIBLE = 0.2
 # From this one, it belongs to the standing picture. It is chosen on the held-out training lines.
 LIKELY = 0.5
 # A needless lead-in costs only a few tokens.
-_LEANS = 0.25
+_LEANS = 0.15
 
 # A long text is read in windows. Each starts with the text's opening, which tells whose words follow.
 _OPENING_TOKENS = 48

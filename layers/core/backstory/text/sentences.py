@@ -3,7 +3,7 @@
 import re
 
 _END = re.compile(
-    r"(?<=[.!?؟])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n"
+    r"(?<=[.!?؟।۔])(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\bvs\.)\s+|(?<=[。！？])|\n"
 )
 QUESTION_MARK = re.compile("[?？؟]")
 _QUESTION = re.compile(rf"{QUESTION_MARK.pattern}\W{{0,4}}\Z")
