@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -11,6 +11,9 @@ import yaml
 LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
 # The weights are fitted on this many of its conversations, from the first.
 FITTED_ON = 5
+# A user of a chats file has few questions, so each counts for more.
+CHAT_WEIGHT = 2
+CHATS = Path(__file__).with_name("chats")
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,10 @@ class Question:
     category: str
     evidence: frozenset[str]
     answer: str = ""
-    # Labels, with the words of each that a prompt has to hold. Without any, it has to hold the whole turns.
+    # Labels, with the words of each that a prompt has to hold. Without words, it has to hold the whole turn.
     quotes: tuple[tuple[str, str], ...] = ()
+    # How much it counts in fitting.
+    weight: float = 0.6
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class Conversation:
     unrelated: tuple[str, ...] = ()
     # False for those that are held out of all fitting.
     is_fitted: bool = False
+    # Each has a title and a text, by its label.
+    documents: dict[str, dict] = field(default_factory=dict)
 
     @property
     def turns(self):
@@ -48,21 +55,29 @@ class Conversation:
 
     def quotes_for(self, question):
         """Pairs of a turn's label and the letters of it that a prompt has to hold."""
-        quotes = question.quotes or [(label, self.turns[label]["content"]) for label in question.evidence]
-        return [(label, letters(text)) for label, text in quotes]
+        texts = {label: turn["content"] for label, turn in self.turns.items()}
+        texts |= {label: document["text"] for label, document in self.documents.items()}
+        quotes = question.quotes or [(label, "") for label in question.evidence]
+        return [(label, letters(words or texts[label])) for label, words in quotes]
 
 
 def letters(text):
     return re.sub(r"[\W_]+", "", text.lower())
 
 
-def add_data_arguments(parser):
+def add_data_arguments(parser, more=False):
     parser.add_argument("locomo", help="the path of locomo10.json")
     parser.add_argument("assistant_chats", help="the path of assistant-chats.json")
+    if more:
+        parser.add_argument("more", nargs="*", type=Path, help="other files of that form, such as long-chats.json")
 
 
 def read_data(arguments):
-    return {"Assistant chats": read_assistant_chats(arguments.assistant_chats), "LoCoMo": read_locomo(arguments.locomo)}
+    data = {"Assistant chats": read_assistant_chats(arguments.assistant_chats), "LoCoMo": read_locomo(arguments.locomo)}
+    for path in getattr(arguments, "more", ()):
+        users = read_assistant_chats(path)
+        data[path.stem] = [replace(user, id=f"{path.stem} {user.id}") for user in users]
+    return data
 
 
 def read_assistant_chats(path):
@@ -76,14 +91,14 @@ def _assistant_chat(user, is_fitted):
         Session(
             f"session-{position}",
             datetime.fromisoformat(turns[0]["occurred_at"]).replace(tzinfo=UTC),
-            {turn["id"]: {name: turn[name] for name in ("role", "content", "occurred_at")} for turn in turns},
+            {turn["id"]: {name: value for name, value in turn.items() if name != "id"} for turn in turns},
         )
         for position, turns in enumerate(user["sessions"])
     ]
     questions = []
     for asked in user["questions"]:
         quotes = tuple((evidence["turn"], evidence["quote"]) for evidence in asked["evidence"])
-        questions.append(Question(asked["question"], asked["kind"], frozenset(dict(quotes)), quotes=quotes))
+        questions.append(Question(asked["question"], asked["kind"], frozenset(dict(quotes)), "", quotes, CHAT_WEIGHT))
     return Conversation(user["id"], sessions, questions, is_fitted=is_fitted)
 
 
@@ -119,9 +134,9 @@ def _locomo_turn(turn):
     return {"role": "user", "name": turn["speaker"], "content": turn["text"] + photo}
 
 
-def read_chats():
-    """The model-labelled chats between a user and an assistant. Their sessions are dated by days before today."""
-    return [_chat(path) for path in sorted(Path(__file__).with_name("chats").glob("*.yaml"))]
+def read_chats(folder=CHATS):
+    """Model-labelled chats between a user and an assistant. Their sessions are dated by days before today."""
+    return [_chat(path) for path in sorted(folder.glob("*.yaml"))]
 
 
 def _chat(path):
@@ -130,9 +145,23 @@ def _chat(path):
     for days_ago, lines in chat["sessions"].items():
         turns = {}
         for position, line in enumerate(lines):
-            ((speaker, text),) = line.items()
+            ((speaker, said),) = line.items()
             role, _, label = speaker.partition(" ")
-            turns[label or f"{days_ago}:{position}"] = {"role": role, "content": text}
+            label = label or f"{days_ago}:{position}"
+            turns |= _tool_call(label, said) if role == "tool" else {label: {"role": role, "content": str(said)}}
         sessions.append(Session(f"{days_ago} days ago", datetime.now(UTC) - timedelta(days=days_ago), turns))
-    questions = [Question(text, category, frozenset(evidence)) for category, text, *evidence in chat["questions"]]
-    return Conversation(path.stem, sessions, questions, chat["language"], tuple(chat["unrelated"]))
+    questions = []
+    for category, text, *evidence in chat["questions"]:
+        quotes = tuple(tuple(cited.partition(": ")[::2]) for cited in evidence)
+        questions.append(Question(str(text), category, frozenset(dict(quotes)), quotes=quotes))
+    unrelated, documents = tuple(chat["unrelated"]), chat.get("documents") or {}
+    return Conversation(path.stem, sessions, questions, chat["language"], unrelated, documents=documents)
+
+
+def _tool_call(label, call):
+    function = {"name": call["name"], "arguments": json.dumps(call["arguments"], ensure_ascii=False, default=str)}
+    calls = [{"id": label, "type": "function", "function": function}]
+    return {
+        f"{label} call": {"role": "assistant", "content": None, "tool_calls": calls},
+        label: {"role": "tool", "tool_call_id": label, "content": call["result"]},
+    }

@@ -1,97 +1,137 @@
-"""Fits the ranker's weights on half the users of each data set, and writes them into the product."""
+"""Fits the ranker on the training chats and half the users of each data set, and writes it into the product."""
 
 import argparse
 import json
-from uuid import UUID
+from dataclasses import asdict, replace
+from itertools import cycle
+from pathlib import Path
+from random import Random
 
 import numpy as np
 
+from backstory.db.lookups import lookup
 from backstory.db.trips import run
 from backstory.index import passage_text
-from backstory.memories.models import turn_memory_id
-from backstory.search import scoring
-from backstory.search.candidate_sql import CHOSEN_PASSAGES
-from backstory.search.candidates import Wanted
+from backstory.search import ranker
+from backstory.search.candidates import CHOSEN_PASSAGES, Wanted
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.shortlist import find
-from benchmarks.conversations import add_data_arguments, letters, read_data
+from benchmarks.conversations import add_data_arguments, letters, read_chats, read_data
+from benchmarks.fit_network import Example, fit
 from benchmarks.loading import load, progress_bar, scratch_stack
 
-# The data has next to no identifiers, and too few changes of mind, to teach these.
-SET_BY_JUDGEMENT = {"identifier": 6.0, "recency": 2.0}
-# LoCoMo has five times as many questions.
-CHAT_WEIGHT = 3
-SHRINKAGE = 0.3
-# Draws a feature's two weights together, for features that one kind of request seldom shows.
-TIE = 0.2
-STEPS = 20
-DEPTH = 40
-QUOTE_OPENING = 60
+TRAINING_CHATS = Path(__file__).parents[1] / "training" / "data" / "chats"
+SHARE_WITHOUT_VECTORS = 0.1
+# New users have little history, so each training chat also gives actors with this many of its sessions.
+SHORT_HISTORIES = (1, 1, 1, 1, 2, 4)
+QUOTE_END = 60
 
-TEXTS = f"SELECT p.address, m.id, {passage_text.TEXT} AS text FROM {CHOSEN_PASSAGES}"
+TEXTS = f"""
+SELECT p.address, m.id, m.document_id, {passage_text.TEXT} AS text,
+       ARRAY(SELECT message_id::text FROM {lookup("memory_sources", "memory_id = m.id")} AS s) AS message_ids
+FROM {CHOSEN_PASSAGES}
+"""
+
+
+class WithoutVectors(QueryVectors):
+    def for_index(self, index, text):
+        return None
+
+
+def with_training_chats(users):
+    """The training chats whole and in parts, and the users, each with one of those chats in their history."""
+    chance, chats = Random(0), [replace(chat, is_fitted=True) for chat in read_chats(TRAINING_CHATS)]
+    english = cycle(chat for chat in chats if chat.unrelated[0].isascii())
+    users = [_joined(user, next(english)) for user in users]
+    parts = [_part(chat, n, count, chance) for chat in chats for n, count in enumerate(SHORT_HISTORIES)]
+    return [*users, *chats, *parts]
+
+
+def _joined(user, chat):
+    """The data sets' questions are wordy, and all have answers. This shows casual ones in a long history."""
+    if any("name" in turn or "tool_calls" in turn for turn in user.turns.values()):
+        return replace(user, unrelated=chat.unrelated)
+
+    def renamed(label):
+        return f"{chat.id} {label}"
+
+    sessions = [
+        replace(session, turns={renamed(label): turn for label, turn in session.turns.items()})
+        for session in chat.sessions
+    ]
+    questions = [
+        replace(question, quotes=tuple((renamed(label), words) for label, words in question.quotes))
+        for question in chat.questions
+    ]
+    return replace(
+        user,
+        sessions=[*user.sessions, *sessions],
+        questions=[*user.questions, *questions],
+        unrelated=chat.unrelated,
+        documents={renamed(label): document for label, document in chat.documents.items()},
+    )
+
+
+def _part(chat, number, count, chance):
+    start = chance.randrange(len(chat.sessions) - count + 1)
+    part = replace(chat, id=f"{chat.id} {number}", sessions=chat.sessions[start : start + count], documents={})
+    answered = [
+        replace(question, quotes=quotes, evidence=frozenset(dict(quotes)))
+        for question in chat.questions
+        if (quotes := tuple(quote for quote in question.quotes if quote[0] in part.turns))
+    ]
+    others = [question.text for question in chat.questions if question.evidence.isdisjoint(part.turns)]
+    return replace(part, questions=answered, unrelated=tuple(chance.sample([*others, *chat.unrelated], len(answered))))
+
+
+def example(loaded, text, question, vectors):
+    """None if there are no candidates, or none of the evidence is among them."""
+    found = run(find(loaded.scope, text, Wanted(), vectors))
+    if not (found and found.said):
+        return None
+    rows = run(found.said.candidates.load(TEXTS, range(len(found.said.candidates)))).values()
+    passages = [
+        ({row["document_id"], *map(loaded.label_of.get, row["message_ids"])}, letters(row["text"])) for row in rows
+    ]
+    marks = [
+        [cited in labels and _overlap(said, quote) for labels, said in passages]
+        for cited, quote in (loaded.conversation.quotes_for(question) if question else [])
+    ]
+    marks = np.array(list(filter(any, marks)))
+    weight = question.weight if question else 1
+    return Example(found.said.features, marks, weight) if len(marks) or not question else None
+
+
+def _overlap(passage, quote):
+    return bool(passage) and (passage in quote or quote[:QUOTE_END] in passage or quote[-QUOTE_END:] in passage)
 
 
 def examples(loaded):
-    """For each question: its shortlist, a row for each piece of evidence that marks its passages, and its weight."""
-    asked = [(one, question) for one in loaded for question in one.conversation.questions]
-    label_of = {turn_memory_id(UUID(id_)): label for one in loaded for id_, label in one.label_of.items()}
+    chance = Random(0)
+    asked = [(one, question.text, question) for one in loaded for question in one.conversation.questions]
+    asked += [(one, text, None) for one in loaded for text in one.conversation.unrelated]
     with progress_bar() as progress:
-        for one, question in progress.track(asked, description="Asked"):
-            found = run(find(one.scope, question.text, Wanted(DEPTH), QueryVectors())).said
-            rows = run(found.candidates.load(TEXTS, range(len(found.totals)))).values()
-            passages = [(label_of[row["id"]], letters(row["text"])) for row in rows]
-            marks = [
-                [label == cited and (text in quote or quote[:QUOTE_OPENING] in text) for label, text in passages]
-                for cited, quote in one.conversation.quotes_for(question)
-            ]
-            if wanted := list(filter(any, marks)):
-                yield found, np.array(wanted), (CHAT_WEIGHT if question.quotes else 1) / len(marks)
+        for one, text, question in progress.track(asked, description="Asked"):
+            yield example(one, text, question, QueryVectors())
+            if chance.random() < SHARE_WITHOUT_VECTORS:
+                yield example(one, text, question, WithoutVectors())
 
 
-def fit(examples):
-    """Newton's method on a softmax over each question's candidates, which asks that the evidence come first.
-
-    No weight may be negative, since each is a share of a score.
-    """
-    names = [name for name in examples[0][0].features if name not in SET_BY_JUDGEMENT]
-    tables = [(*_table(found, names), wanted, weight) for found, wanted, weight in examples]
-    difference = np.hstack([np.eye(len(names)), -np.eye(len(names))])
-    prior = SHRINKAGE * np.eye(2 * len(names)) + TIE * difference.T @ difference
-    weights = np.zeros(2 * len(names))
-    for _ in range(STEPS):
-        slope, curvature = -prior @ weights, prior.copy()
-        for table, fixed, wanted, weight in tables:
-            odds = np.exp(table @ weights + fixed)
-            chance = odds / odds.sum()
-            centred = table - chance @ table
-            slope += weight * (wanted * chance / (wanted @ chance)[:, None]).sum(axis=0) @ centred
-            curvature += weight * len(wanted) * (centred.T * chance) @ centred
-        free, step = (weights > 0) | (slope > 0), np.zeros(len(weights))
-        step[free] = np.linalg.solve(curvature[free][:, free], slope[free])
-        weights = np.maximum(weights + step / max(1, np.abs(step).max() / 2), 0)
-    pairs = weights.reshape(2, -1).T.round(2).tolist()
-    return dict(zip(names, pairs, strict=True)) | {name: [value, value] for name, value in SET_BY_JUDGEMENT.items()}
-
-
-def _table(found, names):
-    values, wants_help = np.array([found.features[name] for name in names]).T, found.intent.wants_help
-    fixed = sum(found.features[name] * value for name, value in SET_BY_JUDGEMENT.items())
-    return np.hstack([values * (1 - wants_help), values * wants_help]), fixed
-
-
-def write_weights(loaded):
-    weights = fit(list(examples([one for one in loaded if one.conversation.is_fitted])))
-    lines = ",\n".join(f'  "{name}": {json.dumps(pair)}' for name, pair in weights.items())
-    scoring.WEIGHTS_FILE.write_text(f"{{\n{lines}\n}}\n")
-    print(scoring.WEIGHTS_FILE.read_text())
+def write(fitted, features):
+    """The names of the features are written too, for a reader and for the test that they still agree."""
+    parts = {"features": [*features.evidence, *features.setting], "match_features": [*features.of_match]}
+    parts |= {name: np.float64(weights).round(3).tolist() for name, weights in asdict(fitted).items()}
+    lines = ",\n".join(f'  "{name}": {json.dumps(part)}' for name, part in parts.items())
+    ranker.WEIGHTS_FILE.write_text(f"{{\n{lines}\n}}\n".replace("], [", "],\n    ["))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    add_data_arguments(parser)
-    fitted = [one for data in read_data(parser.parse_args()).values() for one in data if one.is_fitted]
+    add_data_arguments(parser, more=True)
+    users = [one for data in read_data(parser.parse_args()).values() for one in data if one.is_fitted]
     with scratch_stack() as stack:
-        write_weights(load(stack.api(), fitted))
+        found = list(filter(None, examples(load(stack.api(), with_training_chats(users)))))
+    write(fit(found), found[0].features)
 
 
 if __name__ == "__main__":

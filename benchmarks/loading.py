@@ -73,12 +73,14 @@ def load(admin, conversations, into=None, **config):
                 label_of.update(zip(added["message_ids"], session.turns, strict=True))
                 waiting.append((api, added))
                 progress.advance(sent, len(session.turns))
+            for label, document in conversation.documents.items():
+                waiting.append((api, api.put_document(actor_id=conversation.id, document_id=label, **document)))
             loaded.append(Loaded(conversation, api, label_of))
         for api, added in waiting:
             if api.event(added)["status"] not in SETTLED:
                 api.settle(added)
             wait_for(api, added)
-            progress.advance(searchable, len(added["message_ids"]))
+            progress.advance(searchable, len(added.get("message_ids", ())))
     return loaded
 
 

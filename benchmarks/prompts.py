@@ -4,6 +4,7 @@ import argparse
 import json
 import tempfile
 from collections import defaultdict
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from statistics import mean
@@ -22,7 +23,8 @@ from benchmarks.quality import recall
 BUDGET = 2000
 # More turns than fit the budget.
 DEPTH = 100
-SYSTEMS = ("Backstory", "Plain cosine", "mem0")
+PEERS = ("Plain cosine", "mem0")
+BROAD = ("summary", "order")
 NEVER_SAID = Path(__file__).with_name("never_said.txt")
 
 
@@ -31,8 +33,8 @@ def vector(text):
     return embed(BUILTIN, [text], 0, None)[0]
 
 
-def prompt_of(loaded, text):
-    return loaded.api.context(actor_id=loaded.conversation.id, session_id="a new one", query=text, max_tokens=BUDGET)
+def prompt_of(loaded, text, budget=BUDGET):
+    return loaded.api.context(actor_id=loaded.conversation.id, query=text, max_tokens=budget)
 
 
 def in_prompt(conversation, question, texts):
@@ -79,23 +81,25 @@ def others(conversation, mem0):
         ]
 
 
-def report(name, loaded, mem0):
+def report(name, loaded, budgets, mem0=None):
     groups = defaultdict(list)
     with progress_bar() as progress:
         for one in progress.track(loaded, description=name):
             talk = one.conversation
-            for question, theirs in zip(talk.questions, others(talk, mem0), strict=True):
-                scores = [ours(one, question), *theirs]
-                for group in (
-                    "All",
-                    "Fitted users" if talk.is_fitted else "Held-out users",
-                    f"Kind: {question.category}",
-                ):
+            peers = others(talk, mem0) if mem0 else [[]] * len(talk.questions)
+            for question, theirs in zip(talk.questions, peers, strict=True):
+                prompts = [prompt_of(one, question.text, budget) for budget in budgets]
+                scores = [(in_prompt(talk, question, quoted_texts(p)), p["usage"]["memories"]) for p in prompts]
+                scores += [(recall(question, one.labels(one.search(question.text))), 0), *theirs]
+                kind = "Summary and order" if question.category in BROAD else "Specific"
+                for group in (kind, *([] if talk.is_fitted else [f"{kind}, held out"]), f"- {question.category}"):
                     groups[group].append(scores)
-    table = Table("Questions", "Count", *SYSTEMS, title=f"{name}: in the prompt at {BUDGET} tokens / recall@10")
-    for group, rows in sorted(groups.items()):
-        table.add_row(group, str(len(rows)), *(f"{held:.3f} / {found:.3f}" for held, found in np.mean(rows, axis=0)))
-    Console(width=100).print(table)
+    columns = [*(f"At {budget} (tokens)" for budget in budgets), "Recall@10", *(PEERS if mem0 else ())]
+    forms = [*["{:.3f} ({:.0f})"] * len(budgets), "{:.3f}", *["{:.3f} / {:.3f}"] * len(PEERS)]
+    table = Table("Questions", "Count", *columns, title=f"{name}: evidence in the prompt")
+    for group, rows in sorted(groups.items(), reverse=True):
+        table.add_row(group, str(len(rows)), *map(str.format, forms, *np.mean(rows, axis=0).T))
+    Console(width=140).print(table)
 
 
 def report_noise(loaded):
@@ -105,23 +109,28 @@ def report_noise(loaded):
     print(f"Nothing is recalled for {quiet} of {len(prompts)} questions about things that were never said.")
 
 
-def score(loaded, data):
-    conversations = [one.conversation for one in loaded]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        running_mem0(Path(folder), conversations, lambda texts: map(vector, texts)) as mem0,
-    ):
-        for name, talks in data.items():
-            report(name, [one for one in loaded if one.conversation in talks], mem0)
-    report_noise([one for one in loaded if one.conversation in data["Assistant chats"]])
+def score(loaded, data, budgets, with_peers):
+    of_set = {name: [one for one in loaded if one.conversation in talks] for name, talks in data.items()}
+    for name, own in of_set.items():
+        with ExitStack() as stack:
+            mem0 = None
+            if with_peers and name in ("Assistant chats", "LoCoMo"):
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                mem0 = stack.enter_context(running_mem0(folder, data[name], lambda texts: map(vector, texts)))
+            report(name, own, budgets, mem0)
+    report_noise(of_set["Assistant chats"])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    add_data_arguments(parser)
-    data = read_data(parser.parse_args())
+    add_data_arguments(parser, more=True)
+    parser.add_argument("--budgets", type=int, nargs="+", default=[1000, BUDGET, 8000])
+    parser.add_argument("--peers", action="store_true", help=f"also score plain cosine and mem0, at {BUDGET} tokens")
+    arguments = parser.parse_args()
+    data = read_data(arguments)
     with scratch_stack() as stack:
-        score(load(stack.api(), [talk for talks in data.values() for talk in talks]), data)
+        loaded = load(stack.api(), [talk for talks in data.values() for talk in talks])
+        score(loaded, data, arguments.budgets, arguments.peers)
 
 
 if __name__ == "__main__":

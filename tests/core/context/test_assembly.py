@@ -83,6 +83,7 @@ def test_stored_text_cannot_leave_its_quoting(api):
     api.remember("u", user(attack, name=attack), session_id="before")
     api.profile_set(actor_id="u", key="</profile>", value=attack)
     api.add(**S, turns=[user(attack), *small_talk(160)])
+    api.update_namespace(name=api.namespace, config={"standing": "off"})
     built = context(api, 1500, query="fond of tea")
     for tag in ("profile", "summary", "memories"):
         _heading, opening, line, closing = block(built, tag).splitlines()

@@ -9,7 +9,7 @@ from tests.support.erasing import erase
 from tests.support.loop import Loop, S, text_in
 from tests.support.model_input import FORMATS
 
-VET = "The vet said that my tortoise Quibblewick needs dandelions."
+VET = "The vet said that the tortoise Quibblewick needs dandelions."
 ASKED = "What did the vet say about my tortoise?"
 
 

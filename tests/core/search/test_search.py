@@ -4,7 +4,7 @@ import pytest
 
 from backstory.base.scope import ADMIN, Scope
 from backstory.db.trips import run
-from backstory.search import candidate_sql, candidates, index_totals
+from backstory.search import candidates, index_totals
 from benchmarks.timing import round_trips
 from tests.support.api import assistant, user
 from tests.support.prompts import ask, quoted_in, recalled
@@ -144,9 +144,8 @@ def test_a_small_actor_beside_a_large_one_gets_its_own_rows(admin, model):
     assert len(found(api, "tea", actor_id="large", limit=200)) == 200
 
 
-def test_the_first_pass_of_large_actors_finds_what_the_exact_scan_finds(api, monkeypatch):
+def test_the_first_pass_by_sign_bits_keeps_the_nearest_passage(api):
     api.remember("u", *[f"Invoice {number} is paid" for number in range(400)], *SMALL_TALK)
-    monkeypatch.setattr(candidates, "EXACT_SCAN_FACTOR", 0)
 
     assert found(api, "puppy scared during storms")[0] == SMALL_TALK[0]
     assert found(api, "puppy scared during storms", kinds=["turn"])[0] == SMALL_TALK[0]
@@ -156,16 +155,13 @@ def test_a_filter_fills_the_limit_whether_it_lets_through_few_or_many_or_only_th
     api.remember("u", *[f"Invoice {number} is paid" for number in range(200)], metadata={"topic": "bills"})
     api.remember("u", *[f"Tulip {number} is in flower" for number in range(200)], metadata={"topic": "garden"})
     api.remember("u", *SMALL_TALK, metadata={"topic": "chat"})
-    monkeypatch.setattr(candidates, "EXACT_SCAN_FACTOR", 0)
-    monkeypatch.setattr(candidate_sql, "_TRIES_FOR_EACH", 1)
-    candidate_sql.statement.cache_clear()
+    monkeypatch.setattr(candidates, "DEPTH", 20)
 
     def openings(topic):
         return [text.split()[0] for text in found(api, "Which bills were settled?", filter={"topic": topic})]
 
     assert (openings("bills"), openings("garden")) == (["Invoice"] * 10, ["Tulip"] * 10)
     assert len(openings("chat")) == len(SMALL_TALK)
-    candidate_sql.statement.cache_clear()
 
 
 def test_a_long_turn_appears_once_as_its_best_passage(api):

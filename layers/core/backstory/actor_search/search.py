@@ -19,8 +19,8 @@ from backstory.db.trips import Trips, ask, both, each, run
 from backstory.index.traits import Trait
 from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
-from backstory.search import scoring
 from backstory.search import search as one_actor
+from backstory.search.features import closeness_of
 from backstory.search.keywords import Floats
 from backstory.search.models import SearchActorsRequest, SearchResponse, SearchResult
 from backstory.search.query_vectors import QueryVectors
@@ -105,13 +105,13 @@ def _hits(group: Group, request: SearchActorsRequest, vectors: QueryVectors, lef
 
 
 def scores(passages: NDArray[np.void], of_query: Floats, of_identifiers: Floats, unrelated: float) -> Floats:
-    """How well each passage fits by itself. The rest of `search`'s ranking compares only within one actor."""
-    passages = passages.copy()
-    passages["similarity"] -= candidates.ASSISTANT_HANDICAP * (passages["traits"] & Trait.ASSISTANT > 0)
-    # With these three, the match takes the share of the query as it is.
-    features = {"keywords": of_query, "keywords_in_turn": of_query, "keywords_nearby": 1 - of_query}
-    features |= {"identifier": of_identifiers, "date": passages["date"]}
-    return scoring.match(features, passages, unrelated)
+    """How well each passage fits by itself, since the ranker compares passages only within one actor.
+
+    A score is a half at a closeness of 0.45 with no shared word, or at 0.33 with half of the query's words.
+    """
+    similarity = passages["similarity"] - candidates.ASSISTANT_HANDICAP * (passages["traits"] & Trait.ASSISTANT > 0)
+    fit = 10 * closeness_of(similarity, of_query, unrelated) + 5 * of_query**2
+    return 1 / (1 + np.exp(4.5 - fit - 4 * of_identifiers - 2.5 * passages["date"]))  # type: ignore[no-any-return]
 
 
 def _best(hits: Iterable[_Hit]) -> list[_Hit]:

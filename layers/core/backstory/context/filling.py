@@ -116,7 +116,7 @@ class Filler:
         allowed = self.memory_limit - tokens_of_lines(held)
         is_cut = bare.layout.cut > self.transcript.tail.session.cleared_through_seq
         if is_cut:
-            offer = replace(offer, need=min(offer.need, self.budget // 4))
+            offer = replace(offer, room=min(offer.room, self.budget // 4))
 
         def lines_within(room: int) -> list[Line]:
             picture = offer.picture(self.picture_room, room if opens else self.memory_limit)

@@ -18,6 +18,7 @@ from backstory.text.clipping import clip_middle
 # Facts get the room that is left, but for this many, which go ahead of all but so many of the actor's own words.
 _LEADING_FACTS, _STATEMENTS_BEFORE_FACTS = 3, 12
 _LABEL_TOKENS = 20
+_LAST_SESSION_TOKENS = 2000
 _NO_LIMIT = 1 << 30
 _MISSES, _MISS_CHARS = 5, 300
 _VITAL_SUBJECTS = ("health", "diet")
@@ -53,8 +54,8 @@ class Offer:
     shared: list[Excerpt] = field(default_factory=list)
     weak: list[Excerpt] = field(default_factory=list)
     """The best of those that do not match well enough."""
-    need: int = 0
-    """The tokens that the request is worth."""
+    room: int = 0
+    """The most tokens that the request may recall."""
     asks_about_the_past: bool = False
     language: str = "english"
     actor_keys: Mapping[str | None, int] = field(default_factory=dict)
@@ -79,9 +80,10 @@ class Offer:
 
     def recalled(self, picture: Quotes, held: Held, room: int) -> list[Line]:
         """The lines that bear on the request, and those to insert for it within `room`. A line may be both."""
-        last = Quotes(LAST_SESSION, self.need * 2 // 3 if self.found or self.shared else self.need, self.language)
+        for_last = self.room * 2 // 3 if self.found or self.shared else self.room
+        last = Quotes(LAST_SESSION, min(for_last, _LAST_SESSION_TOKENS), self.language)
         last.fill(self.last_session, shorten_best=True)
-        memories = Quotes(MEMORIES, self.need - last.tokens, self.language, elsewhere=picture)
+        memories = Quotes(MEMORIES, self.room - last.tokens, self.language, elsewhere=picture)
         quoted = {one.memory_id for one in last.taken}
         memories.fill((one for one in self._claims() if one.memory_id not in quoted), shorten_best=True)
 
@@ -144,7 +146,7 @@ class Offer:
 
     def _claims(self) -> list[Excerpt]:
         """By score, but included actors get more than half of the room only if the actor's own memories leave it."""
-        half = leading((line_tokens(one.text) + _LABEL_TOKENS for one in self.shared), self.need // 2)
+        half = leading((line_tokens(one.text) + _LABEL_TOKENS for one in self.shared), self.room // 2)
         return [*by_score(self.found, self.shared[:half]), *self.shared[half:]]
 
 

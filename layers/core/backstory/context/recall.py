@@ -23,27 +23,11 @@ from backstory.text.clipping import clip_middle
 from backstory.turns.shape import memorable_text, role_of
 
 REQUEST_CHARS = MAX_QUERY_CHARS // 2
-# The tokens that a request is worth, by what it wants. Each line stays, and is billed again at every step.
-_NEEDS = {
-    "help": 500,
-    "follow_up": 300,
-    "general": 200,
-    "chat": 100,
-    "recall": 2000,
-    "overview": 3000,
-    "assistant": 2500,
-    "about_me": 3000,
-    "resume": 2000,
-}
-# How many memories to search for, by the tokens that they may take. In steps, so that few statements need preparing.
-_DEPTHS = ((300, 10), (3000, 40), (float("inf"), 100))
-_EXCERPTS_PER_DEPTH = 2
-_SHARED_DEPTH = 10
+# However much is relevant, a request recalls no more tokens than this, since each line is billed again at every step.
+_ORDINARY_TOKENS, _QUESTION_TOKENS, _OVERVIEW_TOKENS = 800, 2700, 8000
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
 _FOLLOWS_UP = 0.3
 _EARLIER_TURN_CHARS = 300
-# The words of "what did we talk about?" are in many turns that have nothing to do with it.
-_SURE_MATCH = 0.9
 
 
 @dataclass(frozen=True)
@@ -62,18 +46,18 @@ class _Search:
         if asking.texts:
             self.intent = self.vectors.intent(asking.texts[0])
         self._text = _in_its_conversation(asking.texts, self.intent)
-        self._least_match = _SURE_MATCH if self.intent.resume > 0.5 else 0
-        self.need = min(int(sum(tokens * getattr(self.intent, name) for name, tokens in _NEEDS.items())), asking.room)
+        ordinary, overview = self.intent.wants_help, self.intent.overview
+        most = _ORDINARY_TOKENS * ordinary + _OVERVIEW_TOKENS * overview + _QUESTION_TOKENS * (1 - ordinary - overview)
+        self.room = min(asking.room, int(most))
         self.weak: list[Excerpt] = []
         self._explains = asking.request.explain
-        depth = next(depth for tokens, depth in _DEPTHS if self.need <= tokens)
-        self._wanted = Wanted(depth, asking.request.narrowing, without_message_ids=asking.shown_ids)
+        self._wanted = Wanted(asking.request.narrowing, without_message_ids=asking.shown_ids)
 
     def own(self, scope: Scope) -> Trips[list[Excerpt]]:
         return self._relevant(scope, self._wanted)
 
     def shared_by(self, other: Scope) -> Trips[list[Excerpt]]:
-        wanted = Wanted(min(self._wanted.limit, _SHARED_DEPTH), self._wanted.narrowing)
+        wanted = Wanted(self._wanted.narrowing)
         return [
             replace(one, owner=other.actor_id, lead_in=one.lead_in and replace(one.lead_in, owner=other.actor_id))
             for one in (yield from self._relevant(other, wanted))
@@ -83,10 +67,9 @@ class _Search:
         found = (yield from find(scope, self._text, wanted, self.vectors)) if self._text else None
         if found is None:
             return []
-        narrowing, limit, least = wanted.narrowing, wanted.limit, self._least_match
         said, facts = yield from both(
-            relevant(found.said, narrowing, limit * _EXCERPTS_PER_DEPTH, least) if found.said else at_once([]),
-            relevant_facts(found.facts, narrowing, limit // 2, least) if found.facts else at_once([]),
+            relevant(found.said, wanted.narrowing, self.room) if found.said else at_once([]),
+            relevant_facts(found.facts, wanted.narrowing, self.room) if found.facts else at_once([]),
         )
         if self._explains and found.said and wanted is self._wanted:
             self.weak = yield from nearest_misses(found.said, said)
@@ -110,7 +93,7 @@ def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Ask
     warnings: list[Notice] = []
     offer, shared = yield from both(own, each(unless_closed(search.shared_by(one), warnings, []) for one in included))
     offer = replace(offer, shared=by_score(*shared), weak=search.weak, warnings=warnings + search.vectors.warnings)
-    return replace(offer, need=search.need, asks_about_the_past=search.intent.wants_help < 0.5)
+    return replace(offer, room=search.room, asks_about_the_past=search.intent.wants_help < 0.5)
 
 
 def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:

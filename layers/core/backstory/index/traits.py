@@ -23,7 +23,10 @@ class Trait:
     TURN_LEANS = 512
     """It needs a lead-in or a frame; and its turn needs a lead-in, if that is quoted whole."""
     TOOL = 1024
-    JUDGED = LASTING | LEANS | TURN_LEANS
+    GENERATED = ASSISTANT | TOOL
+    FILLER = 2048
+    """It only greets, thanks or acknowledges."""
+    JUDGED = LASTING | LEANS | TURN_LEANS | FILLER
     """Those that come from the built-in model's labels."""
 
 

@@ -1,10 +1,11 @@
 """A search's second round trip: the passages worth scoring, found by keyword and by vector."""
 
-import math
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -17,27 +18,32 @@ from psycopg.rows import tuple_row
 from backstory.db.batches import array_text
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import lookup
-from backstory.db.trips import Trips, ask
+from backstory.db.trips import Trips, ask, at_once, both
 from backstory.index import vectors
+from backstory.index.layout import passage_bits
 from backstory.index.traits import Trait
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.providers import builtin
 from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
-from backstory.search import candidate_sql, dates
-from backstory.search.candidate_sql import Filters, Lane
+from backstory.search import dates
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
 from backstory.search.query import Query
 
-# Up to this many times as many passages as a first pass would keep, comparing every vector is as quick.
-EXACT_SCAN_FACTOR = 3
-# Among more passages, more have sign bits that are near by chance.
-_FEW_PASSAGES, _SPARE_AMONG_FEW, _SPARE_AMONG_MANY = 5000, 10, 250
-# Under a filter, this many keyword matches are tried for each that is wanted.
-_TRIES_UNDER_A_FILTER = 40
+_STATEMENTS = dict(
+    part.split("\n", 1) for part in Path(__file__).with_name("candidates.sql").read_text().split("-- name: ")[1:]
+)
+
+# How many passages to take by keyword, and as many by vector. A request for an overview takes more.
+DEPTH, OVERVIEW_DEPTH = 90, 250
+# How many of the best matches bring their replies and later statements along.
+_FOLLOWED = 6
+_MAY_WANT_OVERVIEW = 0.3
+# Under a filter, this many passages are tried for each that is wanted.
+_TRIES_UNDER_A_FILTER = 20
 
 PASSAGE = np.dtype(
     [
@@ -52,32 +58,40 @@ PASSAGE = np.dtype(
         ("memory_id", "V16"),
         ("text_hash", "i4"),
         ("lasting", "f4"),
-        ("names_home", "?"),
-        # These three are of facts. `heir` is the id of the one that stands in its place, or zeros.
+        ("subject", "U11"),
+        ("signs", "O"),
+        # Only facts have the last three. `successor` is the id of the fact that stands in its place, or zeros.
         ("is_wrong", "?"),
         ("has_ended", "?"),
-        ("heir", "V16"),
+        ("successor", "V16"),
     ]
 )
+Passages = NDArray[np.void]
 
-_HAS_OTHER_SOURCE = f"""
-(m.kind <> 'fact' OR EXISTS (SELECT FROM {lookup("memory_sources", "memory_id = m.id")} AS s
-                             WHERE s.message_id <> ALL(%(excluded)b::uuid[])))
+CHOSEN_PASSAGES = f"""
+unnest(%(addresses)s::bigint[]) AS chosen,
+{lookup("passages", "generation = %(generation)s AND address = chosen")} AS p,
+{lookup("memories", "id = p.memory_id")} AS m
 """
-_MAX_ROOM_FOR_EXCLUDED = 200
+"""A FROM item: the passages `p` at the parameter `addresses`, and their memories `m`."""
+
+
+def is_at_most(column: str, chars: int) -> str:
+    """SQL for whether a stored text is about this short. A long text is not read to find out."""
+    return f"CASE WHEN pg_column_size({column}) <= {4 * chars} THEN length({column}::text) <= {chars + 2} END"
 
 
 @dataclass(frozen=True)
 class Wanted:
-    limit: int
     narrowing: Narrowing = field(default_factory=lambda: Narrowing.model_validate({}))
+    limit: int = 0
     as_of: datetime | None = None
     without_message_ids: Sequence[UUID] = ()
-    """Messages that the asker has before them."""
+    """Messages that the prompt holds already."""
 
 
 class Candidates:
-    def __init__(self, index: IndexTotals, passages: NDArray[np.void]) -> None:
+    def __init__(self, index: IndexTotals, passages: Passages) -> None:
         self._index, self.passages = index, passages
 
     def __len__(self) -> int:
@@ -105,70 +119,79 @@ def fetch(
     vector: "Vector | None",
     wanted: Wanted,
 ) -> Trips[tuple[Candidates, Candidates]]:
-    """What was said, and facts. `matches` has the keywords of each."""
+    """What was said, and facts. `matches` has the keyword matches of each."""
     said_matches, fact_matches = matches
-    # In steps, so that few statements need preparing.
-    room_for_excluded = math.ceil(len(wanted.without_message_ids) / 25) * 25
-    count = 30 + 2 * wanted.limit + min(room_for_excluded, _MAX_ROOM_FOR_EXCLUDED)
+    # The depth seldom depends on the limit, so that `search` and `context` give a memory the same score.
+    depth = max(OVERVIEW_DEPTH if intent.overview > _MAY_WANT_OVERVIEW else DEPTH, 2 * wanted.limit)
+    count = depth + min(len(wanted.without_message_ids), OVERVIEW_DEPTH)
     filters, values = _filters(wanted, index)
-    tries = _TRIES_UNDER_A_FILTER if filters else 1
-    lanes = [Lane("promising", f"traits & {Trait.FACT} = 0", count, _first_pass(count, index.passages))]
-    values["promising"] = array_text(said_matches.promising(query.speakers, tries * count))
-    afterwards = ""
-    if fact_matches:
-        count = 20 + wanted.limit
-        lanes.append(Lane("facts", f"traits & {Trait.FACT} > 0", count, _first_pass(count, index.fact_passages)))
-        values["facts"] = array_text(fact_matches.promising((), tries * count))
-        # A fact's successor is a candidate without having passed the filters.
-        afterwards = filters.of_one if filters else "true"
-        if wanted.without_message_ids:
-            afterwards += f" AND {_HAS_OTHER_SOURCE}"
-    shape = candidate_sql.Shape(
-        limit=wanted.limit,
-        lanes=tuple(lanes),
-        filters=filters,
-        conditions=afterwards,
-        dimensions=0 if vector is None else len(vector),
-        favours_users=intent.assistant < 0.5,
-        favours_lasting=intent.wants_help + intent.about_me > 0.3,
-        names_speakers=bool(query.speakers),
-        names_periods=bool(query.periods),
-        follows_facts=fact_matches is not None,
-        in_the_past=wanted.as_of is not None,
-    )
+    is_filtered = filters["passes"] != "true"
+    tries = _TRIES_UNDER_A_FILTER if is_filtered else 3
+    generated_count = max(int(count * (1 + 2 * intent.assistant) / 3), wanted.limit)
+    # Among more passages, more have sign bits that are near by chance.
+    widening = (2 + min(index.passages / 20_000, 4)) * (3 if is_filtered else 1)
+    need = builtin.need_of(vector) if vector is not None and index.model == BUILTIN else vector
     values |= index.parameters | {
         "vector": None if vector is None else HalfVector(vector),
-        "need": None if vector is None else HalfVector(builtin.need_of(vector) if index.model == BUILTIN else vector),
-        "speakers": array_text(query.speakers),
-        "periods": array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods),
+        "need": None if need is None else HalfVector(need),
         "as_of": wanted.as_of,
-        "excluded": list(wanted.without_message_ids),
+    }
+    of_said = values | {
+        "count": count,
+        "generated": Trait.GENERATED,
+        "generated_count": generated_count,
+        "by_keyword": array_text(said_matches.promising(query.speakers, tries * count)),
+        "quotas": json.dumps([] if vector is None else _quotas(query, intent, count, generated_count, widening)),
+        "least_variety": 0 if vector is None else max(DEPTH // 2, wanted.limit),
+        "followed": _FOLLOWED,
+        "bits": passage_bits(index.version),
         "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    passages = np.array((yield from ask(candidate_sql.statement(shape), values, _cursor)), PASSAGE)
-    is_fact = passages["traits"] & Trait.FACT > 0
-    return Candidates(index, passages[~is_fact]), Candidates(index, passages[is_fact])
+    reading_facts: Trips[list[Any]] = at_once([])
+    if fact_matches:
+        of_facts = values | {
+            "count": depth // 2,
+            "by_keyword": array_text(fact_matches.promising((), tries * depth // 2)),
+            "fact": Trait.FACT,
+            "shown_messages": list(wanted.without_message_ids),
+        }
+        reading_facts = ask(_STATEMENTS["facts"].format(**filters), of_facts, _cursor)
+    said, facts = yield from both(ask(_STATEMENTS["said"].format(**filters), of_said, _cursor), reading_facts)
+    return Candidates(index, np.array(said, PASSAGE)), Candidates(index, np.array(facts, PASSAGE))
 
 
-def _filters(wanted: Wanted, index: IndexTotals) -> tuple[Filters | None, Row]:
-    """With their parameters. While erased memories are still in the index, to exist is a filter too."""
+def _quotas(query: Query, intent: Intent, count: int, generated_count: int, widening: float) -> list[Row]:
+    """The sorts of passage that get places of their own among the nearest."""
+    quotas: list[Row] = [
+        {"count": count, "none_of": Trait.FACT | Trait.GENERATED},
+        {"count": generated_count, "any_of": Trait.GENERATED},
+    ]
+    if lasting := int(count * (intent.wants_help + intent.about_me) / 2):
+        quotas.append({"count": lasting, "any_of": Trait.LASTING, "by_need": True})
+    if query.speakers:
+        quotas.append({"count": count // 2, "speaker": query.speakers[0]})
+    if query.periods:
+        periods = array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods)
+        quotas.append({"count": count // 2, "periods": periods})
+    defaults = {"none_of": Trait.FACT, "by_need": False}
+    return [defaults | quota | {"first_pass": int(widening * quota["count"])} for quota in quotas]
+
+
+def _filters(wanted: Wanted, index: IndexTotals) -> tuple[dict[str, str], Row]:
+    """The SQL of the filters, and its parameters. While erased memories are still indexed, to exist is a filter too."""
     of_all, values = reading.conditions(wanted.narrowing)
     of_one, _ = reading.conditions(wanted.narrowing, for_a_few=True)
     if index.hides_results:
         of_all, of_one = ([*each, f"NOT {reading.IS_RESULT}"] for each in (of_all, of_one))
     if not (of_all or wanted.as_of or index.has_orphans):
-        return None, values
+        return {"passes": "true", "filters": "true"}, values
     last = reading.HAD_BEGUN if wanted.as_of else "true"
-    return Filters(" AND ".join([*of_all, last]), " AND ".join([*of_one, last])), values
-
-
-def _first_pass(count: int, passages: int) -> int | None:
-    kept = 3 * count + (_SPARE_AMONG_FEW if passages <= _FEW_PASSAGES else _SPARE_AMONG_MANY)
-    return kept if passages > EXACT_SCAN_FACTOR * kept else None
+    passes = f"EXISTS (SELECT FROM {lookup('memories', 'id = p.memory_id')} AS m WHERE {' AND '.join([*of_one, last])})"
+    return {"passes": passes, "filters": " AND ".join([*of_all, last])}, values
 
 
 def _cursor(conn: Connection) -> psycopg.Cursor[Any]:
-    """Its rows are tuples, which numpy takes as they are."""
+    """A cursor whose rows are tuples, which numpy takes as they are."""
     cursor: psycopg.Cursor[Any] = vectors.cursor(conn)
     cursor.row_factory = tuple_row
     return cursor

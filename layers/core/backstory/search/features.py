@@ -1,116 +1,192 @@
-"""The evidence for each candidate passage. Every feature is zero or more, and more is better."""
+"""What the ranker is told of each candidate passage. Each array has a value for each candidate."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from backstory.index.traits import Trait
 from backstory.search import dates
+from backstory.search.candidates import Passages
 from backstory.search.intent import Intent
 from backstory.search.keywords import Addresses, Floats, Matches
 from backstory.search.query import Query
 
-Passages = NDArray[np.void]
+# Features that are relative to the best passage are relative to this closeness instead, if even the best is farther.
+_LEAST_BEST = 0.3
+# This many of the nearest turns pass their meaning on to their neighbours.
+_NOTABLE_TURNS = 40
+# The ranker has seen few histories with fewer or more passages than these.
+_HISTORY_RANGE = (20, 10_000)
 
-# Similarity counts for a passage's surroundings only as far as it exceeds that of the candidate in this place.
-_ORDINARY_RANK = 40
-# Beyond this many terms, length is no merit. So long answers cannot crowd out short statements.
-_ENOUGH_TERMS = 6
-# Meaning is relative to the nearest passage, unless even that one is farther than this.
-_LEAST_BEST_CLOSENESS = 0.3
+_FLAGS = {
+    "assistant": Trait.ASSISTANT,
+    "tool": Trait.TOOL,
+    "document": Trait.DOCUMENT,
+    "first_person": Trait.FIRST_PERSON,
+    "has_time": Trait.HAS_TIME,
+    "has_name": Trait.HAS_NAME,
+    "has_number": Trait.HAS_NUMBER,
+}
+_SUBJECTS = {"vital": ("health", "diet"), "instruction": ("instruction",), "preference": ("preference",)}
 
 
-def measure(
-    passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated_similarity: float
-) -> dict[str, Floats]:
-    addresses, traits = passages["address"], passages["traits"]
+@dataclass(frozen=True)
+class Features:
+    evidence: dict[str, Floats]
+    """Signs that the passage fits the query. More of one never lowers a score."""
+    setting: dict[str, Floats | float]
+    """What sort of passage, query and history it is, which decides how much each sign counts."""
+    of_match: dict[str, Floats | float]
+    """Signs that the passage fits at all, whatever the other passages are like."""
+    alike: NDArray[np.float32]
+    """The closeness of each passage to each other."""
+
+
+def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated: float) -> Features:
+    """`unrelated` is the cosine that the index's model gives to unrelated texts."""
+    addresses, traits, lasting = passages["address"], passages["traits"], passages["lasting"].astype(np.float64)
     turns = addresses >> matches.passage_bits
-    meaning = closeness(passages, unrelated_similarity)
-    meaning /= max(meaning.max(), _LEAST_BEST_CLOSENESS)
-    distinct, turn_of = np.unique(turns, return_inverse=True)
-    of_turns = partial(_best_of_turns, turn_of, len(distinct))
-    by_turn = of_turns(meaning)
-    in_turn = by_turn[turn_of]
-    around = _meaning_around(distinct, by_turn, of_turns(meaning * (passages["question_share"] > 0)))
     alone, of_turn, with_neighbours, in_stretch = matches.scores(addresses)
-    # Between the best match and a full one: the best of a poor lot is not worth as much as a good match.
+    share, share_in_turn = (np.minimum(score / (matches.full_score or 1), 1) for score in (alone, of_turn))
+    # The scale lies between the best match and a full one, since the best of a poor lot is not a good match.
     scale = np.sqrt(with_neighbours.max() * matches.full_score) or 1
+    closeness = closeness_of(passages["similarity"], share, unrelated)
+    meaning = closeness / max(closeness.max(), _LEAST_BEST)
+    around = _meaning_around(turns, meaning, passages["question_share"] > 0, traits & Trait.GENERATED != 0)
     # A passage's form counts only as far as its content fits, or any remark with a date would answer "when".
-    fit = np.minimum(np.maximum(in_turn, with_neighbours / scale), 1)
-    from_assistant = traits & Trait.ASSISTANT != 0
-    # Either side may have the answer to "what was that shop called?".
-    either = 0 if query.in_first_person else intent.recall + intent.overview + intent.wants_help * query.is_lookup
-    asks_assistant = intent.assistant + either / 2
-    # A document was saved on purpose, so where it matches it is worth as much as what users say of themselves.
-    in_document = traits & Trait.DOCUMENT != 0
-    # How near a lasting statement is to what the request needs, which is seldom what it says.
-    need = np.fmax((passages["need"] - unrelated_similarity) / (1 - unrelated_similarity), 0)
-    return {
+    fit = np.minimum(np.maximum(around["meaning_in_turn"], with_neighbours / scale), 1)
+    need, alike = lasting * _above(passages["need"], unrelated), _alike(passages, unrelated)
+    date = _date(passages["occurred_at"], query.periods)
+    recency, size = _recency(passages["occurred_at"], meaning), np.log(np.clip(matches.passages, *_HISTORY_RANGE)) / 8
+    evidence = {
         "meaning": meaning,
-        **{name: values[turn_of] for name, values in around.items()},
+        **around,
         "keywords": alone / scale,
         "keywords_in_turn": of_turn / scale,
         "keywords_nearby": (with_neighbours - of_turn) / scale,
         "keywords_in_session": np.maximum(in_stretch - with_neighbours, 0) / scale,
-        "identifier": _exact(addresses, query, matches),
+        "identifier": _identifier(addresses, query, matches),
         "speaker": _speaker(passages, query, matches),
-        "role": np.where(from_assistant, asks_assistant, 1 - asks_assistant),
-        "date": _date(passages["occurred_at"], query.periods),
-        "answer_type": fit * of_turns((traits & query.asks_for != 0).astype(np.float64))[turn_of],
-        "statement": fit * (1 - passages["question_share"]),
-        "personal": fit * (((traits & Trait.FIRST_PERSON != 0) & ~from_assistant) | in_document),
-        "specific": fit * (traits & (Trait.HAS_NUMBER | Trait.HAS_TIME | Trait.HAS_NAME) != 0),
-        "opening": (addresses == turns << matches.passage_bits).astype(np.float64),
-        "lasting": np.where(in_document, meaning, passages["lasting"] * need / max(need.max(), _LEAST_BEST_CLOSENESS)),
-        "about_the_user": passages["lasting"].astype(np.float64),
-        "recency": fit * _recency(passages["occurred_at"], meaning) * (1 if query.about_now else 0.25),
-        "substance": np.log1p(np.minimum(passages["length"], _ENOUGH_TERMS)) / np.log1p(_ENOUGH_TERMS),
+        "role": np.where(traits & Trait.ASSISTANT != 0, intent.assistant, 1 - intent.assistant),
+        "date": date,
+        "answer_type": fit * np.isin(turns, turns[traits & query.asks_for != 0]),
+        "lasting": need / max(need.max(), _LEAST_BEST),
+        "update": _update(passages, meaning, alike),
+        "like_the_best": _like_the_best(
+            turns, meaning + with_neighbours / scale - (traits & Trait.GENERATED != 0), alike
+        ),
+        "recency": fit * recency * query.about_now,
+        "distinctive": 1 - alike.mean(axis=1, dtype=np.float64),
     }
+    setting: dict[str, Floats | float] = {
+        **{name: (traits & flag != 0).astype(np.float64) for name, flag in _FLAGS.items()},
+        **{name: lasting * np.isin(passages["subject"], subjects) for name, subjects in _SUBJECTS.items()},
+        "about_the_user": lasting,
+        "question": passages["question_share"].astype(np.float64),
+        "length": np.log1p(passages["length"]) / 4,
+        "opens_turn": (addresses == turns << matches.passage_bits).astype(np.float64),
+        "lateness": recency,
+        "wants_help": intent.wants_help,
+        "wants_overview": intent.overview,
+        "wants_assistant": intent.assistant,
+        "asked_in_first_person": query.in_first_person,
+        "best_closeness": closeness.max(),
+        "best_keywords": share_in_turn.max(),
+        "history": size,
+    }
+    # A passage that holds all of the query's words is close, even where the embedding model does not see it.
+    by_either = np.maximum(closeness, 0.45 * share**2)
+    of_match: dict[str, Floats | float] = {
+        "closeness": by_either,
+        "best_closeness": by_either.max(),
+        "keywords": np.sqrt(share_in_turn),
+        "speaker": evidence["speaker"],
+        "date": date,
+        "need": need * intent.help,
+        "wants_overview": intent.overview,
+        "wants_assistant": intent.assistant,
+        "history": size,
+    }
+    return Features(evidence, setting, of_match, alike)
 
 
-def closeness(passages: Passages, unrelated: float) -> Floats:
-    """Cosine, on a scale where this model's unrelated texts get 0."""
-    meaning: Floats = np.maximum((passages["similarity"] - unrelated) / (1 - unrelated), 0)
-    waiting = np.isnan(meaning)
-    if waiting.any():
-        # A passage that has no vector yet was found by keyword, so it is likely nearer than most.
-        meaning[waiting] = 0 if waiting.all() else np.quantile(meaning[~waiting], 0.75)
-    return meaning
+def closeness_of(cosines: Floats, keyword_share: Floats, unrelated: float) -> Floats:
+    """The cosine, on a scale where unrelated texts get 0. Until a passage has a vector, its keywords stand in."""
+    return np.where(np.isnan(cosines), 0.6 * np.sqrt(keyword_share), _above(cosines, unrelated))
 
 
-def _best_of_turns(turn_of: Addresses, turns: int, values: Floats) -> Floats:
-    best = np.zeros(turns)
-    np.maximum.at(best, turn_of, values)
-    return best
+def _above(cosines: NDArray[np.floating], unrelated: float) -> Floats:
+    return np.fmax((cosines - unrelated) / (1 - unrelated), 0)
 
 
-def _meaning_around(turns: Addresses, in_turn: Floats, of_questions: Floats) -> dict[str, Floats]:
-    """Each array has a value for each distinct turn."""
-    ordinary = np.sort(in_turn)[-_ORDINARY_RANK:][0]
-    notable = in_turn > ordinary
-    turns_after = turns - turns[notable][:, None]
+def _alike(passages: Passages, unrelated: float) -> NDArray[np.float32]:
+    """The share of sign bits in which two vectors differ is about their angle. Without vectors, only copies count."""
+    copies = (passages["text_hash"][:, None] == passages["text_hash"]) & (passages["length"] > 0)
+    bits = _signs(passages)
+    cosines = np.sin(bits @ bits.T * np.float32(np.pi / 2 / max(bits.shape[1], 1)))
+    return np.maximum(_above(cosines, unrelated), copies).astype(np.float32)
+
+
+def _signs(passages: Passages) -> NDArray[np.float32]:
+    """A row of 1 and -1 for each passage's vector, or of zeros while it has none."""
+    signs = passages["signs"].tolist()
+    # Postgres sends the number of bits in four bytes, and then the bits.
+    known = next(filter(None, signs), bytes(4))
+    packed = np.frombuffer(b"".join(one or known for one in signs), np.uint8).reshape(-1, len(known))
+    bits = np.unpackbits(packed[:, 4:], axis=1, count=int.from_bytes(known[:4])).astype(np.float32) * 2 - 1
+    bits[[one is None for one in signs]] = 0
+    return bits
+
+
+def _meaning_around(
+    turns: Addresses, meaning: Floats, asks: NDArray[np.bool_], replies: NDArray[np.bool_]
+) -> dict[str, Floats]:
+    distinct, turn_of = np.unique(turns, return_inverse=True)
+    of_turn, of_question = np.zeros((2, len(distinct)))
+    np.maximum.at(of_turn, turn_of, meaning)
+    np.maximum.at(of_question, turn_of, meaning * asks)
+    ordinary = np.sort(of_turn)[-_NOTABLE_TURNS:][0]
+    notable = of_turn > ordinary
+    turns_after = distinct - distinct[notable][:, None]
     distance = np.abs(turns_after)
 
-    def best(meaning: Floats, related: NDArray[np.bool_]) -> Floats:
-        return ((meaning[notable] - ordinary)[:, None] * related).max(axis=0, initial=0)  # type: ignore[no-any-return]
+    def best(values: Floats, related: NDArray[np.bool_]) -> Floats:
+        return ((values[notable] - ordinary)[:, None] * related).max(axis=0, initial=0)[turn_of]  # type: ignore[no-any-return]
 
     return {
-        "meaning_of_question": best(of_questions, turns_after == 1),
-        "meaning_nearby": best(in_turn, (distance <= 2) & (distance > 0)),
-        "meaning_in_session": best(in_turn, distance <= 20),
+        "meaning_in_turn": of_turn[turn_of],
+        "meaning_of_question": np.where(replies, best(of_turn, turns_after == 1), best(of_question, turns_after == 1)),
+        "meaning_nearby": best(of_turn, (distance <= 2) & (distance > 0)),
+        "meaning_in_session": best(of_turn, distance <= 20),
     }
 
 
-def _exact(addresses: Addresses, query: Query, matches: Matches) -> Floats:
+def _identifier(addresses: Addresses, query: Query, matches: Matches) -> Floats:
     """Whoever looks up a code or a bare word wants the passage that holds it, not the reply to that passage."""
     if query.is_lookup and not query.identifiers:
-        return (matches.holding(query.terms, addresses) > 0.999).astype(np.float64)
+        return np.floor(matches.holding(query.terms, addresses) + 1e-6)
     return matches.holding(query.identifiers, addresses)
 
 
+def _update(passages: Passages, meaning: Floats, alike: NDArray[np.float32]) -> Floats:
+    """The meaning of the best earlier passage on the same matter, since an update often uses other words."""
+    best = np.argsort(-meaning)[:5]
+    earlier = passages[best][:, None]
+    same_subject = (earlier["subject"] == passages["subject"]) * np.minimum(earlier["lasting"], passages["lasting"])
+    follows = (earlier["occurred_at"] < passages["occurred_at"]) & (earlier["speaker"] == passages["speaker"])
+    follows &= (earlier["traits"] ^ passages["traits"]) & Trait.ASSISTANT == 0
+    return (meaning[best, None] * np.maximum(same_subject, alike[best]) * follows).max(axis=0)  # type: ignore[no-any-return]
+
+
+def _like_the_best(turns: Addresses, rough: Floats, alike: NDArray[np.float32]) -> Floats:
+    """The mean closeness to the best matches in other turns."""
+    best = np.argsort(-rough)[:10]
+    return (alike[best] * (turns[best, None] != turns)).mean(axis=0, dtype=np.float64)  # type: ignore[no-any-return]
+
+
 def _recency(occurred_at: Floats, meaning: Floats) -> Floats:
-    """The share of the near passages that came before this one. Of two statements on a subject, the later holds."""
+    """The share of the near passages that came before each passage."""
     order = np.argsort(occurred_at)
     earlier = np.concatenate([[0], np.cumsum(np.exp(8 * meaning[order]))])
     return earlier[np.searchsorted(occurred_at[order], occurred_at)] / earlier[-1]  # type: ignore[no-any-return]

@@ -70,7 +70,7 @@ class Matches:
     def __init__(
         self, terms: Sequence[int], postings: Mapping[int, bytes], passages: int, total_length: int, passage_bits: int
     ) -> None:
-        self._postings, self.passage_bits = postings, passage_bits
+        self._postings, self.passages, self.passage_bits = postings, passages, passage_bits
         self.terms = sorted((term for term in terms if term in postings), key=lambda t: len(postings[t]))[:_MAX_TERMS]
         counts = np.array([len(postings[term]) // _ENTRY.itemsize for term in self.terms], dtype=np.int64)
         rarity = np.log1p((passages - counts + 0.5) / (counts + 0.5))

@@ -1,80 +1,88 @@
-"""Who gets a place when memories overlap: passages of one turn, copies, old news and new."""
-
-from dataclasses import dataclass
-from itertools import permutations
+"""Corrections to the ranker's log odds where memories overlap: near-copies, replies, and old news beside new."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from backstory.index.labels import LIKELY
 from backstory.index.traits import Trait
-from backstory.search.candidates import Candidates
-from backstory.search.features import Passages
+from backstory.search.candidates import Passages
+from backstory.search.intent import Intent
 from backstory.search.keywords import Floats
 
-# A fact is this far ahead of the ones whose place it took.
-_HEIRS_LEAD = 0.1
-# For each better copy of the same text. A user who says a thing again may be telling of another time.
-_RESTATEMENT_PENALTY, _COPY_PENALTY = 2.0, 8.0
+# From the first closeness on, two passages are on one matter, and from the second they say much the same.
+_SAME_MATTER, _NEAR_COPY = 0.5, 0.85
+# A person has one of these at a time, so a later statement may replace an earlier one in quite other words.
+_ONE_AT_A_TIME = ("home", "work")
+_LEAD = 0.01
 
 
-@dataclass(frozen=True)
-class Standing:
-    """Each candidate's total, and how well it matches the query."""
-
-    totals: Floats
-    matches: Floats
-
-    def lift(self, heir: int, other: int, lead: float = 0) -> None:
-        """What has taken a passage's place does at least as well as that passage."""
-        self.totals[heir] = max(self.totals[heir], self.totals[other] + lead)
-        self.matches[heir] = max(self.matches[heir], self.matches[other])
-
-
-def order(candidates: Candidates, standing: Standing) -> list[int]:
-    """Positions of the candidates that keep a place, best first. Changes `standing` to agree with that order."""
-    passages = candidates.passages
-    _demote_copies(passages, standing.totals)
-    _lift_updates(candidates, standing)
-    _lift_heirs(candidates, standing)
-    by_total = _by_total(passages, standing.totals)
-    memory_ids = candidates.memory_ids
-    best_passage = {memory_ids[position]: position for position in reversed(by_total)}
-    in_document = (passages["traits"] & Trait.DOCUMENT).tolist()
-    return [
-        position for position in by_total if best_passage[memory_ids[position]] == position or in_document[position]
-    ]
+def corrected(passages: Passages, alike: NDArray[np.float32], intent: Intent, own: Floats) -> tuple[Floats, Floats]:
+    """The new log odds, and how many better passages say the same as each."""
+    log_odds = own.copy()
+    _lift_latest_copies(passages, log_odds)
+    copies = _better_copies(passages, alike, log_odds)
+    log_odds -= 2 * np.log1p(copies)
+    if intent.assistant > 0.5:
+        _lift_rest_of_replies(passages, log_odds)
+    else:
+        _lift_documents(passages, alike, log_odds)
+    _lift_updates(passages, log_odds)
+    _lift_successors(passages, log_odds)
+    return log_odds, copies
 
 
-def _lift_heirs(candidates: Candidates, standing: Standing) -> None:
-    passages = candidates.passages
-    for position in np.flatnonzero(passages["has_ended"] | passages["is_wrong"]).tolist():
-        for heir in np.flatnonzero(passages["memory_id"] == passages["heir"][position])[-1:].tolist():
-            standing.lift(heir, position, _HEIRS_LEAD)
+def best_first(passages: Passages, log_odds: Floats) -> NDArray[np.intp]:
+    """Positions of the candidates. Of two equals, the later comes first."""
+    return np.lexsort((-passages["address"], -passages["occurred_at"], -log_odds))
 
 
-def _lift_updates(candidates: Candidates, standing: Standing) -> None:
-    """People live in one place at a time, and "I moved to Leeds" shares no word with "where do I live"."""
-    passages = candidates.passages
-    for earlier, later in permutations(np.flatnonzero(passages["names_home"]).tolist(), 2):
-        if passages["speaker"][earlier] == passages["speaker"][later] and (
-            passages["occurred_at"][earlier] < passages["occurred_at"][later]
-        ):
-            standing.lift(later, earlier)
+def _better_copies(passages: Passages, alike: NDArray[np.float32], log_odds: Floats) -> Floats:
+    """How many better passages say the same in the same voice. A question asked every day must not bury its answer."""
+    rank = np.argsort(best_first(passages, log_odds))
+    voice = passages["speaker"].astype(np.int64) << 16 | passages["traits"] & Trait.GENERATED
+    counts = (rank < rank[:, None]) & (voice == voice[:, None])
+    return (np.maximum(alike - _NEAR_COPY, 0) * counts).sum(axis=1, dtype=np.float64) / (1 - _NEAR_COPY)  # type: ignore[no-any-return]
 
 
-def _by_total(passages: Passages, totals: Floats) -> list[int]:
-    return np.lexsort((-passages["address"], -passages["occurred_at"], -totals)).tolist()  # type: ignore[no-any-return]
+def _lift_latest_copies(passages: Passages, log_odds: Floats) -> None:
+    """Of the times that a speaker said the same words, the latest stands for them all."""
+    latest: dict[tuple[int, ...], int] = {}
+    sayings = passages[["text_hash", "speaker", "traits", "length"]].tolist()
+    for position in np.lexsort((-passages["address"], -passages["occurred_at"])).tolist():
+        later = latest.setdefault(sayings[position], position) if sayings[position][-1] else position
+        log_odds[later] = max(log_odds[later], log_odds[position])
 
 
-def _demote_copies(passages: Passages, totals: Floats) -> None:
-    """A question that is asked every day must not bury its answer."""
-    # Texts without a term all have one hash.
-    texts = list(zip(*(passages[name].tolist() for name in ("text_hash", "speaker", "traits")), strict=True))
-    if len(set(texts)) == len(texts):
-        return
-    tells = (passages["question_share"] < 0.5) & (passages["traits"] & Trait.ASSISTANT == 0)
-    penalty = np.where(tells, _RESTATEMENT_PENALTY, _COPY_PENALTY) * (passages["length"] > 0)
-    seen: dict[tuple[int, ...], int] = {}
-    for position in _by_total(passages, totals):
-        if better_copies := seen.get(texts[position], 0):
-            totals[position] -= penalty[position] * min(better_copies, 3)
-        seen[texts[position]] = better_copies + 1
+def _lift_rest_of_replies(passages: Passages, log_odds: Floats) -> None:
+    """A reply's opening repeats the question and so matches best, but the advice is in the rest of it."""
+    (replies,) = np.nonzero(passages["traits"] & Trait.ASSISTANT)
+    if len(replies):
+        best = replies[log_odds[replies].argmax()]
+        rest = passages["memory_id"] == passages["memory_id"][best]
+        log_odds[rest] = np.maximum(log_odds[rest], log_odds[best] - 1)
+
+
+def _lift_documents(passages: Passages, alike: NDArray[np.float32], log_odds: Floats) -> None:
+    """Where a document and the assistant speak of the same thing, the document is the authority."""
+    documents, replies = (np.flatnonzero(passages["traits"] & trait) for trait in (Trait.DOCUMENT, Trait.ASSISTANT))
+    if len(documents) and len(replies):
+        best = documents[log_odds[documents].argmax()]
+        rivals = replies[alike[best, replies] >= _SAME_MATTER]
+        log_odds[best] = (log_odds[rivals] + _LEAD).max(initial=log_odds[best])
+
+
+def _lift_updates(passages: Passages, log_odds: Floats) -> None:
+    """The last two statements on a subject rank with its best one. The very last may only be a remark."""
+    for subject in _ONE_AT_A_TIME:
+        (stated,) = np.nonzero((passages["subject"] == subject) & (passages["lasting"] >= LIKELY))
+        if len(stated) > 1:
+            best = stated[log_odds[stated].argmax()]
+            own = stated[passages["speaker"][stated] == passages["speaker"][best]]
+            later = own[passages["occurred_at"][own] > passages["occurred_at"][best]]
+            log_odds[later[np.argsort(passages["occurred_at"][later])[-2:]]] = log_odds[best]
+
+
+def _lift_successors(passages: Passages, log_odds: Floats) -> None:
+    for ended in np.flatnonzero(passages["has_ended"] | passages["is_wrong"]).tolist():
+        for successor in np.flatnonzero(passages["memory_id"] == passages["successor"][ended])[-1:].tolist():
+            log_odds[successor] = max(log_odds[successor], log_odds[ended] + _LEAD)

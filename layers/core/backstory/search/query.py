@@ -15,7 +15,7 @@ from backstory.text import terms
 _MAX_WORDS = 200
 _MAX_SPEAKERS = 8
 _MAX_MENTIONS = 20
-_MAX_LOOKUP_WORDS = 3
+MAX_LOOKUP_WORDS = 3
 
 _ASKS_FOR = {
     Trait.HAS_TIME: re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b", re.I),
@@ -85,7 +85,7 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         terms=list(dict.fromkeys(found_terms if found_terms or periods else terms.terms(words_of(text), language))),
         other_stems=other_stems,
         identifiers=set(terms.terms(filter(terms.is_identifier, kept), language)),
-        is_lookup=len(text.split()) <= _MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
+        is_lookup=len(text.split()) <= MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
         speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],
         name_terms=set(terms.terms(terms.words(names), language)),
         periods=periods,

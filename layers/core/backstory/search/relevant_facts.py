@@ -9,10 +9,10 @@ from backstory.memories import reading
 from backstory.memories.models import Narrowing
 from backstory.search import excerpts
 from backstory.search.excerpts import Excerpt
-from backstory.search.relevant import match_by_chance
+from backstory.search.relevant import worth_reading, worths
 from backstory.search.shortlist import Shortlist
 
-_LEAST_MATCH = 0.25
+_LEAST_SCORE = 0.25
 
 # "The dose was doubled" means little without the fact that it ended.
 _WITH_PREDECESSORS = f"""
@@ -26,11 +26,11 @@ WHERE m.retracted_at IS NULL AND {{conditions}}
 """
 
 
-def relevant_facts(found: Shortlist, narrowing: Narrowing, limit: int, least_match: float = 0) -> Trips[list[Excerpt]]:
-    """Best first, and then those that they replaced."""
-    least_match = max(least_match, _LEAST_MATCH, match_by_chance(found.index.fact_passages))
-    ids = found.candidates.memory_ids
-    positions = [position for position in found.best_passages if found.matches[position] >= least_match][:limit]
+def relevant_facts(found: Shortlist, narrowing: Narrowing, room: int) -> Trips[list[Excerpt]]:
+    """The facts that match, best first, and then the facts that they replaced."""
+    ids, worthy = found.candidates.memory_ids, set(worth_reading(found, worths(found), room))
+    # The standing picture has the facts that bear on a request without matching it.
+    positions = [n for n in found.best_passages if n in worthy and found.scores[n] >= _LEAST_SCORE]
     scores = {UUID(bytes=ids[position]): found.scores[position] for position in positions}
     if not scores:
         return []

@@ -12,8 +12,7 @@ from backstory.db.trips import Trips, at_once, both, each, run
 from backstory.index import passage_text
 from backstory.memories import outdated, reading
 from backstory.namespaces.actors import unless_closed
-from backstory.search.candidate_sql import CHOSEN_PASSAGES, is_at_most
-from backstory.search.candidates import Wanted
+from backstory.search.candidates import CHOSEN_PASSAGES, Wanted, is_at_most
 from backstory.search.models import SearchRequest, SearchResponse, SearchResult
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.shortlist import Shortlist, find
@@ -56,18 +55,18 @@ def response_of(results: list[SearchResult], warnings: list[Notice]) -> SearchRe
 
 
 def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> Trips[list[SearchResult]]:
-    found = yield from find(scope, request.query, Wanted(request.limit, request, request.as_of), vectors)
+    found = yield from find(scope, request.query, Wanted(request, request.limit, request.as_of), vectors)
     if found is None:
         return []
     reading_said = _results(found.said, found.said.best_passages, request) if found.said else at_once([])
     if found.facts is None:
         return (yield from reading_said)
     known = found.facts.candidates.passages
-    holding = [n for n in found.facts.best_passages if not (known["has_ended"][n] or known["is_wrong"][n])]
-    said, facts = yield from both(reading_said, _results(found.facts, holding, request))
-    heirs = _lift_heirs(facts, said, dict(known[["memory_id", "heir"]].tolist()))
+    current = [n for n in found.facts.best_passages if not (known["has_ended"][n] or known["is_wrong"][n])]
+    said, facts = yield from both(reading_said, _results(found.facts, current, request))
+    successors = _lift_successors(facts, said, dict(known[["memory_id", "successor"]].tolist()))
     # A fact that only repeats a result gets a place that nothing else wants. The others compete for a third.
-    news = [fact for fact in _best_first(facts) if fact in heirs or not _repeats(fact, said, found.index.language)]
+    news = [fact for fact in _best_first(facts) if fact in successors or not _repeats(fact, said, found.index.language)]
     chosen = _best_first([*news[: max(request.limit // 3, 1)], *said])[: request.limit]
     return _best_first([*chosen, *(fact for fact in facts if fact not in chosen)][: request.limit])
 
@@ -75,10 +74,7 @@ def _of_actor(scope: Scope, request: SearchRequest, vectors: QueryVectors) -> Tr
 def _results(found: Shortlist, positions: list[int], request: SearchRequest) -> Trips[list[SearchResult]]:
     results = []
     for position, row in (yield from found.candidates.load(RESULTS, positions[: request.limit])).items():
-        score, shares = found.scores[position], None
-        if request.explain:
-            own = found.contributions[:, position]
-            shares = dict(zip(found.features, (own * score / (own.sum() or 1)).tolist(), strict=True))
+        score, shares = found.scores[position], found.explain(position) if request.explain else None
         fields = memory_fields(row, request.as_of)
         results.append(SearchResult(**fields, actor_id=found.index.actor.actor_id, score=score, explain=shares))
     return results
@@ -98,19 +94,21 @@ def memory_fields(row: Row, as_of: datetime | None) -> Row:
     return reading.fields_of(row, is_whole=row["matched"] is None)
 
 
-def _lift_heirs(facts: list[SearchResult], said: list[SearchResult], heir_of: dict[bytes, bytes]) -> list[SearchResult]:
+def _lift_successors(
+    facts: list[SearchResult], said: list[SearchResult], successor_of: dict[bytes, bytes]
+) -> list[SearchResult]:
     """What holds now scores as well as the outdated statement that it replaced. Returns those facts."""
-    by_id, heirs = {fact.id.bytes: fact for fact in facts}, []
+    by_id, successors = {fact.id.bytes: fact for fact in facts}, []
     for turn in filter(attrgetter("outdated"), said):
         for ended in turn.ended_statements:
-            if heir := by_id.get(heir_of.get(ended.fact_id.bytes, b"")):
-                score = max(heir.score, turn.score)
-                heir.explain = heir.explain and {
-                    name: share * score / heir.score for name, share in heir.explain.items()
+            if successor := by_id.get(successor_of.get(ended.fact_id.bytes, b"")):
+                score = max(successor.score, turn.score)
+                successor.explain = successor.explain and {
+                    name: share * score / successor.score for name, share in successor.explain.items()
                 }
-                heir.score = score
-                heirs.append(heir)
-    return heirs
+                successor.score = score
+                successors.append(successor)
+    return successors
 
 
 def _repeats(fact: SearchResult, said: list[SearchResult], language: str) -> bool:
