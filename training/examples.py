@@ -111,7 +111,7 @@ def varied(examples, chance):
             found.append(_careless(_among(remarks[example.language], example, chance), chance))
         else:
             found.append(_careless(example, chance))
-    plain = [example for example in examples if example.language and not example.is_framed and len(example.text) < 200]
+    plain = [one for one in examples if lasting[one.language] and not one.is_framed and len(one.text) < 200]
     for example in chance.sample(plain, int(_TOGETHER * len(plain))):
         found.append(_careless(_with_statements(example, lasting[example.language], chance), chance))
     return chance.sample(found, len(found))
@@ -131,7 +131,12 @@ def _with_other_paste(example, lasting, chance):
 def _frame_with_statements(example, lasting, chance):
     """The line that introduces a paste, followed by nothing but users' own statements."""
     frame, pasted = example.parts[0], frozenset(["pasted"])
-    if not (frame.text.endswith("\n") and frame.labels <= {"once", *REQUESTS} and example.parts[1].labels == pasted):
+    if not (
+        lasting
+        and frame.text.endswith("\n")
+        and frame.labels <= {"once", *REQUESTS}
+        and example.parts[1].labels == pasted
+    ):
         return []
     statements = (Part(f"{_ended(part.text)} ", pasted) for part in chance.choices(lasting, k=chance.randint(1, 3)))
     return [Example(example.language, (frame, *statements))]
