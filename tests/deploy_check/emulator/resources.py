@@ -1,6 +1,7 @@
 """Stand-ins for what MiniStack's CloudFormation lacks or gets wrong. The templates are deployed unchanged."""
 
 import json
+import string
 from functools import cache
 
 from ministack.services import apigateway, cloudformation, lambda_svc
@@ -32,14 +33,20 @@ def install():
     _after("AWS::SecretsManager::Secret", lambda name, attributes, *_: (attributes["Arn"], attributes))
     # MiniStack would compare MaximumConcurrency, which a parameter makes a string, with a number.
     lambda_svc._sqs_esm_concurrency = lambda *_: 1
-    update = provisioners._update_resource
+    update, generate = provisioners._update_resource, provisioners._sm_secret_string
+
+    def generate_secret(properties):
+        """MiniStack ignores ExcludePunctuation."""
+        rules = properties.get("GenerateSecretString", {})
+        excluded = {"ExcludeCharacters": string.punctuation} if rules.get("ExcludePunctuation") else {}
+        return generate(properties | {"GenerateSecretString": rules | excluded})
 
     def update_nested(kind, physical_id, old, new, stack, logical_id):
         """MiniStack forgets the attributes of a nested stack's unchanged resources."""
         attributes = cloudformation._stacks[stack]["_resources"][logical_id]["Attributes"]
         return update(kind, physical_id, old, new, stack, logical_id, attributes)
 
-    provisioners._update_resource = update_nested
+    provisioners._update_resource, provisioners._sm_secret_string = update_nested, generate_secret
 
 
 def _after(kind, amend):
