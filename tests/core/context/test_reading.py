@@ -96,3 +96,17 @@ def test_keywords_are_stemmed_in_a_language_that_the_namespace_does_not_name(api
     best = api.search(actor_id="u", query=asked, explain=True)["results"][0]
 
     assert best["content"] == said and best["explain"]["keywords"] > 0
+
+
+@pytest.mark.parametrize(
+    ("said", "vital"),
+    [
+        ("Hi, I'm Ada. I'm 34 and live in Bath. I'm allergic to penicillin. My order is late.", "penicillin"),
+        ("I'm vegetarian. I'm allergic to peanuts. I live at 14 Elm Street. The bus was slow.", "peanuts"),
+        ("Hola, vivo en Valencia y trabajo de enfermera. Soy celíaca, así que nada de gluten.", "celíaca"),
+    ],
+)
+def test_someone_who_introduces_themselves_is_not_taken_for_a_pasted_letter(api, said, vital):
+    api.remember("u", said)
+
+    assert vital in " ".join(picture(api))

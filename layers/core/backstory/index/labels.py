@@ -30,8 +30,8 @@ HEADS = {
 
 # From this chance that it lasts, a statement has a subject, and counts for more in a request for help.
 POSSIBLE = 0.2
-# From this one, it belongs to the standing picture. It is chosen on the held-out training lines.
-LIKELY = 0.5
+# From this chance, a statement belongs to the standing picture. A missed one costs twice as much as a false one.
+LIKELY = 0.33
 # A needless lead-in costs only a few tokens.
 _LEANS = 0.15
 

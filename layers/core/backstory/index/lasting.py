@@ -84,7 +84,7 @@ def judge(texts: list[str], read: list[list[Sentence]]) -> list[Verdict]:
         leans = len(text) < _SHORT_CHARS and any(sentence.leans for sentence in own[:2])
         traits = Trait.LASTING if subject else 0
         traits |= Trait.LEANS if leans or frame is not None else 0
-        if own and not leans and all(sentence.chances["chat"] >= LIKELY for sentence in own):
+        if own and not leans and all(sentence.chances["chat"] > 0.5 for sentence in own):
             traits |= Trait.FILLER
         if is_short and (leans if place == 0 else verdicts[0].traits & Trait.TURN_LEANS):
             traits |= Trait.TURN_LEANS
