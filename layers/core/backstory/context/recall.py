@@ -45,7 +45,7 @@ class _Search:
         self.vectors, self.intent = asking.vectors, Intent()
         if asking.texts:
             self.intent = self.vectors.intent(asking.texts[0])
-        self._text = _in_its_conversation(asking.texts, self.intent)
+        self._text = "" if self.intent.chat > 0.5 else _in_its_conversation(asking.texts, self.intent)
         ordinary, overview = self.intent.wants_help, self.intent.overview
         most = _ORDINARY_TOKENS * ordinary + _OVERVIEW_TOKENS * overview + _QUESTION_TOKENS * (1 - ordinary - overview)
         self.room = min(asking.room, int(most))

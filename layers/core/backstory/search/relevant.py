@@ -69,10 +69,11 @@ def worths(found: Shortlist) -> Floats:
     stands_out = (found.chances >= 1 / size) | ((found.features.of_match["closeness"] >= _CLOSE) & ~adds_nothing)
     stands_out &= passages["traits"] & Trait.FILLER == 0
     # In a long history, an answer that is there often matches no better than some passage does by chance.
-    stands_out &= found.matched >= _LEAST_MATCHED * (_SHORT_HISTORY / size) ** 0.25
+    stands_out &= found.matched >= _LEAST_MATCHED * (_SHORT_HISTORY / size) ** (1 / 3)
     by_match = stands_out * found.matched**2 * (for_the_past + for_help)
     # "I keep kosher" shares little with "plan my weekend", so for help a lasting statement needs no match.
-    by_lasting = (passages["subject"] != "") * _WORTH_FOR_HELP * intent.help**2
+    may_bear = (passages["subject"] != "") * intent.help + (passages["subject"] == "instruction") * intent.general
+    by_lasting = _WORTH_FOR_HELP * may_bear**2
     return found.chances * np.maximum(by_match, by_lasting)  # type: ignore[no-any-return]
 
 
