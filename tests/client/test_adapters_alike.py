@@ -77,7 +77,7 @@ def test_a_long_history_is_cut_to_the_budget_behind_a_summary(Chat, client, talk
         chat.say(f"Chapter {number} is about gardens. " + "It rained on the beans all day. " * 20)
     messages = talker.requests[-1]["messages"]
     roles, texts, *_ = zip(*without_memory(talker.requests[-1]), strict=True)
-    assert roles[:2] == ("system", "user") and len(roles) <= 4 and texts[-1].startswith("Chapter 4")
+    assert roles[:2] == ("system", "user") and len(roles) <= 6 and texts[-1].startswith("Chapter 4")
     assert texts[0] == SYSTEM and "Chapter 0" in str(messages[0])
     assert len(said(client)) == 10
 

@@ -28,7 +28,6 @@ _FLAGS = {
     "has_name": Trait.HAS_NAME,
     "has_number": Trait.HAS_NUMBER,
 }
-_SUBJECTS = {"vital": ("health", "diet"), "instruction": ("instruction",), "preference": ("preference",)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Features:
 def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated: float) -> Features:
     """`unrelated` is the cosine that the index's model gives to unrelated texts."""
     addresses, traits, lasting = passages["address"], passages["traits"], passages["lasting"].astype(np.float64)
-    turns = addresses >> matches.passage_bits
+    turns, subject = addresses >> matches.passage_bits, passages["subject"]
     alone, of_turn, with_neighbours, in_stretch = matches.scores(addresses)
     share, share_in_turn = (np.minimum(score / (matches.full_score or 1), 1) for score in (alone, of_turn))
     # The scale lies between the best match and a full one, since the best of a poor lot is not a good match.
@@ -81,7 +80,9 @@ def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, 
     }
     setting: dict[str, Floats | float] = {
         **{name: (traits & flag != 0).astype(np.float64) for name, flag in _FLAGS.items()},
-        **{name: lasting * np.isin(passages["subject"], subjects) for name, subjects in _SUBJECTS.items()},
+        "vital": lasting * ((subject == "health") | (subject == "diet")),
+        "instruction": lasting * (subject == "instruction"),
+        "preference": lasting * (subject == "preference"),
         "about_the_user": lasting,
         "question": passages["question_share"].astype(np.float64),
         "length": np.log1p(passages["length"]) / 4,
@@ -122,10 +123,13 @@ def _above(cosines: NDArray[np.floating], unrelated: float) -> Floats:
 
 def _alike(passages: Passages, unrelated: float) -> NDArray[np.float32]:
     """The share of sign bits in which two vectors differ is about their angle. Without vectors, only copies count."""
-    copies = (passages["text_hash"][:, None] == passages["text_hash"]) & (passages["length"] > 0)
     bits = _signs(passages)
-    cosines = np.sin(bits @ bits.T * np.float32(np.pi / 2 / max(bits.shape[1], 1)))
-    return np.maximum(_above(cosines, unrelated), copies).astype(np.float32)
+    alike: NDArray[np.float32] = np.sin(bits @ bits.T * np.float32(np.pi / 2 / max(bits.shape[1], 1)))
+    alike -= unrelated
+    alike /= 1 - unrelated
+    if not all(passages["signs"]):
+        alike[(passages["text_hash"][:, None] == passages["text_hash"]) & (passages["length"] > 0)] = 1
+    return alike.clip(0, out=alike)
 
 
 def _signs(passages: Passages) -> NDArray[np.float32]:

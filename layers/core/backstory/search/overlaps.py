@@ -40,8 +40,10 @@ def _better_copies(passages: Passages, alike: NDArray[np.float32], log_odds: Flo
     """How many better passages say the same in the same voice. A question asked every day must not bury its answer."""
     rank = np.argsort(best_first(passages, log_odds))
     voice = passages["speaker"].astype(np.int64) << 16 | passages["traits"] & Trait.GENERATED
-    counts = (rank < rank[:, None]) & (voice == voice[:, None])
-    return (np.maximum(alike - _NEAR_COPY, 0) * counts).sum(axis=1, dtype=np.float64) / (1 - _NEAR_COPY)  # type: ignore[no-any-return]
+    worse, better = np.nonzero(alike > _NEAR_COPY)
+    counts = (rank[better] < rank[worse]) & (voice[better] == voice[worse])
+    weights = counts * (alike[worse, better] - _NEAR_COPY) / (1 - _NEAR_COPY)
+    return np.bincount(worse, weights, len(passages)).astype(np.float64)
 
 
 def _lift_latest_copies(passages: Passages, log_odds: Floats) -> None:

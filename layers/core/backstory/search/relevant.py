@@ -67,7 +67,9 @@ def worths(found: Shortlist) -> Floats:
     # A short history would fit whole, so a passage must also be close, or likelier than one that is picked blindly.
     adds_nothing = (found.copies >= 1) & (passages["traits"] & Trait.HAS_NUMBER == 0)
     stands_out = (found.chances >= 1 / size) | ((found.features.of_match["closeness"] >= _CLOSE) & ~adds_nothing)
-    stands_out &= passages["traits"] & Trait.FILLER == 0
+    # Thanks and greetings are quoted only as a likely answer to a question about what was said.
+    is_likely_answer = found.chances * (1 - intent.wants_help) >= 1 / _SHORT_HISTORY
+    stands_out &= (passages["traits"] & Trait.FILLER == 0) | is_likely_answer
     # In a long history, an answer that is there often matches no better than some passage does by chance.
     stands_out &= found.matched >= _LEAST_MATCHED * (_SHORT_HISTORY / size) ** (1 / 3)
     by_match = stands_out * found.matched**2 * (for_the_past + for_help)
