@@ -24,7 +24,7 @@ from backstory.turns.shape import memorable_text, role_of
 
 REQUEST_CHARS = MAX_QUERY_CHARS // 2
 # However much is relevant, a request recalls no more tokens than this, since each line is billed again at every step.
-_ORDINARY_TOKENS, _QUESTION_TOKENS, _OVERVIEW_TOKENS = 800, 2700, 8000
+_OPENING_TOKENS, _ORDINARY_TOKENS, _QUESTION_TOKENS, _OVERVIEW_TOKENS = 800, 550, 2700, 8000
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
 _FOLLOWS_UP = 0.3
 _EARLIER_TURN_CHARS = 300
@@ -45,9 +45,11 @@ class _Search:
         self.vectors, self.intent = asking.vectors, Intent()
         if asking.texts:
             self.intent = self.vectors.intent(asking.texts[0])
-        self._text = "" if self.intent.chat > 0.5 else _in_its_conversation(asking.texts, self.intent)
+        only_greets = self.intent.chat > 0.5 and not asking.request.query
+        self._text = "" if only_greets else _in_its_conversation(asking.texts, self.intent)
         ordinary, overview = self.intent.wants_help, self.intent.overview
-        most = _ORDINARY_TOKENS * ordinary + _OVERVIEW_TOKENS * overview + _QUESTION_TOKENS * (1 - ordinary - overview)
+        most = ordinary * (_ORDINARY_TOKENS if asking.texts[1:] else _OPENING_TOKENS)
+        most += overview * _OVERVIEW_TOKENS + (1 - ordinary - overview) * _QUESTION_TOKENS
         self.room = min(asking.room, int(most))
         self.weak: list[Excerpt] = []
         self._explains = asking.request.explain

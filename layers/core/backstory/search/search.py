@@ -101,7 +101,9 @@ def _lift_successors(
     by_id, successors = {fact.id.bytes: fact for fact in facts}, []
     for turn in filter(attrgetter("outdated"), said):
         for ended in turn.ended_statements:
-            if successor := by_id.get(successor_of.get(ended.fact_id.bytes, b"")):
+            successor = by_id.get(successor_of.get(ended.fact_id.bytes, b""))
+            # A successor that is far behind replaced another statement of the turn than the one that matches.
+            if successor and successor.score >= turn.score / 2:
                 score = max(successor.score, turn.score)
                 successor.explain = successor.explain and {
                     name: share * score / successor.score for name, share in successor.explain.items()

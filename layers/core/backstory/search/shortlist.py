@@ -101,7 +101,7 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
     intent, vector = vectors.intent(text), vectors.for_index(index, query.text_to_embed)
     if query.is_lookup and len(query.terms) <= MAX_LOOKUP_WORDS:
         # Bare words, such as "dentist", are as likely to be typed into a search box as to ask for help.
-        intent = replace(intent, help=intent.help / 2, recall=intent.recall + intent.help / 2)
+        intent = replace(intent, help=intent.help / 2 + intent.chat, recall=intent.recall + intent.help / 2, chat=0)
     in_said, in_facts = _matches(index, query.commonest_terms(index.postings))
     said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
     return Found(
