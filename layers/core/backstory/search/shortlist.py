@@ -67,6 +67,9 @@ class Shortlist:
 
     def explain(self, position: int) -> dict[str, float]:
         shares = ranker.fitted().shares(self.features, position)
+        if np.isnan(self.candidates.passages["similarity"][position]):
+            # Without a vector, the passage's keywords stood in for its meaning.
+            shares |= {"keywords": shares["keywords"] + shares["meaning"], "meaning": 0}
         return {name: share * self.scores[position] for name, share in shares.items()}
 
     @cached_property
