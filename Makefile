@@ -5,7 +5,7 @@ export SAM_CLI_TELEMETRY := 0
 # uv installs no bytecode, so every process would compile its libraries again if Python could not keep any.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup run test test-console test-typescript lint lint-templates format invoke pins train cold-start generate sdk sdk-typescript deploy-check install-check
+.PHONY: help setup run test test-long test-console test-typescript lint lint-templates format invoke pins train cold-start generate sdk sdk-typescript deploy-check install-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -17,6 +17,9 @@ run: .venv/local.installed ## Start the local stack; pass options as ARGS="--por
 
 test: setup ## Run the tests; pass options as ARGS="-k search"
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+test-long: setup ## Run the long tests, such as the short fault run; do so before a release
+	$(BIN)/pytest -n 2 --dist worksteal --long $(ARGS)
 
 test-console: setup ## Test the console in Chromium, found on PATH or named by CHROMIUM
 	$(BIN)/pytest tests/browser $(ARGS)

@@ -15,6 +15,7 @@ from backstory_local.postgres import embedded_postgres
 from backstory_local.queues import local_queues
 from tests.support.api import Api, post_in_process
 from tests.support.clocks import hangs, long_waits, one_day, take_seconds  # noqa: F401
+from tests.support.long_tests import pytest_addoption, pytest_collection_modifyitems  # noqa: F401
 from tests.support.provider import scripted_provider
 from tests.support.stack import clean_environment, running_stack
 

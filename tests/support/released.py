@@ -113,7 +113,8 @@ def assert_reads_the_same(api, reads):
         if old is None:
             continue
         if read["operation"] == "search":
-            new["results"] = new["results"][:1]
+            # Releases rank near-equals differently, so the old first result has to be among the first three.
+            new["results"] = [one for one in new["results"][:3] if cut_to(old["results"], [one]) == old["results"]][:1]
         if read["operation"] == "list_memories":
             new["memories"] = [memory for memory in new["memories"] if memory["role"] != "tool"]
         if read["operation"] == "export":

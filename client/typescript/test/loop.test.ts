@@ -124,7 +124,8 @@ test("a model reads back a result that was shortened, unless it has been erased"
     return [calling("read_tool_result", { result: Number(result), offset: 10_000 }, id)];
   };
   const replies = [[calling("read", {})], [weather("c2")], readBack("c3"), "Done."];
-  const { client, send, prompts } = await setUp(replies, { maxTokens: 4000 });
+  // Without memories, since recall may quote the result once it is indexed.
+  const { client, send, prompts } = await setUp(replies, { maxTokens: 4000, memoryTokens: 0 });
   const memory: Loose = memoryTools({ client, actorId: "u", sessionId: "s" });
   const read = tool({ inputSchema: z.object({}), execute: () => log });
   await send([user("Find the code.")], { tools: { ...tools, ...memory, read } });

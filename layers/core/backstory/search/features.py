@@ -126,7 +126,7 @@ def _alike(passages: Passages, unrelated: float) -> NDArray[np.float32]:
     bits = _signs(passages)
     alike: NDArray[np.float32] = np.sin(bits @ bits.T * np.float32(np.pi / 2 / max(bits.shape[1], 1)))
     alike -= unrelated
-    alike /= 1 - unrelated
+    alike /= np.float32(1 - unrelated)
     if not all(passages["signs"]):
         alike[(passages["text_hash"][:, None] == passages["text_hash"]) & (passages["length"] > 0)] = 1
     return alike.clip(0, out=alike)
