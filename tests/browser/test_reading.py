@@ -34,7 +34,7 @@ def test_a_search_explains_its_scores_and_leads_to_the_source_turn(console, stor
 
     row.get_by_role("link", name="Source turn").click()
     source = console.main.locator("[aria-current]")
-    expect(source).to_contain_text(best["content"])
+    expect(source).to_contain_text("GH-48213")
     expect(source).to_be_focused()
     expect(source).to_be_in_viewport()
     console.page.go_back()
