@@ -36,6 +36,8 @@ def pytest_configure():
     os.environ.clear()
     os.environ.update(environment, HF_HUB_DISABLE_TELEMETRY="1", OPENAI_AGENTS_DISABLE_TRACING="1")
     os.environ.update(LANGSMITH_TRACING="false", OTEL_SDK_DISABLED="true", ORT_DISABLE_TELEMETRY="1")
+    # As in the template: numpy's idle threads would spin on the other worker's core.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

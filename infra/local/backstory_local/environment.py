@@ -36,6 +36,8 @@ def isolate_environment(host: str = HOST, *, embedded_database: bool) -> None:
     os.environ.update(NO_AWS_ACCOUNT, no_proxy=no_proxy, NO_PROXY=no_proxy)
     # onnxruntime would otherwise report to Microsoft as it starts.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    # numpy's idle threads would otherwise spin after each search.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # glibc would otherwise keep a heap for each of a child's threads, and return little of any.
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
 
