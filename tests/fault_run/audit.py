@@ -1,5 +1,6 @@
 """Compares what the service holds with the ledger, through the API where it can."""
 
+from backstory.index.vectors import LACKS_VECTOR
 from tests.fault_run import tables
 from tests.fault_run.ledger import FACT, WORD, Style
 
@@ -16,7 +17,7 @@ _UNFINISHED = {
     "vectors missing": f"""
         SELECT actor_key, address FROM backstory.passages
         JOIN backstory.indexes USING (actor_key, generation) JOIN backstory.actors ON key = actor_key
-        WHERE {_OURS} AND state = 'serving' AND embedding IS NULL""",
+        WHERE {_OURS} AND state = 'serving' AND {LACKS_VECTOR}""",
     "indexes out of date": """
         SELECT actor_key, generation FROM backstory.indexes i
         JOIN backstory.actors a ON a.key = actor_key JOIN backstory.namespaces n ON n.key = namespace_key

@@ -6,11 +6,11 @@ from unittest.mock import Mock
 import pytest
 
 from backstory.db import connection
-from backstory.index import lasting, writing
+from backstory.index import cutting, lasting, writing
 from backstory.index.rebuilding import REBUILD
 from backstory.jobs import queue
 from tests.support import leftovers
-from tests.support.api import process, skip_waits, sweep, user
+from tests.support.api import assistant, process, skip_waits, sweep, user
 from tests.support.erasing import erase, marker, remembered
 from tests.support.provider import Http
 
@@ -82,6 +82,17 @@ def test_the_embedder_changes_while_turns_are_added_searched_and_erased_between_
     assert best(api, max(kept))["content"] == max(kept) and len(old.requests) == asked
     skip_waits()
     assert generations(sql, api) == [1, 1, 1]
+
+
+def test_a_passage_that_gets_no_vector_is_found_by_keyword_and_holds_nothing_up(api, old, model, monkeypatch):
+    monkeypatch.setattr(cutting, "gets_vector", lambda memory, text, start: start == 0)
+    answer = "Otters swim. " * 60 + "\n\n" + "Herons wade. " * 60
+    assert api.event(api.remember("u", assistant(answer)))["status"] == "READY"
+    switch_to(api, model)
+    process()
+    assert rebuilding(api) is None and "Herons" in best(api, "heron")["content"]
+    for each in (old, model):
+        assert [text[:6] for text in embedded(each) if len(text) > 500] == ["Otters"]
 
 
 def test_a_new_language_reuses_the_vectors(api, old):

@@ -508,7 +508,9 @@ ALTER TABLE backstory.passages ALTER COLUMN embedding SET STORAGE MAIN;
 CREATE INDEX ON backstory.passages (memory_id, actor_key);
 CREATE INDEX passages_signs ON backstory.passages (actor_key, generation)
     INCLUDE (address, occurred_at, memory_id, speaker, traits, signs) WHERE signs IS NOT NULL;
-CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address) WHERE embedding IS NULL;
+-- 4096 is the trait of a passage that is to get no vector.
+CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address)
+    WHERE embedding IS NULL AND traits & 4096 = 0;
 CREATE INDEX passages_lasting ON backstory.passages (actor_key, generation, subject, occurred_at, address)
     WHERE subject IS NOT NULL;
 

@@ -58,6 +58,14 @@ def title_of(memory: Row) -> str:
     return memory["name"] if memory.get("name") and form_of(memory).name_field != "name" else ""
 
 
+def gets_vector(memory: Row, text: str, start: int) -> bool:
+    """Whether the passage at this offset of the memory's content is embedded. If not, only keywords find it.
+
+    Verdicts are made with vectors, so a user's statement and a short turn must get one.
+    """
+    return True
+
+
 @dataclass(frozen=True)
 class Passage:
     memory: Row
@@ -89,7 +97,6 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
         own_traits = form.traits | (Trait.ASSISTANT if memory["role"] == "assistant" else 0)
         # Without a speaker, "we" is not a person telling of themselves.
         mask = ~0 if has_speaker else ~Trait.FIRST_PERSON
-        is_first = offset == 0
         for text, stop in form.cutter(content, offset):
             words = terms.words(title) + terms.words(text)
             if form.has_code_names:
@@ -100,9 +107,10 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
             found = Counter([term_of[word] for word in words if word in term_of])
             found.update(terms.in_own_language(words, language).values())
             flags = traits.of_text(text, distinct, language) & mask | own_traits
+            flags |= 0 if gets_vector(memory, text, offset) else Trait.NO_VECTOR
             resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
-            yield Passage(memory, text, speaker, found, flags, is_first, resume_at)
-            is_first = False
+            yield Passage(memory, text, speaker, found, flags, offset == 0, resume_at)
+            offset = stop
         offset = 0
 
 

@@ -39,7 +39,7 @@ FROM backstory.actors a
 JOIN backstory.indexes s ON s.actor_key = a.key AND s.state = 'serving'
 LEFT JOIN backstory.indexes b ON b.actor_key = a.key AND b.state = 'building',
 LATERAL (SELECT count(*) AS unembedded FROM backstory.passages
-         WHERE actor_key = a.key AND generation = b.generation AND embedding IS NULL) AS counted,
+         WHERE actor_key = a.key AND generation = b.generation AND {vectors.LACKS_VECTOR}) AS counted,
 LATERAL (SELECT b.state IS NOT NULL OR s.version < {VERSION}
                 OR (s.language, s.model) <> (%s, %s) AS is_pending) AS judged
 WHERE a.namespace_key = %s AND a.actor_id IS NOT NULL

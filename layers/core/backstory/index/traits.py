@@ -26,6 +26,8 @@ class Trait:
     GENERATED = ASSISTANT | TOOL
     FILLER = 2048
     """It only greets, thanks or acknowledges."""
+    NO_VECTOR = 4096
+    """It is found by keyword only. The index `passages_unembedded` spells this number out."""
     JUDGED = LASTING | LEANS | TURN_LEANS | FILLER
     """Those that come from the built-in model's labels."""
 

@@ -41,7 +41,9 @@ _TO_EMBED = f"""
 p.address, p.memory_id, p.lasting, m.event_id, m.kind, m.role, {passage_text.COLUMNS}, m.name,
 hash_array(p.terms) AS terms_hash
 """
-_UNEMBEDDED = "generation = %(generation)s AND embedding IS NULL"
+LACKS_VECTOR = f"embedding IS NULL AND traits & {Trait.NO_VECTOR} = 0"
+"""SQL for a passage that has yet to be embedded. It is the condition of the index `passages_unembedded`."""
+_UNEMBEDDED = f"generation = %(generation)s AND {LACKS_VECTOR}"
 _MISSING = f"{_UNEMBEDDED} AND (traits & {Trait.TOOL} = 0 OR %(embeds_results)s)"
 
 _MISSING_IN_EVENTS = f"""

@@ -17,3 +17,8 @@ ALTER TABLE backstory.passages ADD COLUMN batch integer;
 
 -- The characters of its memory's content that a passage holds, counted from 0. It has no `excerpt` then.
 ALTER TABLE backstory.passages ADD COLUMN span int4range;
+
+-- 4096 is the trait of a passage that is to get no vector.
+DROP INDEX backstory.passages_unembedded;
+CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address)
+    WHERE embedding IS NULL AND traits & 4096 = 0;
