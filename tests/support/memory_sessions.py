@@ -116,6 +116,9 @@ class MemorySessions:
         levels = ([m for m in messages if max(m.sentence_salience, default=0) == level] for level in (1, 2, 3))
         return [message for level in levels for message in level[:each] + level[each:][-each:]]
 
+    def corrected_texts(self, messages):
+        return {}
+
     def existing_ids(self, message_ids):
         return [(number, id_) for id_, (number, _) in self._arrivals.items() if id_ in message_ids]
 

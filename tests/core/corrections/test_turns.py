@@ -8,7 +8,9 @@ from tests.support.changes import Follower
 from tests.support.erasing import copy, erase, exported, history, marker, remembered
 from tests.support.facts import current, fact, restate, says
 from tests.support.prompts import ask, lines_in, text_of
+from tests.support.turns import small_talk
 
+S = {"actor_id": "u", "session_id": "s"}
 BOTH, ECHO = "I'm vegetarian. I'm allergic to peanuts.", "Got it, you're vegetarian."
 QUESTIONS = ("What should I cook tonight?", "Am I vegetarian?", "Where did we leave off?", "What am I allergic to?")
 
@@ -139,12 +141,50 @@ def test_a_repeat_keeps_the_retraction_of_its_erased_original(api):
     assert remembered(api) == ["I'm allergic to peanuts."]
 
 
-def test_a_handoffs_summary_does_not_bring_it_back(api):
-    api.remember("u", BOTH, *(assistant(f"Filler {n}") for n in range(25)), session_id="s")
-    api.session_end(actor_id="u", session_id="s", notes="Call back")
-    update(api, BOTH, quote="I'm vegetarian", retract=True)
-    assert "Call back" in told(api)
-    assert_retracted(api)
+@pytest.fixture(params=["turn", "fact"])
+def retract(request, api, model):
+    """Say BOTH and its echo in the session `s`. Gives a function that retracts the statement or its fact."""
+    api.update_namespace(name=api.namespace, config={"model_spec": {"llm": model.name}})
+    model.replies.append(says(fact("The user is vegetarian.", quote="I'm vegetarian.")))
+    api.remember("u", BOTH, assistant(ECHO), session_id="s")
+    (memory,) = api.list_memories(actor_id="u", kinds=[request.param])["memories"][-1:]
+    quote = "I'm vegetarian." if request.param == "turn" else None
+    return lambda: api.update_memory(actor_id="u", id=memory["id"], quote=quote, retract=True)
+
+
+@pytest.mark.parametrize("is_ended_first", [True, False])
+def test_a_handoff_does_not_bring_it_back(admin, api, retract, is_ended_first):
+    if is_ended_first:
+        assert "vegetarian" in json.dumps(api.session_end(**S, notes="Call back"))
+    older = exported(api)
+    retract()
+    ended = api.session_end(**S, notes="Call back")
+    api.restore(records=older)
+    restored = admin.new_namespace()
+    copy(api, restored)
+    for each in (api, restored):
+        handoff = each.session_start(actor_id="u", session_id="next")["prev_handoff"]
+        assert handoff == ended["handoff"] == each.session_get(**S)["handoff"]
+        assert handoff["notes"] == "Call back" and "user: I'm allergic to peanuts." in handoff["summary"]
+        assert "vegetarian" not in json.dumps(handoff) + told(each)
+
+
+@pytest.mark.parametrize("by_model", [True, False])
+def test_a_summary_does_not_bring_it_back(api, model, retract, by_model):
+    model.default = restate
+    if not by_model:
+        api.update_namespace(name=api.namespace, config={"model_spec": {"llm": None}})
+    api.add(**S, turns=small_talk(60))
+
+    def summaries():
+        prompt = api.context(**S, turns=[assistant("Indeed."), user("Go on")], max_tokens=600, memory_tokens=0)
+        return [text_of(prompt), api.session_get(**S, limit_chars=1200)["items"][0]["content"]]
+
+    assert all("vegetarian" in summary for summary in summaries())
+    older = exported(api)
+    retract()
+    api.restore(records=older)
+    assert all("vegetarian" not in summary and "peanuts" in summary for summary in summaries())
 
 
 def test_a_reworded_statement_is_found_by_its_new_words_and_keeps_its_place(api, sql):

@@ -110,6 +110,9 @@ class PostgresSessions:
     def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
         return reading.salient(connection(), session, after, through, each)
 
+    def corrected_texts(self, messages: Sequence[Message]) -> dict[UUID, str]:
+        return corrections.corrected_texts(connection(), self._actor_key, [one.item.message_id for one in messages])
+
     def existing_ids(self, message_ids: Sequence[UUID]) -> list[tuple[int, UUID]]:
         return reading.numbers(connection(), self._actor_key, message_ids)
 

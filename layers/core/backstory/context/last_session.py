@@ -3,7 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
-from backstory.db.lookups import ACTOR, lookup
+from backstory.db.lookups import ACTOR
 from backstory.db.trips import Trips, ask
 from backstory.memories import reading
 from backstory.memories.models import Narrowing
@@ -24,9 +24,7 @@ WHERE actor_key = {ACTOR} AND kind = 'turn' AND role <> 'tool'
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """
 _HANDOFF = f"""
-SELECT s.key, s.agent_id, h.body,
-       EXISTS (SELECT FROM {lookup("corrections", "true")} AS c,
-                           {lookup("messages", "id = c.message_id AND session_key = s.key")} AS m) AS is_corrected
+SELECT s.key, s.agent_id, h.body
 FROM backstory.sessions s JOIN backstory.handoffs h ON h.session_key = s.key
 WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s
 """
@@ -47,8 +45,7 @@ def last_session(actor: Actor, narrowing: Narrowing, current: str | None) -> Tri
     if not (found and narrowing.agent_id in (None, found[0]["agent_id"])):
         return turns
     handoff = Handoff(**found[0]["body"])
-    # The summary was made from the history, which still has what was retracted.
-    has_summary = handoff.message_count > len(turns) and not found[0]["is_corrected"]
+    has_summary = handoff.message_count > len(turns)
     parts = {"summary": handoff.summary if has_summary else None, "notes": handoff.notes}
     (occurred_at, number), said_on = turns[0].said, turns[0].said_on
     handed = [

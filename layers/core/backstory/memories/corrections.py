@@ -16,9 +16,11 @@ from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.index import rebuilding, writing
 from backstory.kinds.erasing import Erasure
 from backstory.kinds.records import Count
+from backstory.memories import outdated
 from backstory.memories.models import part_of, turn_memory_id
 from backstory.namespaces.actors import Actor
 from backstory.prompts import withdrawal
+from backstory.summaries import store as summaries
 from backstory.text import claims
 
 # With these limits, the largest message and its correction still fit one call of `restore`.
@@ -106,6 +108,18 @@ FROM {by_ids("memory_sources", "message_id")} AS s, {lookup("memories", "id = s.
 WHERE m.kind = 'turn' AND m.role = 'tool'
 """
 _OF_MESSAGES = f"SELECT m.id, {OF_MESSAGE} FROM unnest(%(ids)b::uuid[]) AS m (id)"
+# A message has no memory until it is indexed, but it may already have a correction, which an edit carried over.
+_CHANGED_TEXTS = f"""
+SELECT said.id, coalesce(c.content, m.content) AS content, c.content IS NOT NULL AS is_reworded, c.answers_erased,
+       {outdated.ENDED_FACTS}
+FROM {by_ids("messages")} AS said,
+     LATERAL (SELECT memory_id FROM {lookup("memory_sources", "message_id = said.id")} AS s
+              UNION
+              SELECT memory_id FROM {lookup("corrections", "message_id IN (said.id, said.repeat_of)")} AS c) AS own
+     LEFT JOIN {lookup("corrections", "memory_id = own.memory_id")} AS c ON true
+     LEFT JOIN {lookup("memories", "id = own.memory_id")} AS m ON true
+WHERE m.kind IS DISTINCT FROM 'fact' AND (c.content IS NOT NULL OR c.answers_erased OR m.outdated)
+"""
 _AFTER = f"""
 SELECT m.id, m.digest, {OF_MESSAGE}
 FROM {lookup("sessions", "session_id = %(session_id)s")} AS s
@@ -162,6 +176,17 @@ def of_messages(conn: Connection, actor: Actor, message_ids: Collection[UUID]) -
     return {row["id"]: by_part(row) for row in rows}
 
 
+def corrected_texts(conn: Connection, actor_key: int, message_ids: Collection[UUID]) -> dict[UUID, str]:
+    """The text that a prompt may quote of each message, where that is no longer what was sent."""
+    texts: dict[UUID, str] = {}
+    for row in conn.execute(_CHANGED_TEXTS, {"actor": actor_key, "ids": list(message_ids)}):
+        text = "" if row["answers_erased"] or row["ended_facts"] == [] else row["content"]
+        text = outdated.without_wrong(text, outdated.endings(text, row["ended_facts"], is_whole=True))
+        if row["is_reworded"] or text != row["content"]:
+            texts[row["id"]] = f"{texts.get(row['id'], '')}\n{text}".strip()
+    return texts
+
+
 def put_parts(conn: Connection, actor: Actor, of_message: Mapping[UUID, Mapping[int, Correction]]) -> None:
     put(conn, actor, {Owner.of_turn(each, part): one for each in of_message for part, one in of_message[each].items()})
 
@@ -182,6 +207,8 @@ def save(conn: Connection, actor: Actor, changed: Mapping[Owner, Correction]) ->
         writing.rewrite(conn, actor, rewritten)
         rebuilding.request(conn, actor)
         recording.record_memories(conn, actor.key, "turn.corrected", rewritten)
+    withheld = (owner.memory_id for owner, correction in changed.items() if correction.answers_erased)
+    summaries.invalidate(conn, actor.key, {*rewritten, *withheld})
     mark_changed(conn, actor, memory_ids)
 
 

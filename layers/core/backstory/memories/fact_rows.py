@@ -13,6 +13,7 @@ from backstory.index import rebuilding, writing
 from backstory.memories import outdated, store
 from backstory.namespaces.actors import Actor
 from backstory.prompts import withdrawal
+from backstory.summaries import store as summaries
 
 _THIS = "actor_key = %(actor)s AND id = %(id)s"
 
@@ -78,6 +79,7 @@ def retract(conn: Connection, actor: Actor, fact_id: UUID) -> None:
     facts = conn.execute(_RETRACT, {"actor": actor.key, "id": fact_id}).fetchall()
     recording.record_memories(conn, actor.key, "fact.retracted", (f["id"] for f in facts if not f["version_of"]))
     withdrawal.of_memories(conn, actor.key, [fact_id])
+    summaries.invalidate(conn, actor.key, [fact_id])
     outdated.refresh(conn, actor, [fact_id])
 
 

@@ -10,7 +10,7 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import has_id, lookup
 from backstory.index import announcing
 from backstory.namespaces.actors import Actor
-from backstory.text import clauses
+from backstory.text import claims, clauses, editing
 from backstory.text.clauses import Span
 
 
@@ -68,6 +68,12 @@ def endings(text: str, ended_facts: list[Row] | None, *, is_whole: bool) -> list
             at = datetime.fromisoformat(fact["at"])
             found[fact["id"]] = Ending(UUID(fact["id"]), fact["content"], at, fact["is_wrong"], spans)
     return sorted(found.values(), key=lambda ending: (ending.at, ending.spans))
+
+
+def without_wrong(text: str, ended: list[Ending]) -> str:
+    """The text without the words behind facts that a person has retracted or corrected."""
+    wrong = [claims.spans_stating(one.fact, text, span) for one in ended if one.is_wrong for span in one.spans]
+    return editing.cut(text, [span for spans in wrong for span in spans]) if wrong else text
 
 
 def turns_of(conn: Connection, actor: Actor, memory_ids: Collection[UUID]) -> list[UUID]:

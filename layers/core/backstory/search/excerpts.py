@@ -10,7 +10,7 @@ from backstory.db.connection import Row
 from backstory.db.lookups import lookup
 from backstory.memories import corrections, outdated, reading
 from backstory.memories.models import turn_memory_id
-from backstory.text import claims, editing, sentences
+from backstory.text import sentences
 from backstory.text.clipping import clip_middle
 from backstory.text.distinctive import distinctive_terms
 
@@ -113,9 +113,7 @@ def _as_it_stands(row: Row, text: str, *, is_whole: bool) -> tuple[str, tuple[En
         return "", ()
     endings = outdated.endings(text, row["ended_facts"], is_whole=is_whole)
     wrong = {span for ending in endings if ending.is_wrong for span in ending.spans}
-    if wrong:
-        stated = (claims.spans_stating(one.fact, text, span) for one in endings if one.is_wrong for span in one.spans)
-        text = editing.cut(text, [span for spans in stated for span in spans])
+    text = outdated.without_wrong(text, endings)
     ended = (
         Ended(ending.at.astimezone(UTC).date(), ending.fact, is_partial=_says_more(text, ending.fact))
         for ending in endings

@@ -66,17 +66,20 @@ def _candidates(storage: SessionParts, session: Session, after: int, through: in
     opener = next((message for message in first if message.reading.role == "user"), None)
     messages = {message.seq: message for message in chain(salient, latest, [opener] if opener else [])}
     usable = [message for message in messages.values() if message.item.remember or not for_handoff]
-    return sorted(line for message in usable for line in _lines(message, message is opener))
+    corrected = storage.corrected_texts(usable)
+    return sorted(line for one in usable for line in _lines(one, corrected.get(one.item.message_id), one is opener))
 
 
-def _lines(message: Message, is_opener: bool) -> list[_Line]:
-    turn = message.reading
+def _lines(message: Message, corrected: str | None, is_opener: bool) -> list[_Line]:
+    turn, salience = message.reading, message.sentence_salience
     if message.item.erased or not (text := memorable_text(message.item.message)):
         return []
     speaker = " ".join(turn.name.split())[:64] or turn.role
-    said = opening_sentences(text)
-    unread = TELLS if turn.role == "user" else 0
-    ranks: list[float] = list(islice(chain(message.sentence_salience, repeat(unread)), len(said)))
+    said = opening_sentences(text if corrected is None else corrected)
+    if corrected and salience and len(salience) != len(said):
+        # The correction moved the sentences, so each gets the turn's highest salience.
+        salience = [max(salience)] * len(said)
+    ranks: list[float] = list(islice(chain(salience, repeat(TELLS if turn.role == "user" else 0)), len(said)))
     if is_opener:
         substantial = [position for position, sentence in enumerate(said) if len(sentence) > _GREETING_CHARS]
         for position in sorted(substantial, key=lambda position: -ranks[position])[:_OPENING_SENTENCES]:

@@ -36,7 +36,7 @@ def start(storage: SessionStorage, request: SessionStartRequest) -> SessionStart
     previous = storage.last_closed(request.agent_id or session.agent_id, other_than=session_id)
     return SessionStartResponse(
         session_id=session_id,
-        prev_handoff=storage.handoff(previous) if previous else None,
+        prev_handoff=handoff_of(storage, previous) if previous else None,
         started_at=session.started_at,
         closed_at=session.closed_at,
     )
@@ -52,7 +52,7 @@ def end(storage: SessionStorage, request: SessionEndRequest) -> SessionEndRespon
                 storage.close(session, handoff)
                 return SessionEndResponse(session_id=session.session_id, closed_at=handoff.closed_at, handoff=handoff)
     return SessionEndResponse(
-        session_id=session.session_id, closed_at=session.closed_at, handoff=storage.handoff(session)
+        session_id=session.session_id, closed_at=session.closed_at, handoff=handoff_of(storage, session)
     )
 
 
@@ -102,15 +102,24 @@ def clear(storage: SessionStorage, request: SessionRequest) -> SessionClearRespo
     return SessionClearResponse(cleared=session.message_count if session else 0)
 
 
+def handoff_of(storage: SessionStorage, session: Session) -> Handoff | None:
+    """A closed session's handoff. If a correction has emptied it, it is made again from the corrected turns."""
+    stored = storage.handoff(session)
+    if stored is None or stored.summary is not None or not stored.message_count:
+        return stored
+    return _make_handoff(storage, session, stored.notes).model_copy(update={"closed_at": stored.closed_at})
+
+
 def _make_handoff(storage: SessionStorage, session: Session, notes: str | None) -> Handoff:
-    """A handoff reaches other sessions, so it holds nothing of a message that is history only."""
+    """A handoff reaches other sessions, so it holds nothing that is history only, or that has been retracted."""
     summary = None
     if session.message_count:
         usable = [] if storage.has_unremembered(session) else storage.summaries(session, 0, session.last_seq, 0, 1)
         stored = next(iter(usable), None)
         summary = extract(storage, session, session.last_seq, stored, _HANDOFF_SUMMARY_CHARS, len, for_handoff=True)
     newest, _ = Tail(storage, session).within(_HANDOFF_TURN_BYTES, _handoff_share)
-    last = [exchange for exchange in newest if all(message.item.remember for message in in_order([exchange]))]
+    corrected = storage.corrected_texts(in_order(newest))
+    last = [one for one in newest if all(m.item.remember and m.item.message_id not in corrected for m in one.messages)]
     return Handoff(
         session_id=session.session_id,
         notes=notes,

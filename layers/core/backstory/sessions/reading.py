@@ -4,6 +4,7 @@ from backstory.base.fields import Identifier, Notice, Time
 from backstory.base.paging import BigInt, decode_cursor, take_page
 from backstory.history.models import MessageItem
 from backstory.sessions.fitting import HISTORY_BYTES, Budget, DueSummary, Fitted, fit
+from backstory.sessions.lifecycle import handoff_of
 from backstory.sessions.models import (
     GetMessagesRequest,
     ListSessionsRequest,
@@ -83,7 +84,7 @@ def _read(storage: SessionStorage, request: SessionGetRequest) -> tuple[SessionG
         items=[*([fitted.summary] if fitted.summary else []), *(message.item for message in recent)],
         overflow_chars=0 if fitted.summary else max(0, session.chars - sum(message.chars for message in recent)),
         compacted_entries=session.message_count - len(recent) if fitted.summary else 0,
-        handoff=storage.handoff(session) if session.closed_at else None,
+        handoff=handoff_of(storage, session) if session.closed_at else None,
         warnings=list(fitted.warnings),
     )
     return response, fitted.due

@@ -49,6 +49,9 @@ class SessionParts(Protocol):
     def salient_messages(self, session: Session, after: int, through: int, each: int) -> list[Message]:
         """The oldest `each` and the newest `each` messages of each level of salience above zero, in any order."""
 
+    def corrected_texts(self, messages: Sequence[Message]) -> dict[UUID, str]:
+        """By message id, the text that a summary must use where a correction or an erasure has changed it."""
+
     def summaries(self, session: Session, after: int, through: int, min_budget: int, limit: int) -> list[Summary]:
         """The summaries that end in the range, latest end first, and then largest budget first."""
 

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from backstory.base import exact_json
 from backstory.base.fields import Notice
@@ -88,8 +88,9 @@ class _Summariser:
                 return self.warnings
 
     def _summarise_part(self, messages: list[Message], after: int) -> Summary:
+        corrected = self.storage.corrected_texts(messages)
         while True:
-            lines = _transcript(messages, self.part_chars)
+            lines = _transcript(messages, corrected, self.part_chars)
             try:
                 content = self._ask(lines)
                 break
@@ -129,7 +130,7 @@ class _Summariser:
         return content
 
     def _store(self, summary: Summary) -> bool:
-        """Store the summary. False if the session was cleared, popped, erased or summarised since it was read."""
+        """Store the summary. False if the session was cleared, popped, erased, corrected or summarised meanwhile."""
         with self.storage.writing():
             now = self.storage.find(self.session.session_id)
             if now is None or (now.key, now.revision) != (self.session.key, self.session.revision):
@@ -140,12 +141,12 @@ class _Summariser:
         return True
 
 
-def _transcript(messages: list[Message], max_chars: int) -> list[str]:
+def _transcript(messages: list[Message], corrected: dict[UUID, str], max_chars: int) -> list[str]:
     """One line for each of the first messages that fit."""
     lines: list[str] = []
     left = max_chars
     for message in messages:
-        line = clip_middle(_line(message), max_chars)
+        line = clip_middle(_line(message, corrected.get(message.item.message_id)), max_chars)
         left -= len(line)
         if lines and left < 0:
             break
@@ -153,15 +154,16 @@ def _transcript(messages: list[Message], max_chars: int) -> list[str]:
     return lines
 
 
-def _line(message: Message) -> str:
+def _line(message: Message, corrected: str | None) -> str:
     turn = message.reading
-    if message.item.erased or turn.is_reasoning:
+    if message.item.erased or turn.is_reasoning or corrected == "":
         return ""
     speaker = "tool" if turn.is_result else turn.role or "assistant"
     name = f" ({turn.name})" if turn.name else ""
     # A summary reaches other sessions through its handoff, so the model is not shown the keys that tools handle.
     calls = (f"[calls {call.name} with {redacted(call.arguments)}]" for call in turn.calls if call.arguments)
-    said = [*(redacted(text) if turn.results else text for text in texts(message.item.message)), *calls]
+    spoken = [corrected] if corrected else texts(message.item.message)
+    said = [*(redacted(text) if turn.results else text for text in spoken), *calls]
     return f"{message.said_on} {speaker}{name}: {' '.join(filter(None, said))}"
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from backstory.base.fields import KIB, Id, Identifier, Request, Time, text_within
 from backstory.db.connection import Row
+from backstory.db.lookups import lookup
 from backstory.erasure_rules.barriers import Barriers
 from backstory.history.models import MessageItem
 from backstory.kinds.exporting import Entries, Exporter, Section
@@ -20,11 +21,14 @@ from backstory.turns import written
 
 LongText = Annotated[str, text_within(256 * KIB)]
 
-# This digest is equal in two namespaces only if the range holds the same messages, with the same ones erased.
-_SOURCE_DIGEST = """
-(SELECT encode(sha256(coalesce(string_agg(int4send(seq) || uuid_send(id) || boolsend(erased), '' ORDER BY seq), '')),
-               'hex')
- FROM backstory.messages WHERE session_key = s.key AND seq > made.after_seq AND seq <= made.through_seq)
+# This digest is equal in two namespaces only if the range holds the same messages, erased and corrected alike.
+_VERSIONS = f"""
+(SELECT int8send(sum(version)) FROM {lookup("corrections", "message_id IN (m.id, m.repeat_of)")} AS c)
+"""
+_MESSAGE_BYTES = f"int4send(seq) || uuid_send(id) || boolsend(erased) || coalesce({_VERSIONS}, '')"
+_SOURCE_DIGEST = f"""
+(SELECT encode(sha256(coalesce(string_agg({_MESSAGE_BYTES}, '' ORDER BY seq), '')), 'hex')
+ FROM backstory.messages m WHERE session_key = s.key AND seq > made.after_seq AND seq <= made.through_seq)
 """
 
 _NEXT_SUMMARIES = f"""
