@@ -77,6 +77,7 @@ def test_a_model_may_correct_a_fact_or_a_turn(client, model):
     for wrong, right in [("The user lives in Porto", "The user lives in Braga"), ("My cat is Mizo", "My cat is Miso")]:
         assert not tools.call("memory_correct", {"id": id_of(tools, wrong), "content": right}).is_error
         assert right in contents(client, "u") and wrong not in contents(client, "u")
+    assert "Porto" not in str(search(tools, "I live in Porto"))
 
 
 @pytest.mark.parametrize(

@@ -97,9 +97,18 @@ class _Search(Tool):
         return turn.id if bound.session_id or is_open else None
 
 
+def without_retracted(memory: SearchResult) -> str:
+    """A result's text for a model, without the words behind facts that were retracted."""
+    content = memory.content
+    for ended in memory.ended_statements:
+        if ended.retracted:
+            content = content.replace(ended.content, "…")
+    return content
+
+
 def _shown(memory: SearchResult, bound: Binding) -> Answer:
     said_at = memory.occurred_at + timedelta(minutes=memory.utc_offset or 0)
-    shown: Answer = {"content": memory.content, "date": said_at.date(), "from": memory.role or memory.kind}
+    shown: Answer = {"content": without_retracted(memory), "date": said_at.date(), "from": memory.role or memory.kind}
     if memory.name:
         shown["speaker"] = memory.name
     if memory.title:

@@ -166,7 +166,7 @@ def test_a_handoff_does_not_bring_it_back(admin, api, retract, is_ended_first):
         handoff = each.session_start(actor_id="u", session_id="next")["prev_handoff"]
         assert handoff == ended["handoff"] == each.session_get(**S)["handoff"]
         assert handoff["notes"] == "Call back" and "user: I'm allergic to peanuts." in handoff["summary"]
-        assert "vegetarian" not in json.dumps(handoff) + told(each)
+        assert "vegetarian" not in json.dumps(handoff) + text_of(ask(each, "Where did we leave off?"))
 
 
 @pytest.mark.parametrize("by_model", [True, False])

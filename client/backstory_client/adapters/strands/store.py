@@ -17,6 +17,7 @@ from backstory_client.adapters.slimming import shrunk
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
 from backstory_client.generated.models import SearchResult
+from backstory_client.tools.catalog import without_retracted
 
 
 class BackstoryStore(MemoryStore):
@@ -56,7 +57,7 @@ class BackstoryStore(MemoryStore):
         log_warnings(found.warnings)
         return [
             MemoryEntry(
-                f"[{self._label(memory)}] {memory.content}",
+                f"[{self._label(memory)}] {without_retracted(memory)}",
                 metadata=memory.metadata | {"id": memory.id, "score": memory.score},
             )
             for memory in found.results

@@ -175,8 +175,9 @@ class ToolRunner {
   }
 
   #shown(memory: SearchResult): Answer {
+    const retracted = memory.ended_statements.filter((ended) => ended.retracted);
     const shown: Answer = {
-      content: memory.content,
+      content: retracted.reduce((text, ended) => text.replaceAll(ended.content, "…"), memory.content),
       date: new Date(Date.parse(memory.occurred_at) + (memory.utc_offset ?? 0) * 60_000).toISOString().slice(0, 10),
       from: memory.role ?? memory.kind,
     };

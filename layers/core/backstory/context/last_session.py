@@ -23,7 +23,7 @@ WHERE actor_key = {ACTOR} AND kind = 'turn' AND role <> 'tool'
   AND coalesce(session_id <> %(current)s, true) AND {{conditions}}
 ORDER BY occurred_at DESC, number DESC LIMIT {_TURNS}
 """
-_HANDOFF = f"""
+_HANDOFF = """
 SELECT s.key, s.agent_id, h.body
 FROM backstory.sessions s JOIN backstory.handoffs h ON h.session_key = s.key
 WHERE s.actor_key = %(actor)s AND s.session_id = %(session_id)s

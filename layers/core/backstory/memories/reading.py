@@ -88,7 +88,7 @@ def fields_of(row: Row, *, is_whole: bool = True) -> Row:
     content = row["content"]
     ended = [
         EndedStatement(
-            content=" ".join(content[start:stop] for start, stop in ending.spans),
+            content=content[ending.spans[0][0] : ending.spans[-1][1]],
             fact_id=ending.fact_id,
             valid_to=ending.at,
             retracted=ending.is_wrong,
