@@ -17,7 +17,7 @@ from backstory.context.profile_lines import Profile, reading_profiles
 from backstory.context.prompt import text_of_head
 from backstory.context.recall import Asking, begin_reading, recall
 from backstory.context.transcript import Transcript
-from backstory.db.trips import Trips, at_once, both, each, run
+from backstory.db.trips import Trips, both, each, run
 from backstory.history import sessions, window
 from backstory.history.models import Session
 from backstory.history.window import Window
@@ -118,15 +118,20 @@ class _Call:
         return response
 
     def read(self) -> Trips[_Start]:
-        scope, request, warnings = self.scope, self.request, list[Notice]()
-        has_profile = request.strategy in ("hierarchical", "retrieval")
-        profiles = reading_profiles(scope, self.included, request.session_id, warnings) if has_profile else at_once([])
-        searched = [scope, *self.included] if self._likely_query else []
+        warnings = list[Notice]()
+        searched = [self.scope, *self.included] if self._likely_query else []
         keywords = (self.vectors.prefetch_index(one, self._likely_query) for one in searched)
-        reading = both(both(self._read_session(), profiles), each(actors.unless_closed(k, [], None) for k in keywords))
-        actor, ((found, profiles_read), _) = yield from both(actors.finding(scope), reading)
+        reading = both(self._read_session(), each(actors.unless_closed(one, [], None) for one in keywords))
+        # Actors are read before their text, so that a later erasure shows in their counts of withdrawals.
+        (actor, profiles), (found, _) = yield from both(self._read_actors(warnings), reading)
         self.storage.actor = actor
-        return _Start(actor, *found, profiles_read, warnings)
+        return _Start(actor, *found, profiles, warnings)
+
+    def _read_actors(self, warnings: list[Notice]) -> Trips[tuple[Actor | None, list[Profile]]]:
+        if self.request.strategy not in ("hierarchical", "retrieval"):
+            return (yield from actors.finding(self.scope)), []
+        profiles = yield from reading_profiles(self.scope, self.included, self.request.session_id, warnings)
+        return next((profile.actor for profile in profiles if profile.owner is None), None), profiles
 
     def _read_session(self) -> Trips[tuple[Session, Window | None, list[Record], list[Line]]]:
         scope, session_id = self.scope, self.request.session_id
@@ -225,4 +230,5 @@ class _Call:
     def _recording(self, start: _Start, built: Built, record: Record) -> Trips[bool]:
         assert start.actor
         included = [profile.actor for profile in start.profiles if profile.owner]
-        return store.record(start.actor, included, start.session, record, built.new_lines)
+        replaces = any(one.through_seq >= record.through_seq for one in start.records)
+        return store.record(start.actor, included, start.session, record, built.new_lines, replaces)

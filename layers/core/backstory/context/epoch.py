@@ -4,7 +4,7 @@ Tokens go first to the newest turn, then the profile, then the session's instruc
 """
 
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, takewhile
 from operator import attrgetter
 from typing import Any
 
@@ -65,12 +65,12 @@ class Builder:
         lines = [line for line in self.past.lines if is_shown(line, last)]
         if not all(has_entry(line, self.profiles) for line in lines if line.entry_key):
             return Refusal.ENDED
-        layout = last.layout.model_copy(update={"hidden": self.transcript.tail.hidden}, deep=True)
+        layout = Layout(**vars(last.layout) | {"hidden": self.transcript.tail.hidden})
         profile, warnings = profile_lines(self.profiles, self.session.key, layout.profile_tokens)
         told = {(line.actor_key, line.entry_key): quote(line.value) for line in lines if line.block == "profile"}
         news = [line for line in profile if told.get((line.actor_key, line.entry_key)) != quote(line.value)]
 
-        new = [one for one in self.transcript.after(layout.cut) if one.messages[-1].seq > last.through_seq][::-1]
+        new = [*takewhile(lambda one: one.messages[-1].seq > last.through_seq, self.transcript.after(layout.cut))][::-1]
         # A reply's reasoning surely fits this prefix only if no user's turn, and so no other prompt, came before it.
         unsure = list(dropwhile(lambda one: not self.transcript.bare(one).is_question, new)) or (
             new[1:] if news else []

@@ -57,7 +57,10 @@ class Prompt:
         by_anchor = defaultdict(list)
         for line in self.inserted:
             by_anchor[line.anchor].append(line)
-        found = {one: [line for message in one.messages for line in by_anchor[message.seq]] for one in self.shown}
+        found: defaultdict[Written, list[Line]] = defaultdict(list)
+        for written in self.shown:
+            for message in written.messages:
+                found[written] += by_anchor.get(message.seq, ())
         return {written: text_of_lines(lines) for written, lines in found.items() if lines}
 
     @cached_property
@@ -69,11 +72,13 @@ class Prompt:
 
     def steps_of(self, written: Written) -> list[Step]:
         """An exchange's steps with its lines, which go at the start of a user's turn or the end of the last result."""
-        text, steps = self.joined.get(written), list(written.steps)
+        if (text := self.joined.get(written)) is None:
+            return written.steps
+        steps = list(written.steps)
         asked = [place for place, step in enumerate(steps) if step.role == "user"]
-        if text and asked:
+        if asked:
             steps[asked[-1]] = replace(steps[asked[-1]], parts=[Text(text), *steps[asked[-1]].parts])
-        elif text and steps and steps[-1].answered:
+        elif steps and steps[-1].answered:
             last, result = steps[-1].answered[-1]
             told = replace(last, result=stubs.with_text(result, f"\n{text}"))
             steps[-1] = replace(steps[-1], parts=[told if part is last else part for part in steps[-1].parts])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from backstory.base.paging import wire_size
 from backstory.context.tokens import tokens_of
@@ -28,8 +29,7 @@ _MAX_CHARS_PER_TOKEN = 8
 _KEEPING: tuple[Kinds, ...] = ((Media, Native), (Native,), ())
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """How an exchange is shown."""
 
     is_stub: bool = False
@@ -40,7 +40,7 @@ class Form:
     """The seqs of the messages that lose their bound reasoning."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Written:
     to: Format
     messages: list[Message] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Written:
     omitted: set[str] = field(default_factory=set)
     altered: set[int] = field(default_factory=set)
     """The seqs of the messages that are not shown as they were sent."""
-    form: Form = Form()
+    form: Form = field(default_factory=Form)
 
     @cached_property
     def drafted(self) -> list[Turn]:
@@ -129,9 +129,9 @@ class Transcript:
         if not messages:
             return Written(self.to)
         key = (messages[0].seq, messages[-1].seq, form)
-        if key not in self._written:
-            self._written[key] = self._write(messages, form)
-        return self._written[key]
+        if (written := self._written.get(key)) is None:
+            written = self._written[key] = self._write(messages, form)
+        return written
 
     def bare(self, exchange: Exchange, *, is_stub: bool = False, clip: Clip | None = None) -> Written:
         """An exchange as a new epoch shows it, without bound reasoning."""
@@ -145,7 +145,7 @@ class Transcript:
         """How to cut the middle out of an exchange's long texts so that it fits. None if even that is not enough."""
 
         def fullness(clip: Clip) -> float:
-            written = self._write(exchange.messages, replace(self.bare(exchange).form, clip=clip))
+            written = self._write(exchange.messages, self.bare(exchange).form._replace(clip=clip))
             return max(written.tokens / (room + 0.5), written.wire_bytes / (max_bytes + 0.5))
 
         kinds = next((kinds for kinds in (0, 1) if fullness(Clip(_MIN_USEFUL_CHARS, kinds, 0)) <= 1), 2)
@@ -162,22 +162,25 @@ class Transcript:
         return None
 
     def _write(self, messages: list[Message], form: Form) -> Written:
-        readings = [_as_shown(message, form) for message in messages]
-        is_mended = form.is_kept or any(message.item.erased for message in messages)
-        steps, omitted = steps_of(readings, detach=is_mended)
-        altered = {one.seq for one, reading in zip(messages, readings, strict=True) if reading != one.reading}
+        readings, altered, has_erased = [], set(), False
+        for message in messages:
+            readings.append(reading := _as_shown(message, form))
+            if reading is not message.reading and reading != message.reading:
+                altered.add(message.seq)
+            has_erased = has_erased or message.item.erased
+        steps, omitted = steps_of(readings, detach=form.is_kept or has_erased)
         if clip := form.clip:
             cut = partial(clip_middle, chars=clip.chars)
             steps = shortened(steps[clip.steps_dropped :], cut, _KEEPING[clip.kinds_dropped])
-        if clip or any(one.item.erased or (form.is_kept and one.reading.role != "user") for one in messages):
+        if clip or has_erased or (form.is_kept and any(one.reading.role != "user" for one in messages)):
             altered = {message.seq for message in messages}
         return Written(self.to, messages, steps, set() if form.is_kept else omitted, altered, form)
 
 
 def _form(exchange: Exchange, layout: Layout) -> Form:
-    seqs = [message.seq for message in exchange.messages]
-    unreasoned = tuple(seq for seq in seqs if seq <= layout.reasoning_after or seq in layout.unreasoned)
-    return Form(seqs[-1] <= layout.stubs_through, False, layout.clips.get(seqs[-1]), unreasoned)
+    last, after = exchange.messages[-1].seq, layout.reasoning_after
+    unreasoned = [one.seq for one in exchange.messages if one.seq <= after or one.seq in layout.unreasoned]
+    return Form(last <= layout.stubs_through, False, layout.clips.get(last), tuple(unreasoned))
 
 
 def _as_shown(message: Message, form: Form) -> Reading:

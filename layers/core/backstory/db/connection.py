@@ -22,6 +22,9 @@ _PING_AFTER_IDLE_SECONDS = 30
 _HAS_WRITTEN = "SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL"
 _kept = threading.local()
 
+# psycopg parses a longer statement's placeholders anew at each call, and most of an agent's turn is such statements.
+psycopg._queries.MAX_CACHED_STATEMENT_LENGTH, psycopg._queries.MAX_CACHED_STATEMENT_PARAMS = 1 << 16, 200
+
 
 class RollbackError(Exception):
     """Raised inside `transaction()` to undo it and carry on after it."""

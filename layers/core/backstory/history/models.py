@@ -1,9 +1,8 @@
 """Events, sessions and messages, as they are read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
@@ -53,7 +52,7 @@ class MessageItem(Model):
     message: Turn = Field(description="The turn, as it was sent.")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Message:
     item: MessageItem
     seq: int
@@ -64,10 +63,10 @@ class Message:
     """The salience of each opening sentence. Empty until the built-in model has read the message."""
     is_stub: bool = False
     """True if `item` has only the short form of a large tool result."""
+    reading: Reading = field(init=False)
 
-    @cached_property
-    def reading(self) -> Reading:
-        return read(self.item.message)
+    def __post_init__(self) -> None:
+        self.reading = read(self.item.message)
 
     @property
     def has_bound_reasoning(self) -> bool:

@@ -48,7 +48,7 @@ class Layout(BaseModel):
     """The budget for the profile."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Line:
     block: BlockName
     label: str = ""

@@ -79,8 +79,13 @@ def latest(scope: Scope, session_id: str, through: int, limit: int) -> Trips[tup
     return list(map(_record, records)), list(map(_line, lines))
 
 
-def record(actor: Actor, included: Sequence[Actor], session: Session, made: Record, lines: list[Line]) -> Trips[bool]:
-    """Record a prompt. False, with nothing written, if the session has changed or a source has withdrawn text."""
+def record(
+    actor: Actor, included: Sequence[Actor], session: Session, made: Record, lines: list[Line], replaces: bool
+) -> Trips[bool]:
+    """Record a prompt. `replaces` says that the session has a record of the same messages, or of later ones.
+
+    False, with nothing written, if the session or its records have changed, or a source has withdrawn text.
+    """
     quoted = {line.actor_key for line in lines}
     sources = [actor, *(other for other in included if other.key in quoted)]
     layout = made.layout
@@ -98,7 +103,8 @@ def record(actor: Actor, included: Sequence[Actor], session: Session, made: Reco
         "body": list(map(_body, lines)),
     }
     # These are separate statements, so that each sees what was committed while the one before waited for locks.
-    *_, written = yield from each(ask(sql, values) for sql in (_LOCK, _HOLD_SOURCES, _REPLACE, _RECORD))
+    needed = {_LOCK: True, _HOLD_SOURCES: len(sources) > 1, _REPLACE: replaces, _RECORD: True}
+    *_, written = yield from each(ask(sql, values) for sql in needed if needed[sql])
     return bool(written)
 
 

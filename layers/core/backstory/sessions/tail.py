@@ -20,7 +20,7 @@ _REACH_BYTES = 16_000_000
 _ITEMS_IN_A_REPLY = 16
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Exchange:
     """Messages that are kept or left out together: calls with their results, reasoning with what it led to."""
 
@@ -162,7 +162,7 @@ class Tail:
     def _add(self, page: Sequence[Message]) -> None:
         if run := self._hidden_run(self._unread_through):
             self._unread_through = run[0] - 1
-        for message in (message for message in page if self.shows(message.seq)):
+        for message in [message for message in page if self.shows(message.seq)] if self.hidden else page:
             for call_id in message.reading.call_ids:
                 self._calls_at[call_id].append(len(self._messages))
             self._bytes_through.append(self._bytes_through[-1] + message.size_bytes)

@@ -1,7 +1,7 @@
 """The inner form: what a turn holds, whichever vendor's shape it came in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from backstory.base import exact_json
@@ -99,9 +99,9 @@ class Call:
 Part = Content | Call | Result
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Reading:
-    """One turn, parsed into parts."""
+    """One turn, parsed into parts. A prompt reads every turn that it shows, so what is often asked is found once."""
 
     shape: Format
     role: str | None
@@ -110,28 +110,24 @@ class Reading:
     name: str = ""
     is_plain: bool = False
     """Whether the turn's content was a string, and not a list."""
+    calls: list[Call] = field(init=False)
+    results: list[Result] = field(init=False)
+    call_ids: list[str] = field(init=False)
+    """The ids of the calls whose results are left to a later turn."""
+    answered_ids: list[str] = field(init=False)
+    """The ids of the earlier turns' calls that this turn answers."""
+    is_result: bool = field(init=False)
 
-    @property
-    def calls(self) -> list[Call]:
-        return [part for part in self.parts if isinstance(part, Call)]
-
-    @property
-    def results(self) -> list[Result]:
-        return [part for part in self.parts if isinstance(part, Result)]
-
-    @property
-    def call_ids(self) -> list[str]:
-        """The ids of the calls whose results are left to a later turn."""
-        return _ids_only_in(self.calls, self.results)
-
-    @property
-    def answered_ids(self) -> list[str]:
-        """The ids of the earlier turns' calls that this turn answers."""
-        return _ids_only_in(self.results, self.calls)
-
-    @property
-    def is_result(self) -> bool:
-        return self.role == "tool" or (self.role is None and bool(self.results))
+    def __post_init__(self) -> None:
+        self.calls, self.results = [], []
+        for part in self.parts:
+            if isinstance(part, Call):
+                self.calls.append(part)
+            elif isinstance(part, Result):
+                self.results.append(part)
+        self.call_ids = _ids_only_in(self.calls, self.results) if self.calls else []
+        self.answered_ids = _ids_only_in(self.results, self.calls) if self.results else []
+        self.is_result = self.role == "tool" or (self.role is None and bool(self.results))
 
     @property
     def is_reasoning(self) -> bool:
@@ -166,8 +162,8 @@ def native(what: str, format_: Format | None, block: Block, sealed: tuple[str, .
     return Native(
         what,
         Own(format_, without_nulls(block)) if format_ else None,
-        "".join(text for field, text in strings if field not in (*sealed, *_NOT_WORDS)),
-        sum(len(text) for field, text in strings if field in sealed),
+        "".join(text for name, text in strings if name not in (*sealed, *_NOT_WORDS)),
+        sum(len(text) for name, text in strings if name in sealed),
     )
 
 
@@ -209,12 +205,12 @@ def _ids_only_in(these: list[Call] | list[Result], others: list[Call] | list[Res
     return [part.call_id for part in these if part.call_id is not None and part.call_id not in elsewhere]
 
 
-def _strings(value: object, field: str) -> Iterator[tuple[str, str]]:
+def _strings(value: object, key: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
-        yield field, value
+        yield key, value
     elif isinstance(value, dict):
         for name, item in value.items():
             yield from _strings(item, name)
     elif isinstance(value, list):
         for item in value:
-            yield from _strings(item, field)
+            yield from _strings(item, key)

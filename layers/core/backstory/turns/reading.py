@@ -25,6 +25,8 @@ from backstory.turns.parts import (
 
 _SHAPES: tuple[Format, ...] = ("ai-sdk", "chat", "anthropic", "bedrock")
 _READERS = (ai_sdk.read_block, openai.read_block, anthropic.read_block, bedrock.read_block)
+# Most turns have only these fields and one text, and need none of the vendors' readers.
+_BARE_FIELDS = {"role", "content", "tracking_id"}
 
 
 def is_encrypted(turn: Turn) -> bool:
@@ -43,6 +45,8 @@ def is_blocks(value: object) -> bool:
 
 def read(turn: Turn) -> Reading:
     """Parse a turn. This succeeds for any turn that `check_turn` passes."""
+    if turn.keys() <= _BARE_FIELDS and turn["role"] != "tool" and (text := _only_text(turn.get("content"))):
+        return Reading("chat", turn["role"], [Text(text)], "", text is turn["content"])
     if is_encrypted(turn):
         return Reading("responses", None, [Native(ENCRYPTED)])
     if not is_message(turn):
@@ -60,6 +64,12 @@ def read(turn: Turn) -> Reading:
     if shape == "chat" or turn.get("tool_calls"):
         shape = "responses" if turn.get("type") else "chat"
     return Reading(shape, role, openai.with_other_fields(turn, parts), string(turn.get("name")), is_plain)
+
+
+def _only_text(content: object) -> str:
+    if isinstance(content, list) and len(content) == 1 and len(content[0]) == 2 and content[0].get("type") == "text":
+        content = content[0].get("text")
+    return string(content)
 
 
 def _read_content(message: Turn) -> tuple[Format, list[Part]]:

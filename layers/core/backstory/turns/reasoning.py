@@ -9,6 +9,8 @@ _PROVIDERS_OF_CLAUDE = ("anthropic", "bedrock", "amazonBedrock")
 
 def without_bound(reading: Reading) -> Reading:
     """The same object if nothing is dropped. Other vendors' reasoning stays, as some refuse a call that has lost it."""
+    if not any(map(is_reasoning, reading.parts)):
+        return reading
     parts = [_unbound(part) if isinstance(part, Native) and is_reasoning(part) else part for part in reading.parts]
     if all(new is old for new, old in zip(parts, reading.parts, strict=True)):
         return reading

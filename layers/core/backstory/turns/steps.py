@@ -24,7 +24,8 @@ def steps_of(turns: Sequence[Reading], *, detach: bool = False) -> tuple[list[St
     """The steps, and descriptions of what was left out. With `detach`, Responses items lose the ids that link them."""
     answers, omitted = _answers(turns)
     steps: list[Step] = []
-    is_open = False
+    # Only reasoning and Responses items depend on the parts beside them.
+    is_open = is_linked = False
     for index, turn in enumerate(turns):
         # The items of one Responses reply make one step, and so does a message with the items beside it.
         is_open = is_open and (turn.role is None or turns[index - 1].role is None)
@@ -43,6 +44,9 @@ def steps_of(turns: Sequence[Reading], *, detach: bool = False) -> tuple[list[St
                 steps.append(Step(role, [], _name(turn.name), turn.is_plain))
                 is_open = True
             steps[-1].parts.append(part)
+            is_linked = is_linked or isinstance(part, Native) or openai.is_item(part)
+    if not is_linked:
+        return steps, omitted
     if detach or _UNANSWERED in omitted or not openai.links_are_intact(steps):
         steps = _detached(steps)
     kept = [replace(step, parts=parts) for step in steps if (parts := _without_dangling_reasoning(step))]
@@ -90,15 +94,18 @@ def _answers(turns: Sequence[Reading]) -> tuple[_Answers, set[str]]:
     made_at: dict[str | None, int] = {}
     answers: _Answers = {}
     omitted = set()
+    calls = set()
     for index, turn in enumerate(turns):
         for part in turn.parts:
-            if isinstance(part, Call) and part.call_id is not None:
-                made_at[part.call_id] = index
+            if isinstance(part, Call):
+                calls.add((index, part.call_id))
+                if part.call_id is not None:
+                    made_at[part.call_id] = index
             elif isinstance(part, Result) and part.call_id in made_at:
                 answers[made_at[part.call_id], part.call_id] = part
             elif isinstance(part, Result):
                 omitted.add(_UNASKED)
-    if any((index, call.call_id) not in answers for index, turn in enumerate(turns) for call in turn.calls):
+    if len(answers) < len(calls):
         omitted.add(_UNANSWERED)
     return answers, omitted
 
@@ -111,11 +118,11 @@ def _speaker(turn: Reading, part: Content | Call) -> str:
 
 def _answered(call: Call, result: Result) -> Call:
     arguments = call.arguments or ("" if call.kind == "custom" else "{}")
-    return replace(call, name=_name(call.name) or "tool", arguments=arguments, result=result)
+    return Call(call.call_id, _name(call.name) or "tool", arguments, call.own, call.kind, result)
 
 
 def _name(name: str) -> str:
-    return "_".join(filter(None, _NOT_IN_NAMES.split(name)))[:64]
+    return name and "_".join(filter(None, _NOT_IN_NAMES.split(name)))[:64]
 
 
 def _detached(steps: list[Step]) -> list[Step]:

@@ -13,7 +13,7 @@ from backstory.turns.formats.anthropic import AnthropicWriter
 from backstory.turns.formats.bedrock import BedrockWriter
 from backstory.turns.formats.openai import ChatWriter, ResponsesWriter
 from backstory.turns.formats.writer import Step, Writer
-from backstory.turns.parts import Block, Call, Content, Format, Text, Turn
+from backstory.turns.parts import Block, Call, Format, Text, Turn
 
 WRITERS: dict[Format, type[Writer]] = {
     writer.format: writer for writer in (ChatWriter, ResponsesWriter, AnthropicWriter, BedrockWriter, AiSdkWriter)
@@ -66,10 +66,13 @@ def prompt(steps: Sequence[Step], to: Format) -> tuple[str | list[Block] | None,
 
 def sendable(value: Any) -> Any:
     """A copy with lone surrogates replaced. They cannot be encoded as UTF-8, so a client would fail on them."""
-    if isinstance(value, str):
-        return value if value.isascii() else _HALF_CHARACTER.sub("\ufffd", value)
     if isinstance(value, dict):
-        return {sendable(name): sendable(field) for name, field in value.items()}
+        return {name if name.isascii() else sendable(name): sendable(field) for name, field in value.items()}
+    if isinstance(value, str) and not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            return _HALF_CHARACTER.sub("\ufffd", value)
     return list(map(sendable, value)) if isinstance(value, list) else value
 
 
@@ -101,10 +104,8 @@ def _with_unique_ids(steps: list[Step]) -> list[Step]:
 
 
 def _with_ids(step: Step, change: Callable[[str], str]) -> Step:
-    def changed(part: Content | Call) -> Content | Call:
-        if not (isinstance(part, Call) and part.result):
-            return part
-        call_id = change(part.call_id or "")
-        return replace(part, call_id=call_id, result=replace(part.result, call_id=call_id))
-
-    return replace(step, parts=list(map(changed, step.parts))) if step.answered else step
+    parts = list(step.parts)
+    for place, part in enumerate(parts):
+        if isinstance(part, Call) and part.result and (call_id := change(part.call_id or "")) != part.call_id:
+            parts[place] = replace(part, call_id=call_id, result=replace(part.result, call_id=call_id))
+    return Step(step.role, parts, step.name, step.is_plain)

@@ -116,7 +116,7 @@ def call_details(call: Block) -> tuple[str, str]:
     """The name and arguments of a chat tool call or a Responses call item."""
     inner = call.get("function") or call.get("custom")
     details = inner if isinstance(inner, dict) else call
-    return as_text(details.get("name")), "".join(as_text(details.get(field)) for field in _ARGUMENT_FIELDS)
+    return as_text(details.get("name")), "".join([as_text(details[name]) for name in _ARGUMENT_FIELDS if name in details])
 
 
 def _read_call(call: Block) -> Call:
@@ -162,16 +162,17 @@ class ChatWriter(Writer):
         name = {"name": step.name} if step.name else {}
         if step.role == "user":
             return [{"role": "user", "content": content} | name] if (content := self.content(step, "user")) else []
-        reasoning = [part for part in step.content if is_reasoning(part) and self.own(part)]
-        text = self.plain([part for part in step.content if not (is_reasoning(part) and self.own(part))])
-        if not (text or step.answered):
-            return []
-        message: Turn = {"role": "assistant", "content": text or None, **name}
-        for part in reasoning:
-            message |= self.own(part)
-        if step.answered:
-            message["tool_calls"] = [self.call(call) for call, _ in step.answered]
-        return [message, *(self.result(result, call.name) for call, result in step.answered)]
+        said, reasoning, answered = [], Block(), step.answered
+        for part in step.content:
+            if is_reasoning(part) and self.own(part):
+                reasoning |= self.own(part)
+            else:
+                said.append(part)
+        message: Turn = {"role": "assistant", "content": self.plain(said) or None, **name, **reasoning}
+        if not answered:
+            return [message] if message["content"] else []
+        message["tool_calls"] = [self.call(call) for call, _ in answered]
+        return [message, *[self.result(result, call.name) for call, result in answered]]
 
     def call(self, call: Call) -> Block:
         kind, field = ("custom", "input") if call.kind == "custom" else ("function", "arguments")

@@ -15,7 +15,7 @@ from backstory.turns.parts import UNKNOWN, Block, Call, Content, Format, Media, 
 Place = Literal["user", "assistant", "tool"]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Step:
     """What one speaker says before the next speaks, which may span several stored turns. Each call holds its result."""
 
