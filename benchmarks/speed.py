@@ -1,17 +1,16 @@
-"""Measures speed and size: an agent's turn, search and add beside mem0, a growing history, and the bulk operations."""
+"""Measures speed: search and add beside mem0, a growing history, and the bulk operations."""
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import agent_turns, beside_mem0, bulk_operations
+from benchmarks import beside_mem0, bulk_operations, growth
 from benchmarks.conversations import add_data_arguments, read_data
 from benchmarks.workbench import workbench
 
 PARTS = {
-    "turns": agent_turns.measure,
-    "growth": agent_turns.measure_growth,
+    "growth": growth.measure,
     "mem0": beside_mem0.measure,
     "bulk": bulk_operations.measure,
 }
@@ -21,7 +20,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_arguments(parser)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--copies", type=int, default=70, help="how often the large actor has had the chat")
+    parser.add_argument("--copies", type=int, default=100, help="the large actor's history, in 100,000 tokens")
     options = parser.parse_args()
     chats, locomo = read_data(options).values()
     with tempfile.TemporaryDirectory() as folder, workbench(Path(folder)) as admin:
