@@ -1,5 +1,6 @@
 """One call of `context`: storing its turns, reading the session, building the prompt and recording it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -22,15 +23,13 @@ from backstory.history import sessions, window
 from backstory.history.models import Session
 from backstory.history.window import Window
 from backstory.ingest.accept import accepting
-from backstory.ingest.models import AddResponse
-from backstory.kinds.kind import Kind
+from backstory.ingest.models import AddRequest, AddResponse
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.prompts import store
 from backstory.prompts.models import Line, Record
 from backstory.reconciling.continuation import continuing
-from backstory.reconciling.places import Places
-from backstory.reconciling.reconcile import reconcile
+from backstory.reconciling.places import Places, Reconciled
 from backstory.search.query_vectors import QueryVectors
 from backstory.sessions.fitting import DueSummary
 from backstory.sessions.models import MAX_SEQ
@@ -46,6 +45,8 @@ _RECORDS_READ = 3
 _SHAPING = ("max_tokens", "reserve_tokens", "loop_tokens", "format", "cache_breakpoints")
 _NARROWING = ("strategy", "agent_id", "kinds", "memory_tokens")
 
+Reconcile = Callable[[Scope, AddRequest], Reconciled]
+
 
 @dataclass(frozen=True)
 class _Start:
@@ -60,14 +61,15 @@ class _Start:
     warnings: list[Notice]
 
 
-def build_context(scope: Scope, request: ContextRequest, kinds: list[Kind]) -> ContextResponse:
+def build_context(scope: Scope, request: ContextRequest, reconcile: Reconcile) -> ContextResponse:
+    """`reconcile` is for a history that has to be aligned with its session."""
     call = _Call(scope, request)
     if request.turns is None and request.history is None:
         return call.answer()
     scope.caller.require(Access.WRITE, "context with turns or a history")
     if request.history is not None:
         with continuing(scope, request.addition, call.read, for_a_prompt=True) as continued:
-            reconciled, call.read_already = continued or (reconcile(scope, request.addition, kinds, True), None)
+            reconciled, call.read_already = continued or (reconcile(scope, request.addition), None)
             call.places = reconciled.places
             return _reporting(call.answer(), reconciled.added)
     with accepting(scope, request.addition, call.read) as (added, call.read_already):

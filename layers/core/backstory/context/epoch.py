@@ -65,7 +65,7 @@ class Builder:
         lines = [line for line in self.past.lines if is_shown(line, last)]
         if not all(has_entry(line, self.profiles) for line in lines if line.entry_key):
             return Refusal.ENDED
-        layout = Layout(**vars(last.layout) | {"hidden": self.transcript.tail.hidden})
+        layout = Layout.model_validate(vars(last.layout) | {"hidden": self.transcript.tail.hidden})
         profile, warnings = profile_lines(self.profiles, self.session.key, layout.profile_tokens)
         told = {(line.actor_key, line.entry_key): quote(line.value) for line in lines if line.block == "profile"}
         news = [line for line in profile if told.get((line.actor_key, line.entry_key)) != quote(line.value)]

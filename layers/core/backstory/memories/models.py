@@ -1,6 +1,7 @@
 """Requests and responses about memories."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 from uuid import UUID, uuid5
 
@@ -30,6 +31,8 @@ def part_id(message_id: UUID, part: int) -> UUID:
     return uuid5(message_id, str(part)) if part else message_id
 
 
+# A user's turn asks for those of all shown messages several times over, and uuid5 is slow.
+@lru_cache(4096)
 def turn_memory_id(message_id: UUID, part: int = 0) -> UUID:
     return uuid5(part_id(message_id, part), "turn")
 
