@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from backstory_client import Client
 from tests.support.api import assistant, user
-from tests.support.client import contents, history
+from tests.support.client import contents, faulty_network, history
 from tests.support.frameworks import CHATS, QUESTIONS, SCOPE, AgentsChat, LangGraphChat, StrandsChat, without_memory
 from tests.support.vendor_apis import assert_prompts_grow
 
@@ -86,6 +87,30 @@ def test_openai_agents_sees_what_others_have_done_to_its_session(client, talker,
     client.session_clear(**SCOPE)
     chat.say("Three")
     assert texts(talker.requests[-1]) == ["Three"] and len(history(client, "u", "s")) == 2
+
+
+def test_openai_agents_does_not_send_a_stored_reply_again(client, network, talker, loop):
+    chat = AgentsChat(network.client, loop)
+    chat.say("One")
+    network.bodies.clear()
+    chat.say("Two")
+    assert b"Reply 1" not in network.bodies[0]
+
+
+def test_openai_agents_stores_a_reply_once_if_its_answer_is_lost_and_another_writes(client, stack, talker, loop):
+    def lose_answer(_):
+        client.add(**SCOPE, turns=[user("A note")])
+        raise ConnectionResetError
+
+    faults = []
+    with faulty_network(stack.url, faults) as network:
+        chat = AgentsChat(Client(network.url, stack.admin_key), loop)
+        chat.say("One")
+        faults += [None, lose_answer]
+        chat.say("Two")
+        chat.say("Three")
+    assert texts(talker.requests[-1]) == ["One", "Reply 1", "Two", "Reply 2", "A note", "Three"]
+    assert len(history(client, "u", "s")) == 7
 
 
 def test_openai_agents_stores_a_question_that_never_reaches_the_model(client, talker):

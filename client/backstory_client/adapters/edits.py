@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from backstory_client.adapters.slimming import Turn
+from backstory_client.adapters.shrinking import Turn
 from backstory_client.generated.models import Edit
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from backstory_client import wire
 from backstory_client.adapters import log_warnings
 from backstory_client.adapters.settings import Settings
-from backstory_client.adapters.slimming import Turn, storable
+from backstory_client.adapters.shrinking import Turn, storable
 from backstory_client.base import Flows
 from backstory_client.errors import ConflictError, UnexpectedResponseError
 from backstory_client.exchange import Flow
@@ -46,8 +46,8 @@ class History:
             raise UnexpectedResponseError("The answer has no changes; match the client's version to the stack's")
         return answer.changes
 
-    def store(self, messages: Sequence[Any], **options: Any) -> Flow[None]:
-        yield from self._send(self._api.add, messages, options)
+    def store(self, messages: Sequence[Any], idempotency_key: str | None = None, **options: Any) -> Flow[None]:
+        yield from self._send(partial(self._api.add, idempotency_key=idempotency_key), messages, options)
 
     def _send(self, call: Callable[..., Flow[Answer]], messages: Sequence[Any], options: Turn) -> Flow[Answer]:
         if not self._removed.issuperset(options.get("removed", ())):
@@ -56,11 +56,9 @@ class History:
         try:
             answer = yield from self._send_new(call, messages, options)
         except ConflictError as error:
-            if error.reason != "stale_cursor":
+            if error.reason != "stale_cursor" or options.get("exact"):
                 raise
             self.forget()
-            if options.get("exact"):
-                raise
             answer = yield from self._send_new(call, messages, options)
         self._removed.update(options.get("removed", ()))
         log_warnings(answer.warnings)

@@ -20,7 +20,7 @@ from backstory_client.adapters.edits import edited, with_text, with_text_first
 from backstory_client.adapters.history import History
 from backstory_client.adapters.removals import taken_back
 from backstory_client.adapters.settings import Options, Settings
-from backstory_client.adapters.slimming import Turn
+from backstory_client.adapters.shrinking import Turn
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun, run
 from backstory_client.errors import ConfigurationError

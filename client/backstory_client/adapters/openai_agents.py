@@ -18,7 +18,7 @@ from backstory_client.adapters import log_warnings, read_messages
 from backstory_client.adapters.edits import edited, prepended, with_text
 from backstory_client.adapters.history import History
 from backstory_client.adapters.settings import MAX_QUERY_CHARS, Options, Settings
-from backstory_client.adapters.slimming import Turn, storable
+from backstory_client.adapters.shrinking import Turn, storable
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
 from backstory_client.errors import ConflictError
@@ -161,6 +161,7 @@ class BackstorySession(SessionABC):
         except ConflictError as error:
             if error.reason != "stale_cursor":
                 raise
+            self._history.forget()
             yield from self._read(None)
             changes = yield from self._history.changes(self._held, "responses", mode="tracked")
         self._question, self._held_is_checked = [], True
@@ -195,12 +196,30 @@ class BackstorySession(SessionABC):
             self._question = []
         for key, items in list(self._unsent.items()):
             turns = list(map(storable, items))
+            if list(batches or ()) == [key] and turns == items and (yield from self._extend_history(key, items)):
+                self._unsent.pop(key, None)
+                continue
             agent_id = self._settings.agent_id
             added = yield from self._api.add(turns=turns, agent_id=agent_id, idempotency_key=key, **self._scope)
             for message_id, turn, item in zip(added.message_ids, turns, items, strict=True):
                 if turn is not item:
                     self._originals[message_id] = item
             self._unsent.pop(key, None)
+
+    def _extend_history(self, key: str, items: list[Turn]) -> Flow[bool]:
+        """Store a model's output after the cursor, so that the next prompt need not send and align it.
+
+        False if the cursor is behind the session. The caller then adds the items under the same key, so only once.
+        """
+        if not self._held or self._history.sent != self._held or any(item.get("role") == "user" for item in items):
+            return False
+        try:
+            yield from self._history.store([*self._held, *items], key, mode="tracked", exact=True)
+        except ConflictError as error:
+            if error.reason != "stale_cursor":
+                raise
+            return False
+        return True
 
     def _pop(self, validate: Callable[[Any], None] | None) -> Flow[Turn | None]:
         yield from self._send()

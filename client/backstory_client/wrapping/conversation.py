@@ -7,7 +7,7 @@ from typing import Any
 from backstory_client.adapters.edits import edited, is_question, with_text
 from backstory_client.adapters.history import History
 from backstory_client.adapters.settings import Settings
-from backstory_client.adapters.slimming import Turn
+from backstory_client.adapters.shrinking import Turn
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient
 from backstory_client.exchange import Flow

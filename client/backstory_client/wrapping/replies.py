@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from backstory_client import wire
-from backstory_client.adapters.slimming import Turn
+from backstory_client.adapters.shrinking import Turn
 
 # The SDKs' `parse` helpers add these fields, which the APIs do not take back.
 _PARSED = ("parsed", "parsed_arguments", "parsed_output")

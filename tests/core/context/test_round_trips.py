@@ -60,9 +60,33 @@ def test_a_history_that_only_grows_takes_the_round_trips_of_plain_turns(api, mod
         partial(send, "add", assistant("Hello!")),
         partial(prompt, user("What does Priya like for dinner, pesto?")),
         partial(prompt, *results),
+        prompt,
         partial(send, "add", assistant("Try pesto Genovese.")),
     ]
-    assert list(map(round_trips, steps)) == [1, 4, 2, 1]
+    assert list(map(round_trips, steps)) == [1, 4, 2, 2, 1]
+
+
+@pytest.mark.parametrize("tracking", [{}, {"tracking_id": "second"}])
+def test_a_question_after_a_reply_needs_no_cursor_and_is_stored_once(api, tracking):
+    session = {"actor_id": "u", "session_id": "s"}
+    api.add(**session, history=[user("Thanks", tracking_id="first"), assistant("Welcome")])
+    latest = {"history": [user("Thanks", **tracking)], "history_options": {"mode": "latest"}}
+    answers = []
+
+    def ask():
+        answers.append(api.context(**session, **latest, max_tokens=2000, strategy="hierarchical"))
+
+    assert round_trips(ask) == 2
+    ask()
+    assert answers[0]["history_cursor"] == answers[1]["history_cursor"]
+    assert [one["content"] for one in answers[1]["messages"]] == ["Thanks", "Welcome", "Thanks"]
+
+
+def test_an_answered_question_under_the_same_id_is_not_a_new_turn(api):
+    session, question = {"actor_id": "u", "session_id": "s"}, user("Thanks", tracking_id="first")
+    api.add(**session, history=[question, assistant("Welcome")])
+    prompt = api.context(**session, history=[question], history_options={"mode": "latest"}, max_tokens=2000)
+    assert [one["content"] for one in prompt["messages"]] == ["Thanks"]
 
 
 def test_an_add_takes_one_round_trip(api):

@@ -13,7 +13,7 @@ from backstory_client.adapters import read_messages
 from backstory_client.adapters.edits import edited, with_text
 from backstory_client.adapters.history import History
 from backstory_client.adapters.settings import Options, Settings
-from backstory_client.adapters.slimming import Turn
+from backstory_client.adapters.shrinking import Turn
 from backstory_client.adapters.strands.tracking import Held, Tracker, id_of
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun

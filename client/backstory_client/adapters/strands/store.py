@@ -13,7 +13,7 @@ from strands.types.content import Message
 from backstory_client import wire
 from backstory_client.adapters import log_warnings
 from backstory_client.adapters.settings import MAX_QUERY_CHARS
-from backstory_client.adapters.slimming import shrunk
+from backstory_client.adapters.shrinking import shrunk
 from backstory_client.base import Flows
 from backstory_client.client import AnyClient, arun
 from backstory_client.generated.models import SearchResult

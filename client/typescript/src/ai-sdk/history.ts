@@ -5,7 +5,7 @@ import { ApiError } from "../errors.js";
 import type { CallOptions } from "../exchange.js";
 import type { HistoryOptions } from "../generated/types.js";
 import { batches, hashOf } from "../wire.js";
-import type { Part } from "./messages.js";
+import { asTurn, type Part, storable, type Turn } from "./messages.js";
 
 export interface Scope {
   actor_id: string | undefined;
@@ -21,7 +21,7 @@ export interface Bookmark {
 type Fields = Scope & { history: Part[]; history_options: HistoryOptions };
 
 export class History {
-  readonly #turns: Part[] = [];
+  readonly #turns: Turn[] = [];
   readonly #hashes: number[] = [];
 
   constructor(
@@ -31,7 +31,8 @@ export class History {
     public bookmark: Bookmark | undefined,
   ) {}
 
-  push(turn: Part): void {
+  push(message: Part): void {
+    const turn = asTurn(message);
     this.#turns.push(turn);
     this.#hashes.push(hashOf(turn));
   }
@@ -58,7 +59,7 @@ export class History {
   }
 
   async #sendFrom<Answer>(start: HistoryOptions, finish: (fields: Fields) => Promise<Answer>, call?: CallOptions) {
-    const parts = batches(this.#turns.slice(start.known ?? 0));
+    const parts = batches(this.#turns.slice(start.known ?? 0).map(storable));
     const last = parts.pop() ?? [];
     let position = start;
     for (const history of parts) {

@@ -25,11 +25,14 @@ export function partsOf({ content }: Part): Part[] {
   return Array.isArray(content) ? content : [];
 }
 
-/** A message cut to the size that can be stored: large files become notes, and long texts lose their middle. */
-export function storable(message: Part): Turn {
-  const parts = partsOf(message).map(asModelPart);
+export function asTurn(message: Part): Turn {
+  return { role: message.role, content: partsOf(message).map(asModelPart) };
+}
+
+/** A turn cut to the size that can be stored: large files become notes, and long texts lose their middle. */
+export function storable({ role, content }: Turn): Turn {
   for (let chars = TURN_BYTES; ; chars = Math.floor(chars * 0.7)) {
-    const turn = { role: message.role, content: parts.map((part) => within(part, chars)) };
+    const turn = { role, content: content.map((part) => within(part, chars)) };
     if (chars < MIN_PART_CHARS || sizeOf(turn) <= TURN_BYTES) return JSON.parse(encode(turn));
   }
 }

@@ -4,7 +4,7 @@ import { ConfigurationError } from "../errors.js";
 import { isOutage } from "../exchange.js";
 import type { Notice } from "../generated/types.js";
 import { type Bookmark, History } from "./history.js";
-import { type Model, type Part, storable } from "./messages.js";
+import type { Model, Part } from "./messages.js";
 import { changed, conversation, type HistoryMode } from "./prompt.js";
 import { replyParts, saving, withoutBoundReasoning } from "./reply.js";
 import { Run, unmarked } from "./runs.js";
@@ -78,7 +78,7 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
     // retry.
     const keeper = mode === "latest" ? run : known;
     const history = new History(client, scope, { mode, agent_id: options.agentId }, keeper.bookmark);
-    for (const place of places) history.push(storable(prompt[place] as Part));
+    for (const place of places) history.push(prompt[place] as Part);
 
     const context = places.length
       ? await history.send((fields) => client.context({ ...settings, ...fields, changes: true }, call), call)
@@ -92,7 +92,7 @@ export function withBackstory(model: WrappedModel, options: BackstoryOptions): M
       const parts = replyParts(content);
       if (!parts.length) return;
       // Later prompts lack the reminders, and Claude refuses reasoning whose prefix has changed.
-      history.push(storable({ role: "assistant", content: reminders.size ? withoutBoundReasoning(parts) : parts }));
+      history.push({ role: "assistant", content: reminders.size ? withoutBoundReasoning(parts) : parts });
       await history.send((fields) => client.add(fields)).catch(goOnOrThrow);
       keeper.bookmark = history.bookmark;
     }

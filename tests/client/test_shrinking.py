@@ -1,7 +1,7 @@
 import pytest
 
 from backstory_client import wire
-from backstory_client.adapters.slimming import shrunk
+from backstory_client.adapters.shrinking import shrunk
 
 DATA = "QUJD" * 300_000
 URL = f"data:image/png;base64,{DATA}"
