@@ -1,7 +1,7 @@
 """Compares this tree with a release, over HTTP and with the sides interleaved: an agent's turns, bytes and indexing.
 
-Each file's first chat gives an actor a history, and then the turns of three sessions at 16,000 tokens. A turn's times are
-medians, and leave out the indexing that follows it. It needs Linux and Node.
+Each file's first chat gives an actor a history, and then the turns of three sessions at 16,000 tokens. A turn's times
+are medians, and leave out the indexing that follows it. It needs Linux and Node.
 """
 
 import argparse

@@ -116,9 +116,8 @@ def call_details(call: Block) -> tuple[str, str]:
     """The name and arguments of a chat tool call or a Responses call item."""
     inner = call.get("function") or call.get("custom")
     details = inner if isinstance(inner, dict) else call
-    return as_text(details.get("name")), "".join(
-        [as_text(details[name]) for name in _ARGUMENT_FIELDS if name in details]
-    )
+    arguments = [as_text(details[name]) for name in _ARGUMENT_FIELDS if name in details]
+    return as_text(details.get("name")), "".join(arguments)
 
 
 def _read_call(call: Block) -> Call:
