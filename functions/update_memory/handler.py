@@ -4,6 +4,7 @@ from backstory.corrections.models import UpdateMemoryRequest
 from backstory.corrections.update import update
 from backstory.memories.models import Memory
 from backstory.providers import builtin
+from backstory.registry import KINDS
 from backstory.text import terms
 from backstory.web.operation import operation
 
@@ -14,7 +15,7 @@ def handler(request: UpdateMemoryRequest, scope: Scope) -> Memory:
 
     The wrong words leave later prompts, with their copies and the assistant's echoes. History is untouched.
     """
-    return update(scope, request)
+    return update(scope, request, KINDS)
 
 
 preload(__name__, builtin.load, terms.load)

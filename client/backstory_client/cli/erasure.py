@@ -10,7 +10,7 @@ import typer
 from backstory_client.cli.command import Actor, Agent, Limit, Session, command, fail, given, json_object
 from backstory_client.cli.output import Output, progress, remark
 from backstory_client.client import Client
-from backstory_client.wire import Model
+from backstory_client.generated.models import DeletedCounts
 
 app = typer.Typer()
 
@@ -20,8 +20,12 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would go
 _REASON = "Asked for on the command line"
 
 
-def _counts(deleted: Model) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in deleted)
+def _counts(deleted: DeletedCounts) -> str:
+    """The service also counts each document as a message and a memory. Here it is counted once."""
+    counts = dict(deleted)
+    counts["messages"] -= deleted.documents
+    counts["memories"] -= deleted.documents
+    return ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in counts.items())
 
 
 def confirm(if_declined: str) -> None:

@@ -176,6 +176,8 @@ class DeletedCounts(Model):
     """Summaries and handoffs."""
     profile_entries: int = 0
     sessions: int = 0
+    documents: int = 0
+    """Each is also one of the `messages` and one of the `memories`."""
 
 
 class DocumentOverview(Model):
@@ -825,8 +827,6 @@ class Preview(Model):
     """Up to 50. `get_messages` reads them."""
     texts: list[str]
     """Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters."""
-    documents: int = 0
-    """How many would go. Each also counts as a message and a memory."""
     profile_entries: list[PreviewedEntry] = Field([], validate_default=True)
     """Up to 50."""
     erases_actor_id: bool

@@ -105,6 +105,17 @@ def test_every_way_of_erasing_takes_it(api, sql, how):
         erase(api, {"contains": words[how]} if how in words else {how: values[how]})
     api.restore(records=before)
     assert (texts(api), leftovers.holders(*words.values())) == ([], set())
+    logged = api.list_deletions()["deletions"][0]["deleted"]
+    assert (logged["documents"], logged["messages"], logged["memories"]) == (1, 1, 1)
+
+
+def test_only_documents_are_counted_as_documents(api):
+    put(api, "All about tea", "tea")
+    put(api, "All about jam", "jam")
+    api.remember("u", {"role": "user", "content": "I like tea"}, {"type": "note", "text": "More tea"})
+    counted = api.delete_namespace(name=api.namespace, reason="test", dry_run=True)["deleted"]
+    assert (counted["documents"], counted["messages"]) == (2, 4)
+    assert erase(api, {"contains": "tea"}) == {"documents": 1, "messages": 3, "memories": 2}
 
 
 def test_a_restore_brings_documents_back_and_overwrites_none(api):

@@ -26,14 +26,12 @@ def test_a_preview_shows_a_fact_with_its_source_and_handoff_and_changes_nothing(
     assert "dry_run" in api.refused(400, "delete", actor_id="u", selector=ALL, reason="test", explain=True)
 
 
-def test_a_preview_counts_documents_and_names_profile_entries(api):
+def test_a_preview_names_profile_entries(api):
     for name in ("tea", "jam"):
-        api.put_document(actor_id="u", document_id=name, text=f"All about {name}")
         api.profile_set(actor_id="u", key=f"best {name}", value=[name])
     some, everything = preview(api, {"contains": "tea"}), preview(api, ALL)
     assert some["profile_entries"] == [{"key": "best tea", "session_id": None, "text": '["tea"]'}]
     assert [entry["key"] for entry in everything["profile_entries"]] == ["best jam", "best tea"]
-    assert (some["documents"], everything["documents"]) == (1, 2)
 
 
 def test_a_preview_is_bounded(api):

@@ -36,7 +36,14 @@ def test_retention_erases_old_messages_and_what_was_made_from_them(admin, api, m
     sweep()
     (entry,) = expiring.list_deletions()["deletions"]
     assert (entry["selector"], entry["key_id"], entry["state"]) == ("retention", None, "DONE")
-    assert entry["deleted"] == {"memories": 4, "messages": 2, "summaries": 1, "profile_entries": 0, "sessions": 0}
+    assert entry["deleted"] == {
+        "memories": 4,
+        "messages": 2,
+        "summaries": 1,
+        "profile_entries": 0,
+        "sessions": 0,
+        "documents": 0,
+    }
 
 
 def test_the_sweeper_removes_expired_profile_entries_and_popped_messages(api, sql):

@@ -433,6 +433,11 @@ export interface components {
             profile_entries: number;
             /** @default 0 */
             sessions: number;
+            /**
+             * @description Each is also one of the `messages` and one of the `memories`.
+             * @default 0
+             */
+            documents: number;
         };
         Deletion: {
             /** Format: uuid */
@@ -1240,11 +1245,6 @@ export interface components {
             message_ids: string[];
             /** @description Up to 50 facts, summaries and other values that would go or be reworded, each cut to 2,000 characters. */
             texts: string[];
-            /**
-             * @description How many would go. Each also counts as a message and a memory.
-             * @default 0
-             */
-            documents: number;
             /**
              * @description Up to 50.
              * @default []

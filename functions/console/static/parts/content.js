@@ -70,13 +70,9 @@ export function eraseLink(page, selector, value) {
 }
 
 /** A deletion's numbers, as `["2 messages", ...]`. The API counts each document as a message and a memory. */
-export function deletedCounts(deleted, documents = 0) {
-  const counts = {
-    ...deleted,
-    documents,
-    messages: deleted.messages - documents,
-    memories: deleted.memories - documents,
-  };
+export function deletedCounts(deleted) {
+  const { messages, memories, documents } = deleted;
+  const counts = { ...deleted, messages: messages - documents, memories: memories - documents };
   const nouns = {
     messages: ["message"],
     memories: ["memory", "memories"],

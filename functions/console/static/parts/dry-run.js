@@ -14,8 +14,8 @@ const isComplete = (answer) => answer.warnings.every(({ code }) => code !== "cou
 export async function dryRun(page, outcome, readRequest) {
   outcome.show();
   await outcome.load(
-    async () => foresee(page, readRequest()),
-    (foreseen) => confirmation(page, outcome, foreseen),
+    async () => plan(page, readRequest()),
+    (planned) => confirmation(page, outcome, planned),
   );
   reveal(outcome);
 }
@@ -25,7 +25,7 @@ function reveal(outcome) {
   outcome.element.querySelector(".notice, .counts, .state")?.scrollIntoView({ block: "nearest" });
 }
 
-async function foresee(page, request) {
+async function plan(page, request) {
   const answer = await page.call("delete", { ...request, dry_run: true, explain: true });
   const { message_ids } = answer.preview;
   const { messages } = message_ids.length
@@ -34,21 +34,18 @@ async function foresee(page, request) {
   return { ...answer, request, messages };
 }
 
-function confirmation(page, outcome, foreseen, hasChanged = false) {
-  const { request, preview } = foreseen;
-  const going = [
-    ...deletedCounts(foreseen.deleted, preview.documents),
-    ...(preview.erases_actor_id ? ["The actor's id"] : []),
-  ];
-  if (!going.length && isComplete(foreseen)) {
+function confirmation(page, outcome, planned, hasChanged = false) {
+  const { request, preview } = planned;
+  const going = [...deletedCounts(planned.deleted), ...(preview.erases_actor_id ? ["The actor's id"] : [])];
+  if (!going.length && isComplete(planned)) {
     return [empty("Nothing matches", "There is nothing to erase."), boundKeys(page, preview)];
   }
 
   async function confirm() {
     // The agent goes on writing while a person reads, so look once more.
-    const now = await foresee(page, request);
+    const now = await plan(page, request);
     if (!element.isConnected) throw new Error("Nothing was erased, because the form or the view changed.");
-    if (!isSame(now, foreseen)) return outcome.show(confirmation(page, outcome, now, true));
+    if (!isSame(now, planned)) return outcome.show(confirmation(page, outcome, now, true));
     const report = reportOf(await page.call("delete", request), preview);
     if (!element.isConnected) return toast(report);
     const log = page.can("admin") && link("Deletion log", page.href("deletions"));
@@ -65,8 +62,8 @@ function confirmation(page, outcome, foreseen, hasChanged = false) {
       { role: "status" },
       going.map((text) => h("li", {}, text)),
     ),
-    warnings(foreseen.warnings),
-    texts(foreseen),
+    warnings(planned.warnings),
+    texts(planned),
     boundKeys(page, preview),
     h("p", {}, scopeInWords(page, request), ". This cannot be undone."),
     h("div", {}, submit("Erase for good", "danger")),
@@ -87,7 +84,7 @@ function scopeInWords(page, { session_id, agent_id, selector: { since, before } 
 
 /** Counts that are only lower bounds differ from one run to the next. */
 function isSame(now, before) {
-  const gist = (answer) => JSON.stringify([answer.deleted, answer.preview.message_ids, answer.preview.documents]);
+  const gist = (answer) => JSON.stringify([answer.deleted, answer.preview.message_ids]);
   return isComplete(now) ? gist(now) === gist(before) : !isComplete(before);
 }
 
@@ -103,7 +100,7 @@ function texts({ request, messages, preview, deleted }) {
     { notes, finder: () => find },
   );
   const some = `The first ${number(turns.length)} of ${number(deleted.messages)}`;
-  const all = preview.documents ? "Messages and documents" : "Messages";
+  const all = deleted.documents ? "Messages and documents" : "Messages";
   const entries = preview.profile_entries.map(({ key, session_id, text }) =>
     h("div", {}, h("p.meta", {}, name(key), session_id && ["in session", name(session_id)]), stored(text, "p", find)),
   );
@@ -128,6 +125,6 @@ function boundKeys(page, { bound_key_ids: ids }) {
 
 function reportOf({ state, deleted }, preview) {
   if (state === "PENDING") return "The data is out of reach, and is being removed in the background.";
-  const gone = [...deletedCounts(deleted, preview.documents), ...(preview.erases_actor_id ? ["the actor's id"] : [])];
+  const gone = [...deletedCounts(deleted), ...(preview.erases_actor_id ? ["the actor's id"] : [])];
   return `Erased ${gone.join(", ") || "nothing"}.`;
 }

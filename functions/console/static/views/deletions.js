@@ -22,7 +22,10 @@ const SELECTED = {
 export function deletions(page) {
   const columns = {
     State: ({ state }) => (state === "DONE" ? badge("Done", "good") : badge("Pending", "blue")),
-    Erased: (deletion) => [scopeInWords(deletion), h("p.meta", {}, countsOf(deletion).join(", ") || "No stored items")],
+    Erased: (deletion) => [
+      scopeInWords(deletion),
+      h("p.meta", {}, deletedCounts(deletion.deleted).join(", ") || "No stored items"),
+    ],
     Reason: ({ reason, deletion_id }) =>
       h("div.lines", {}, reason && stored(reason), h("p.meta", {}, name(deletion_id))),
     "Actor hash": ({ actor_hash }) => actor_hash && name(actor_hash.slice(0, SHOWN_HASH_CHARACTERS)),
@@ -40,8 +43,6 @@ export function deletions(page) {
   list.watch(page.left);
   return [heading("Deletions", ["Who erased how much, and why. It holds no erased text. ", whose(page)]), list.element];
 }
-
-const countsOf = ({ deleted, selector }) => deletedCounts(deleted, selector === "document_ids" ? deleted.messages : 0);
 
 function scopeInWords({ selector, scope, actor_hash }) {
   const selected = SELECTED[selector] ?? selector;

@@ -1,7 +1,7 @@
 """The operation `update_memory`. It changes what is remembered, and never the history."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from backstory.db.connection import Connection, transaction
 from backstory.db.lookups import by_ids
 from backstory.history import reading as history
 from backstory.index import catalog, vectors, writing
+from backstory.kinds.kind import Kind
 from backstory.memories import corrections, reading
 from backstory.memories.corrections import MAX_TURN_CHARS
 from backstory.memories.models import Memory
@@ -30,9 +31,9 @@ _MAX_PLACES = 20
 _ROWS = f"SELECT event_id, version_of FROM {by_ids('memories')} AS m"
 
 
-def update(scope: Scope, request: UpdateMemoryRequest) -> Memory:
+def update(scope: Scope, request: UpdateMemoryRequest, kinds: Sequence[Kind]) -> Memory:
     with transaction() as conn:
-        actor, memory = _find(conn, actors.lock(conn, scope), request)
+        actor, memory = _find(conn, actors.lock(conn, scope), request, kinds)
         changes, text = Changes(conn, actor), memory.content
         if request.retract or request.content:
             text = _new_text(conn, actor, memory, request)
@@ -50,13 +51,17 @@ def update(scope: Scope, request: UpdateMemoryRequest) -> Memory:
     return updated
 
 
-def _find(conn: Connection, actor: Actor | None, request: UpdateMemoryRequest) -> tuple[Actor, Memory]:
+def _find(
+    conn: Connection, actor: Actor | None, request: UpdateMemoryRequest, kinds: Sequence[Kind]
+) -> tuple[Actor, Memory]:
     found = reading.load(conn, actor, [request.id]) if actor else []
     if actor is None or not found:
         raise NotFoundError("id: this actor has no such memory; pass an id from search or list_memories")
     memory, (row,) = found[0], conn.execute(_ROWS, {"actor": actor.key, "ids": [request.id]})
-    if memory.kind == "document":
-        raise BadInputError("id: names a document, which is kept as it was sent; replace it with put_document")
+    for naming in (kind.naming for kind in kinds):
+        if naming and naming.memory_kind == memory.kind:
+            advice = f"replace it with {naming.put_operation}"
+            raise BadInputError(f"id: names a {memory.kind}, which is kept as it was sent; {advice}")
     if memory.role == "tool" and request.standing:
         raise BadInputError("standing: a tool's result cannot enter the picture; save it with profile_set")
     if row["version_of"]:

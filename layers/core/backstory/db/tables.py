@@ -21,3 +21,10 @@ class Table:
     """For rows that outlive their actor: SQL assignments that blank the `counted` rows, in place of a DELETE."""
     barred_by: tuple[str, str] | None = None
     """The columns that hold the `written_at` and `name` of `BarrierLookup.over`. The name may be a SQL constant."""
+    also_counts: tuple[tuple[str, str], ...] = ()
+    """Further fields of `DeletedCounts`, each with its condition."""
+
+    @property
+    def counts(self) -> dict[str, str]:
+        """The condition for each field of `DeletedCounts` that the table's rows add to."""
+        return ({self.counts_as: self.counted} if self.counts_as else {}) | dict(self.also_counts)

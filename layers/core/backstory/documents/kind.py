@@ -11,8 +11,10 @@ from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.naming import Naming
 from backstory.kinds.restoring import Restorer
+from backstory.memories.models import turn_memory_id
 
-_NAMED = f"""
+_DOCUMENTS = f"SELECT id FROM {by_ids('memories')} AS m WHERE kind = 'document'"
+_WITH_MEMORY_IDS = f"""
 SELECT s.message_id
 FROM {by_ids("memories")} AS m, {lookup("events", "id = m.event_id")} AS e,
      {lookup("memory_sources", "memory_id = m.id")} AS s
@@ -24,7 +26,7 @@ FROM {lookup("memories", "document_id = ANY(%(ids)s::text[])")} AS m, {lookup("e
      {lookup("memory_sources", "memory_id = m.id")} AS s
 WHERE {EVENT_IN_SCOPE}
 """
-_LOOSE_ITEMS = f"""
+_SESSIONLESS_ITEMS = f"""
 SELECT id, event_id, body, occurred_at FROM {by_ids("messages", "event_id")} AS m
 WHERE role IS NULL AND session_key IS NULL AND NOT erased
 ORDER BY number
@@ -42,7 +44,15 @@ def _id_in(body: dict[str, Any], message_id: UUID, event_id: UUID) -> str | None
 
 class DocumentKind(Kind):
     name = "documents"
-    naming = Naming("document_ids", _select, _id_in, lambda conn, actor, name: bool(store.find(conn, actor, name)))
+    naming = Naming(
+        memory_kind="document",
+        column="document_id",
+        put_operation="put_document",
+        selector="document_ids",
+        select=_select,
+        name_in=_id_in,
+        is_taken=lambda conn, actor, name: store.find(conn, actor, name) is not None,
+    )
     settle_clashes = staticmethod(merging.settle_clashes)
     merge_steps = staticmethod(merging.steps)
 
@@ -51,14 +61,18 @@ class DocumentKind(Kind):
         return Selection(), None
 
     def find_ids(self, scan: Scan, ids: Sequence[UUID]) -> Selection:
-        return Selection(messages={row["message_id"] for row in scan.rows(_NAMED, ids=ids)})
+        return Selection(messages={row["message_id"] for row in scan.rows(_WITH_MEMORY_IDS, ids=ids)})
 
     def erase(self, erasure: Erasure) -> None:
-        """Nothing to do: a document's memory is erased with its message, as a turn's is."""
+        """Only count them. A document's memory is erased with its message, as a turn's is."""
+        memory_ids = [turn_memory_id(message["id"]) for message in erasure.messages if message["role"] is None]
+        erasure.deleted.documents += len(erasure.rows(_DOCUMENTS, memory_ids))
 
     def after_restoring(self, restorer: Restorer) -> None:
         conn, actor = restorer.conn, restorer.actor
-        for message in conn.execute(_LOOSE_ITEMS, {"actor": actor.key, "ids": list(restorer.grown_events)}).fetchall():
+        for message in conn.execute(
+            _SESSIONLESS_ITEMS, {"actor": actor.key, "ids": list(restorer.grown_events)}
+        ).fetchall():
             item = DocumentItem.in_message(message["body"], message["id"], message["event_id"])
             if item and not store.find(conn, actor, item.document_id):
                 store.remember(conn, actor, message["event_id"], message["id"], item, message["occurred_at"])

@@ -17,7 +17,7 @@ def settle_clashes(merge: Merge) -> None:
     )
     free = FreeNames(own | kept)
     renamed = [Renamed(kind="document", old=old, new=free.take(old)) for old in sorted(own & kept)]
-    memories.rename_documents(merge, renamed)
+    memories.rename(merge, "document_id", renamed)
     merge.renamed.extend(renamed)
 
 

@@ -32,8 +32,10 @@ def erase(erasure: Erasure, kinds: Sequence[Kind], *, leave_placeholders: bool =
         )
         erasure.deleted.messages += erased.messages
         # A repeat that stays has lost the memory that it shared with its original.
-        bereft = erasure.rows(_EVENTS_WITH_REPEATS, {message["repeat_of"] or message["id"] for message in leaving})
-        events.queue_again(conn, actor, [event["event_id"] for event in bereft])
+        with_repeats = erasure.rows(
+            _EVENTS_WITH_REPEATS, {message["repeat_of"] or message["id"] for message in leaving}
+        )
+        events.queue_again(conn, actor, [event["event_id"] for event in with_repeats])
         # An event's tombstone stands for all of its messages.
         singly = {message["id"] for message in leaving if message["event_id"] not in erased.emptied_events}
         placeholders = erased.placeholders

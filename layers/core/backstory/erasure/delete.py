@@ -62,7 +62,7 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
     # Count before taking the namespace's lock, so that writers do not wait for the count.
     expected = purge.count_namespace(connection(), kinds, namespaces.get(connection(), request.name).key)
     if request.dry_run:
-        return _foretold(expected, purge.is_whole(expected))
+        return _dry_run_answer(expected, purge.is_whole(expected))
     with transaction() as conn:
         namespace = namespaces.hold(conn, request.name, exclusive=True)
         namespaces.hide(conn, namespace)
@@ -78,26 +78,26 @@ def delete_namespace(caller: Caller, request: DeleteNamespaceRequest, kinds: Seq
 
 def dry_run(scope: Scope, request: DeleteRequest, kinds: Sequence[Kind]) -> DeleteResponse:
     """A selective dry run is the deletion itself, rolled back, so the two cannot differ."""
-    answer = _foretold(DeletedCounts(), complete=True)
+    answer = _dry_run_answer(DeletedCounts(), complete=True)
     with transaction() as conn:
         actor = actors.lock(conn, scope)
         shown = preview.begin(conn, scope, actor, is_whole_actor=request.is_whole_actor) if request.explain else None
-        left = preview.Inventory()
+        kept_entry_ids: set[UUID] = set()
         with transaction():
             if actor and request.is_whole_actor:
                 counts = purge.count_actor(conn, kinds, actor.key)
-                answer = _foretold(counts, purge.is_whole(counts))
+                answer = _dry_run_answer(counts, purge.is_whole(counts))
                 if shown:
-                    # With its deadline past it takes one batch, which is enough to show whose data this is.
+                    # With its deadline past, the deletion takes one batch, which is enough to show whose data this is.
                     _selective(actor, request, None).take(conn, actor, kinds, time.monotonic(), shown)
             elif actor:
                 deletion = _selective(actor, request, None)
                 deletion.take(conn, actor, kinds, time.monotonic() + TAKING_SECONDS, shown)
-                answer = _foretold(deletion.counts, complete=deletion.target is None)
-                left = preview.inventory(conn, actor)
+                answer = _dry_run_answer(deletion.counts, complete=deletion.target is None)
+                kept_entry_ids = preview.profile_entry_ids(conn, actor)
             raise RollbackError
         if actor and shown:
-            preview.add_difference(shown, conn, actor, left)
+            preview.add_profile_entries(shown, conn, actor, kept_entry_ids)
         answer.preview = shown
         raise RollbackError
     return answer
@@ -126,5 +126,5 @@ def _answer(
     )
 
 
-def _foretold(counts: DeletedCounts, complete: bool) -> DeleteResponse:
+def _dry_run_answer(counts: DeletedCounts, complete: bool) -> DeleteResponse:
     return DeleteResponse(deletion_id=None, state="PREVIEW", deleted=counts, warnings=[] if complete else [_INCOMPLETE])

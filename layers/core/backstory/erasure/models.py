@@ -63,7 +63,6 @@ class Preview(BaseModel):
         description=f"Up to {PREVIEWED_ITEMS} facts, summaries and other values that would go or be reworded, "
         f"each cut to {PREVIEWED_CHARS:,} characters."
     )
-    documents: int = Field(default=0, description="How many would go. Each also counts as a message and a memory.")
     profile_entries: list[PreviewedEntry] = Field(default=[], description=f"Up to {PREVIEWED_ITEMS}.")
     erases_actor_id: bool = Field(description="True if the actor's id is stored, and would go.")
     bound_key_ids: list[UUID] = Field(description="Working keys that are bound to the actor. They stay, with its id.")

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from itertools import islice
-from typing import NamedTuple
 from uuid import UUID
 
 from backstory.base import exact_json
 from backstory.base.scope import Scope
-from backstory.db.connection import Connection, one
+from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids
 from backstory.erasure.models import PREVIEWED_CHARS, PREVIEWED_ITEMS, Preview, PreviewedEntry
 from backstory.namespaces import store as namespaces
@@ -22,32 +21,20 @@ ORDER BY created_at
 LIMIT 1000
 """
 
-_INVENTORY = """
-SELECT (SELECT count(*) FROM backstory.memories WHERE actor_key = %(actor)s AND kind = 'document') AS documents,
-       ARRAY(SELECT entry_id FROM backstory.profile_entries WHERE actor_key = %(actor)s) AS entry_ids
-"""
+_ENTRY_IDS = "SELECT entry_id FROM backstory.profile_entries WHERE actor_key = %s"
 _ENTRIES = f"""
 SELECT key, session_id, value FROM backstory.profile_entries WHERE actor_key = %s AND entry_id = ANY(%s)
 ORDER BY session_id NULLS FIRST, key LIMIT {PREVIEWED_ITEMS}
 """
 
 
-class Inventory(NamedTuple):
-    """An actor's documents and profile entries. Comparing two shows which of them a deletion took."""
-
-    documents: int = 0
-    entry_ids: Collection[UUID] = ()
+def profile_entry_ids(conn: Connection, actor: Actor) -> set[UUID]:
+    return {row["entry_id"] for row in conn.execute(_ENTRY_IDS, [actor.key])}
 
 
-def inventory(conn: Connection, actor: Actor) -> Inventory:
-    return Inventory(**one(conn.execute(_INVENTORY, {"actor": actor.key})))
-
-
-def add_difference(preview: Preview, conn: Connection, actor: Actor, after: Inventory) -> None:
-    """Call it once the deletion that left `after` has been rolled back."""
-    before = inventory(conn, actor)
-    preview.documents = before.documents - after.documents
-    entries = conn.execute(_ENTRIES, [actor.key, list({*before.entry_ids} - {*after.entry_ids})])
+def add_profile_entries(preview: Preview, conn: Connection, actor: Actor, kept_ids: set[UUID]) -> None:
+    """Add the entries that a deletion did not keep. Call this once that deletion has been rolled back."""
+    entries = conn.execute(_ENTRIES, [actor.key, list(profile_entry_ids(conn, actor) - kept_ids)])
     preview.profile_entries = [PreviewedEntry(**row, text=_text_of(row["value"])[:PREVIEWED_CHARS]) for row in entries]
 
 

@@ -1,6 +1,7 @@
 """Counts and clears out the rows of whole actors, a batch at a time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from backstory.base.fields import MIB
@@ -15,7 +16,7 @@ MAX_COUNTED = 1_000_000
 
 _CLEAR = f"""
 WITH next AS (
-    SELECT ctid AS place, {{text}} AS value, {{counted}} AS is_counted,
+    SELECT ctid AS place, {{text}} AS value, ARRAY[{{conditions}}]::boolean[] AS matches,
            sum({{size}}) OVER (ROWS UNBOUNDED PRECEDING) - {{size}} AS size_before
     FROM backstory.{{name}} WHERE actor_key = ANY(%s::bigint[]) AND {{pending}} LIMIT {{batch_rows}}
 ), batch AS (
@@ -23,7 +24,7 @@ WITH next AS (
 ), cleared AS (
     {{action}} WHERE ctid = ANY(ARRAY(SELECT place FROM batch))
 )
-SELECT count(*) AS rows, count(*) FILTER (WHERE is_counted) AS counted,
+SELECT count(*) AS rows, ARRAY[{{counts}}]::bigint[] AS counts,
        json_agg(value) FILTER (WHERE value IS NOT NULL) AS values
 FROM batch
 """
@@ -42,7 +43,9 @@ class Cleared(NamedTuple):
 
 def tables_of(kinds: Sequence[Kind]) -> list[Table]:
     """Every table with actors' data, children before their parents."""
-    return [*(table for kind in reversed(kinds) for table in kind.tables), *history.TABLES]
+    named = tuple((kind.name, f"kind = '{kind.naming.memory_kind}'") for kind in kinds if kind.naming)
+    tables = [*(table for kind in reversed(kinds) for table in kind.tables), *history.TABLES]
+    return [replace(table, also_counts=named) if table.name == "memories" else table for table in tables]
 
 
 def clear_batch(conn: Connection, table: Table, actor_keys: list[int], *, keep_emptied: bool) -> Cleared | None:
@@ -50,9 +53,12 @@ def clear_batch(conn: Connection, table: Table, actor_keys: list[int], *, keep_e
     action, pending = f"DELETE FROM backstory.{table.name}", "true"
     if table.emptied and keep_emptied:
         action, pending = f"UPDATE backstory.{table.name} SET {table.emptied}", table.counted
-    batch = one(conn.execute(_CLEAR.format(**vars(table), action=action, pending=pending), [actor_keys]))
-    counts = {table.counts_as: batch["counted"]} if table.counts_as else {}
-    return Cleared(DeletedCounts(**counts), batch["values"] or []) if batch["rows"] else None
+    conditions = ", ".join(table.counts.values())
+    counts = ", ".join(f"count(*) FILTER (WHERE matches[{place + 1}])" for place in range(len(table.counts)))
+    statement = _CLEAR.format(**vars(table), action=action, pending=pending, conditions=conditions, counts=counts)
+    batch = one(conn.execute(statement, [actor_keys]))
+    deleted = DeletedCounts(**dict(zip(table.counts, batch["counts"], strict=True)))
+    return Cleared(deleted, batch["values"] or []) if batch["rows"] else None
 
 
 def count_actor(conn: Connection, kinds: Sequence[Kind], actor_key: int) -> DeletedCounts:
@@ -70,7 +76,7 @@ def is_whole(counts: DeletedCounts) -> bool:
 def _count(conn: Connection, kinds: Sequence[Kind], actors: str, key: int) -> DeletedCounts:
     counts = DeletedCounts()
     for table in tables_of(kinds):
-        if table.counts_as:
-            found = one(conn.execute(_COUNT.format(**vars(table), actors=actors), {"key": key}))
-            counts += DeletedCounts(**{table.counts_as: found["count"]})
+        for field, condition in table.counts.items():
+            found = one(conn.execute(_COUNT.format(name=table.name, counted=condition, actors=actors), {"key": key}))
+            counts += DeletedCounts(**{field: found["count"]})
     return counts

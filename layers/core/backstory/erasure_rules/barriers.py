@@ -172,11 +172,12 @@ def added_since(
 
 
 def _needing_a_barrier(conn: Connection, actor: Actor, selector: Selector) -> Collection[UUID | str]:
-    """The ids that tombstones will not cover: those not stored yet, and documents, whose other versions share an id."""
-    if selector.document_ids:
-        return selector.document_ids
+    """The ids that tombstones will not cover: those not stored yet, and names, which an item's other versions share."""
+    named = getattr(selector, selector.kind)
+    if selector.kind not in _TABLES_BY_SELECTOR:
+        return list(named)
     query = _NOT_STORED.format(table=_TABLES_BY_SELECTOR[selector.kind])
-    return [row["named"] for row in conn.execute(query, {"actor": actor.key, "ids": getattr(selector, selector.kind)})]
+    return [row["named"] for row in conn.execute(query, {"actor": actor.key, "ids": named})]
 
 
 def _sealed_operand(seal: Seal, test: str, operand: Any) -> object:

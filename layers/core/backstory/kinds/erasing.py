@@ -51,6 +51,7 @@ class DeletedCounts(Model):
     summaries: int = Field(default=0, description="Summaries and handoffs.")
     profile_entries: int = 0
     sessions: int = 0
+    documents: int = Field(default=0, description="Each is also one of the `messages` and one of the `memories`.")
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: count + getattr(other, name) for name, count in self})

@@ -30,6 +30,7 @@ class Kind(ABC):
     sections: Sequence[Section] = ()
     """The kind's records in an export, and how they are restored."""
     naming: Naming | None = None
+    """Set for named items. Deletions then count them in the field of `DeletedCounts` that has the kind's `name`."""
 
     @abstractmethod
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:

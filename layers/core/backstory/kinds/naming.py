@@ -1,4 +1,7 @@
-"""For a kind whose things are messages outside any session, each under a name that its caller chose."""
+"""For a kind whose items are each one message outside any session and one memory, under a name that its caller chose.
+
+Such an item is replaced whole by its name, so it cannot be corrected, and an export lists it by name.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,6 +15,11 @@ from backstory.namespaces.actors import Actor
 
 @dataclass(frozen=True)
 class Naming:
+    memory_kind: str
+    column: str
+    """The column of `memories` that holds the name, with a unique index on the actor and this column."""
+    put_operation: str
+    """The operation that stores or replaces an item."""
     selector: str
     """The field of a selector that lists such names."""
     select: Callable[[Scan, Sequence[str]], Selection]

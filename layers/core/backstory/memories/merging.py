@@ -5,9 +5,9 @@ from backstory.db.tables import Table
 from backstory.kinds.merging import Merge, MergeStep, Renamed, copying, moving
 
 _RENAME = f"""
-UPDATE backstory.memories m SET document_id = renamed.new
+UPDATE backstory.memories m SET {{column}} = renamed.new
 FROM unnest(%(old)s::text[], %(new)s::text[]) AS renamed (old, new),
-     {lookup("memories", "document_id = renamed.old", "ctid")} AS found
+     {lookup("memories", "{column} = renamed.old", "ctid")} AS found
 WHERE m.ctid = found.ctid
 """
 
@@ -20,5 +20,7 @@ def steps() -> dict[str, MergeStep]:
     }
 
 
-def rename_documents(merge: Merge, renamed: list[Renamed]) -> None:
-    merge.rows(_RENAME, actor=merge.source.key, old=[each.old for each in renamed], new=[each.new for each in renamed])
+def rename(merge: Merge, column: str, renamed: list[Renamed]) -> None:
+    """Give the source's named memories their new names. `column` is that of the kind's `Naming`."""
+    old, new = [each.old for each in renamed], [each.new for each in renamed]
+    merge.rows(_RENAME.format(column=column), actor=merge.source.key, old=old, new=new)

@@ -1,6 +1,8 @@
-"""Sessions, events, messages and documents in an export."""
+"""Sessions, events and messages in an export."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 from uuid import UUID
 
 from backstory.base.fields import KIB, Id, Identifier
@@ -9,6 +11,8 @@ from backstory.db.batches import leading
 from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, lookup
 from backstory.kinds.exporting import Entries, Exporter, Section
+from backstory.kinds.kind import Kind
+from backstory.kinds.naming import Naming
 from backstory.memories import corrections
 from backstory.portability import history_restore
 from backstory.portability.records import EventRecord, MessageRecord, SessionRecord
@@ -28,16 +32,16 @@ _EVENTS = f"""
 SELECT {_EVENT_COLUMNS} FROM backstory.events e
 WHERE actor_key = {ACTOR} AND number >= %(first)s AND number <= %(horizon)s
   AND (NOT erased OR EXISTS (SELECT FROM {lookup("messages", "event_id = e.id")} AS m))
-  AND NOT EXISTS (SELECT FROM {lookup("memories", "event_id = e.id AND kind = 'document'")} AS d)
+  AND NOT EXISTS (SELECT FROM {lookup("memories", "event_id = e.id AND kind = ANY(%(named_kinds)s::text[])")} AS n)
 ORDER BY number
 LIMIT 100
 """
 
-_DOCUMENTS = f"""
-SELECT document_id, {_EVENT_COLUMNS}
-FROM (SELECT document_id, event_id FROM backstory.memories WHERE actor_key = {ACTOR} AND document_id >= %(first)s
-      ORDER BY document_id LIMIT 100) AS d, {lookup("events", "id = d.event_id")} AS e
-ORDER BY document_id
+_NAMED_EVENTS = f"""
+SELECT name, {_EVENT_COLUMNS}
+FROM (SELECT {{column}} AS name, event_id FROM backstory.memories WHERE actor_key = {ACTOR} AND {{column}} >= %(first)s
+      ORDER BY {{column}} LIMIT 100) AS n, {lookup("events", "id = n.event_id")} AS e
+ORDER BY name
 """
 
 _MESSAGES = f"""
@@ -60,11 +64,11 @@ def _sessions(exporter: Exporter, after: str | None) -> Entries:
         yield row["session_id"], exporter.record(SessionRecord, row)
 
 
-def _events_and_messages(exporter: Exporter, after: tuple[int, int] | None) -> Entries:
+def _events_and_messages(named_kinds: list[str], exporter: Exporter, after: tuple[int, int] | None) -> Entries:
     """A position is an event's number, and that of one of its messages or 0."""
     last_event, last_message = after or (0, 0)
     first = last_event
-    while events := _batch(exporter, _EVENTS, first):
+    while events := _batch(exporter, _EVENTS, first=first, named_kinds=named_kinds):
         messages = _messages(exporter, events, [last_message if e["number"] == last_event else 0 for e in events])
         for event in events:
             if event["number"] != last_event:
@@ -74,26 +78,26 @@ def _events_and_messages(exporter: Exporter, after: tuple[int, int] | None) -> E
         first = events[-1]["number"] + 1
 
 
-def _documents(exporter: Exporter, after: tuple[str, UUID | None] | None) -> Entries:
-    """Documents go by id and ignore the horizon, so that one which is replaced meanwhile is still exported once.
+def _named_items(naming: Naming, exporter: Exporter, after: tuple[str, UUID | None] | None) -> Entries:
+    """Named items go by name and ignore the horizon, so that one which is replaced meanwhile is still exported once.
 
-    A position is a document's id, with its event's id if its message has yet to follow.
+    A position is an item's name, with its event's id if its message has yet to follow.
     """
-    last_id, open_event = after or ("", None)
-    # No id holds a NUL, so appending \x01 gives the lowest possible id after the last.
-    first = last_id if open_event else f"{last_id}\x01"
-    while events := _batch(exporter, _DOCUMENTS, first):
+    last_name, open_event = after or ("", None)
+    # No name holds a NUL, so appending \x01 gives the lowest possible name after the last.
+    first = last_name if open_event else f"{last_name}\x01"
+    while events := _batch(exporter, _NAMED_EVENTS.format(column=naming.column), first=first):
         messages = _messages(exporter, events, [0] * len(events))
         for event in events:
             if event["id"] != open_event:
-                yield (event["document_id"], event["id"]), exporter.record(EventRecord, event)
+                yield (event["name"], event["id"]), exporter.record(EventRecord, event)
             for row in messages[event["id"]]:
-                yield (event["document_id"], None), exporter.record(MessageRecord, row)
-        first = f"{events[-1]['document_id']}\x01"
+                yield (event["name"], None), exporter.record(MessageRecord, row)
+        first = f"{events[-1]['name']}\x01"
 
 
-def _batch(exporter: Exporter, query: str, first: object) -> list[Row]:
-    events = exporter.rows(query, first=first, has_llm=exporter.actor.namespace.config.model_spec.llm is not None)
+def _batch(exporter: Exporter, query: str, **values: object) -> list[Row]:
+    events = exporter.rows(query, has_llm=exporter.actor.namespace.config.model_spec.llm is not None, **values)
     return events[: leading((event["size_bytes"] for event in events), _BATCH_BYTES)]
 
 
@@ -106,13 +110,15 @@ def _messages(exporter: Exporter, events: list[Row], after: list[int]) -> dict[U
     return by_event
 
 
-SECTIONS = [
-    Section("sessions", Identifier, _sessions, {SessionRecord: history_restore.sessions}),
-    Section(
-        "events",
-        tuple[BigInt, BigInt],
-        _events_and_messages,
-        {EventRecord: history_restore.events, MessageRecord: history_restore.messages},
-    ),
-    Section("documents", tuple[Identifier, Id | None], _documents, {}),
-]
+def sections(kinds: Sequence[Kind]) -> list[Section]:
+    namings = {kind.name: kind.naming for kind in kinds if kind.naming}
+    return [
+        Section("sessions", Identifier, _sessions, {SessionRecord: history_restore.sessions}),
+        Section(
+            "events",
+            tuple[BigInt, BigInt],
+            partial(_events_and_messages, [naming.memory_kind for naming in namings.values()]),
+            {EventRecord: history_restore.events, MessageRecord: history_restore.messages},
+        ),
+        *(Section(name, tuple[Identifier, Id | None], partial(_named_items, one), {}) for name, one in namings.items()),
+    ]

@@ -16,7 +16,7 @@ from backstory.portability import history_export
 
 def sections_of(kinds: Sequence[Kind]) -> list[Section]:
     """Every section of an export, parents first."""
-    return [*history_export.SECTIONS, *(section for kind in kinds for section in kind.sections)]
+    return [*history_export.sections(kinds), *(section for kind in kinds for section in kind.sections)]
 
 
 def any_record_of(kinds: Sequence[Kind]) -> GetPydanticSchema:
