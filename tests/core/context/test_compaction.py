@@ -125,3 +125,12 @@ def test_a_prompt_fits_a_response_whatever_its_budget(api):
         response = api.call("context", **S, turns=[turn], max_tokens=1_000_000)
         assert response.status == 200 and len(json.dumps(response.body.decode())) < 6_000_000
     assert photo in response.body.decode()
+
+
+@pytest.mark.parametrize("format_", ["chat", "responses", "ai-sdk"])
+def test_a_cut_never_leaves_the_assistant_first(api, format_):
+    turns = [turn for n in range(6) for turn in (user(f"Question {n}. " + "And why? " * 60), assistant(f"Answer {n}."))]
+    api.add(**S, turns=[*turns, user("Thanks")])
+    prompt = api.context(**S, format=format_, max_tokens=150, strategy="truncate")
+    assert [message["role"] for message in prompt["messages"]] == ["user", "assistant", "user"]
+    assert "[start]" in text_in(prompt) and prompt["usage"]["total"] <= 150

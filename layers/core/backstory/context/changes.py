@@ -11,7 +11,6 @@ from backstory.reconciling.places import NOT_STORED, Places
 from backstory.turns import writing
 from backstory.turns.parts import Turn
 from backstory.turns.reading import read
-from backstory.turns.steps import Step
 
 _SHORT_QUESTION_CHARS = 1000
 
@@ -21,7 +20,7 @@ Piece = Message | Turn
 
 def changes_for(prompt: Prompt, places: Places) -> Changes:
     held = _Held(places)
-    pieces: list[Piece] = [*writing.draft(_opening(prompt), prompt.transcript.to)[0]]
+    pieces: list[Piece] = [*writing.draft(prompt.opening, prompt.transcript.to)[0]]
     prepended = {}
     for written in prompt.shown:
         pieces += _pieces(prompt, written, held)
@@ -57,14 +56,6 @@ def with_note_joined(texts: list[str], shown: list[Written]) -> list[str]:
     is_pair = len(list(takewhile(lambda written: written.is_question, reversed(shown)))) == 2
     joined = "\n".join(texts[1::-1])
     return [joined, *texts[2:]] if is_pair and 0 < len(joined) <= _SHORT_QUESTION_CHARS else texts
-
-
-def _opening(prompt: Prompt) -> list[Step]:
-    """Frameworks pass OpenAI's shapes on to any vendor, so after a cut the assistant must not speak first."""
-    is_cut = prompt.layout.cut > prompt.transcript.tail.session.cleared_through_seq
-    if not (is_cut and prompt.transcript.to in ("chat", "responses")):
-        return prompt.opening
-    return writing.opening([step for written in prompt.shown for step in written.steps], "bedrock")
 
 
 def is_shown_whole(prompt: Prompt, written: Written) -> bool:

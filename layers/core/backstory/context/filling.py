@@ -57,7 +57,7 @@ class Filler:
         last = transcript.tail.last()
         self.through_seq = last.seq if last else 0
         is_tool_step = last is not None and last.reading.is_result
-        opening = tokens_of(writing.draft(writing.longest_opening(request.format), request.format)[0])
+        opening = tokens_of(writing.draft([writing.OPENING], request.format)[0])
         self.budget = max(0, request.max_tokens - request.reserve_tokens - opening)
         self.limit = self.budget + (max(0, (request.loop_tokens or 0) - request.max_tokens) if is_tool_step else 0)
         self.memory_limit = self.budget if request.memory_tokens is None else min(request.memory_tokens, self.budget)

@@ -49,7 +49,9 @@ class Prompt:
 
     @cached_property
     def opening(self) -> list[Step]:
-        return writing.opening([step for written in self.shown for step in written.steps], self.transcript.to)
+        steps = [step for written in self.shown for step in written.steps]
+        is_cut = self.layout.cut > self.transcript.tail.session.cleared_through_seq
+        return writing.opening(steps, self.transcript.to, is_cut=is_cut)
 
     @cached_property
     def joined(self) -> dict[Written, str]:

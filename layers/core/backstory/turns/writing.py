@@ -20,7 +20,7 @@ WRITERS: dict[Format, type[Writer]] = {
 }
 SYSTEM_ROLES = ("system", "developer")
 
-_OPENING = Step("user", [Text("[start]")], is_plain=True)
+OPENING = Step("user", [Text("[start]")], is_plain=True)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -34,14 +34,13 @@ def draft(steps: Sequence[Step], to: Format) -> tuple[list[Turn], set[str]]:
     return sendable(messages), writer.omitted
 
 
-def opening(steps: Sequence[Step], to: Format) -> list[Step]:
-    """A user's step to go before these, if they start with the assistant and the API refuses that."""
+def opening(steps: Sequence[Step], to: Format, *, is_cut: bool) -> list[Step]:
+    """A user's step to go before these, if they start with the assistant and the API may refuse that.
+
+    Any format may be passed on to Bedrock or to a strict chat template, so a cut never leaves the assistant first.
+    """
     spoken = (step for step in steps if step.role not in SYSTEM_ROLES and draft([step], to)[0])
-    return [_OPENING] if WRITERS[to].opens_with_user and next(spoken, _OPENING).role != "user" else []
-
-
-def longest_opening(to: Format) -> list[Step]:
-    return [_OPENING] if WRITERS[to].opens_with_user else []
+    return [OPENING] if (is_cut or WRITERS[to].opens_with_user) and next(spoken, OPENING).role != "user" else []
 
 
 def prompt(steps: Sequence[Step], to: Format) -> tuple[str | list[Block] | None, list[Turn], set[str]]:
