@@ -323,6 +323,25 @@ def test_one_erased_turn_stays_out_when_it_is_mended(
     assert "kittens" not in str(list(client.iter_records()))
 
 
+@pytest.mark.parametrize("sessions", [(None, None), ("s", "t")], ids=str)
+@pytest.mark.parametrize("opening", [TRIP[:2], [assistant("Hello! How can I help you today?")]], ids=["hi", "a bot's"])
+def test_a_conversation_that_shares_only_a_greeting_with_an_erased_one_is_imported(client, bring, opening, sessions):
+    bring([*opening, user("Where is my parcel?")], session_id=sessions[0])
+    erase(client)
+    assert bring([*opening, user("Cancel my plan.")], session_id=sessions[1]).imported == 1
+    assert bring([*opening, user("Where is my parcel?")], session_id=sessions[0]).imported == 0
+    stored = str(list(client.iter_records()))
+    assert "Cancel my plan." in stored and "parcel" not in stored
+
+
+def test_a_conversation_that_follows_the_script_of_several_erased_ones_is_imported(client, bring):
+    bring([CATS, DOGS])
+    erase(client)
+    bring([CATS, FISH, DOGS])
+    stored = str(list(client.iter_records()))
+    assert ["The cats." in stored, "The dogs." in stored, "The fish." in stored] == [False, False, True]
+
+
 def test_what_is_said_again_after_an_erasure_is_imported(client, bring):
     bring(DATED, session_id="s")
     erase(client)

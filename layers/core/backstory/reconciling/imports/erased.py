@@ -14,7 +14,23 @@ from backstory.turns import written
 ALWAYS = datetime.min.replace(tzinfo=UTC)
 
 
-def mark_removed(turns: list[FileTurn], log: Log, *, is_own: bool) -> bool:
+def varying_turns(turns: list[FileTurn], other_logs: list[Log]) -> set[FileTurn]:
+    """The turns in whose place several erased conversations, otherwise like this one, each had their own words.
+
+    Those conversations follow one script, so a turn that differs there shows a new conversation and not an edit.
+    """
+    erased_logs = [log for log in other_logs if any(one.is_erased for one in log.messages)]
+    if len(erased_logs) < 2:
+        return set()
+    earlier_texts = defaultdict(set)
+    for log in erased_logs:
+        comparison = Comparison.of(turns, log.messages)
+        for turn, one in comparison.replaced if comparison.is_edited_copy else ():
+            earlier_texts[turn].add(one.text_hash)
+    return {turn for turn, texts in earlier_texts.items() if len(texts - {None}) > 1}
+
+
+def mark_removed(turns: list[FileTurn], log: Log, varying: set[FileTurn], *, is_own: bool) -> bool:
     """Mark the turns that this log has lost. True if it has lost any, and is the file's conversation.
 
     A placeholder that an edited turn stands for is given that turn's hash, so that the two are equal from then on.
@@ -23,7 +39,12 @@ def mark_removed(turns: list[FileTurn], log: Log, *, is_own: bool) -> bool:
         return False
     comparison = Comparison.of(turns, log.messages)
     is_same = is_own or _is_same_conversation(comparison, len(turns), log)
-    for turn, one in list(_copies(turns, log, comparison, is_same)):
+    edits = comparison.replaced if is_same and comparison.is_edited_copy else []
+    if not is_own:
+        edits = [
+            (turn, one) for turn, one in edits if turn not in varying and not _follows_a_greeting(turn, comparison)
+        ]
+    for turn, one in list(_copies(turns, log, comparison.equal if is_same else [], edits, is_same)):
         is_said_since = turn.exact_time and one.removed_at and turn.exact_time > max(one.removed_at, one.occurred_at)
         if one.is_erased and not is_said_since:
             turn.outcome, one.text_hash = "erased", turn.text_hash
@@ -32,8 +53,15 @@ def mark_removed(turns: list[FileTurn], log: Log, *, is_own: bool) -> bool:
     return is_same
 
 
-def _copies(turns: list[FileTurn], log: Log, comparison: Comparison, is_same: bool) -> Iterator[Pair]:
-    paired = comparison.equal if is_same else []
+def _follows_a_greeting(turn: FileTurn, comparison: Comparison) -> bool:
+    """Whether this is an undated user's turn, and the two conversations share only a stock opening before it."""
+    is_after_all_equal = all(equal.place < turn.place for equal, _ in comparison.equal)
+    is_stock_opening = is_after_all_equal and comparison.chars("user") < DISTINCTIVE_CHARS
+    return turn.role == "user" and turn.exact_time is None and is_stock_opening
+
+
+def _copies(turns: list[FileTurn], log: Log, paired: list[Pair], edits: list[Pair], is_same: bool) -> Iterator[Pair]:
+    """Pairs of a turn and the message that it copies: by its place, its words, its id or time, or as an edit."""
     yield from paired
     taken: set[object] = {either for pair in paired for either in pair}
     gone = [one for one in log.messages if one.is_gone and one not in taken]
@@ -58,11 +86,10 @@ def _copies(turns: list[FileTurn], log: Log, comparison: Comparison, is_same: bo
                 if turn not in taken:
                     taken.add(one)
                     yield turn, one
-    if is_same and comparison.is_edited_copy:
-        for turn, one in comparison.replaced:
-            is_alike = one.role in (None, turn.role) and turn.occurred_at in (None, one.occurred_at)
-            if is_alike and one not in taken:
-                yield turn, one
+    for turn, one in edits:
+        is_alike = one.role in (None, turn.role) and turn.occurred_at in (None, one.occurred_at)
+        if is_alike and one not in taken:
+            yield turn, one
 
 
 def _is_same_conversation(comparison: Comparison, turn_count: int, log: Log) -> bool:

@@ -107,8 +107,9 @@ class _Import:
         own_hashes = {*map(self.hashed, own_names if names else [named, *own.values()]), *progress.session_hashes}
         claimed = {progress.session_key: progress.multirange} if progress.session_key in own else {}
         logs = reader.logs(own | alike, own_hashes, claimed)
+        varying = erased.varying_turns(turns, [log for log in logs if log.session_hash not in own_hashes])
         for log in logs:
-            if erased.mark_removed(turns, log, is_own=log.session_hash in own_hashes):
+            if erased.mark_removed(turns, log, varying, is_own=log.session_hash in own_hashes):
                 progress.note(session_hashes=[log.session_hash])
 
         def find_present() -> None:
