@@ -68,6 +68,32 @@ def test_openai_agents_may_encrypt_its_session(client, talker, loop):
     assert len(stored := history(client, "u", "s")) == 4 and "A secret" not in str(stored)
 
 
+def test_openai_agents_sends_no_text_of_an_encrypted_streamed_run(client, loop, monkeypatch):
+    from agents import Agent, RunConfig, Runner
+    from agents.extensions.memory import EncryptedSession
+    from agents.testing import ScriptedModel, assistant_message
+
+    from backstory_client import wire
+    from backstory_client.adapters.openai_agents import BackstorySession
+
+    sent, encode = [], wire.encode
+    monkeypatch.setattr(wire, "encode", lambda body: sent.append(body) or encode(body))
+    agent = Agent(name="a", model=ScriptedModel([[assistant_message("Noted")], [assistant_message("Noted too")]]))
+    session = BackstorySession(client, actor_id="u", session_id="s")
+    config = RunConfig(call_model_input_filter=session.add_memory)
+
+    async def say(text):
+        run = Runner.run_streamed(agent, text, session=EncryptedSession("s", session, "a key"), run_config=config)
+        async for _ in run.stream_events():
+            pass
+
+    loop.run(say("The first secret"))
+    loop.run(say("The second secret"))
+    assert len(history(client, "u", "s")) == 4
+    requests = str([body for body in sent if "actor_id" in body])
+    assert "max_tokens" in requests and " secret" not in requests
+
+
 def test_openai_agents_gets_memory_in_a_streamed_run(client, loop):
     from agents import Agent, RunConfig, Runner
     from agents.testing import ScriptedModel, assistant_message

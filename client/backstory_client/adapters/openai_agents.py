@@ -29,6 +29,7 @@ from backstory_client.tools import MemoryTools, ToolOptions
 T = TypeVar("T")
 
 _QUESTION_WAITS_SECONDS = 2
+_NOT_GIVEN: Any = object()
 
 
 class BackstorySession(SessionABC):
@@ -64,6 +65,7 @@ class BackstorySession(SessionABC):
         self._stored_early: list[Turn] = []
         """Input that `add_memory` has stored, and that a streamed run will add afterwards."""
         self._awaits_input = self._prompt_follows = self._held_is_checked = False
+        self._is_wrapped = False
         self._waiting: asyncio.Task[None] | None = None
         self._lock = asyncio.Lock()
 
@@ -74,8 +76,10 @@ class BackstorySession(SessionABC):
             self._waiting.cancel()
         return ModelInputData(items, with_text(call.model_data.instructions, system, "responses"))
 
-    async def get_items(self, limit: int | None = None) -> list[TResponseInputItem]:
-        limit = resolve_session_limit(limit, self.session_settings)
+    async def get_items(self, limit: int | None = _NOT_GIVEN) -> list[TResponseInputItem]:
+        # The runner leaves an absent limit out, while a wrapper such as `EncryptedSession` passes None on.
+        self._is_wrapped = limit is None
+        limit = resolve_session_limit(None if limit is _NOT_GIVEN else limit, self.session_settings)
         # The SDK marks the read with which a run begins.
         is_for_run = self._take_history_window() is not None and limit is None
         if limit is not None and limit <= 0:
@@ -173,6 +177,8 @@ class BackstorySession(SessionABC):
         yield from self._send()
         items, asked = list(items), [place for place, item in enumerate(items) if item.get("role") == "user"]
         query = _text_of(items[asked[-1]]).strip()[-MAX_QUERY_CHARS:] or None if asked else None
+        if self._may_be_encrypted:
+            query = None
         is_unstored = self._awaits_input and asked[-1:] == [len(items) - 1]
         request: dict[str, Any] = {**self._scope, **self._settings.for_context, "preview": True}
         context = yield from self._api.context(query=query if is_unstored else None, **request)
@@ -187,6 +193,11 @@ class BackstorySession(SessionABC):
         if context.usage.summary and len(asked) > max(shown, 1):
             del items[asked[0] : asked[-max(shown, 1)]]
         return items, context.memory.system
+
+    @property
+    def _may_be_encrypted(self) -> bool:
+        """Whether the service must not see the input's text. An empty session shows only whether it is wrapped."""
+        return "__enc__" in self._held[-1] if self._held else self._is_wrapped
 
     def _send(self, batches: dict[str, list[Turn]] | None = None) -> Flow[None]:
         self._unsent |= batches or {}
