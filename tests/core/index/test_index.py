@@ -4,10 +4,13 @@ from itertools import chain
 
 import pytest
 
+from backstory.index import vectors
+from backstory.providers import builtin
 from backstory.search import query_vectors
 from backstory.text import terms
-from tests.support.api import skip_waits, user
-from tests.support.erasing import erase
+from tests.support import leftovers
+from tests.support.api import assistant, process, skip_waits, user
+from tests.support.erasing import erase, marker
 from tests.support.provider import Http
 
 INDEX_TABLES = ("passages", "posting_blocks", "speakers")
@@ -158,3 +161,48 @@ def test_search_passes_over_what_a_large_deletion_has_yet_to_unindex(api, sql):
     sql(backlog, actor_key(sql, added), [row["id"] for row in gone])
 
     assert [result["content"] for result in api.search(actor_id="u", query="green tea")["results"]] == ["black coffee"]
+
+
+def test_passages_are_the_same_whether_the_model_reads_them_before_or_after_they_are_stored(admin, sql, monkeypatch):
+    turns = [user("Thanks a lot! I am allergic to peanuts. Can I eat pesto?"), assistant("Yes, you can.")]
+    columns = "address, span, traits, terms, lasting, subject, frame, embedding::text, signs::text, xmin::text"
+    found = []
+    for seconds in (60, 0):
+        monkeypatch.setattr(vectors, "_BUILTIN_SECONDS", seconds)
+        key = actor_key(sql, admin.new_namespace().remember("u", *turns, session_id="s"))
+        rows = sql(f"SELECT {columns} FROM backstory.passages WHERE actor_key = %s ORDER BY 1", key)
+        writers = {row.pop("xmin") for row in rows}
+        assert (len(writers) == 1) == (seconds > 0)
+        found.append(
+            rows + sql("SELECT sentence_salience FROM backstory.messages WHERE actor_key = %s ORDER BY seq", key)
+        )
+    assert found[0] == found[1] and found[0][0]["lasting"] is not None
+
+
+def test_a_turn_that_is_erased_while_the_model_reads_it_is_not_stored(admin, monkeypatch):
+    api, word, embed = admin.new_namespace(), marker(), builtin.embed
+
+    def erase_meanwhile(texts):
+        if word in str(texts):
+            erase(api, {"contains": word})
+        return embed(texts)
+
+    monkeypatch.setattr(builtin, "embed", erase_meanwhile)
+    added = api.remember("u", f"My code is {word}.", "I keep bees.")
+    monkeypatch.undo()
+    assert (api.event(added)["status"], leftovers.holders(word)) == ("READY", set())
+    assert api.search(actor_id="u", query="honey")["results"][0]["content"] == "I keep bees."
+
+
+def test_a_text_that_the_built_in_model_fails_on_fails_alone_and_keeps_its_keywords(admin, monkeypatch):
+    api, embed = admin.new_namespace(), builtin.embed
+    monkeypatch.setattr(builtin, "embed", lambda texts: 1 / 0 if "poison" in str(texts) else embed(texts))
+    added = [api.add(actor_id="u", turns=[user(text)]) for text in ("poison ivy", "afterwards")]
+    process()
+    for _ in range(6):
+        skip_waits()
+    assert [(event["status"], event["stage"]) for event in map(api.event, added)] == [
+        ("FAILED", "embed"),
+        ("READY", None),
+    ]
+    assert api.search(actor_id="u", query="ivy")["results"][0]["content"] == "poison ivy"

@@ -33,16 +33,16 @@ def slices(monkeypatch):
     return taken
 
 
-def test_namespaces_take_turns_and_so_do_their_actors(admin, slices, monkeypatch):
+def test_namespaces_take_turns_and_so_do_their_actors(admin, model, slices, monkeypatch):
     monkeypatch.setattr(writing, "SLICE_POSTINGS", 1)
-    busy, quiet = admin.new_namespace(), admin.new_namespace()
+    busy, quiet = admin.new_namespace(), admin.new_namespace(model_spec={"embedding": model.name})
     for actor_id in "abcd":
         busy.add(actor_id=actor_id, turns=[user(f"note {n}") for n in range(5)])
     quiet.add(actor_id="u", turns=[user("hello")])
     process()
     own = leftovers.actor_key(quiet, "u")
     assert [task for _, task, subject in slices[:6] if subject == own] == ["index", "embed"]
-    first, second = (place for place, (_, _, subject) in enumerate(slices) if subject == own)
+    first, second, *_ = (place for place, (_, _, subject) in enumerate(slices) if subject == own)
     assert second == first + 1
     indexed = [subject for _, task, subject in slices if task == "index" and subject != own]
     assert indexed == [leftovers.actor_key(busy, actor_id) for actor_id in "abcd"] * 5

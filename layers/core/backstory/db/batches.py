@@ -1,6 +1,9 @@
 """Reading and writing many rows at once."""
 
-from collections.abc import Iterable, Sequence
+import struct
+from collections.abc import Collection, Iterable, Sequence
+
+from psycopg import postgres
 
 from backstory.db.connection import Connection, Row
 
@@ -48,5 +51,12 @@ def execute_for_each(conn: Connection, statement: str, rows: Iterable[Row]) -> i
 
 
 def array_text(items: Iterable[object]) -> str:
-    """An array of numbers as text, which psycopg sends several times as fast as a list."""
-    return f"{{{','.join(map(str, items))}}}"
+    """An array of numbers and nulls as text, which psycopg sends several times as fast as a list."""
+    return f"{{{','.join(map(str, items)).replace('None', 'NULL')}}}"
+
+
+def packed_integers(items: Collection[int]) -> bytes:
+    """An integer[] in Postgres's binary form: a header, and then each item after its size."""
+    sized = [4] * (2 * len(items))
+    sized[1::2] = items
+    return struct.pack(f">{5 + len(sized)}i", 1, 0, postgres.types["int4"].oid, len(items), 1, *sized)

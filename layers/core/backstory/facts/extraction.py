@@ -12,7 +12,7 @@ from backstory.facts.prompt import Shown
 from backstory.history import events
 from backstory.history.stages import Batch, Stage
 from backstory.index import catalog, vectors, writing
-from backstory.index.kind import embed_some, is_embedded
+from backstory.index.stages import embed_some, is_embedded
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor
 from backstory.providers import chat

@@ -7,6 +7,7 @@ from uuid import UUID
 from psycopg.types.json import Json
 
 from backstory.changes import recording
+from backstory.db.batches import array_text
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, has_id, lookup
 from backstory.history.models import DropReason
@@ -35,7 +36,10 @@ _MARK_READY = f"""
 UPDATE backstory.events e SET status = 'READY'
 WHERE {_THESE} AND status = 'SKIPPED' AND EXISTS (SELECT FROM {lookup("memories", "event_id = e.id")} AS m)
 """
-_MARK_ANNOUNCED = "UPDATE backstory.events SET announced_through = %s WHERE actor_key = %s AND id = %s"
+_MARK_ANNOUNCED = f"""
+UPDATE backstory.events SET announced_through = (%(numbers)s::bigint[])[array_position(%(ids)b::uuid[], id)]
+WHERE {_THESE}
+"""
 
 _READ_AGAIN = f"""
 UPDATE backstory.events
@@ -91,7 +95,7 @@ def mark_ready(conn: Connection, actor: Actor, ids: Collection[UUID]) -> None:
 
 def mark_announced(conn: Connection, actor: Actor, numbers: Mapping[UUID, int]) -> None:
     """Record, for each event, the number of its last memory that the feed was told of."""
-    conn.cursor().executemany(_MARK_ANNOUNCED, [(number, actor.key, event_id) for event_id, number in numbers.items()])
+    conn.execute(_MARK_ANNOUNCED, {"actor": actor.key, "ids": list(numbers), "numbers": array_text(numbers.values())})
 
 
 def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wanted: bool) -> None:

@@ -1,8 +1,9 @@
 """Salience: how much a sentence of a user's says about them. Extractive summaries choose their sentences by it."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from uuid import UUID
 
+from backstory.db.batches import array_text
 from backstory.db.connection import Connection
 from backstory.db.lookups import lookup
 from backstory.text import sentences
@@ -13,9 +14,11 @@ VITAL, LASTING, TELLS = 3, 2, 1
 _READ_CHARS = 8000
 
 _MARK = f"""
-UPDATE backstory.messages SET salience = %(highest)s, sentence_salience = %(levels)s::smallint[]
-WHERE ctid = ANY(ARRAY(SELECT m.ctid FROM {lookup("memory_sources", "memory_id = %(memory_id)s")} AS s,
-                                          {lookup("messages", "id = s.message_id AND NOT erased", "ctid")} AS m))
+UPDATE backstory.messages m SET salience = turn.highest, sentence_salience = turn.levels::smallint[]
+FROM unnest((SELECT %(ids)b::uuid[]), %(highest)s::smallint[], %(levels)b::text[]) AS turn (id, highest, levels),
+     {lookup("memory_sources", "memory_id = turn.id")} AS s,
+     {lookup("messages", "id = s.message_id", "ctid, erased")} AS found
+WHERE m.ctid = found.ctid AND NOT found.erased
 """
 
 
@@ -23,10 +26,8 @@ def opening_sentences(text: str) -> list[str]:
     return sentences.split(text[:_READ_CHARS])
 
 
-def mark(conn: Connection, actor_key: int, turns: Iterable[tuple[UUID, list[int]]]) -> None:
+def mark(conn: Connection, actor_key: int, turns: Mapping[UUID, list[int]]) -> None:
     """Store the salience of each turn's opening sentences on its messages. The caller holds the actor's lock."""
-    rows = [
-        {"actor": actor_key, "memory_id": memory_id, "highest": max(levels, default=0), "levels": levels}
-        for memory_id, levels in turns
-    ]
-    conn.cursor().executemany(_MARK, rows)
+    if turns := {memory_id: levels for memory_id, levels in turns.items() if levels}:
+        levels = {"highest": array_text(map(max, turns.values())), "levels": list(map(array_text, turns.values()))}
+        conn.execute(_MARK, {"actor": actor_key, "ids": list(turns)} | levels)

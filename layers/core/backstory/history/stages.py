@@ -44,10 +44,11 @@ SET status = 'PROCESSING', attempts = attempts + 1, strikes = strikes + %(after_
 WHERE {has_id("events")}
 """
 
+# An event that was queued again meanwhile is ACCEPTED, and has to pass the stage once more.
 _STILL_HERE = f"""
 SELECT id, wants_facts, EXISTS (SELECT FROM {lookup("memories", "event_id = e.id")} AS m) AS has_memories
 FROM {by_ids("events")} AS e
-WHERE stage = %(stage)s AND {IS_WAITING}
+WHERE stage = %(stage)s AND status = 'PROCESSING'
 """
 
 _ADVANCE = f"""
@@ -95,7 +96,7 @@ class Batch:
                 queue.add(conn, stage, actor.namespace.key, actor.key, nudge=self.lease.model is not None)
             else:
                 record_metric("ProcessedEvents", len(ids))
-        if not conn.execute(_WAITING, self.parameters | {"limit": 1}).rowcount:
+        if not has_waiting(conn, actor, self.lease.task):
             self.lease.finish(conn)
         logger.info("Stage ran", stage=self.lease.task, event_ids=[str(event_id) for event_id in self.event_ids])
 
@@ -105,6 +106,10 @@ def tasks_of(stages: Sequence[Stage]) -> list[Task]:
         Task(stage.name, partial(_run_slice, stage, stages[position + 1 :]), _ACTORS_WAITING)
         for position, stage in enumerate(stages)
     ]
+
+
+def has_waiting(conn: Connection, actor: Actor, stage: str) -> bool:
+    return bool(conn.execute(_WAITING, {"actor": actor.key, "stage": stage, "limit": 1}).rowcount)
 
 
 def oldest_wait_seconds() -> float:

@@ -9,8 +9,10 @@ from typing import Literal
 from backstory.changes.recording import ChangeType
 from backstory.db.connection import Row
 from backstory.index import traits
+from backstory.index.lasting import Verdict
 from backstory.index.layout import FACT_SPEAKER
 from backstory.index.traits import Trait
+from backstory.providers.embedding import Vector
 from backstory.text import markdown, passages, statements, terms, tool_output
 
 _MAX_NAME_CHARS = 100
@@ -55,7 +57,7 @@ def form_of(memory: Row) -> Form:
 
 
 def title_of(memory: Row) -> str:
-    return memory["name"] if memory.get("name") and form_of(memory).name_field != "name" else ""
+    return memory["name"] if memory["name"] and form_of(memory).name_field != "name" else ""
 
 
 def gets_vector(memory: Row, text: str, start: int) -> bool:
@@ -66,7 +68,7 @@ def gets_vector(memory: Row, text: str, start: int) -> bool:
     return True
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Passage:
     memory: Row
     text: str
@@ -76,6 +78,9 @@ class Passage:
     opens_memory: bool
     resume_at: tuple[int, int]
     """The memory's number and the offset at which indexing goes on after this passage."""
+    vector: "Vector | None" = None
+    verdict: Verdict | None = None
+    """Most passages are stored with these two. The others get them later."""
 
     @property
     def is_fact(self) -> bool:

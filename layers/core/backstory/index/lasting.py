@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
-from backstory.db.connection import Connection, Row, connection
-from backstory.db.lookups import lookup
+from backstory.db.connection import Row, connection
+from backstory.db.lookups import by_ids, lookup
 from backstory.history import salience
 from backstory.index import labels, passage_text
 from backstory.index.catalog import Index
@@ -25,16 +26,10 @@ _INTRODUCES = re.compile(r"[:：](?!\d|//)|[?？؟][ \t]*\n")
 _QUOTATION_MARK = re.compile('["“”„«»「」]')
 
 _PASSAGES = f"""
-SELECT p.address, p.memory_id, hash_array(p.terms) AS terms_hash, {passage_text.TEXT} AS text
-FROM {lookup("passages", "memory_id = %(memory_id)s AND generation = %(generation)s")} AS p,
-     {lookup("memories", "id = p.memory_id")} AS m
-ORDER BY p.address
-"""
-_STORE = f"""
-UPDATE backstory.passages
-SET lasting = %(lasting)s, subject = %(subject)s, frame = %(frame)s, traits = traits & ~{Trait.JUDGED} | %(traits)s
-WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
-  AND hash_array(terms) = %(terms_hash)s
+SELECT p.address, p.memory_id, m.role, hash_array(p.terms) AS terms_hash, {passage_text.TEXT} AS text
+FROM {by_ids("memories")} AS m, {lookup("passages", "memory_id = m.id")} AS p
+WHERE p.generation = %(generation)s
+ORDER BY p.memory_id, p.address
 """
 
 
@@ -54,24 +49,30 @@ class Judged(NamedTuple):
 
 
 def judge_turns(index: Index, passages: Sequence[Row]) -> list[Judged]:
-    """Those of these passages' turns that have no verdicts yet. Call it outside any transaction."""
-    roles = {passage["memory_id"]: passage["role"] for passage in passages if _needs_verdict(passage)}
+    """Those of these stored passages' turns that have no verdicts yet. Call it outside any transaction."""
+    ids = {p["memory_id"] for p in passages if p["lasting"] is None and is_judged(p, p["text"], p["is_whole"])}
+    rows = connection().execute(_PASSAGES, index.parameters | {"ids": list(ids)}).fetchall() if ids else []
     found = []
-    for memory_id, role in roles.items():
-        rows = connection().execute(_PASSAGES, index.parameters | {"memory_id": memory_id}).fetchall()
-        texts = [row["text"] for row in rows]
-        read = read_passages(texts)
-        verdicts = judge(texts, read)
-        if role != "user":
-            verdicts = [Verdict(traits=verdict.traits & ~Trait.LASTING) for verdict in verdicts]
-        judged = [index.parameters | row | verdict._asdict() for row, verdict in zip(rows, verdicts, strict=True)]
-        found.append(Judged(memory_id, judged, _salience(texts, read) if role == "user" else []))
+    for (memory_id, role), grouped in groupby(rows, itemgetter("memory_id", "role")):
+        own = list(grouped)
+        verdicts, levels = judge_turn(role, [row["text"] for row in own])
+        found.append(Judged(memory_id, [row | v._asdict() for row, v in zip(own, verdicts, strict=True)], levels))
     return found
 
 
-def store(conn: Connection, index: Index, turns: list[Judged]) -> None:
-    conn.cursor().executemany(_STORE, [row for turn in turns for row in turn.passages])
-    salience.mark(conn, index.actor_key, [(turn.memory_id, turn.salience) for turn in turns if turn.salience])
+def is_judged(memory: Row, text: str, is_whole: bool) -> bool:
+    """Whether this passage of the memory gets a verdict."""
+    is_short_answer = memory["role"] == "assistant" and is_whole and len(text) < _SHORT_CHARS
+    return memory["kind"] == "turn" and (memory["role"] == "user" or is_short_answer)
+
+
+def judge_turn(role: str, texts: list[str]) -> tuple[list[Verdict], list[int]]:
+    """The verdict on each of a turn's passages and, for a user's, the salience of its opening sentences."""
+    read = read_passages(texts)
+    verdicts = judge(texts, read)
+    if role == "user":
+        return verdicts, _salience(texts, read)
+    return [Verdict(traits=verdict.traits & ~Trait.LASTING) for verdict in verdicts], []
 
 
 def judge(texts: list[str], read: list[list[Sentence]]) -> list[Verdict]:
@@ -90,12 +91,6 @@ def judge(texts: list[str], read: list[list[Sentence]]) -> list[Verdict]:
             traits |= Trait.TURN_LEANS
         verdicts.append(Verdict(best.lasting if best else 0, subject, frame, traits))
     return verdicts
-
-
-def _needs_verdict(passage: Row) -> bool:
-    if passage.get("kind") != "turn" or passage["role"] == "tool" or passage["lasting"] is not None:
-        return False
-    return bool(passage["role"] == "user" or (passage["is_whole"] and len(passage["text"]) < _SHORT_CHARS))
 
 
 def read_passages(texts: list[str]) -> list[list[Sentence]]:

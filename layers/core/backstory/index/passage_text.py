@@ -3,6 +3,7 @@
 import re
 
 from psycopg.types.json import Json
+from psycopg.types.range import Range
 
 # Reading a span reads the whole memory, so the passages of a longer one are copied.
 _MAX_CHARS = 12_000
@@ -21,11 +22,11 @@ COLUMNS = f"{TEXT} AS text, p.span IS NULL AND p.excerpt IS NULL AS is_whole"
 """`TEXT` and `COLUMNS` are SQL for the passage `p` and its memory `m`."""
 
 
-def stored(text: str, content: str) -> tuple[str | None, Json | None]:
+def stored(text: str, content: str) -> tuple[Range[int] | None, Json | None]:
     """The values of the columns `span` and `excerpt` for a passage of this content."""
     if text == content:
         return None, None
     start = content.find(text) if len(content) <= _MAX_CHARS else -1
     if start < 0 or _UNFIT_FOR_POSTGRES_TEXT.search(content):
         return None, Json(text)
-    return f"[{start},{start + len(text)})", None
+    return Range(start, start + len(text)), None

@@ -73,7 +73,7 @@ def _run_slice(lease: Lease) -> None:
     if index.model != BUILTIN and (turns := lasting.judge_turns(index, missing)):
         # With their verdicts, these passages can take the old index's vectors, which a provider was paid for.
         with lease.writing() as (conn, actor):
-            lasting.store(conn, index, turns)
+            vectors.store_verdicts(conn, index, turns)
             vectors.reuse(conn, catalog.serving(conn, actor), index, [turn.memory_id for turn in turns])
         return
     made = _embed(lease, index, missing)
@@ -115,7 +115,7 @@ def _embed(lease: Lease, index: Index, missing: list[Row]) -> vectors.Embedded |
                 raise
             reason = str(error)
     # This raises if the provider refuses every text, and the old index then goes on serving.
-    vectors.embed(index, [{"text": vectors.UNRELATED_TEXTS[0]}], lease)
+    vectors.of_texts(index, vectors.UNRELATED_TEXTS[:1], lease)
     with lease.writing() as (conn, actor):
         events.fail(conn, actor, missing[0]["event_id"], "embed", reason)
     return None

@@ -1,9 +1,10 @@
 """Giving passages their vectors, a slice at a time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from operator import itemgetter
 from uuid import UUID
 
 import psycopg
@@ -12,6 +13,7 @@ from pgvector.psycopg.halfvec import HalfVectorBinaryDumper
 
 from backstory.db.connection import Connection, Row
 from backstory.db.lookups import by_ids, lookup
+from backstory.history import salience
 from backstory.index import catalog, lasting, passage_text
 from backstory.index.catalog import Index
 from backstory.index.cutting import title_of
@@ -46,9 +48,11 @@ LACKS_VECTOR = f"embedding IS NULL AND traits & {Trait.NO_VECTOR} = 0"
 _UNEMBEDDED = f"generation = %(generation)s AND {LACKS_VECTOR}"
 _MISSING = f"{_UNEMBEDDED} AND (traits & {Trait.TOOL} = 0 OR %(embeds_results)s)"
 
+# The condition is outside the lookup, or the planner may read all unembedded passages for each memory.
 _MISSING_IN_EVENTS = f"""
 SELECT {_TO_EMBED}
-FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", f"memory_id = m.id AND {_MISSING}")} AS p
+FROM {by_ids("memories", "event_id")} AS m, {lookup("passages", "memory_id = m.id")} AS p
+WHERE {_MISSING}
 LIMIT %(limit)s
 """
 
@@ -61,11 +65,19 @@ WHERE e.stage IS NULL OR e.stage NOT IN ('index', 'embed') OR (%(is_building)s A
 LIMIT %(limit)s
 """
 
-_STORE = """
-UPDATE backstory.passages SET embedding = %(vector)b::halfvec, signs = binary_quantize(%(vector)b::halfvec)
+# A row brings a vector, a verdict or both, so that the passage is written once.
+_STORE = f"""
+UPDATE backstory.passages
+SET embedding = coalesce(%(vector)b::halfvec, embedding), signs = coalesce(binary_quantize(%(vector)b::halfvec), signs),
+    lasting = coalesce(%(lasting)s::real, lasting),
+    subject = CASE WHEN %(lasting)s::real IS NULL THEN subject ELSE %(subject)s END,
+    frame = CASE WHEN %(lasting)s::real IS NULL THEN frame ELSE %(frame)s::integer END,
+    traits = coalesce(traits & ~{Trait.JUDGED} | %(traits)s::integer, traits)
 WHERE actor_key = %(actor)s AND generation = %(generation)s AND address = %(address)s AND memory_id = %(memory_id)s
   AND hash_array(terms) = %(terms_hash)s
 """
+_NO_CHANGE = dict.fromkeys(["vector", *lasting.Verdict._fields])
+_VERSION_OF = itemgetter("address", "memory_id", "terms_hash")
 
 
 def _identity(passage: str) -> str:
@@ -130,17 +142,24 @@ def _slice(index: Index) -> int:
 
 def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds: float = CALL_SECONDS) -> Embedded:
     """Vectors for as many of the passages as make a slice. Call it outside any transaction."""
+    made, unrelated = of_texts(index, [titled(passage, passage["text"]) for passage in passages], lease, seconds)
+    passages = passages[: len(made)]
+    return Embedded(index, passages, list(map(HalfVector, made)), lasting.judge_turns(index, passages), unrelated)
+
+
+def of_texts(
+    index: Index, texts: list[str], lease: Lease | None = None, seconds: float = CALL_SECONDS
+) -> tuple[list[Vector], float]:
+    """The vectors of the first texts, at least one, and the cosine that the model gives to unrelated texts."""
     probes = [] if index.dimensions else UNRELATED_TEXTS
     if index.model == BUILTIN:
-        made = _embed_for_a_while(list(map(_titled, passages)))
-        passages = passages[: len(made)]
-        made += embedding.embed(BUILTIN, probes, 0, None)
+        made = _embed_for_a_while(texts) + embedding.embed(BUILTIN, probes, 0, None)
     else:
         with lease.calling(index.model) if lease else nullcontext():
-            made = embedding.embed(index.model, [*map(_titled, passages), *probes], seconds, index.dimensions)
-    unrelated = index.unrelated_similarity if index.dimensions else embedding.typical_similarity(made[len(passages) :])
-    made = made[: len(passages)]
-    return Embedded(index, passages, list(map(HalfVector, made)), lasting.judge_turns(index, passages), unrelated)
+            made = embedding.embed(index.model, [*texts, *probes], seconds, index.dimensions)
+    if not probes:
+        return made, index.unrelated_similarity
+    return made[: -len(probes)], embedding.typical_similarity(made[-len(probes) :])
 
 
 def _embed_for_a_while(texts: list[str]) -> list[Vector]:
@@ -152,8 +171,8 @@ def _embed_for_a_while(texts: list[str]) -> list[Vector]:
     return made
 
 
-def _titled(passage: Row) -> str:
-    return f"{title}: {passage['text']}" if (title := title_of(passage)) else str(passage["text"])
+def titled(memory: Row, text: str) -> str:
+    return f"{title}: {text}" if (title := title_of(memory)) else text
 
 
 def store(conn: Connection, made: Embedded) -> None:
@@ -162,12 +181,17 @@ def store(conn: Connection, made: Embedded) -> None:
     if index.dimensions is None:
         index = catalog.describe_vectors(conn, index, size, made.unrelated_similarity)
     embedding.require_size(size, index.dimensions or size)
-    lasting.store(conn, index, made.turns)
-    rows = [
-        index.parameters | passage | {"vector": vector}
-        for passage, vector in zip(made.passages, made.vectors, strict=True)
-    ]
-    cursor(conn).executemany(_STORE, rows)
+    store_verdicts(conn, index, made.turns, zip(made.passages, made.vectors, strict=True))
+
+
+def store_verdicts(
+    conn: Connection, index: Index, turns: list[lasting.Judged], with_vectors: Iterable[tuple[Row, HalfVector]] = ()
+) -> None:
+    rows = {_VERSION_OF(passage): _NO_CHANGE | passage for turn in turns for passage in turn.passages}
+    for passage, vector in with_vectors:
+        rows.setdefault(_VERSION_OF(passage), passage | _NO_CHANGE)["vector"] = vector
+    cursor(conn).executemany(_STORE, [index.parameters | row for row in rows.values()])
+    salience.mark(conn, index.actor_key, {turn.memory_id: turn.salience for turn in turns})
 
 
 def reuse(conn: Connection, serving: Index, building: Index, memory_ids: list[UUID]) -> None:

@@ -1,14 +1,16 @@
 """Stores memories as passages and postings, in the order that they were made. The caller holds the actor's lock."""
 
+import struct
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
 from psycopg.types.json import Json
 
 from backstory.base.fields import KIB, local_time
-from backstory.db.batches import array_text, copy_rows, up_to_size
+from backstory.db.batches import copy_rows, packed_integers, up_to_size
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.index import catalog, passage_text, postings, removal, traits
@@ -17,6 +19,7 @@ from backstory.index.cutting import Passage, cut, form_of
 from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
+from backstory.providers.embedding import Vector
 from backstory.text import terms
 
 # The most that one slice may write, counted in postings. A passage counts as several.
@@ -29,8 +32,9 @@ _OUT_OF_REACH = 32
 _COLUMNS = "id, number, kind, content, role, name, session_id, event_id, occurred_at, utc_offset"
 _UNINDEXED = up_to_size(
     f"""
-    SELECT {_COLUMNS}, pg_column_size(content) AS size_bytes FROM backstory.memories
-    WHERE actor_key = {ACTOR} AND number >= %(number)s ORDER BY number LIMIT {_SLICE_MEMORIES}
+    SELECT {_COLUMNS}, pg_column_size(content) AS size_bytes,
+           (SELECT max(number) FROM backstory.memories WHERE actor_key = {ACTOR}) AS newest
+    FROM backstory.memories WHERE actor_key = {ACTOR} AND number >= %(number)s ORDER BY number LIMIT {_SLICE_MEMORIES}
     """,
     "number",
     256 * KIB,
@@ -40,7 +44,6 @@ _PLACES_HELD = f"""
 SELECT generation, memory_id, min(address) AS first, max(address) AS last FROM {by_ids("passages", "memory_id")} AS p
 GROUP BY generation, memory_id
 """
-_NEWEST = f"SELECT number FROM backstory.memories WHERE actor_key = {ACTOR} ORDER BY number DESC LIMIT 1"
 
 _LAST_OF_THREADS = f"""
 SELECT start, last.* FROM unnest((SELECT %(starts)b::bigint[])) AS threads (start), LATERAL (
@@ -49,11 +52,14 @@ SELECT start, last.* FROM unnest((SELECT %(starts)b::bigint[])) AS threads (star
       AND address >= start AND address < start + {1 << PLACE_BITS}
     ORDER BY address DESC LIMIT 1) AS last
 """
-_COPY_PASSAGES = """
-COPY backstory.passages (actor_key, generation, address, memory_id, occurred_at, speaker, traits, length,
-                         question_share, terms, span, excerpt, batch)
-FROM STDIN
-"""
+# The type that each column is sent as. Those sent as bytea are already packed, since psycopg is slow at it or cannot.
+_PASSAGE_TYPES = {
+    **{"actor_key": "int8", "generation": "int2", "batch": "int4", "address": "int8", "memory_id": "uuid"},
+    **{"occurred_at": "timestamptz", "speaker": "int4", "length": "int2", "question_share": "float4", "terms": "bytea"},
+    **{"span": "int4range", "excerpt": "json", "traits": "int2", "lasting": "float4", "subject": "text"},
+    **{"frame": "int4", "embedding": "bytea", "signs": "bytea"},
+}
+_COPY_PASSAGES = f"COPY backstory.passages ({', '.join(_PASSAGE_TYPES)}) FROM STDIN (FORMAT binary)"
 _COUNT_SPEAKER = """
 INSERT INTO backstory.speakers AS s (actor_key, speaker, name, name_words, passages)
 VALUES (%s, %s, %s, %s::integer[], %s)
@@ -73,24 +79,45 @@ WHERE {has_id("passages", "memory_id")}
 """
 
 
-def catch_up(conn: Connection, index: Index) -> tuple[list[UUID], bool]:
-    """Index a slice of the memories that the index lacks. Returns their ids, and whether it now has them all."""
-    memories = conn.execute(_UNINDEXED, index.parameters | {"number": index.next_number}).fetchall()
-    if not memories:
-        return [], True
+@dataclass(frozen=True)
+class Slice:
+    """The next passages of an index, which are yet to be written."""
+
+    index: Index
+    memories: list[Row]
+    passages: list[Passage]
+    resume_at: tuple[int, int]
+
+
+def unindexed(conn: Connection, index: Index) -> list[Row]:
+    return conn.execute(_UNINDEXED, index.parameters | {"number": index.next_number}, binary=True).fetchall()
+
+
+def cut_slice(index: Index, memories: list[Row]) -> Slice:
+    """`memories` are from `unindexed`, and there must be some. This needs no lock."""
     offset = index.next_offset if memories[0]["number"] == index.next_number else 0
-    resume_at = (memories[-1]["number"] + 1, 0)
     new, cost = [], 0
     for passage in cut(memories, offset, index.language):
         new.append(passage)
         cost += len(passage.terms) + _POSTINGS_PER_PASSAGE
         # A fact is never left half indexed, since it can be reworded.
         if cost >= SLICE_POSTINGS and not (passage.is_fact and passage.resume_at[1]):
-            resume_at = passage.resume_at
-            break
-    _write(conn, index, new, resume_at)
-    (last,) = conn.execute(_NEWEST, index.parameters)
-    return list({passage.memory["id"] for passage in new}), last["number"] < resume_at[0]
+            return Slice(index, memories, new, passage.resume_at)
+    return Slice(index, memories, new, (memories[-1]["number"] + 1, 0))
+
+
+def catch_up(conn: Connection, index: Index, prepared: Slice | None = None) -> tuple[list[UUID], bool]:
+    """Index a slice of the memories that the index lacks. Returns their ids, and whether it now has them all.
+
+    A slice that was `prepared` without the lock is used only if neither the index nor the memories have changed.
+    """
+    memories = unindexed(conn, index)
+    if not memories:
+        return [], True
+    if prepared is None or (prepared.index, prepared.memories) != (index, memories):
+        prepared = cut_slice(index, memories)
+    _write(conn, index, prepared.passages, prepared.resume_at)
+    return list({passage.memory["id"] for passage in prepared.passages}), memories[0]["newest"] < prepared.resume_at[0]
 
 
 def catch_up_serving(conn: Connection, actor: Actor) -> bool:
@@ -132,14 +159,17 @@ def _write(
     facts, length = sum(p.is_fact for p in new), sum(p.terms.total() for p in new if not p.is_fact)
     totals = {"passages": len(new), "facts": facts, "length": length, "number": resume_at[0], "offset": resume_at[1]}
     batch = one(conn.execute(_ADVANCE, index.parameters | totals))["batches"]
-    copy_rows(conn, _COPY_PASSAGES, ([*_row(index, address, passage), batch] for address, passage in placed))
+    rows = ([index.actor_key, index.generation, batch, address, *_row(passage)] for address, passage in placed)
+    copy_rows(conn, _COPY_PASSAGES, rows, list(_PASSAGE_TYPES.values()))
     entries: defaultdict[int, bytearray] = defaultdict(bytearray)
     for address, passage in placed:
         speaker, length = passage.posted_speaker, passage.terms.total()
+        once = pack_entry(address, speaker, 1, length)
         for term, frequency in passage.terms.items():
-            entries[term] += pack_entry(address, speaker, frequency, length)
+            entries[term] += once if frequency == 1 else pack_entry(address, speaker, frequency, length)
     postings.add(conn, index, batch, entries)
-    conn.cursor().executemany(_COUNT_SPEAKER, _speaker_rows(index, new))
+    if speakers := list(_speaker_rows(index, new)):
+        conn.cursor().executemany(_COUNT_SPEAKER, speakers)
 
 
 def _addresses(conn: Connection, index: Index, new: list[Passage]) -> list[int]:
@@ -170,18 +200,28 @@ def _thread_start(memory: Row) -> int:
     return zlib.crc32(thread.encode(errors="replace")) % (1 << THREAD_BITS) << PLACE_BITS
 
 
-def _row(index: Index, address: int, passage: Passage) -> list[object]:
-    memory, text = passage.memory, passage.text
-    # The time is by the speaker's own clock, which is what a date in a query means.
-    place = [
-        index.actor_key,
-        index.generation,
-        address,
+def _row(passage: Passage) -> list[object]:
+    """The columns of `_PASSAGE_TYPES`, from `memory_id` on."""
+    memory, text, verdict = passage.memory, passage.text, passage.verdict
+    return [
         memory["id"],
+        # The time is by the speaker's own clock, which is what a date in a query means.
         local_time(memory["occurred_at"], memory["utc_offset"]),
+        *(passage.speaker, passage.terms.total(), traits.question_share(text), packed_integers(passage.terms)),
+        *passage_text.stored(text, memory["content"]),
+        passage.traits | (verdict.traits if verdict else 0),
+        *(verdict[:3] if verdict else (None, None, None)),
+        *(_packed_vector(passage.vector) if passage.vector is not None else (None, None)),
     ]
-    measures = [passage.speaker, passage.traits, passage.terms.total(), traits.question_share(text)]
-    return [*place, *measures, array_text(passage.terms), *passage_text.stored(text, memory["content"])]
+
+
+def _packed_vector(vector: "Vector") -> tuple[bytes, bytes]:
+    """Postgres's binary forms of a halfvec, and of what `binary_quantize` makes of it."""
+    import numpy as np
+
+    halves = vector.astype(">f2")
+    signs = np.packbits(halves.view(">i2") > 0)
+    return struct.pack(">HH", len(vector), 0) + halves.tobytes(), len(vector).to_bytes(4) + signs.tobytes()
 
 
 def _speaker_rows(index: Index, new: list[Passage]) -> Iterator[tuple[object, ...]]:

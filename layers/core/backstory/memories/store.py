@@ -84,7 +84,7 @@ def add(conn: Connection, actor: Actor, memories: Sequence[NewMemory]) -> None:
     """Store memories, with each session's turns in order. They are indexed when the index next catches up."""
     if not memories:
         return
-    now = one(conn.execute("SELECT now()"))["now"]
+    now = None if all(memory.created_at for memory in memories) else one(conn.execute("SELECT now()"))["now"]
     copy_rows(conn, _COPY, (_row(actor, memory, now) for memory in memories))
     cite(conn, actor, [(memory.id, source) for memory in memories for source in memory.source_message_ids])
     for memory in memories:
@@ -141,7 +141,7 @@ def erase(erasure: Erasure, memory_ids: Collection[UUID]) -> None:
     erasure.deleted.memories += len(gone)
 
 
-def _row(actor: Actor, memory: NewMemory, now: datetime) -> list[object]:
+def _row(actor: Actor, memory: NewMemory, now: datetime | None) -> list[object]:
     name = None if memory.name is None else Json(memory.name)
     values = vars(memory) | {"content": Json(memory.content), "name": name, "created_at": memory.created_at or now}
     return [actor.key, *(values[column] for column in _COLUMNS)]

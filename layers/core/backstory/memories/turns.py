@@ -1,6 +1,7 @@
 """Turn memories: the text of each user's or assistant's message."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,8 +11,8 @@ from backstory.db.lookups import by_ids, lookup
 from backstory.db.tables import Table
 from backstory.history import replies
 from backstory.history.events import FIRST_STAGE
-from backstory.history.stages import Batch, Stage
-from backstory.index import writing
+from backstory.history.stages import Stage
+from backstory.index.stages import index_memories
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
 from backstory.kinds.restoring import Restorer
@@ -81,21 +82,18 @@ def remember(conn: Connection, actor: Actor, event_ids: Collection[UUID]) -> lis
     return new
 
 
-def _index(batch: Batch) -> None:
-    with batch.writing() as (conn, actor):
-        new = remember(conn, actor, batch.event_ids)
-        results.remember(conn, actor, batch.event_ids)
-        copies.check_new_turns(conn, actor, [memory.id for memory in new])
-        answers = [memory.source_message_ids[0] for memory in new if memory.role == "assistant"]
-        corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
-        if writing.catch_up_serving(conn, actor):
-            batch.finish(conn, actor)
+def _make_memories(conn: Connection, actor: Actor, event_ids: list[UUID]) -> None:
+    new = remember(conn, actor, event_ids)
+    results.remember(conn, actor, event_ids)
+    copies.check_new_turns(conn, actor, [memory.id for memory in new])
+    answers = [memory.source_message_ids[0] for memory in new if memory.role == "assistant"]
+    corrections.withhold_replies(conn, actor, replies.to_erased(conn, actor, answers))
 
 
 class TurnKind(Kind):
     name = "turns"
     tables = (Table("memory_sources", 20_000), Table("memories", 2000, "memories"))
-    stages = (Stage(FIRST_STAGE, _index, 100, 128 * KIB),)
+    stages = (Stage(FIRST_STAGE, partial(index_memories, _make_memories), 100, 128 * KIB),)
     merge_steps = staticmethod(merging.steps)
 
     def find_text(self, scan: Scan, after: Any) -> tuple[Selection, Any]:
