@@ -31,6 +31,9 @@ def audit(caller, conn):
     """For when the writing has stopped and the backlog is done."""
     ledger, findings = caller.ledger, caller.findings
     namespaces = list({actor.namespace for actor in ledger.actors})
+    for check, query in _UNFINISHED.items():
+        findings.add(check, conn.execute(query, [namespaces]))
+    _check_tables(ledger, findings, conn)
     for namespace in namespaces:
         ledger.followers[namespace].catch_up(caller, namespace)
     for actor in ledger.actors:
@@ -40,9 +43,6 @@ def audit(caller, conn):
         check_documents(caller, actor)
         _check_memories(caller, actor)
         _check_searches(caller, actor)
-    _check_tables(ledger, findings, conn)
-    for check, query in _UNFINISHED.items():
-        findings.add(check, conn.execute(query, [namespaces]))
 
 
 def check_history(caller, actor, session_id, has_all_arrived=False):

@@ -13,6 +13,7 @@ class Caller:
         """A kill seldom falls between a commit and its answer, so `share_lost` of the answers are thrown away."""
         self.api, self.ledger, self.findings = api, ledger, findings
         self.share_lost, self.random = share_lost, Random(0)
+        self.longest_wait = 0
 
     def once(self, operation, owners=(), **body):
         """The answer, or None if the connection broke. `owners` are the actors whose words it may hold."""
@@ -35,11 +36,12 @@ class Caller:
         if self.random.random() < self.share_lost:
             self.once(operation, owners, **body)
             self.ledger.count("answers thrown away")
-        give_up_at = time.monotonic() + _GIVE_UP_SECONDS
+        asked_at = time.monotonic()
         while (answer := self.once(operation, owners, **body)) is None or answer.status >= 500:
-            assert time.monotonic() < give_up_at, f"{operation} is never acknowledged: {self.findings.examples}"
+            assert time.monotonic() - asked_at < _GIVE_UP_SECONDS, f"{operation} is never acknowledged"
             self.ledger.count(("repeats", operation))
             time.sleep(0.3)
+        self.longest_wait = max(self.longest_wait, time.monotonic() - asked_at)
         assert answer.status in (200, 202), (operation, answer.status, answer.body[:500])
         return answer.json()
 

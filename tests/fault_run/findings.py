@@ -1,6 +1,8 @@
 """All that must not happen. A thing that is seen wrong several times counts once."""
 
+import traceback
 from collections import Counter
+from contextlib import contextmanager
 from itertools import pairwise
 
 from tests.fault_run.ledger import WORD
@@ -11,7 +13,7 @@ CHECKS = [
     *("keywords missing", "vectors missing", "searches that miss", "events stuck", "jobs stuck", "indexes out of date"),
     *("retracted words recalled", "prompts that did not grow", "past prompts wrong", "changes lost", "changes doubled"),
     *("exported turns lost", "exported turns doubled", "restored turns lost", "restored turns doubled"),
-    *("deletions stuck", "dead letters", "wrong answers"),
+    *("deletions stuck", "dead letters", "wrong answers", "parts cut short"),
 ]
 
 
@@ -21,6 +23,15 @@ class Findings:
 
     def add(self, check, things):
         self.of[check].update(things)
+
+    @contextmanager
+    def going_on_after(self, part):
+        """A part of the run that fails or is interrupted is a finding too, so that the run still gives its figures."""
+        try:
+            yield
+        except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
+            traceback.print_exc()
+            self.add("parts cut short", [f"{part}: {error!r}"[:500]])
 
     @property
     def counts(self):

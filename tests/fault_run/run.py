@@ -42,11 +42,13 @@ _SHORT_OF_TIME = {"PYTHONPATH": str(Path(__file__).with_name("short_of_time"))}
 
 
 def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
-    """`hurry` shortens calls and hangs. It ends the leases of deletions and merges early, and the last waits too."""
+    """`hurry` shortens calls and hangs. It also ends the last leases and backoffs early."""
     started, ledger, findings = time.monotonic(), Ledger(), Findings()
     # A call that timed out may still run after its repeat. In a hurry, a slow machine must not be taken for a fault.
     call_seconds = backlog.STUCK_AFTER_SECONDS if hurry else TIMEOUT_SECONDS
     environment = _SHORT_OF_TIME | {"FAULT_RUN_CALL_SECONDS": str(call_seconds)}
+    # The stack's processes start a hundred times, and must not compile their code each time.
+    environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     with (
         scripted_provider() as provider,
         embedded_postgres(folder / "postgres") as postgres,
@@ -60,13 +62,18 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         namespaces = Namespaces(api, provider, ledger)
         injector = Faults(stack, postgres, folder / "postgres", namespaces.models, caller, 2 if hurry else 25)
         load = _Load(stack, caller, namespaces, turns, rounds=math.ceil(faults / KINDS), seed=seed)
-        load.run(injector, postgres.url, hurry, progress)
+        with findings.going_on_after("the load"):
+            load.run(injector, postgres.url, hurry, progress)
+        if not postgres.is_running():
+            postgres.start()
         seconds = {"under faults": round(time.monotonic() - started)}
-        caller.share_lost = 0
+        caller.share_lost, retried = 0, None
         with psycopg.connect(postgres.url, autocommit=True) as conn:
-            retried = backlog.drain(stack, caller, conn, namespaces.names.values(), hurry, progress)
+            with findings.going_on_after("the backlog"):
+                retried = backlog.drain(stack, caller, conn, namespaces.names.values(), hurry, progress)
             seconds["for the backlog"] = round(time.monotonic() - started) - sum(seconds.values())
-            audit(caller, conn)
+            with findings.going_on_after("the audit"):
+                audit(caller, conn)
             seconds["for the audit"] = round(time.monotonic() - started) - sum(seconds.values())
         findings.add("dead letters", range(backlog.depth(stack, "IngestDeadLetterQueue")))
 
@@ -93,9 +100,10 @@ def run(folder, turns, faults, seed=0, hurry=False, progress=lambda line: None):
         "answers thrown away": ledger.counts["answers thrown away"],
         "calls repeated": counted("repeats"),
         "seconds to a 503": {
-            "median": round(statistics.median(injector.refusal_seconds), 3),
-            "longest": round(max(injector.refusal_seconds), 3),
+            "median": round(statistics.median(injector.refusal_seconds or [0]), 3),
+            "longest": round(max(injector.refusal_seconds, default=0), 3),
         },
+        "longest seconds to an acknowledgement": round(caller.longest_wait, 1),
         "failed events retried": retried,
         "seconds": seconds,
         "must be zero": findings.counts,
@@ -113,7 +121,7 @@ class _Load:
         self.struck, self.waiting, self.stopping = Counter(), 0, threading.Event()
 
     def run(self, injector, database_url, hurry, progress):
-        most_turns = 4 if hurry else 30
+        most_turns = 4 if hurry else 50
         started = told_at = busy_at = time.monotonic()
         with ThreadPoolExecutor(CLIENTS + len(injector.lanes()) + 1) as pool:
             clients = [pool.submit(self._act, Random(f"{self.seed} {n}"), most_turns) for n in range(CLIENTS)]
@@ -127,8 +135,7 @@ class _Load:
                     assert time.monotonic() - busy_at < 2 * backlog.STUCK_AFTER_SECONDS, f"never done: {self._untried}"
                     with suppress(psycopg.OperationalError), psycopg.connect(database_url) as conn:
                         self.waiting = backlog.events_waiting(conn)
-                        if hurry:
-                            backlog.hurry_deletions_and_merges(conn)
+                        backlog.hurry_deletions_and_merges(conn)
                     if time.monotonic() - told_at > 10:
                         told_at = time.monotonic()
                         progress(

@@ -31,7 +31,7 @@ def restore_old_export(client, actor):
 
 
 def _page_size(client):
-    return client.most_turns**2
+    return min(client.most_turns**2, 900)
 
 
 def _restore(client, actor, records):

@@ -35,7 +35,7 @@ def _watch(caller, into, body):
         if probe and probe.status == 200 and answer["renamed"]:
             caller.findings.add("wrong answers", [f"{into.actor_id} answered during its merge"])
         assert time.monotonic() < give_up_at, f"the merge into {into.scope} never ends"
-        time.sleep(0.1)
+        time.sleep(0.3)
 
 
 def _record(caller, source, into):

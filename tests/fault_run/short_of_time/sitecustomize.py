@@ -1,6 +1,7 @@
 """Leaves the run's stack too little time for many deletions and merges, as if its actors were very large.
 
-It also gives the gateway the run's own time limit for a call.
+It also gives the gateway the run's own time limit for a call, and spares the model from labelling the same two
+sentences over and over.
 
 Python imports this at startup, because the run puts this folder on the stack's PYTHONPATH.
 """
@@ -24,10 +25,23 @@ class _SecondsInTurn:
         return now + next(self._seconds)
 
 
+def _once_for_each_shape(label):
+    """The run's sentences differ only in one made-up word, so those of one length and opening share their labels."""
+    known = {}
+
+    def remembering(tokens):
+        if (shape := (len(tokens), *tokens[:2])) not in known:
+            known[shape] = label(tokens)
+        return known[shape]
+
+    return remembering
+
+
 def _shorten():
     from backstory.erasure import background, delete, selection
     from backstory.kinds import merging
     from backstory.portability import merge
+    from backstory.providers import builtin
     from backstory_local import gateway
 
     within_batch = selection.within_batch
@@ -42,6 +56,7 @@ def _shorten():
         (merging, "_BATCH_ROWS", _MERGED_ROWS),
         # Half of what is left makes a few batches for an actor of any size.
         (selection, "within_batch", lambda events: within_batch(events[: len(events) // 2 + 1])),
+        (builtin, "label", _once_for_each_shape(builtin.label)),
         (gateway, "TIMEOUT_SECONDS", int(os.environ["FAULT_RUN_CALL_SECONDS"])),
     ]:
         # Unlike an assignment, this fails on a name that the product no longer has.
