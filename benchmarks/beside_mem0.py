@@ -10,18 +10,17 @@ from benchmarks.timing import interleaved, timed
 from benchmarks.workbench import bare_handler, remembered_vectors, vacuum
 from tests.support.api import process
 
-_TURNS_PER_ADD = 2
-_ADDS_PER_ROUND = 25
+_CALLS = {"two turns": 2, "a session": 1000}
 _SEARCHES = 150
 
 
 def measure(admin, inputs):
     conversations = {"an assistant chat": inputs.chat, "LoCoMo": inputs.locomo}
     with remembered_vectors() as embed, running_mem0(inputs.folder, conversations.values(), embed) as mem0:
-        for name, conversation in conversations.items():
+        for (name, conversation), (call, size) in zip(conversations.items(), _CALLS.items(), strict=True):
             # Loading it once first embeds every passage.
             (loaded,) = load(admin, [conversation])
-            yield _ratio(f"Add until searchable, {name}", _add_times(admin, mem0, conversation))
+            yield _ratio(f"Add until searchable, {name}, {call} a call", _add_times(admin, mem0, conversation, size))
             yield _ratio(f"Search, {name}", _search_times(admin, mem0, loaded))
 
 
@@ -30,15 +29,14 @@ def _ratio(measure, times):
     return f"{measure}: Backstory {ours:.1f} ms, mem0 {theirs:.1f} ms, {theirs / ours:.1f} times as fast"
 
 
-def _add_times(admin, mem0, conversation):
-    """The mean for a call. The processor runs after each round of calls."""
-    api, spent, batches = admin.new_namespace(), Counter(), list(_batches(conversation))
-    for start in range(0, len(batches), _ADDS_PER_ROUND):
-        some = batches[start : start + _ADDS_PER_ROUND]
-        for session, turns in some:
-            spent["Backstory"] += timed(api.add)(actor_id="u", session_id=session.id, turns=list(turns.values()))
-        spent["Backstory"] += timed(process)()
-        spent["mem0"] += sum(mem0.add(conversation.id, turns) for _, turns in some)
+def _add_times(admin, mem0, conversation, turns_per_add):
+    """The mean for a call, from the first `add` until all are searchable."""
+    vacuum()
+    api, spent, batches = admin.new_namespace(), Counter(), list(_batches(conversation, turns_per_add))
+    for session, turns in batches:
+        spent["Backstory"] += timed(api.add)(actor_id="u", session_id=session.id, turns=list(turns.values()))
+    spent["Backstory"] += timed(process)()
+    spent["mem0"] = sum(mem0.add(conversation.id, turns) for _, turns in batches)
     assert {event["status"] for event in api.status(limit=1000)["events"]} == {"READY"}
     return {name: total / len(batches) for name, total in spent.items()}
 
@@ -57,8 +55,8 @@ def _search_times(admin, mem0, loaded):
     return {name: median(taken) for name, taken in times.items()}
 
 
-def _batches(conversation):
+def _batches(conversation, size):
     for session in conversation.sessions:
         turns = iter(session.turns.items())
-        while batch := dict(islice(turns, _TURNS_PER_ADD)):
+        while batch := dict(islice(turns, size)):
             yield session, batch

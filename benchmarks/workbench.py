@@ -22,7 +22,7 @@ from tests.support.api import Api, post_in_process
 ADMIN_KEY = "benchmark-admin-key"
 
 _vectors = {}
-_label = cache(builtin.label)
+_label, _tokenize = cache(builtin.label), cache(lambda text, tokenize=builtin.tokenize: list(tokenize(text)))
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def workbench(folder):
 
 @contextmanager
 def remembered_vectors(*, jitter=0):
-    """Inside, the model runs once for each text. A second pass over the same texts is free of embedding.
+    """Inside, the model and its tokenizer run once for each text, so a second pass is free of embedding.
 
     With `jitter`, a text's vector is that much astray each time, as if it were said again in other words.
     """
@@ -59,7 +59,7 @@ def remembered_vectors(*, jitter=0):
     def astray(vector):
         return vector + jitter * vector.std() * chance.standard_normal(len(vector), np.float32)
 
-    with mock.patch.multiple(builtin, embed=look_up, label=lambda tokens: _label(tuple(tokens))):
+    with mock.patch.multiple(builtin, embed=look_up, label=lambda tokens: _label(tuple(tokens)), tokenize=_tokenize):
         yield look_up
 
 
