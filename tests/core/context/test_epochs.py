@@ -277,3 +277,16 @@ def test_an_allergy_that_does_not_fit_gets_a_warning(api):
     prompt = Loop(api, max_tokens=150).say("Suggest a film")
     assert "cashews" in text_in(prompt) or "standing_truncated" in str(prompt["warnings"])
     assert "standing_truncated" in str(Loop(api, max_tokens=40).say("Suggest a film")["warnings"])
+
+
+def test_what_was_recalled_for_erased_messages_goes_in_every_session(api, sql):
+    recalled = """SELECT session_id FROM backstory.prompt_lines l JOIN backstory.prompts p ON p.key = prompt_key
+                  JOIN backstory.sessions s ON s.key = p.session_key
+                  WHERE l.actor_key = %s AND l.body::text LIKE '%%Quibblewick%%' ORDER BY 1"""
+    for session_id in "abc":
+        turns = [user(ASKED, occurred_at="2020-01-01" if session_id != "b" else "2022-01-01")]
+        api.context(actor_id="u", session_id=session_id, turns=turns, max_tokens=2000)
+    key = leftovers.actor_key(api, "u")
+    assert [line["session_id"] for line in sql(recalled, key)] == ["a", "b", "c"]
+    erase(api, {"before": "2021-01-01"})
+    assert [line["session_id"] for line in sql(recalled, key)] == ["b"]

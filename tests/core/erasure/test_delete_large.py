@@ -4,6 +4,7 @@ import pytest
 
 from backstory.erasure import delete, selection
 from backstory_local import poller
+from benchmarks.timing import round_trips
 from tests.support import leftovers
 from tests.support.api import process, sweep, user
 from tests.support.erasing import history, marker, remembered
@@ -72,6 +73,21 @@ def test_only_the_search_index_is_left_to_the_background(api, word):
     assert sorted(result["content"] for result in results) == [f"kept {number}" for number in range(4)]
     process()
     assert (final_counts(api), leftovers.holders(word)) == (answer["deleted"], set())
+
+
+@pytest.mark.parametrize("selector", [{"contains": "parcel"}, {"before": "2021-01-01"}])
+def test_erasing_takes_no_round_trip_for_each_message_or_session(api, selector):
+    def trips_for(sessions):
+        actor_id = f"with {sessions}"
+        for number in range(sessions):
+            api.add(actor_id=actor_id, session_id=f"s{number}", turns=[user("A parcel")], occurred_at="2020-01-01")
+        api.remember(actor_id, "kept")
+        trips = round_trips(lambda: api.delete(actor_id=actor_id, selector=selector, reason="test"))
+        assert remembered(api, actor_id) == ["kept"]
+        return trips
+
+    # A statement that runs for the fifth time is prepared, which costs a trip.
+    assert trips_for(12) < trips_for(2) + 10
 
 
 def test_an_actor_is_closed_while_erased_text_could_still_be_read(api, word, monkeypatch):

@@ -24,6 +24,11 @@ def has_id(table: str, column: str = "id") -> str:
     return f"ctid = ANY(ARRAY(SELECT ctid FROM {by_ids(table, column, 'ctid')} AS found))"
 
 
+def has_any(table: str, condition: str = "true") -> str:
+    """Whether the actor has any such row. Postgres asks once, and if not, skips the lookups beside this condition."""
+    return f"EXISTS (SELECT FROM backstory.{table} WHERE actor_key = {ACTOR} AND {condition})"
+
+
 def among(value: str, query: str) -> str:
     """`value IN (query)`. IS TRUE makes Postgres run the query once, into a hash table."""
     return f"({value} IN ({query})) IS TRUE"

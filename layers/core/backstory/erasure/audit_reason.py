@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 from backstory.base import exact_json
 from backstory.base.filters import operators_of
+from backstory.db.batches import STREAMED_ROWS
 from backstory.erasure_rules.selector import Target
 from backstory.text.finding import spans_of
 from backstory.text.folding import fold
@@ -37,8 +39,9 @@ def without_quotations(reason: str | None, erased: Iterable[object]) -> str | No
         return reason
     as_stored = {passage: fold(exact_json.dumps(passage).decode()[1:-1]) for passage in passages}
     quoted: set[str] = set()
-    for value in erased:
-        text = fold(exact_json.dumps(value).decode())
+    values = iter(erased)
+    while some := list(islice(values, STREAMED_ROWS)):
+        text = fold(exact_json.dumps(some).decode())
         quoted.update(passage for passage, spelt in as_stored.items() if spelt in text)
     return _blank(reason, quoted) if quoted else reason
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from backstory.db.connection import Row
-from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.db.lookups import ACTOR, by_ids, has_any, lookup
 from backstory.facts.survival import surviving_wording
 from backstory.history import reading
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
@@ -40,7 +40,7 @@ WHERE earlier.version_of = earlier.superseded_by
 
 _CONCERNED = f"""
 SELECT f.id FROM {by_ids("memory_sources", "message_id")} AS s, {lookup("memories", "id = s.memory_id")} AS f
-WHERE f.kind = 'fact'
+WHERE f.kind = 'fact' AND {has_any("memories", "kind = 'fact'")}
 UNION
 SELECT id FROM backstory.memories, unnest(context_ids) AS lender
 WHERE actor_key = {ACTOR} AND kind = 'fact' AND lender = ANY(%(ids)b)

@@ -1,10 +1,12 @@
 """Taking messages and sessions out of history. The caller holds the actor's lock, and has erased what was derived."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
 from backstory.base import exact_json
+from backstory.db.batches import array_text
 from backstory.db.connection import Connection
 from backstory.db.lookups import by_ids, has_id, lookup
 from backstory.db.tables import Table
@@ -38,12 +40,15 @@ FROM {by_ids("messages", "event_id")} AS m
 
 _ADJUST_TOTALS = """
 UPDATE backstory.sessions s
-SET (message_count, chars) = (SELECT s.message_count - coalesce(sum(lost_messages), 0),
-                                     s.chars - coalesce(sum(lost_chars), 0)
-                              FROM changed WHERE session_key = s.key AND seq > s.cleared_through_seq),
-    revision = revision + 1,
-    rewrites = rewrites + EXISTS (SELECT FROM changed WHERE session_key = s.key AND lost_messages > 0)::integer
-WHERE key = ANY(ARRAY(SELECT session_key FROM changed))
+SET message_count = s.message_count - coalesce(lost.messages, 0), chars = s.chars - coalesce(lost.chars, 0),
+    revision = revision + 1, rewrites = rewrites + is_shorter::integer
+FROM (SELECT place, bool_or(lost_messages > 0) AS is_shorter,
+             sum(lost_messages) FILTER (WHERE seq > cleared) AS messages,
+             sum(lost_chars) FILTER (WHERE seq > cleared) AS chars
+      FROM changed, LATERAL (SELECT ctid AS place, cleared_through_seq AS cleared FROM backstory.sessions
+                             WHERE key = session_key OFFSET 0) AS own
+      GROUP BY place) AS lost
+WHERE s.ctid = lost.place
 """
 
 _BLANK = f"""
@@ -52,7 +57,7 @@ WITH changed AS (
     SET body = blank.body::json, size_bytes = octet_length(blank.body), chars = blank.chars,
         fingerprint = NULL, stub = NULL, salience = 0, sentence_salience = NULL, digest = NULL,
         repeat_of = NULL, utc_offset = NULL, erased = true
-    FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)b::integer[]) AS blank (id, body, chars),
+    FROM unnest(%(ids)b::uuid[], %(bodies)b::text[], %(chars)s::integer[]) AS blank (id, body, chars),
          {lookup("messages", "id = blank.id", "ctid, chars")} AS found
     WHERE m.ctid = found.ctid
     RETURNING session_key, seq, 0 AS lost_messages, found.chars - m.chars AS lost_chars
@@ -112,10 +117,15 @@ def erase_messages(
 
 def blank_messages(conn: Connection, actor: Actor, ids: Collection[UUID]) -> None:
     """Leave placeholders in place of these messages."""
-    if left := {message["id"]: placeholder(message["body"]) for message in reading.bodies(conn, actor.key, ids)}:
-        bodies = [exact_json.dumps(turn).decode() for turn in left.values()]
-        values = {"actor": actor.key, "ids": list(left), "bodies": bodies, "chars": list(map(chars_of, left.values()))}
-        conn.execute(_BLANK, values)
+    left = {
+        message["id"]: exact_json.dumps(placeholder(message["body"])).decode()
+        for message in reading.bodies(conn, actor.key, ids)
+    }
+    if left:
+        # Most placeholders are the same, so each is measured once.
+        chars = {body: chars_of(json.loads(body)) for body in set(left.values())}
+        columns = {"bodies": list(left.values()), "chars": array_text(chars[body] for body in left.values())}
+        conn.execute(_BLANK, {"actor": actor.key, "ids": list(left)} | columns)
 
 
 def delete_messages(conn: Connection, actor: Actor, ids: Collection[UUID]) -> None:

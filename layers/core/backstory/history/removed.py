@@ -10,7 +10,7 @@ from datetime import datetime
 from uuid import UUID
 
 from backstory.base import exact_json
-from backstory.db.batches import STREAMED_ROWS, up_to_size
+from backstory.db.batches import STREAMED_ROWS, array_text, up_to_size
 from backstory.db.connection import Connection, Row, one
 from backstory.db.lookups import ACTOR, by_ids
 from backstory.erasure_rules.seal import Seal
@@ -41,7 +41,7 @@ INSERT INTO backstory.removed_turns AS old
     (namespace_key, actor_hash, is_erased, undone_at, message_id, text_hash, session_hash, tracking_hash, seq,
      occurred_at)
 SELECT %(namespace_key)s, %(actor_hash)s, NOT %(undone)s, CASE WHEN %(undone)s THEN clock_timestamp() END, *
-FROM unnest(%(ids)b::uuid[], %(texts)b::bigint[], %(sessions)b::bigint[], %(tracking)s::bigint[],
+FROM unnest(%(ids)b::uuid[], %(texts)s::bigint[], %(sessions)s::bigint[], %(tracking)s::bigint[],
             %(seqs)s::integer[], %(times)b::timestamptz[])
 ON CONFLICT (namespace_key, actor_hash, message_id) DO UPDATE SET is_erased = old.is_erased OR excluded.is_erased
 """
@@ -198,12 +198,13 @@ def _add(conn: Connection, owner: Row, messages: list[Row], *, undone: bool) -> 
     if not (messages := [message for message in messages if not message["erased"]]):
         return
     hashed = Hasher.of(conn, owner["namespace_key"])
+    sessions = {session_id: hashed(session_id) for session_id in {message["session_id"] for message in messages}}
     columns = {
         "ids": [message["id"] for message in messages],
-        "texts": [hashed(message["fingerprint"]) for message in messages],
-        "sessions": [hashed(message["session_id"]) for message in messages],
-        "tracking": [message["tracking"] and hashed(message["tracking"]) for message in messages],
-        "seqs": [message["seq"] for message in messages],
+        "texts": array_text(hashed(message["fingerprint"]) for message in messages),
+        "sessions": array_text(sessions[message["session_id"]] for message in messages),
+        "tracking": array_text(message["tracking"] and hashed(message["tracking"]) for message in messages),
+        "seqs": array_text(message["seq"] for message in messages),
         "times": [message["occurred_at"] for message in messages],
     }
     conn.execute(_NOTE, owner | columns | {"undone": undone})

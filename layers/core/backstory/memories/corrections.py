@@ -12,7 +12,7 @@ from backstory.base.fields import Request, Time, text_within
 from backstory.changes import recording
 from backstory.db.batches import execute_for_each
 from backstory.db.connection import Connection, Row
-from backstory.db.lookups import by_ids, has_id, lookup
+from backstory.db.lookups import by_ids, has_any, has_id, lookup
 from backstory.index import rebuilding, writing
 from backstory.kinds.erasing import Erasure
 from backstory.kinds.records import Count
@@ -105,7 +105,7 @@ FROM {by_ids("memories")} AS m
 _RESULTS_IN = f"""
 SELECT m.id, s.message_id
 FROM {by_ids("memory_sources", "message_id")} AS s, {lookup("memories", "id = s.memory_id")} AS m
-WHERE m.kind = 'turn' AND m.role = 'tool'
+WHERE m.kind = 'turn' AND m.role = 'tool' AND {has_any("memories", "kind = 'turn' AND role = 'tool'")}
 """
 _OF_MESSAGES = f"SELECT m.id, {OF_MESSAGE} FROM unnest(%(ids)b::uuid[]) AS m (id)"
 # A message has no memory until it is indexed, but it may already have a correction, which an edit carried over.

@@ -26,8 +26,14 @@ _SELECTED = "(prompt_key, position) IN (SELECT * FROM unnest(%(prompts)s::bigint
 
 # What was recalled for a message tells what the message was about.
 _RECALLED_FOR = """
-prompt_key = ANY(ARRAY(SELECT key FROM backstory.prompts WHERE session_key = %(session)s AND through_seq >= %(first)s))
-AND (backstory.comparable(body) ->> 'anchor')::integer = ANY(%(seqs)s::integer[])
+ctid = ANY(ARRAY(
+    SELECT line.ctid
+    FROM (SELECT session, seqs::integer[] FROM unnest(%(sessions)s::bigint[], %(seqs)b::text[]) AS sent (session, seqs)
+          OFFSET 0) AS leaving,
+         LATERAL (SELECT key FROM backstory.prompts WHERE session_key = session AND through_seq >= seqs[1]
+                  OFFSET 0) AS p,
+         LATERAL (SELECT ctid, body FROM backstory.prompt_lines WHERE prompt_key = p.key OFFSET 0) AS line
+    WHERE (backstory.comparable(line.body) ->> 'anchor')::integer = ANY(seqs)))
 """
 
 _IN_OTHERS_PROMPTS = f"""
@@ -53,8 +59,9 @@ class PromptKind(Kind):
             withdrawal.where(conn, actor_key, _SELECTED, prompts=prompts, positions=positions)
         first_seqs = {key: seqs[0] for key, seqs in erasure.seqs.items()} | dict.fromkeys(selection.session_keys, 0)
         withdrawal.of_sessions(conn, actor_key, first_seqs, is_shown=True)
-        for key, seqs in erasure.seqs.items():
-            withdrawal.where(conn, actor_key, _RECALLED_FOR, session=key, first=seqs[0], seqs=array_text(seqs))
+        if erasure.seqs:
+            seqs = list(map(array_text, erasure.seqs.values()))
+            withdrawal.where(conn, actor_key, _RECALLED_FOR, sessions=array_text(erasure.seqs), seqs=seqs)
 
     def messages_moved(self, conn: Connection, actor: Actor, session_key: int, first_seq: int) -> None:
         withdrawal.of_sessions(conn, actor.key, {session_key: first_seq}, is_shown=True)
