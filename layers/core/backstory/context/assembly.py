@@ -42,8 +42,8 @@ from backstory.turns.readable import readable_prompt
 _ATTEMPTS = 3
 # Several records are read, since the newest may be unanswered, and the one before it undone.
 _RECORDS_READ = 3
-_SHAPING = ("max_tokens", "reserve_tokens", "loop_tokens", "format", "cache_breakpoints")
-_NARROWING = ("strategy", "agent_id", "kinds", "memory_tokens")
+_LAYOUT_SETTINGS = ("max_tokens", "reserve_tokens", "loop_tokens", "format", "cache_breakpoints")
+_RECALL_SETTINGS = ("strategy", "agent_id", "kinds", "memory_tokens")
 
 Reconcile = Callable[[Scope, AddRequest], Reconciled]
 
@@ -69,14 +69,14 @@ def build_context(scope: Scope, request: ContextRequest, reconcile: Reconcile) -
     scope.caller.require(Access.WRITE, "context with turns or a history")
     if request.history is not None:
         with continuing(scope, request.addition, call.read, for_a_prompt=True) as continued:
-            reconciled, call.read_already = continued or (reconcile(scope, request.addition), None)
+            reconciled, call.prefetched = continued or (reconcile(scope, request.addition), None)
             call.places = reconciled.places
-            return _reporting(call.answer(), reconciled.added)
-    with accepting(scope, request.addition, call.read) as (added, call.read_already):
-        return _reporting(call.answer(), added)
+            return _with_event(call.answer(), reconciled.added)
+    with accepting(scope, request.addition, call.read) as (added, call.prefetched):
+        return _with_event(call.answer(), added)
 
 
-def _reporting(response: ContextResponse, added: AddResponse) -> ContextResponse:
+def _with_event(response: ContextResponse, added: AddResponse) -> ContextResponse:
     response.event_id, response.history_cursor = added.event_id, added.history_cursor
     response.warnings += added.warnings
     return response
@@ -90,7 +90,7 @@ class _Call:
         said_at = (request.turns or request.history or [{}])[-1].get("occurred_at")
         self.vectors = QueryVectors(parse_zoned_time(said_at) if said_at else None)
         self.places: Places | None = None
-        self.read_already: _Start | None = None
+        self.prefetched: _Start | None = None
         self._offers: dict[object, Offer] = {}
         self._likely_query = begin_reading(request, self.vectors)
 
@@ -99,7 +99,7 @@ class _Call:
         for _ in range(_ATTEMPTS):
             (start, built), warnings = read_summarising(self.storage, self._build)
             record = self._record_of(start, built)
-            if not self._is_recorded(start, built) or run(self._recording(start, built, record)):
+            if not self._should_record(start, built) or run(self._recording(start, built, record)):
                 break
         else:
             # The next prompt cannot go on from this one.
@@ -153,7 +153,7 @@ class _Call:
         )
 
     def _build(self) -> tuple[tuple[_Start, Built], DueSummary | None]:
-        start, self.read_already = self.read_already or run(self.read()), None
+        start, self.prefetched = self.prefetched or run(self.read()), None
         self._offers.clear()
         tail = self._tail(start, start.window)
         last = tail.last()
@@ -189,12 +189,12 @@ class _Call:
     def _settings(self, start: _Start) -> dict[str, Any]:
         """The settings to record. No erasure looks there, so they hold no actor's id, query, filter or other text."""
         request = self.request
-        narrowing = {name: getattr(request, name) for name in _NARROWING} | {
+        narrowing = {name: getattr(request, name) for name in _RECALL_SETTINGS} | {
             "include": [profile.actor.key for profile in start.profiles if profile.owner],
             "is_filtered": bool(request.filter),
             "hash": short_hash([request.filter, start.actor and start.actor.namespace.config]),
         }
-        return {name: getattr(request, name) for name in _SHAPING} | {"narrowing": narrowing}
+        return {name: getattr(request, name) for name in _LAYOUT_SETTINGS} | {"narrowing": narrowing}
 
     def _recall(self, start: _Start, texts: list[str], shown_ids: list[UUID], room: int) -> Offer:
         key = (*texts, *shown_ids)
@@ -222,8 +222,8 @@ class _Call:
         parts = prompt.layout, prompt.recent_tokens, None if ends else digest, len(prompt.blocks)
         return Record(through_seq, epoch, settings, *parts)
 
-    def _is_recorded(self, start: _Start, built: Built) -> bool:
-        """Whether to record the prompt. Not for a preview, or if recalled lines have no turn to be joined to."""
+    def _should_record(self, start: _Start, built: Built) -> bool:
+        """Not for a preview, or if recalled lines have no turn to be joined to."""
         has_unanchored_lines = any(
             line.rank is not None and line.is_inserted and not line.anchor for line in built.new_lines
         )

@@ -19,7 +19,7 @@ Piece = Message | Turn
 
 
 def changes_for(prompt: Prompt, places: Places) -> Changes:
-    held = _Held(places)
+    held = _HistoryIndex(places)
     pieces: list[Piece] = [*writing.draft(prompt.opening, prompt.transcript.to)[0]]
     prepended = {}
     for written in prompt.shown:
@@ -64,7 +64,7 @@ def is_shown_whole(prompt: Prompt, written: Written) -> bool:
     return written.form.clip is not None and (is_newest or not written.has_results)
 
 
-class _Held:
+class _HistoryIndex:
     def __init__(self, places: Places) -> None:
         self._spans = [(seq, index, length) for index, seq, length in places.spans() if seq > 0]
         self.not_stored = [
@@ -78,7 +78,7 @@ class _Held:
         return None
 
 
-def _pieces(prompt: Prompt, written: Written, held: _Held) -> list[Piece]:
+def _pieces(prompt: Prompt, written: Written, held: _HistoryIndex) -> list[Piece]:
     altered = set() if is_shown_whole(prompt, written) else set(written.altered)
     altered |= {message.seq for message in written.messages if message.item.erased or held.index(message.seq) is None}
     if written in prompt.joined and not written.is_question:

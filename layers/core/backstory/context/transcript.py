@@ -26,7 +26,7 @@ _MIN_USEFUL_CHARS = 200
 _FEW_STEPS = 16
 _MAX_CHARS_PER_TOKEN = 8
 # The parts to keep at each level of clipping. Media goes before reasoning, without which some providers refuse a call.
-_KEEPING: tuple[Kinds, ...] = ((Media, Native), (Native,), ())
+_KINDS_KEPT: tuple[Kinds, ...] = ((Media, Native), (Native,), ())
 
 
 class Form(NamedTuple):
@@ -171,7 +171,7 @@ class Transcript:
         steps, omitted = steps_of(readings, detach=form.is_kept or has_erased)
         if clip := form.clip:
             cut = partial(clip_middle, chars=clip.chars)
-            steps = shortened(steps[clip.steps_dropped :], cut, _KEEPING[clip.kinds_dropped])
+            steps = shortened(steps[clip.steps_dropped :], cut, _KINDS_KEPT[clip.kinds_dropped])
         if clip or has_erased or (form.is_kept and any(one.reading.role != "user" for one in messages)):
             altered = {message.seq for message in messages}
         return Written(self.to, messages, steps, set() if form.is_kept else omitted, altered, form)
