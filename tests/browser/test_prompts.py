@@ -21,7 +21,9 @@ def test_a_reply_leads_to_its_prompt_which_says_why_a_statement_was_left_out(con
     console.open(story, "conversation", actor=THEO, session="double-charge")
     console.main.get_by_role("article").filter(has_text="no purchase order").get_by_role("link", name="Prompt").click()
     expect(console.main).to_contain_text("agent_id: support")
-    expect(verdict_on(console, "PO-7731")).to_contain_text("Left outThe call used only the memories of support.")
+    expect(verdict_on(console, "PO-7731")).to_contain_text(
+        "Left outThe call used only the memories of the agent support."
+    )
     expect(console.main).to_contain_text("The prompt lacks 1 memory with these words.")
     expect(verdict_on(console, "charged twice")).to_contain_text("In the prompt")
     expect(console.main.locator("mark").first).to_be_visible()

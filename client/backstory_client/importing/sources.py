@@ -104,8 +104,7 @@ class _Finder:
             elif depth == _DEEPEST_ZIP:
                 raise BadFileError(f"{inner_name}: is a zip inside two others; unpack the outer one")
             else:
-                # Copy an inner zip out first. A zip is read out of order, which inside another would unpack it
-                # repeatedly.
+                # Copy an inner zip out first. Seeking in a compressed member would unpack it again each time.
                 copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 with archive.open(member) as packed:
                     shutil.copyfileobj(packed, copy)

@@ -88,7 +88,7 @@ def test_it_says_when_it_has_looked_at_less_than_everything(shop, sql, monkeypat
     for module, limit, fields in (
         (search, "MAX_ACTORS", {}),
         (search, "MAX_PASSAGES", {}),
-        (candidates, "MAX_TRIED", {"filter": {"shop": "di"}}),
+        (candidates, "MAX_FILTERED", {"filter": {"shop": "di"}}),
     ):
         with monkeypatch.context() as patch:
             patch.setattr(module, limit, 1)

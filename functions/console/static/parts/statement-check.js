@@ -135,7 +135,7 @@ function verdict(prompt, memory, words, holds) {
 function whyExcluded({ strategy, memory_tokens, agent_id, kinds }, memory) {
   if (strategy !== "retrieval") return ["The strategy ", name(strategy), " recalls nothing."];
   if (memory_tokens === 0) return "The call allowed no tokens for memories.";
-  if (agent_id && memory.agent_id !== agent_id) return ["The call used only the memories of ", name(agent_id), "."];
+  if (agent_id && memory.agent_id !== agent_id) return ["The call used only the memories of the agent ", name(agent_id), "."];
   if (kinds && !kinds.includes(memory.kind)) return `The call used no memories of the kind ${memory.kind}.`;
   if (memory.failsFilter) return "Its metadata does not pass the call's filter.";
   return memory.answers_erased ? "It answers an erased turn, so no prompt quotes it." : null;

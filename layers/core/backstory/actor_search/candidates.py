@@ -1,4 +1,4 @@
-"""Finds the passages worth scoring among many actors. It reads each actor's own index, so no other has to be kept."""
+"""Finds the passages worth scoring among many actors. It reads each actor's own index, so needs no global one."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -21,13 +21,12 @@ from backstory.search.keywords import Floats
 from backstory.search.models import SearchActorsRequest
 from backstory.search.query import Query
 
-# This many passages are taken by their vectors' sign bits, and as many by keyword. Their vectors are then compared in
-# full.
+# This many passages are found by their vectors' sign bits, and as many by keyword, before whole vectors are compared.
 FIRST_PASS = 1000
 # Under a filter, this many keyword matches are tested against it.
-MAX_TRIED = 8000
-# Taken off the cosine of an assistant's passage. One that asks everyone about a leak must not hide those who have one.
-ASSISTANT_HANDICAP = 0.1
+MAX_FILTERED = 8000
+# Subtracted from the cosine of an assistant's passage, so that a question put to every user does not outrank answers.
+ASSISTANT_PENALTY = 0.1
 _MIN_FOR_EACH_ACTOR = 20
 
 PASSAGE = np.dtype(
@@ -53,7 +52,7 @@ _BY_KEYWORD = "SELECT * FROM unnest(%(keys)s::bigint[], %(their_generations)s::s
 _BY_SIGNS = f"""
 SELECT owner.key, owner.generation, p.address FROM {_OWNERS}, LATERAL (
     SELECT address, (signs <~> (SELECT binary_quantize(%(vector)b::halfvec)))
-                    + CASE WHEN traits & {Trait.ASSISTANT} > 0 THEN %(bits)s * {ASSISTANT_HANDICAP}::float8 ELSE 0 END
+                    + CASE WHEN traits & {Trait.ASSISTANT} > 0 THEN %(bits)s * {ASSISTANT_PENALTY}::float8 ELSE 0 END
                     {{by_date}} AS distance
     FROM {{passages}} ORDER BY distance LIMIT %(for_each_actor)s) AS p
 ORDER BY distance
@@ -81,7 +80,7 @@ LIMIT %(count)s
 
 @dataclass(frozen=True)
 class Group:
-    """Actors whose indexes were made alike. A namespace has more than one group only while it is rebuilt."""
+    """Actors whose indexes share a language and a model. A namespace has several groups only while it is rebuilt."""
 
     language: str
     model: str
@@ -107,7 +106,9 @@ class Keywords:
         entries = entries[entries["generation"] == serving]
         self._term_of = np.searchsorted(self._terms, entries["term"])
         self._weights = rarity(np.bincount(self._term_of, minlength=len(terms)), group.passages)
-        self._places, first, self._place_of = np.unique(_places(entries), return_index=True, return_inverse=True)
+        self._hashes, first, self._match_of = np.unique(
+            _passage_hashes(entries), return_index=True, return_inverse=True
+        )
         self._matches = entries[first]
 
     def __len__(self) -> int:
@@ -124,14 +125,14 @@ class Keywords:
     def shares(self, passages: NDArray[np.void], of_terms: set[int] | None = None) -> Floats:
         """The weighted share of the query's terms, or of these terms among them, that each passage holds."""
         weights = self._weights * [of_terms is None or term in of_terms for term in self._terms]
-        places = _places(passages)
-        at = np.searchsorted(self._places, places)
-        holds = np.append(self._places, 0)[at] == places
+        hashes = _passage_hashes(passages)
+        at = np.searchsorted(self._hashes, hashes)
+        holds = np.append(self._hashes, 0)[at] == hashes
         shares: Floats = holds * np.append(self._sums(weights), 0)[at] / (weights.sum() or 1)
         return shares
 
     def _sums(self, weights: Floats) -> Floats:
-        return np.bincount(self._place_of, weights[self._term_of], len(self)).astype(np.float64)
+        return np.bincount(self._match_of, weights[self._term_of], len(self)).astype(np.float64)
 
 
 def _read_postings(group: Group, terms: list[int]) -> NDArray[np.void]:
@@ -155,13 +156,14 @@ def fetch(
     group: Group, query: Query, keywords: Keywords, vector: "Vector | None", request: SearchActorsRequest
 ) -> tuple[NDArray[np.void], bool]:
     """The candidate passages, and whether some keyword matches were never tested against the filter."""
-    of_all, values = reading.conditions(request)
-    of_one, _ = reading.conditions(request, for_a_few=True)
-    is_narrowed, holds = bool(of_all or request.as_of), reading.AS_OF if request.as_of else reading.CURRENT
+    filter_for_many, values = reading.conditions(request)
+    filter_for_few, _ = reading.conditions(request, for_a_few=True)
+    is_narrowed = bool(filter_for_many or request.as_of)
+    is_valid = reading.AS_OF if request.as_of else reading.CURRENT
     # A quota for each actor leaves room for `limit` actors, however much one of them has on the subject.
     for_each_actor = max(FIRST_PASS // request.limit, _MIN_FOR_EACH_ACTOR)
     count = for_each_actor * request.limit
-    matched = keywords.best(for_each_actor)[: MAX_TRIED if is_narrowed else 2 * count]
+    matched = keywords.best(for_each_actor)[: MAX_FILTERED if is_narrowed else 2 * count]
     values |= group.parameters | {
         "keys": array_text(matched["actor"].tolist()),
         "their_generations": array_text(matched["generation"].tolist()),
@@ -179,7 +181,8 @@ def fetch(
 
     def measure(chosen: str) -> list[Any]:
         similarity = "NULL::float8" if vector is None else "-(p.embedding <#> %(vector)b::halfvec)"
-        statement = _MEASURE.format(chosen=chosen, similarity=similarity, conditions=" AND ".join([*of_one, holds]))
+        conditions = " AND ".join([*filter_for_few, is_valid])
+        statement = _MEASURE.format(chosen=chosen, similarity=similarity, conditions=conditions)
         # The SQL fragments are written for one actor, and here apply to each actor in turn.
         return list(cursor.execute(statement.replace(ACTOR, "owner.key"), values))
 
@@ -189,12 +192,13 @@ def fetch(
         by_meaning = measure(by_signs(passages=_ALL_PASSAGES))
         # Filtering first reads every memory, which costs more than comparing all signs. Do it only if few passed.
         if is_narrowed and len(by_meaning) < count / 2:
-            by_meaning = measure(by_signs(passages=_ALLOWED_PASSAGES.format(" AND ".join([*of_all, holds]))))
+            allowed = _ALLOWED_PASSAGES.format(" AND ".join([*filter_for_many, is_valid]))
+            by_meaning = measure(by_signs(passages=allowed))
     is_cut = is_narrowed and len(by_keyword) < count and len(matched) < len(keywords)
     return np.array(by_keyword + by_meaning, PASSAGE), is_cut
 
 
-def _places(passages: NDArray[np.void]) -> NDArray[np.uint64]:
+def _passage_hashes(passages: NDArray[np.void]) -> NDArray[np.uint64]:
     """A hash of each passage's actor and address, since numpy sorts pairs slowly."""
     spread: NDArray[np.uint64] = passages["actor"].astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     return spread + passages["address"].astype(np.uint64)

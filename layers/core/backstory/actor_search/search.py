@@ -30,7 +30,7 @@ _MAX_TERMS = 16
 _RESULTS_FOR_EACH_ACTOR = 3
 _CLOSED = "An actor is left out while its data is being erased or merged"
 
-# The most recently active actors come first. The first to pass a limit is left out, with all after it.
+# The most recently active actors are searched, as many as stay within the limits.
 _GROUPS = """
 WITH listed AS (
     SELECT a.key, a.erasing, i.generation, i.version, i.language, i.model, i.dimensions, i.passages,
@@ -109,7 +109,7 @@ def scores(passages: NDArray[np.void], of_query: Floats, of_identifiers: Floats,
 
     A score is a half at a closeness of 0.45 with no shared word, or at 0.33 with half of the query's words.
     """
-    similarity = passages["similarity"] - candidates.ASSISTANT_HANDICAP * (passages["traits"] & Trait.ASSISTANT > 0)
+    similarity = passages["similarity"] - candidates.ASSISTANT_PENALTY * (passages["traits"] & Trait.ASSISTANT > 0)
     fit = 10 * closeness_of(similarity, of_query, unrelated) + 5 * of_query**2
     return 1 / (1 + np.exp(4.5 - fit - 4 * of_identifiers - 2.5 * passages["date"]))  # type: ignore[no-any-return]
 

@@ -19,7 +19,7 @@ class UnknownVersionError(Exception):
 
 
 def quieten_logs(url: str, cluster_id: str, groups: dict[str, str]) -> None:
-    """Take one step towards quiet logs, or return if they are. `groups` names a parameter group by major version."""
+    """Make the next change towards text-free logs, if any. `groups` names a parameter group by major version."""
     with psycopg.connect(url, dbname="postgres") as conn:
         if conn.execute(_IS_QUIET).rowcount:
             return

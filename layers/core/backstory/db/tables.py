@@ -20,7 +20,7 @@ class Table:
     emptied: str | None = None
     """For rows that outlive their actor: SQL assignments that blank the `counted` rows, in place of a DELETE."""
     barred_by: tuple[str, str] | None = None
-    """The columns that hold the `written_at` and `name` of `BarrierLookup.over`. The name may be a SQL constant."""
+    """The columns that hold the `written_at` and `name` of `BarrierLookup.covering`. A name may be a SQL constant."""
     also_counts: tuple[tuple[str, str], ...] = ()
     """Further fields of `DeletedCounts`, each with its condition."""
 

@@ -71,7 +71,7 @@ class DocumentKind(Kind):
     def after_restoring(self, restorer: Restorer) -> None:
         conn, actor = restorer.conn, restorer.actor
         for message in conn.execute(
-            _SESSIONLESS_ITEMS, {"actor": actor.key, "ids": list(restorer.grown_events)}
+            _SESSIONLESS_ITEMS, {"actor": actor.key, "ids": list(restorer.events_to_index)}
         ).fetchall():
             item = DocumentItem.in_message(message["body"], message["id"], message["event_id"])
             if item and not store.find(conn, actor, item.document_id):

@@ -62,61 +62,60 @@ class Barrier:
 
 @dataclass(frozen=True)
 class Barriers:
-    """Some of one actor's barriers. The `takes` methods say whether their deletions would have erased a thing."""
+    """Some of one actor's barriers. The `erases` methods say whether their deletions would have erased a thing."""
 
     seal: Seal
-    raised: list[Barrier]
+    items: list[Barrier]
 
-    def over(
+    def covering(
         self, written_at: datetime, session_id: str | None, agent_id: str | None, names_agent: bool = False
     ) -> "Barriers":
         """The later barriers that cover this session and agent. `names_agent` is for data with its own agent."""
-        if not self.raised:
+        if not self.items:
             return self
         sessions = (None, self.seal.name(session_id))
         agents = (None, self.seal.name(agent_id), None if names_agent else _UNNAMED)
-        later = (barrier for barrier in self.raised if written_at < barrier.erased_at)
+        later = (barrier for barrier in self.items if written_at < barrier.erased_at)
         return Barriers(self.seal, [b for b in later if b.session_seal in sessions and b.agent_seal in agents])
 
     @property
-    def takes_all(self) -> bool:
-        return any(not barrier.rule for barrier in self.raised)
+    def erases_all(self) -> bool:
+        return any(not barrier.rule for barrier in self.items)
 
-    def takes(self, texts: Iterable[str], occurred_at: datetime | None = None) -> bool:
-        if self.takes_all or (occurred_at and any(b.period and b.period.spans(occurred_at) for b in self.raised)):
+    def erases(self, texts: Iterable[str], occurred_at: datetime | None = None) -> bool:
+        if self.erases_all or (occurred_at and any(b.period and b.period.spans(occurred_at) for b in self.items)):
             return True
-        return self.takes_words(texts)
+        return self.erases_words(texts)
 
-    def takes_words(self, texts: Iterable[str]) -> bool:
-        return phrases.finds_any(self.seal, [b.rule for b in self.raised if "contains" in b.rule], texts)
+    def erases_words(self, texts: Iterable[str]) -> bool:
+        return phrases.finds_any(self.seal, [b.rule for b in self.items if "contains" in b.rule], texts)
 
-    def names(self, selector: str, *ids: UUID | str | None) -> bool:
+    def lists(self, selector: str, *ids: UUID | str | None) -> bool:
         """Whether a deletion by this selector, such as `event_ids`, listed one of the ids."""
-        lists = self._rules(selector)
-        return any(self.seal.text(str(each)) in named for named in lists for each in ids if each)
+        return any(self.seal.text(str(each)) in listed for listed in self._rules(selector) for each in ids if each)
 
-    def takes_event(self, metadata: dict[str, Any] | None, event_id: UUID | None = None) -> bool:
+    def erases_event(self, metadata: dict[str, Any] | None, event_id: UUID | None = None) -> bool:
         filters = self._rules("filter")
         values = {self.seal.text(key): value for key, value in (metadata or {}).items() if filters}
         return (
             any(all(key in values and self._passes(values[key], *test) for key, *test in tests) for tests in filters)
-            or self.names("event_ids", event_id)
-            or self.takes(written.of_value(metadata))
+            or self.lists("event_ids", event_id)
+            or self.erases(written.of_value(metadata))
         )
 
-    def takes_entry(self, session_id: str | None, key: str, value: object) -> bool:
+    def erases_entry(self, session_id: str | None, key: str, value: object) -> bool:
         deleted = [{"session": self.seal.name(session_id), "key": sealed} for sealed in (None, self.seal.name(key))]
         is_deleted = any(entries in deleted for entries in self._rules("entries"))
-        return is_deleted or self.takes(written.of_value([key, value]))
+        return is_deleted or self.erases(written.of_value([key, value]))
 
     def extend_to_session(self, conn: Connection, session_id: str) -> None:
         """Bar all of a session that an agent's barrier refused, since its later turns need not name the agent."""
-        for barrier in self.raised:
+        for barrier in self.items:
             if not barrier.rule and barrier.agent_seal not in (None, _UNNAMED):
                 conn.execute(_EXTEND, [self.seal.actor_hash, barrier.erased_at, self.seal.name(session_id), _UNNAMED])
 
     def _rules(self, name: str) -> list[Any]:
-        return [barrier.rule[name] for barrier in self.raised if name in barrier.rule]
+        return [barrier.rule[name] for barrier in self.items if name in barrier.rule]
 
     def _passes(self, value: Any, test: str, operand: Any) -> bool:
         if test not in _ORDERINGS:

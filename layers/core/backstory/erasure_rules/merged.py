@@ -25,25 +25,25 @@ WHERE into_hash IN (SELECT a.actor_hash FROM backstory.deletion_jobs j JOIN back
                     WHERE a.namespace_key = %s AND a.erasing)
 """
 
-# A merge's heirs are the actors that have held the source's data since. A merge by an earlier release names none. A
-# namespace that was deleted and made again has undone a merge if it has no heir, or if its heirs lack a moved event
-# that they did not erase.
+# The merges that this actor was the source of. A merge's targets are the actor that it went into, and any that this one
+# was merged into later. An earlier release recorded none. A merge stops being in force if the namespace was deleted and
+# made again, and its targets are missing or lack a moved event that they did not erase.
 _DEPARTURES = """
-WITH RECURSIVE heirs (merged_at, moved_events, hash, since) AS (
+WITH RECURSIVE targets (merged_at, moved_events, hash, since) AS (
     SELECT erased_at, moved_events, into_hash, erased_at FROM backstory.barriers
     WHERE owner_hash = %(actor)s AND restores_only
     UNION
     SELECT h.merged_at, h.moved_events, b.into_hash, b.erased_at
-    FROM heirs h JOIN backstory.barriers b ON b.owner_hash = h.hash AND b.restores_only AND b.erased_at > h.since
+    FROM targets h JOIN backstory.barriers b ON b.owner_hash = h.hash AND b.restores_only AND b.erased_at > h.since
 ), merges AS (
-    SELECT merged_at, heirs.moved_events, array_agg(DISTINCT hash) AS hashes,
-           bool_or(hash IS NULL OR b.rule::text = '{}' AND session_seal IS NULL AND agent_seal IS NULL) AS took_actor,
-           bool_or(b.rule::text = '{}' OR backstory.comparable(b.rule) ?| '{contains, entries}') AS took_more
-    FROM heirs LEFT JOIN backstory.barriers b ON b.owner_hash = hash AND b.erased_at > since AND NOT b.restores_only
-    GROUP BY merged_at, heirs.moved_events
+    SELECT merged_at, targets.moved_events, array_agg(DISTINCT hash) AS hashes,
+           bool_or(hash IS NULL OR b.rule::text = '{}' AND session_seal IS NULL AND agent_seal IS NULL) AS erased_actor,
+           bool_or(b.rule::text = '{}' OR backstory.comparable(b.rule) ?| '{contains, entries}') AS erased_more
+    FROM targets LEFT JOIN backstory.barriers b ON b.owner_hash = hash AND b.erased_at > since AND NOT b.restores_only
+    GROUP BY merged_at, targets.moved_events
 )
-SELECT merged_at, hashes, took_more,
-       merged_at > %(created_at)s OR took_actor OR keys <> '{}' AND NOT EXISTS (
+SELECT merged_at, hashes, erased_more,
+       merged_at > %(created_at)s OR erased_actor OR keys <> '{}' AND NOT EXISTS (
            SELECT FROM unnest(moved_events) AS moved
            WHERE NOT EXISTS (SELECT FROM backstory.events WHERE actor_key = ANY(keys) AND id = moved)
              AND NOT EXISTS (SELECT FROM backstory.tombstones WHERE actor_hash = ANY(hashes) AND id = moved)
@@ -78,13 +78,16 @@ class Departures:
     """What keeps out the older records of an actor that was merged into another.
 
     While the merge is in force, the target holds them or has erased them, so all are skipped. Once a new namespace has
-    undone it, the heirs' tombstones tell which events, messages and facts were erased. Other records have no
+    undone it, the targets' tombstones tell which events, messages and facts were erased. Other records have no
     tombstones, and are skipped if any later deletion could have taken them.
     """
 
     events_until: datetime | None
+    """Events, messages and facts from before this time are skipped."""
     others_until: datetime | None
-    heirs: list[bytes]
+    """Sessions, summaries and profile entries from before this time are skipped."""
+    targets: list[bytes]
+    """The hashes of the actors whose tombstones also apply."""
 
     @classmethod
     def of(cls, conn: Connection, actor: Actor) -> Self:
@@ -92,13 +95,15 @@ class Departures:
         merges = conn.execute(_DEPARTURES, values).fetchall()
         return cls(
             events_until=max((m["merged_at"] for m in merges if m["is_in_force"]), default=None),
-            others_until=max((m["merged_at"] for m in merges if m["is_in_force"] or m["took_more"]), default=None),
-            heirs=[heir for m in merges if not m["is_in_force"] for heir in m["hashes"]],
+            others_until=max((m["merged_at"] for m in merges if m["is_in_force"] or m["erased_more"]), default=None),
+            targets=[target for m in merges if not m["is_in_force"] for target in m["hashes"]],
         )
 
 
 @dataclass(frozen=True)
 class Arrivals:
+    """When merges brought records to this actor. The actor's deletions from before then never covered those."""
+
     seal: Seal
     times: dict[tuple[datetime, bytes], datetime]
 
@@ -108,4 +113,5 @@ class Arrivals:
         return cls(seal, {(row["written_at"], row["name_hash"]): row["arrived_at"] for row in rows})
 
     def held_since(self, written_at: datetime, name: str) -> datetime:
+        """When this actor got the record: as a merge moved it here, or else as it was written."""
         return self.times.get((written_at, hashlib.sha256(self.seal.key + name.encode()).digest()), written_at)

@@ -96,7 +96,7 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
     linked = (each for _, r in records for each in (r.id, r.event_id, r.version_of, r.superseded_by, *r.context_ids))
     erased = restorer.erased(cited | set(filter(None, linked)))
     times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
-    raised = restorer.barriers(times, (event["session_id"] for event in parents.values()))
+    recorded = restorer.barriers(times, (event["session_id"] for event in parents.values()))
     here = set(restorer.find("memories", (record.id for _, record in records)))
     new, corrected = [], {}
     for index, record in records:
@@ -111,18 +111,18 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
         # The fact survives the loss of a message that only repeated it.
         stated_in = set(record.source_message_ids) - set(record.confirmed_by)
         origins = (record.id, record.version_of, *stated_in, *record.context_ids)
-        over = raised.over_event(record.created_at, event)
-        if is_named := over.names("ids", record.id, record.version_of):
-            restorer.stored_too_soon.fact_sources |= _sources_in_scope(restorer, record, source_ids)
+        covering = recorded.covering_event(record.created_at, event)
+        if is_named := covering.lists("ids", record.id, record.version_of):
+            restorer.barred_after_storing.fact_sources |= _sources_in_scope(restorer, record, source_ids)
         if (
             event is None
             or is_named
             or event["erased"]
             or not stated_in & sources.keys() <= set(source_ids)
             or not all(erased.get(origin, True) for origin in origins if origin)
-            or over.takes(written.of_value(record.content))
+            or covering.erases(written.of_value(record.content))
         ):
-            restorer.refuse(record.id, over)
+            restorer.refuse(record.id, covering)
             continue
         if any(each not in sources and each not in erased for each in record.source_message_ids):
             restorer.require_parent(index, "source_message_ids")
@@ -143,7 +143,7 @@ def _restore(restorer: Restorer, records: Numbered[FactRecord]) -> int:
     corrections.put(restorer.conn, restorer.actor, corrected)
     if any(fact.superseded_by for fact in new):
         _refuse_circles(restorer, records)
-    restorer.grown_events.update(fact.event_id for fact in new)
+    restorer.events_to_index.update(fact.event_id for fact in new)
     return len(new)
 
 
@@ -152,11 +152,11 @@ def _sources_in_scope(restorer: Restorer, record: FactRecord, source_ids: list[U
     sources = restorer.find("messages", source_ids, "id, event_id, created_at").values()
     events = restorer.events(source["event_id"] for source in sources)
     times = [record.created_at, *(event["created_at"] for event in events.values())]
-    raised = restorer.barriers(times, (event["session_id"] for event in events.values()))
+    recorded = restorer.barriers(times, (event["session_id"] for event in events.values()))
     return {
         source["id"]
         for source in sources
-        if raised.over_event(source["created_at"], events[source["event_id"]]).names("ids", record.id)
+        if recorded.covering_event(source["created_at"], events[source["event_id"]]).lists("ids", record.id)
     }
 
 

@@ -12,7 +12,7 @@ from backstory.namespaces.actors import Actor
 from backstory.turns.parts import Turn
 
 # Cleared in the source's row of a copied event, so that only the copy answers a replay and shows in `status`.
-VACATED_EVENT = "idempotency_hash = NULL, namespace_key = 0"
+CLEAR_UNIQUE_COLUMNS = "idempotency_hash = NULL, namespace_key = 0"
 
 _SESSION_IDS = "SELECT session_id FROM backstory.sessions WHERE actor_key = %s"
 _STAGES = f"SELECT DISTINCT stage FROM backstory.events WHERE actor_key = {ACTOR} AND {IS_WAITING}"

@@ -35,6 +35,6 @@ class IndexKind(Kind):
         return removal.clear_backlog(erasure.conn, erasure.actor.key)
 
     def after_restoring(self, restorer: Restorer) -> None:
-        while restorer.grown_events and time.monotonic() < restorer.deadline:
+        while restorer.events_to_index and time.monotonic() < restorer.deadline:
             if writing.catch_up_serving(restorer.conn, restorer.actor):
                 return

@@ -101,12 +101,12 @@ def append_step_by_step(scope: Scope, event: NewEvent, sent_at: datetime | None 
             # A replay is no activity, and must not bring an erased actor's id back.
             raise RollbackError
         require_active(actor.namespace)
-        raised = sent_at and _barriers_since(conn, actor, event, sent_at)
-        erased = _erased_by(raised, event) if raised else set()
-        if not raised or len(erased) < len(event.messages):
+        recorded = sent_at and _barriers_since(conn, actor, event, sent_at)
+        erased = _erased_by(recorded, event) if recorded else set()
+        if not recorded or len(erased) < len(event.messages):
             store(conn, actor, event, erased)
         else:
-            _store_as_erased(conn, actor, event, raised, is_new)
+            _store_as_erased(conn, actor, event, recorded, is_new)
             appended = Appended(event.id, "SKIPPED")
     return appended
 
@@ -146,24 +146,24 @@ def _barriers_since(conn: Connection, actor: Actor, event: NewEvent, sent_at: da
     """The barriers of the deletions that were made while the event waited in the queue, and that cover it."""
     found = barriers.added_since(conn, Seal.of_actor(conn, actor), sent_at, [event.session_id], actor.namespace.name)
     agent_id = event.agent_id
-    if found.raised and agent_id is None:
+    if found.items and agent_id is None:
         agent_id = sessions.agents_of(conn, actor.key, [event.session_id]).get(event.session_id)
-    return found.over(sent_at, event.session_id, agent_id, bool(event.agent_id))
+    return found.covering(sent_at, event.session_id, agent_id, bool(event.agent_id))
 
 
-def _erased_by(raised: Barriers, event: NewEvent) -> set[UUID]:
-    whole = raised.takes_event(event.metadata)
-    return {m.id for m in event.messages if whole or raised.takes(written.of_turn(m.turn), m.occurred_at)}
+def _erased_by(recorded: Barriers, event: NewEvent) -> set[UUID]:
+    whole = recorded.erases_event(event.metadata)
+    return {m.id for m in event.messages if whole or recorded.erases(written.of_turn(m.turn), m.occurred_at)}
 
 
-def _store_as_erased(conn: Connection, actor: Actor, event: NewEvent, raised: Barriers, is_new_actor: bool) -> None:
+def _store_as_erased(conn: Connection, actor: Actor, event: NewEvent, recorded: Barriers, is_new_actor: bool) -> None:
     """Store only what the deletion would have left. That includes the session, which names later turns' agent."""
     appending.append_erased(conn, actor, event)
     if event.session_id and not sessions.find(conn, actor.key, event.session_id):
-        if not raised.takes_all:
+        if not recorded.erases_all:
             sessions.create(conn, actor.key, event.session_id, event.agent_id)
             return
-        raised.extend_to_session(conn, event.session_id)
+        recorded.extend_to_session(conn, event.session_id)
     if is_new_actor:
         actors.hide(conn, actor)
 

@@ -118,11 +118,11 @@ def moving(table: Table) -> MergeStep:
     return step
 
 
-def copying(table: Table, order: str, *, regenerated: Collection[str] = (), vacating: str | None = None) -> MergeStep:
+def copying(table: Table, order: str, *, regenerated: Collection[str] = (), clearing: str | None = None) -> MergeStep:
     """A step that copies rows, for a table that others point to. The source's are purged once those have followed.
 
     `order` is a column that is unique within an actor, and `regenerated` are columns that get new default values.
-    `vacating` is SQL that clears, in the source's row, the values that no two rows may share.
+    `clearing` is SQL that clears, in the source's row, the values that no two rows may share.
     """
     name = f"backstory.{table.name}"
 
@@ -135,8 +135,8 @@ def copying(table: Table, order: str, *, regenerated: Collection[str] = (), vaca
         if not batch:
             return None
         rows = f"SELECT ctid, * FROM {name} WHERE {rest} AND {order} <= %(last)s"
-        if vacating:
-            rows = f"UPDATE {name} here SET {vacating} FROM ({rows}) AS was WHERE here.ctid = was.ctid RETURNING was.*"
+        if clearing:
+            rows = f"UPDATE {name} here SET {clearing} FROM ({rows}) AS was WHERE here.ctid = was.ctid RETURNING was.*"
         columns = [column for column in merge.columns(table) if column not in regenerated]
         values = ", ".join(_NEW_VALUES.get(column, column) for column in columns)
         copy = (

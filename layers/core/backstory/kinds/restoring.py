@@ -34,27 +34,27 @@ coalesce(agent_id, (SELECT agent_id FROM backstory.sessions
 class BarrierLookup:
     """Finds the barriers that cover a restored record, allowing for merges."""
 
-    raised: Barriers
+    recorded: Barriers
     arrivals: Arrivals
     departures: Departures
 
-    def over(self, written_at: datetime, session_id: str | None, agent_id: str | None, name: str = "") -> Barriers:
+    def covering(self, written_at: datetime, session_id: str | None, agent_id: str | None, name: str = "") -> Barriers:
         """The barriers over a record. `agent_id` is its session's, and `name` is as in its table's `barred_by`."""
         since = self.arrivals.held_since(written_at, name)
-        return self._with_merge(self.departures.others_until).over(since, session_id, agent_id)
+        return self._with_merge(self.departures.others_until).covering(since, session_id, agent_id)
 
-    def over_event(self, written_at: datetime, event: Row | None) -> Barriers:
+    def covering_event(self, written_at: datetime, event: Row | None) -> Barriers:
         """The barriers over a row of `Restorer.events`, or over something that belongs to that event."""
         if event is None:
-            return Barriers(self.raised.seal, [])
+            return Barriers(self.recorded.seal, [])
         since = max(written_at, self.arrivals.held_since(event["created_at"], str(event["id"])))
         scope = (event["session_id"], event["effective_agent_id"], event["agent_id"] is not None)
-        return self._with_merge(self.departures.events_until).over(since, *scope)
+        return self._with_merge(self.departures.events_until).covering(since, *scope)
 
     def _with_merge(self, merged_at: datetime | None) -> Barriers:
         if merged_at is None:
-            return self.raised
-        return Barriers(self.raised.seal, [*self.raised.raised, Barrier(merged_at, None, None, {}, is_merge=True)])
+            return self.recorded
+        return Barriers(self.recorded.seal, [*self.recorded.items, Barrier(merged_at, None, None, {}, is_merge=True)])
 
 
 @dataclass
@@ -71,11 +71,11 @@ class Restorer:
     refused: set[UUID] = field(default_factory=set)
     """Ids refused as erased. They get tombstones, so that their children on later pages are refused too."""
     barred_sessions: list[tuple[Barriers, str]] = field(default_factory=list)
-    stored_too_soon: Selection = field(default_factory=Selection)
+    barred_after_storing: Selection = field(default_factory=Selection)
     """Messages that were stored before a later record showed that a deletion covers them."""
-    shortened_events: set[UUID] = field(default_factory=set)
+    events_missing_messages: set[UUID] = field(default_factory=set)
     """Stored events of which a message was skipped. Such an event is emptied if it has no other message."""
-    grown_events: set[UUID] = field(default_factory=set)
+    events_to_index: set[UUID] = field(default_factory=set)
     """Events that gained data, which the processor has to index."""
     outdated_messages: set[UUID] = field(default_factory=set)
 
@@ -101,12 +101,12 @@ class Restorer:
 
     def erased(self, ids: Collection[UUID]) -> dict[UUID, bool]:
         """The ids that were erased here or refused in this call, each with whether its facts were spared."""
-        found = tombstones.find(self.conn, [self.actor.actor_hash, *self.departures.heirs], ids)
+        found = tombstones.find(self.conn, [self.actor.actor_hash, *self.departures.targets], ids)
         return found | dict.fromkeys(self.refused, False)
 
-    def refuse(self, record_id: UUID, over: Barriers) -> None:
+    def refuse(self, record_id: UUID, covering: Barriers) -> None:
         """Give a barred record a tombstone, unless it only moved in a merge: the next merge would copy that."""
-        if not any(barrier.is_merge for barrier in over.raised):
+        if not any(barrier.is_merge for barrier in covering.items):
             self.refused.add(record_id)
 
     def require_parent(self, index: int, field_name: str) -> None:
@@ -116,8 +116,9 @@ class Restorer:
             raise refusal(index, field_name, problem)
 
     def extend_barriers(self) -> None:
-        for over, session_id in self.barred_sessions:
-            over.extend_to_session(self.conn, session_id)
+        """Give each session that an agent's barrier refused a barrier of its own, for its records on later pages."""
+        for covering, session_id in self.barred_sessions:
+            covering.extend_to_session(self.conn, session_id)
 
     def barriers(self, times: Iterable[datetime], session_ids: Iterable[str | None]) -> BarrierLookup:
         """Load the barriers for records with these times, which include their events' times, and these sessions.
@@ -125,8 +126,8 @@ class Restorer:
         Deletions in an earlier namespace of this name count too, but not the deletion of that namespace as a whole.
         """
         times = set(times)
-        raised = barriers.added_since(self.conn, self.seal, min(times), list(set(session_ids)))
-        return BarrierLookup(raised, Arrivals.of(self.conn, self.seal, times), self.departures)
+        recorded = barriers.added_since(self.conn, self.seal, min(times), list(set(session_ids)))
+        return BarrierLookup(recorded, Arrivals.of(self.conn, self.seal, times), self.departures)
 
 
 def refusal(index: int, field_name: str, problem: str) -> BadInputError:

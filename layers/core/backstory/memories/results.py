@@ -241,4 +241,4 @@ class ResultKind(Kind):
         return {"result_reviews": _pass_review_on}
 
     def after_restoring(self, restorer: Restorer) -> None:
-        remember(restorer.conn, restorer.actor, restorer.grown_events)
+        remember(restorer.conn, restorer.actor, restorer.events_to_index)

@@ -112,5 +112,5 @@ class TurnKind(Kind):
         store.uncite(erasure.conn, erasure.actor, staying, leaving)
 
     def after_restoring(self, restorer: Restorer) -> None:
-        remember(restorer.conn, restorer.actor, restorer.grown_events)
+        remember(restorer.conn, restorer.actor, restorer.events_to_index)
         outdated.restore(restorer.conn, restorer.actor, list(map(turn_memory_id, restorer.outdated_messages)))

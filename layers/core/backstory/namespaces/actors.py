@@ -157,7 +157,7 @@ def create_or_lock(conn: Connection, scope: Scope) -> tuple[Actor, bool]:
 
 
 def touching(condition: str) -> str:
-    """`lock_for_new_data` as one statement. It gives no row if the actor is new or closed, or the call is refused."""
+    """The SQL form of `lock_for_new_data`. It gives no row if the actor is new or closed, or the call is refused."""
     return f"""
     UPDATE backstory.actors a SET last_activity_at = now() FROM backstory.namespaces n
     WHERE n.name = %(namespace_name)s AND n.state = 'ACTIVE' AND n.key = coalesce(%(callers_own)s::bigint, n.key)

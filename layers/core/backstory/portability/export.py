@@ -47,7 +47,7 @@ WHERE namespace_key = %(namespace)s AND merged_at > %(since)s
 """
 
 
-class Watch(NamedTuple):
+class MergeCheck(NamedTuple):
     """What an export needs to notice a merge between two of its pages."""
 
     since: Time
@@ -62,7 +62,7 @@ class Position(NamedTuple):
     horizon: BigInt | None = None
     section: str | None = None
     after: Any = None
-    watch: Watch | None = None
+    merge_check: MergeCheck | None = None
 
 
 def export(scope: NamespaceScope, request: ExportRequest, kinds: Sequence[Kind]) -> tuple[list[Record], str | None]:
@@ -73,18 +73,18 @@ def export(scope: NamespaceScope, request: ExportRequest, kinds: Sequence[Kind])
     with transaction() as conn:
         conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         namespace = namespaces.reach(conn, scope)
-        watch = start.watch or Watch(**one(conn.execute(_BEGINNING, [namespace.key])))
+        check = start.merge_check or MergeCheck(**one(conn.execute(_BEGINNING, [namespace.key])))
 
         def crossings(at: Position) -> int:
             values = {"namespace": namespace.key, "actor": at.actor, "is_whole": scope.actor_id is None}
-            return int(one(conn.execute(_CROSSINGS, watch._asdict() | values))["count"])
+            return int(one(conn.execute(_CROSSINGS, check._asdict() | values))["count"])
 
-        if start.watch and crossings(start) != watch.crossings:
+        if start.merge_check and crossings(start) != check.crossings:
             raise ConflictError(
                 "cursor: actors were merged during this export, so it would miss or repeat their data; start it again"
             )
         records, end = _page(conn, namespace, scope.actor_id, start, request.limit, sections_of(kinds))
-        cursor = end and encode_cursor(end._replace(watch=watch._replace(crossings=crossings(end))))
+        cursor = end and encode_cursor(end._replace(merge_check=check._replace(crossings=crossings(end))))
     return records, cursor
 
 

@@ -26,12 +26,12 @@ class _Name(NamedTuple):
 
 
 def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
-    raised = restorer.barriers((r.started_at for _, r in records), (r.session_id for _, r in records))
+    recorded = restorer.barriers((r.started_at for _, r in records), (r.session_id for _, r in records))
     accepted = []
     for _, record in records:
-        over = raised.over(record.started_at, record.session_id, record.agent_id, record.session_id)
-        if over.takes_all:
-            restorer.barred_sessions.append((over, record.session_id))
+        covering = recorded.covering(record.started_at, record.session_id, record.agent_id, record.session_id)
+        if covering.erases_all:
+            restorer.barred_sessions.append((covering, record.session_id))
         else:
             accepted.append(dict(record))
     restorer.extend_barriers()
@@ -40,16 +40,16 @@ def sessions(restorer: Restorer, records: Numbered[SessionRecord]) -> int:
 
 def events(restorer: Restorer, records: Numbered[EventRecord]) -> int:
     names = [record.session_id for _, record in records]
-    raised = restorer.barriers((record.created_at for _, record in records), names)
+    recorded = restorer.barriers((record.created_at for _, record in records), names)
     agents = agents_of(restorer.conn, restorer.actor.key, names)
     erased = restorer.erased([record.id for _, record in records])
     here = restorer.find("events", (record.id for _, record in records))
     accepted = []
     for record in (record for _, record in records if record.id not in here):
         agent_id = record.agent_id or agents.get(record.session_id)
-        over = raised.over_event(record.created_at, dict(record) | {"effective_agent_id": agent_id})
-        if (record.id in erased and not record.erased) or over.takes_event(record.metadata, record.id):
-            restorer.refuse(record.id, over)
+        covering = recorded.covering_event(record.created_at, dict(record) | {"effective_agent_id": agent_id})
+        if (record.id in erased and not record.erased) or covering.erases_event(record.metadata, record.id):
+            restorer.refuse(record.id, covering)
         else:
             accepted.append(dict(record))
     return restoring.add_events(restorer.conn, restorer.actor, accepted)
@@ -66,7 +66,7 @@ def messages(restorer: Restorer, records: Numbered[MessageRecord]) -> int:
         # JSON numbers can grow when they are written again, so a call that fitted the limit may be stored larger.
         if event["turns"] > MAX_TURNS_IN_EVENT or event["size_bytes"] > 4 * MAX_REQUEST_BYTES:
             raise refusal(first_index[event["id"]], "event_id", "names an event that would hold more than one add can")
-    restorer.grown_events.update(record.event_id for record in new.values() if not record.erased)
+    restorer.events_to_index.update(record.event_id for record in new.values() if not record.erased)
     restorer.outdated_messages.update(record.id for record in new.values() if record.outdated)
     return len(new)
 
@@ -81,7 +81,7 @@ def _accepted_messages(
     restorer: Restorer, records: Numbered[MessageRecord], parents: dict[UUID, Row]
 ) -> dict[int, MessageRecord]:
     times = [*(record.created_at for _, record in records), *(event["created_at"] for event in parents.values())]
-    raised = restorer.barriers(times, (record.session_id for _, record in records))
+    recorded = restorer.barriers(times, (record.session_id for _, record in records))
     erased = restorer.erased([each for _, r in records for each in (r.id, r.event_id, tombstones.of_placeholder(r.id))])
     here = set(restorer.find("messages", (record.id for _, record in records)))
     new = {}
@@ -94,17 +94,17 @@ def _accepted_messages(
         if event is None and record.event_id not in erased and record.id not in erased:
             restorer.require_parent(index, "event_id")
             continue
-        over = raised.over_event(record.created_at, event and event | {"session_id": record.session_id})
+        covering = recorded.covering_event(record.created_at, event and event | {"session_id": record.session_id})
         name = _name_of(restorer, record)
         if record.erased:
-            barred = tombstones.of_placeholder(record.id) in erased or over.takes_all
+            barred = tombstones.of_placeholder(record.id) in erased or covering.erases_all
         else:
             gone = record.id in erased or record.event_id in erased or bool(event and event["erased"])
-            barred = gone or _is_barred(restorer, record, name, over)
+            barred = gone or _is_barred(restorer, record, name, covering)
         if barred or event is None:
             # Keep an existing tombstone as it is, since it says whether the message's facts were spared.
             if record.id not in erased:
-                restorer.refuse(record.id, over)
+                restorer.refuse(record.id, covering)
         elif not event["erased"] and event["session_id"] != record.session_id:
             raise refusal(index, "session_id", "must be the same as its event's")
         elif not (name and _is_taken(restorer, name, names)):
@@ -112,19 +112,19 @@ def _accepted_messages(
             continue
         # The call's last event may go on in the next call, unless its message has a name and so stands alone.
         if record.id not in erased and (name or record.event_id != restorer.open_event_id):
-            restorer.shortened_events.add(record.event_id)
+            restorer.events_missing_messages.add(record.event_id)
     return new
 
 
-def _is_barred(restorer: Restorer, record: MessageRecord, name: _Name | None, over: Barriers) -> bool:
+def _is_barred(restorer: Restorer, record: MessageRecord, name: _Name | None, covering: Barriers) -> bool:
     ids = [record.id, *filter(None, [record.repeat_of])]
     memory_ids = (turn_memory_id(each, part) for each in ids for part in {0, *result_parts(read(record.message))})
-    if over.names("message_ids", *ids) or over.names("ids", *memory_ids):
-        restorer.stored_too_soon.messages.update(ids[1:])
+    if covering.lists("message_ids", *ids) or covering.lists("ids", *memory_ids):
+        restorer.barred_after_storing.messages.update(ids[1:])
         return True
-    if name and over.names(name.naming.selector, name.text):
+    if name and covering.lists(name.naming.selector, name.text):
         return True
-    return over.takes(_texts(record), record.occurred_at)
+    return covering.erases(_texts(record), record.occurred_at)
 
 
 def _name_of(restorer: Restorer, record: MessageRecord) -> _Name | None:

@@ -19,7 +19,7 @@ from backstory.namespaces import actors
 
 _HISTORY: dict[str, MergeStep] = {
     "sessions": copying(Table("sessions"), "session_id", regenerated=["key"]),
-    "events": copying(Table("events"), "id", vacating=history.VACATED_EVENT),
+    "events": copying(Table("events"), "id", clearing=history.CLEAR_UNIQUE_COLUMNS),
     "messages": copying(Table("messages", size="size_bytes"), "id"),
     "tombstones": lambda merge, after: tombstones.copy(
         merge.conn, merge.source.actor_hash, merge.into.actor_hash, after

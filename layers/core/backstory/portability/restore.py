@@ -63,7 +63,7 @@ def _restore_actor(
             raise RollbackError
         for kind in kinds:
             kind.after_restoring(restorer)
-        events.queue_again(conn, restorer.actor, restorer.grown_events)
+        events.queue_again(conn, restorer.actor, restorer.events_to_index)
     if not is_changed:
         restorer.extend_barriers()
     tombstones.add(conn, restorer.actor.actor_hash, restorer.refused)
@@ -72,12 +72,12 @@ def _restore_actor(
 
 def _erase_barred(restorer: Restorer, kinds: Sequence[Kind]) -> bool:
     """Erase the stored records that a deletion would have taken with a skipped one. False if there were none."""
-    conn, actor, selection = restorer.conn, restorer.actor, restorer.stored_too_soon
+    conn, actor, selection = restorer.conn, restorer.actor, restorer.barred_after_storing
     scan = Scan(conn, actor, Target(selector=Selector(all=True)))
     selection.messages, selection.fact_sources = map(scan.with_repeats, (selection.messages, selection.fact_sources))
     erasure = Erasure(conn, actor, selection)
     if selection.all_messages:
         cascade.erase(erasure, kinds)
         cascade.clean_up(erasure, kinds, restorer.deadline)
-    left = history.erase_messages(conn, actor, set(), restorer.shortened_events, leave_placeholders=True)
+    left = history.erase_messages(conn, actor, set(), restorer.events_missing_messages, leave_placeholders=True)
     return bool(erasure.deleted.messages or left.emptied_events)

@@ -92,12 +92,12 @@ def _export(exporter: Exporter, after: Position | None) -> Entries:
 def _restore(restorer: Restorer, numbered: Numbered[ProfileEntryRecord]) -> int:
     records = [record for _, record in numbered]
     session_ids = [record.session_id for record in records]
-    raised = restorer.barriers((record.updated_at for record in records), session_ids)
+    recorded = restorer.barriers((record.updated_at for record in records), session_ids)
     agents = sessions.agents_of(restorer.conn, restorer.actor.key, session_ids)
     rows = []
     for record in records:
-        over = raised.over(record.updated_at, record.session_id, agents.get(record.session_id), record.key)
-        if not over.takes_entry(record.session_id, record.key, record.value):
+        covering = recorded.covering(record.updated_at, record.session_id, agents.get(record.session_id), record.key)
+        if not covering.erases_entry(record.session_id, record.key, record.value):
             rows.append(dict(record) | {"value": Json(record.value)})
     cursor = restorer.conn.cursor()
     cursor.executemany(_RESTORE, [row | {"actor": restorer.actor.key} for row in rows], returning=True)

@@ -91,7 +91,7 @@ def _in_batches(model_name: str, texts: list[str], call: Callable[[list[str]], l
             if len(batch) == 1:
                 raise
             size = len(batch) // 2
-    # Every text was taken in the end, so only their number was at fault.
+    # Every text was accepted in a smaller batch, so the batch size was the cause.
     if size:
         _batch_sizes[model_name] = size
     return found

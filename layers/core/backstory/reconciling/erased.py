@@ -82,15 +82,16 @@ class Removed:
         seals = removed.seals(self._conn, self._actor)
         found = (barriers.added_since(self._conn, seal, _ALWAYS, [session_id]) for seal in seals)
         barred = set()
-        for raised, one in product([raised for raised in found if raised.raised], suspects):
+        for recorded, one in product([recorded for recorded in found if recorded.items], suspects):
             earlier = undone[one]
             written_at = (earlier.undone_at if earlier else one.occurred_at) or _ALWAYS
-            over, texts = raised.over(written_at, session_id, agent_id, agent_id is not None), written.of_turn(one.turn)
+            covering = recorded.covering(written_at, session_id, agent_id, agent_id is not None)
+            texts = written.of_turn(one.turn)
             if earlier:
-                is_barred = over.takes(texts, earlier.occurred_at) or over.takes_event(self._request.metadata)
+                is_barred = covering.erases(texts, earlier.occurred_at) or covering.erases_event(self._request.metadata)
             else:
                 # A turn that the service never saw has no known session or period, so only `contains` can cover it.
-                is_barred = over.takes_words(texts)
+                is_barred = covering.erases_words(texts)
             if is_barred:
                 barred.add(one)
         return barred

@@ -106,8 +106,7 @@ def _cuts(tail: Tail, exchanges: list[Exchange], budget: Budget) -> list[_Cut]:
         return [_Cut(next(iter(tail)).messages[-1].seq, 0, 0)]
     costs = accumulate(map(budget.cost, exchanges))
     cuts = [_Cut(exchanges[index].after_seq, index + 1, cost) for index, cost in enumerate(costs)]
-    # Exchanges that cost nothing are invisible. Skip those cuts, so that the newest visible exchange is kept if it
-    # fits.
+    # A cut that keeps only invisible exchanges is skipped, so that the newest visible one is kept if it fits.
     return [cut for cut in cuts if cut.kept_cost] or cuts
 
 

@@ -106,16 +106,16 @@ def _export_handoffs(exporter: Exporter, after: str | None) -> Entries:
 def _restore_summaries(restorer: Restorer, records: Numbered[SummaryRecord]) -> int:
     rows = (
         dict(record) | {"session": session["key"], "content": Json(record.content)}
-        for record, session, over in _with_same_sources(restorer, records)
-        if record.after_seq == session["cleared_through_seq"] and not over.takes(written.of_value(record.content))
+        for record, session, covering in _with_same_sources(restorer, records)
+        if record.after_seq == session["cleared_through_seq"] and not covering.erases(written.of_value(record.content))
     )
     return restorer.insert(INSERT_SUMMARY, rows)
 
 
 def _restore_handoffs(restorer: Restorer, records: Numbered[HandoffRecord]) -> int:
     rows = []
-    for record, session, over in _with_same_sources(restorer, records):
-        if session["closed_at"] and not over.takes(texts_of_handoff(record.model_dump())):
+    for record, session, covering in _with_same_sources(restorer, records):
+        if session["closed_at"] and not covering.erases(texts_of_handoff(record.model_dump())):
             turns = [MessageItem(session_id=record.session_id, **dict(turn)) for turn in record.last_turns]
             body = Handoff.model_validate(dict(record) | session | {"last_turns": turns})
             rows.append(dict(record) | {"session": session["key"], "body": Json(body)})
@@ -124,11 +124,11 @@ def _restore_handoffs(restorer: Restorer, records: Numbered[HandoffRecord]) -> i
 
 def _with_same_sources(restorer: Restorer, records: Numbered[Ranged]) -> Iterator[tuple[Ranged, Row, Barriers]]:
     """The records whose source messages are all here. Any other could tell of erased messages, or escape erasure."""
-    raised = restorer.barriers((r.created_at for _, r in records), (r.session_id for _, r in records))
+    recorded = restorer.barriers((r.created_at for _, r in records), (r.session_id for _, r in records))
     for _, record in records:
         values = dict(record) | {"actor": restorer.actor.key}
         if session := restorer.conn.execute(_SESSION_WITH_SAME_SOURCES, values).fetchone():
-            yield record, session, raised.over(record.created_at, record.session_id, session["agent_id"])
+            yield record, session, recorded.covering(record.created_at, record.session_id, session["agent_id"])
 
 
 SUMMARIES = Section("summaries", Id, _export_summaries, {SummaryRecord: _restore_summaries})

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from backstory.reconciling.imports.logs import Earlier
+from backstory.reconciling.imports.logs import EarlierMessage
 from backstory.reconciling.imports.records import FileTurn
 from backstory.reconciling.matching import common
 
-Pair = tuple[FileTurn, Earlier]
+Pair = tuple[FileTurn, EarlierMessage]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Comparison:
     """True if most turns are equal, and the others are isolated edits. Either side may go on beyond the other."""
 
     @classmethod
-    def of(cls, turns: list[FileTurn], messages: list[Earlier]) -> "Comparison":
+    def of(cls, turns: list[FileTurn], messages: list[EarlierMessage]) -> "Comparison":
         # An equal turn of the same time is preferred to one that only has the same words.
         timed = {(one.text_hash, one.occurred_at) for one in messages}
         wanted = [key if (key := (turn.text_hash, turn.occurred_at)) in timed else turn.text_hash for turn in turns]
@@ -43,8 +43,8 @@ class Comparison:
 
 
 def _gaps(
-    turns: list[FileTurn], messages: list[Earlier], places: list[tuple[int, int]]
-) -> Iterator[tuple[list[FileTurn], list[Earlier], bool]]:
+    turns: list[FileTurn], messages: list[EarlierMessage], places: list[tuple[int, int]]
+) -> Iterator[tuple[list[FileTurn], list[EarlierMessage], bool]]:
     """The runs between the equal turns, and whether each is at an end. Each list starts beside an equal turn."""
     if not places:
         return

@@ -107,15 +107,17 @@ def _is_distinctive(turn: FileTurn) -> bool:
     return turn.chars >= DISTINCTIVE_CHARS and turn.role != "system"
 
 
-def mark_barred(turns: list[FileTurn], raised: Barriers, session_id: str | None, upgraded_at: datetime | None) -> None:
+def mark_barred(
+    turns: list[FileTurn], recorded: Barriers, session_id: str | None, upgraded_at: datetime | None
+) -> None:
     """Mark as erased the turns that a later deletion by `contains` would have taken.
 
     Where an earlier release kept no hashes, the deletion of a session covers all of its dated turns from before it.
     """
-    for turn in turns if raised.raised else ():
+    for turn in turns if recorded.items else ():
         agent_id = turn.record.agent_id
-        over = raised.over(turn.occurred_at or ALWAYS, session_id, agent_id, agent_id is not None)
-        of_session = (barrier.erased_at for barrier in over.raised if barrier.session_seal and not barrier.rule)
+        covering = recorded.covering(turn.occurred_at or ALWAYS, session_id, agent_id, agent_id is not None)
+        of_session = (barrier.erased_at for barrier in covering.items if barrier.session_seal and not barrier.rule)
         is_unhashed = upgraded_at and turn.occurred_at and any(erased_at < upgraded_at for erased_at in of_session)
-        if turn.outcome == "new" and (is_unhashed or over.takes_words(written.of_turn(turn.turn))):
+        if turn.outcome == "new" and (is_unhashed or covering.erases_words(written.of_turn(turn.turn))):
             turn.outcome = "erased"

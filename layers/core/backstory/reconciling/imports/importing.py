@@ -50,11 +50,11 @@ def import_part(scope: Scope, request: AddRequest, part: ImportPart) -> AddRespo
                 continue
             response = _Import(conn, actor, request.session_id, part).run()
             if response.replayed:
-                _leave_no_trace(conn, actor, response, is_new)
+                _answer_without_storing(conn, actor, response, is_new)
     return response
 
 
-def _leave_no_trace(conn: Connection, actor: Actor, response: AddResponse, is_new_actor: bool) -> None:
+def _answer_without_storing(conn: Connection, actor: Actor, response: AddResponse, is_new_actor: bool) -> None:
     """A call that stores nothing must not bring an erased actor's id back, but still names an event to wait for."""
     if earlier := conn.execute(_ANY_EVENT, [actor.namespace.key, actor.actor_hash]).fetchone():
         response.event_id = earlier["id"]
@@ -131,9 +131,9 @@ class _Import:
 
     def _mark_erased_without_hashes(self, names: Names | None, named: str | None) -> None:
         seal = Seal.of_actor(self.conn, self.actor)
-        raised = barriers.added_since(self.conn, seal, erased.ALWAYS, [self.session_id])
+        recorded = barriers.added_since(self.conn, seal, erased.ALWAYS, [self.session_id])
         released = ReleasedImports(self.conn, self.actor)
-        erased.mark_barred(self.turns, raised, self.session_id, released.upgraded_at)
+        erased.mark_barred(self.turns, recorded, self.session_id, released.upgraded_at)
         if released.upgraded_at is None:
             return
         self.progress.note(released_names=released.sessions_erased(self.turns, names) if names else ())

@@ -69,7 +69,7 @@ WHERE m.session_key IS NULL
 
 
 @dataclass(eq=False)
-class Earlier:
+class EarlierMessage:
     """A message that is stored, or that has been erased or undone."""
 
     seq: int
@@ -98,7 +98,7 @@ class Log:
 
     session_hash: int
     session_id: str | None = None
-    messages: list[Earlier] = field(default_factory=list)
+    messages: list[EarlierMessage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Reader:
         by_session = defaultdict(list)
         for row in gone.values():
             hashes = row["text_hash"], row["tracking_hash"]
-            earlier = Earlier(row["seq"] or 0, row["occurred_at"], *hashes, row["is_erased"], row["removed_at"])
+            earlier = EarlierMessage(row["seq"] or 0, row["occurred_at"], *hashes, row["is_erased"], row["removed_at"])
             by_session[row["session_hash"]].append(earlier)
         return [*logs.values(), *(Log(session, None, messages) for session, messages in by_session.items())]
 
@@ -162,9 +162,11 @@ class Reader:
         rows = removed.around(self.conn, self.actor, texts, self._times, own_hashes, placeholders)
         return {row["message_id"]: row for row in rows}
 
-    def _stored(self, row: Row, original: Row) -> Earlier:
+    def _stored(self, row: Row, original: Row) -> EarlierMessage:
         text_hash = original.get("text_hash") if row["erased"] else self.hashed(row["fingerprint"])
         id_hash = None if row["tracking"] is None else self.hashed(row["tracking"])
         event = row["role"], row["event_id"], row["event_key"] or ""
         removed_at = original.get("removed_at")
-        return Earlier(row["seq"] or 0, row["occurred_at"], text_hash, id_hash, row["erased"], removed_at, *event)
+        return EarlierMessage(
+            row["seq"] or 0, row["occurred_at"], text_hash, id_hash, row["erased"], removed_at, *event
+        )

@@ -15,7 +15,7 @@ OPENING_NAME_CHARS = len("import-") + 10
 _DISTINCTIVE_CHARS, _LONGEST_OPENING = 20, 50
 
 
-def mark(digest: bytes, number: int = 1) -> str:
+def name_hash(digest: bytes, number: int = 1) -> str:
     """A short hash for a name or a key. `number` tells equal digests apart."""
     return base64.urlsafe_b64encode(hashlib.sha256(digest + b"%d" % number).digest()).decode()[:10]
 
@@ -48,10 +48,10 @@ class Names:
 
     def by_length(self) -> list[str]:
         """The name that the conversation had when it was one turn long, two turns long, and so on."""
-        return [f"import-{mark(opening)}-{mark(turns)}" for opening, turns in self._digests]
+        return [f"import-{name_hash(opening)}-{name_hash(turns)}" for opening, turns in self._digests]
 
     def released(self, number: int) -> list[str]:
         """The names that earlier releases may have given it. They numbered the conversations that started alike."""
         capped = [*self._digests[:24], *((self._digests[-1][0], turns) for _, turns in self._digests[23:24])]
-        names = (f"import-{mark(opening)}-{mark(turns, number)}" for opening, turns in capped)
-        return [*names, *(f"import-{mark(opening, number)}" for opening in dict(self._digests))]
+        names = (f"import-{name_hash(opening)}-{name_hash(turns, number)}" for opening, turns in capped)
+        return [*names, *(f"import-{name_hash(opening, number)}" for opening in dict(self._digests))]

@@ -1,7 +1,8 @@
 """Recognises imported turns that were erased by a release which kept no hashes of turns.
 
 Those releases' importer built each idempotency key from the hashes of the call's turns, and an erased event keeps its
-key's hash. So the file's turns give those keys again, if they have not changed.
+key's hash. So the file's turns give those keys again, if they have not changed. Without this, importing the same file
+after an upgrade would bring the erased turns back.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from backstory.base import exact_json
 from backstory.db.connection import Connection, Row
 from backstory.namespaces.actors import Actor
 from backstory.reconciling.imports.logs import KEY_PREFIX
-from backstory.reconciling.imports.naming import Names, in_utc, mark
+from backstory.reconciling.imports.naming import Names, in_utc, name_hash
 from backstory.reconciling.imports.records import FileTurn
 
 TURNS_PER_KEY = 24
@@ -77,8 +78,8 @@ class ReleasedImports:
         self, turns: list[FileTurn], session_id: str | None, starts: int
     ) -> Iterator[tuple[str, list[FileTurn]]]:
         """The key and turns of each call that may have begun with one of the first `starts` turns."""
-        marks = [
-            mark(
+        hashes = [
+            name_hash(
                 exact_json.digest([self._actor_id, session_id, one.record.id or in_utc(one.record.turn)]),
                 one.record.repeat,
             )
@@ -87,7 +88,7 @@ class ReleasedImports:
         for start in range(starts):
             if starts == 1 or turns[start].outcome != "present":
                 for end in range(start + 1, min(start + TURNS_PER_KEY, len(turns)) + 1):
-                    yield KEY_PREFIX + "".join(marks[start:end]), turns[start:end]
+                    yield KEY_PREFIX + "".join(hashes[start:end]), turns[start:end]
 
     def _erased(self, keys: list[str]) -> dict[str, datetime]:
         return {row["given"]: row["created_at"] for row in self._conn.execute(_ERASED, self._owner | {"keys": keys})}
