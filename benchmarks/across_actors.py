@@ -156,7 +156,7 @@ def main():
     data = json.loads(arguments.locomo.read_bytes())
     turns = (turn for item in data for part in item["conversation"].values() if type(part) is list for turn in part)
     texts = sorted({text.strip() for turn in turns for text in sentences.split(turn["text"]) if len(text) > 30})
-    texts = chance.permutation(texts)[:SENTENCES].tolist()
+    texts = chance.permutation(texts)[: min(SENTENCES, arguments.memories)].tolist()
     questions = chance.permutation([each["question"] for item in data for each in item["qa"]]).tolist()
     with tempfile.TemporaryDirectory() as folder, workbench(Path(folder)) as admin:
         api, crowd = admin.new_namespace(), Crowd(texts, arguments.actors, arguments.memories, chance)
