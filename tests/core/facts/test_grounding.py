@@ -22,6 +22,8 @@ HOTELS = assistant("Three hotels: the Aurora, by the river; the Belmont, near th
         (["I'm a CPA"], None, "The user is a certified public accountant."),
         (["Handed in my badge"], None, "The user left their job."),
         ([HOTELS, "the second one"], None, "The user chose the Belmont hotel."),
+        ([HOTELS, "das zweite"], None, "Der Nutzer hat das Hotel Belmont gewählt."),
+        ([assistant("糖尿病ですか？"), "はい"], None, "ユーザーは糖尿病である。"),
         (["I'm 7 months pregnant, what exercise is safe?"], None, "The user is seven months pregnant."),
         (["Any snacks that suit my nut allergy?"], "my nut allergy", "The user has a nut allergy."),
         (["My son Pin is 12"], None, "The user's son Pin is 12."),
@@ -46,6 +48,11 @@ def test_a_paraphrase_of_what_the_user_said_is_kept(api, tell, turns, quote, tex
         ([assistant("You like ferns."), "ok, thanks"], None, "The user likes ferns.", "read_back"),
         (["Remind me what I like", assistant("Ferns.")], None, "The user likes ferns.", "read_back"),
         (["Do I like ferns?"], None, "The user likes ferns.", "read_back"),
+        (["Mag ich Farne?"], None, "Der Nutzer mag Farne.", "read_back"),
+        (["Der Drucker ist kaputt"], None, "Der Nutzer ist gegen Schalentiere allergisch.", "unsupported"),
+        (["Vivo en un piso"], None, "El usuario vive en Mónaco.", "unsupported"),
+        (["Flask me va lento"], None, "Puedes probar una caché para acelerar Flask.", "not_a_fact"),
+        (["屋上で会議をしている"], None, "ユーザーは犬を飼っている。", "unsupported"),
     ],
 )
 def test_invention_and_reading_back_are_dropped(api, tell, turns, quote, text, reason):
@@ -55,6 +62,9 @@ def test_invention_and_reading_back_are_dropped(api, tell, turns, quote, text, r
 
 PREGNANT = ("I'm five months pregnant", "The user is five months pregnant.")
 INSULIN = ("I inject 12 units of insulin", "The user injects 12 units of insulin.")
+ERDNUESSE = ("Ich bin gegen Erdnüsse allergisch", "Der Nutzer ist gegen Erdnüsse allergisch.")
+PINATTSU = ("ピーナッツアレルギーです", "ユーザーはピーナッツアレルギーがある。")
+SEVILLA = ("Vivo en Sevilla", "El usuario vive en Sevilla.")
 PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
 
 
@@ -68,6 +78,11 @@ PEANUTS = ("I am allergic to peanuts", "The user is allergic to peanuts.")
         (INSULIN, ("Insulin aside I'm healthy", "The user is healthy apart from needing insulin."), False),
         (PREGNANT, ("Otis arrived on the 18th!", "The user's son Otis was born on 18 May."), True),
         (PREGNANT, ("I come from Leeds", "The user was born in Leeds."), False),
+        (ERDNUESSE, ("Katzen vertrage ich", "Der Nutzer ist nicht gegen Katzen allergisch."), False),
+        (ERDNUESSE, ("Erdnüsse vertrage ich wieder", "Der Nutzer ist nicht mehr gegen Erdnüsse allergisch."), True),
+        (PINATTSU, ("ナッツはもう平気", "ユーザーはもうナッツアレルギーがない。"), False),
+        (SEVILLA, ("Mis padres viven en Vigo", "Los padres del usuario viven en Vigo."), False),
+        (SEVILLA, ("Me mudé a Vigo", "El usuario se mudó a Vigo."), True),
         (PEANUTS, ("I grow peanuts", "The user grows peanuts."), False),
         (PEANUTS, ("Started guitar lessons", "The user started guitar lessons, and has no peanut allergy."), False),
         (PEANUTS, ("Tests say I outgrew the peanut thing", "The user is no longer allergic to peanuts."), True),
@@ -91,6 +106,13 @@ def test_a_contradiction_is_believed_only_between_facts_about_one_thing(api, tel
     added = tell(new[0], fact(new[1], supersedes=[old[1]]))
     assert current(api) == sorted([new[1]] if is_believed else [old[1], new[1]])
     assert api.event(added)["dropped_reasons"] == ({} if is_believed else {"supersession": 1})
+
+
+def test_the_model_reads_all_of_a_long_reply_that_the_user_refers_back_to(model, tell):
+    padding = "Es gibt viele schöne Hotels in der Stadt. " * 8
+    for answer, is_whole in (("Das zweite klingt gut, nimm das", True), ("Wie wird das Wetter morgen in Köln?", False)):
+        tell([assistant(f"{padding}Aurora, Belmont und Corbel. {padding}"), answer])
+        assert ("Belmont" in str(shown(model.requests[-1])["new"])) == is_whole
 
 
 def test_every_known_fact_is_shown_while_they_all_fit(api, model, tell):

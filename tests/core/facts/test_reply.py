@@ -49,11 +49,15 @@ def test_a_malformed_item_is_counted_and_the_rest_is_kept():
         "The user deploys with AKIA" + "Q" * 16,
         "The database is at postgres://app:tulips@db.example.test/main.",
         "Das Passwort des Nutzers ist Sonnenblume.",
+        "Das Bankpasswort des Nutzers ist Sonne123.",
+        "La clave del usuario es tigre99.",
         "用户的密码是abc12345。",
+        "ユーザーの暗証番号は4921である。",
+        "ユーザーはabc123でログインする。",
     ],
 )
 def test_credentials_are_recognised(text):
-    assert credentials.reveals(text, [])
+    assert credentials.reveals(text, credentials.values_in(["パスワードはabc123です"]))
 
 
 @pytest.mark.parametrize(
@@ -67,6 +71,7 @@ def test_credentials_are_recognised(text):
         "The user likes sk-learn-style-interfaces and bowling pins.",
         "The user's son Pin is 12.",
         "The user wants a pin to wear.",
+        "La clave del usuario es practicar.",
         "The user needs a password to login.",
         "The user's password is stored in a vault.",
         "The user's favourite token is wooden.",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backstory.text import claims, editing
+from backstory.text import claims, clauses, editing, words
 
 HOUSE = "I live at 12 Elm Street, and never phone me."
 SON = "I live in Bath with my diabetic son."
@@ -25,10 +25,11 @@ SON = "I live in Bath with my diabetic son."
         ),
         ("मैं शाकाहारी हूँ, मुझे दमा है", "मैं शाकाहारी हूँ", "… मुझे दमा है"),
         ("I'm vegan!", "I'm vegan", ""),
+        ("Ich bin Veganerin. Ich habe Asthma.", "Veganerin", "Ich habe Asthma."),
     ],
 )
 def test_a_cut_takes_the_quoted_words_and_nothing_that_says_more(text, quote, left):
-    assert editing.cut(text, editing.find(quote, text)) == left
+    assert editing.cut(text, words.find(quote, text)) == left
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_cut_takes_the_quoted_words_and_nothing_that_says_more(text, quote, le
     ],
 )
 def test_a_replacement_fits_in_however_much_of_the_statement_it_says_again(text, quote, content, result):
-    (place,) = editing.find(quote, text)
+    (place,) = words.find(quote, text)
     assert editing.replace(text, place, content) == result
 
 
@@ -86,6 +87,8 @@ def test_without_a_quote_only_what_is_plainly_meant_is_replaced(text, content, r
         ("I can eat gluten", "I CAN EAT GLUTEN!", "I can't eat gluten"),
         ("I'm allergic to nuts", "im allergic to nuts", "I'm allergic to nuts and fish"),
         ("Como carne roja.", "como carne roja", "No como carne roja."),
+        ("Soy alérgico al pan", "y soy alergico al pan", "Mi hijo es alérgico al pan"),
+        ("大阪に住んでいます。", "私は大阪に住んでいます。", "両親は大阪に住んでいます。"),
         ("我吃牛肉。", "我吃牛肉！", "我不吃牛肉。"),
     ],
 )
@@ -121,12 +124,31 @@ def test_an_echo_shares_the_key_words(said, echo, other):
         ("I have a cat", "Since you have a cat,", "Have a good time"),
         ("I really like tea", "As you really like tea,", "I really like that idea"),
         ("I'm vegetarian now", "As a vegetarian,", "I'm ready now"),
+        ("Tengo un gato", "Como tienes un gato,", "Tengo un consejo"),
+        ("Ich habe eine Katze", "Da du eine Katze hast,", "Ich habe eine Idee"),
+        ("大阪に住んでいます", "大阪にお住まいなので、", "京都に住んでいる人が多いです"),
+        ("猫を飼っています", "猫を飼っているなら、", "犬を飼っています"),
         ("我很喜欢猫", "你很喜欢猫", "我很喜欢这个主意"),
     ],
 )
 def test_a_later_reply_is_no_echo_without_the_point_of_the_statement(said, echo, other):
     (claim,) = claims.between(said, "")
     assert claim.is_echoed_by(echo) and not claim.is_echoed_by(other)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Ich bin Veganer und ich habe Asthma", 2),
+        ("Soy vegano y tengo asma", 2),
+        ("ベジタリアンなので、豆腐がおすすめです", 2),
+        ("I'm allergic to peanuts and tree nuts", 1),
+        ("Soy alérgico al huevo y a las nueces", 1),
+        ("娘は、ベジタリアンです", 1),
+    ],
+)
+def test_a_clause_has_a_subject_of_its_own(text, count):
+    assert len(clauses.split(text)) == count
 
 
 TEXTS = st.lists(st.sampled_from([*"aI1 .,\n…!猫。¿'ß½\x00\ud83c😀", "live ", "Bath"]), max_size=12).map("".join)
@@ -136,9 +158,9 @@ TEXTS = st.lists(st.sampled_from([*"aI1 .,\n…!猫。¿'ß½\x00\ud83c😀", "l
 @given(TEXTS, TEXTS, TEXTS.filter(str.strip))
 def test_no_text_trips_an_edit(text, quote, content):
     editing.replace_alike(text, content)
-    for place in editing.find(quote, text + quote):
+    for place in words.find(quote, text + quote):
         editing.replace(text + quote, place, content)
-        assert len(editing.words(editing.cut(text + quote, [place]))) < len(editing.words(text + quote))
+        assert len(words.split(editing.cut(text + quote, [place]))) < len(words.split(text + quote))
     for claim in claims.between(text, content):
         claim.copy_in(quote + text)
         claims.of_fact(quote, content, claim.said)

@@ -15,9 +15,9 @@ from backstory.memories.copies import Source
 from backstory.memories.corrections import MAX_CLAIMS, MAX_MARKS, MAX_QUOTE_CHARS, Correction, Mark, Owner, Retraction
 from backstory.memories.models import Memory, turn_memory_id
 from backstory.namespaces.actors import Actor
-from backstory.text import claims, editing
+from backstory.text import claims, editing, words
 from backstory.text.claims import Claim
-from backstory.text.clauses import Span
+from backstory.text.words import Span
 
 _MARKS_ON_A_COPY = 5
 
@@ -100,7 +100,7 @@ class Changes:
         if turn := next((turn for turn in turns if turn.role == (fact.role or "user")), None):
             quoted = dict.fromkeys(clause for said in fact.quotes.values() for clause in said)
             stated = [claims.of_fact(fact.content, text, one) for one in quoted if len(one) <= claims.MAX_CHARS]
-            wanted = [Claim(fact.content, editing.spelling(text).split()), *stated[:MAX_CLAIMS]]
+            wanted = [Claim(fact.content, words.spelling(text).split()), *stated[:MAX_CLAIMS]]
             self._retract_elsewhere(Source(fact.source_message_ids, turn.role or "user", turn.name, wanted))
             self._record_retractions(self._owners([turn.id])[0], stated)
 
@@ -113,7 +113,7 @@ class Changes:
 
     def _record_retractions(self, owner: Owner, wrong: Iterable[Claim], put_back: str = "") -> None:
         correction, now = self._correction(owner), datetime.now(UTC)
-        earlier = [one for one in correction.claims if not editing.find(one.said, put_back)]
+        earlier = [one for one in correction.claims if not words.find(one.said, put_back)]
         new = [Retraction(said=claim.said, kept=" ".join(claim.kept)[:MAX_QUOTE_CHARS], at=now) for claim in wrong]
         correction.claims = [*earlier, *new][-MAX_CLAIMS:]
 
@@ -132,15 +132,16 @@ class Changes:
         for message_id, quoted in self._fact(fact.id).quotes.items():
             for owner in self._owners([turn_memory_id(message_id)]):
                 for clause in quoted:
-                    start, stop = claims.spans_stating(fact.content, clause, (0, len(clause)))[-1]
-                    self._add_mark(owner, Mark(quote=clause[start:stop][:MAX_QUOTE_CHARS], standing=False))
+                    spans = claims.spans_stating(fact.content, clause, (0, len(clause)))
+                    quote = clause[spans[0][0] : spans[-1][1]][:MAX_QUOTE_CHARS]
+                    self._add_mark(owner, Mark(quote=quote, standing=False))
 
     def _add_mark(self, owner: Owner, new: Mark) -> None:
         """Add a mark in place of those it covers. Pinned words always show, so a removal also cuts earlier pins."""
         marks = self._changed.get(owner) or corrections.load(self._conn, self._actor, [owner])[owner]
         kept = []
-        for old in (old for old in marks.marks if new.quote and not (old.quote and editing.find(old.quote, new.quote))):
-            places = editing.find(new.quote or "", old.quote) if old.quote and old.standing and not new.standing else []
+        for old in (old for old in marks.marks if new.quote and not (old.quote and words.find(old.quote, new.quote))):
+            places = words.find(new.quote or "", old.quote) if old.quote and old.standing and not new.standing else []
             kept.append(Mark(quote=editing.cut(old.quote, places), standing=True) if old.quote and places else old)
         if len(kept) == MAX_MARKS:
             raise TooLargeError(f"standing: is set on {MAX_MARKS} statements of one turn; set it on the whole turn")

@@ -21,8 +21,8 @@ from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.actors import Actor
 from backstory.providers.errors import ProviderError
-from backstory.text import clauses, editing
-from backstory.text.clauses import Span
+from backstory.text import clauses, editing, words
+from backstory.text.words import Span
 from backstory.turns.shape import memorable_text
 
 _EMBEDDING_SECONDS = 4
@@ -86,7 +86,7 @@ def _new_text(conn: Connection, actor: Actor, memory: Memory, request: UpdateMem
         raise BadInputError("quote: is needed, since content does not show what it replaces; quote the wrong words")
     if len(text) > MAX_TURN_CHARS:
         return text
-    if not editing.find(quote, text) and _was_done(conn, actor, memory, quote, content):
+    if not words.find(quote, text) and _was_done(conn, actor, memory, quote, content):
         return text
     places = _places(quote, text)
     if content is None:
@@ -98,22 +98,22 @@ def _new_text(conn: Connection, actor: Actor, memory: Memory, request: UpdateMem
 
 def _places(quote: str, text: str) -> list[Span]:
     """Where the quote is in the text. Several places are allowed only if one clause was said more than once."""
-    places, in_clauses = editing.find(quote, text), clauses.spans(text)
+    places, in_clauses = words.find(quote, text), clauses.spans(text)
     if not places:
         raise BadInputError("quote: is not in this memory; copy whole words from its content")
     statements = {editing.around(place, in_clauses) for place in places[:_MAX_PLACES]}
-    if len(statements) < len(places) or len({editing.spelling(text[start:stop]) for start, stop in statements}) > 1:
+    if len(statements) < len(places) or len({words.spelling(text[start:stop]) for start, stop in statements}) > 1:
         raise BadInputError(f"quote: is in this memory {len(places)} times; quote more of the statement")
     return places
 
 
 def _was_done(conn: Connection, actor: Actor, memory: Memory, quote: str, content: str | None) -> bool:
     """Whether an earlier call has already taken the quoted words out, so that this one is a retry."""
-    if memory.version == 1 or (content and not editing.find(content, memory.content)):
+    if memory.version == 1 or (content and not words.find(content, memory.content)):
         return False
     sent = [memorable_text(message["body"]) for message in history.bodies(conn, actor.key, memory.source_message_ids)]
     (correction,) = corrections.load(conn, actor, [corrections.Owner(memory.id)]).values()
-    return any(editing.find(quote, text) for text in [*sent, *(claim.said for claim in correction.claims)])
+    return any(words.find(quote, text) for text in [*sent, *(claim.said for claim in correction.claims)])
 
 
 def _embed_now(actor: Actor, memory_ids: Collection[UUID]) -> None:

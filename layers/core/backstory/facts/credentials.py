@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable
 
 from backstory.text.finding import spans_of
+from backstory.text.passages import UNSPACED_LETTER
 from backstory.text.secrets import has_key_or_card
 
 _LABEL = r"""
@@ -13,9 +14,9 @@ _LABEL = r"""
           | (?:api|access|secret|private|ssh|license|licence)[ _-]?key | (?:client|api|app)[ _-]secret
           | (?:access|security|recovery|backup|verification|door|alarm|gate|2fa)\ code | (?:seed|recovery)\ phrase
           | (?:credit|debit)\ card\ number
-          | passwort | kennwort | wachtwoord | contraseña | senha | mot\ de\ passe | пароль )
+          | contraseña | clave(?:\ de\ acceso)? | senha | mot\ de\ passe | пароль )
         (?![a-z])
-      | 密码 | 密碼 | パスワード | 비밀번호 )
+      | (?: passwort | kennwort | geheimzahl | wachtwoord ) (?![a-z]) | 密码 | 密碼 | パスワード | 暗証番号 | 비밀번호 )
 """
 _VALUE = r"""["'`“‘]?(?P<value>[^\s"'`”’，。]+)"""
 _WHICH = r"(?:\ (?:for|to|of|on|at|in|de[lrs]?|d[aou]|für|van|voor|pour|para|от)(?:\ \S+){1,5}?)?"
@@ -29,12 +30,15 @@ _UNLIKE_A_WORD = re.compile(r"[\d_@#$%&*!+=]|[a-z][A-Z]")
 _ALPHANUMERIC = string.ascii_letters + string.digits
 _MIN_VALUE_CHARS = 4
 # These labels also have everyday meanings, such as a brooch or a gift, so their values have to look like secrets.
-_EVERYDAY_LABEL = re.compile(r"\b(?:[Pp]in|[Tt]oken|[Cc]redentials?)\b(?! (?:code|number))")
+_EVERYDAY_LABEL = re.compile(r"\b(?:[Pp]in|[Tt]oken|[Cc]redentials?|[Cc]lave)\b(?! (?:code|number|de acceso))")
 
 
 def values_in(texts: Iterable[str]) -> set[str]:
     """The values that these texts label as secrets, so that a fact cannot carry one without its label."""
-    return {value for text in texts for value in _labelled_values(text) if len(value) >= _MIN_VALUE_CHARS}
+    values = {value for text in texts for value in _labelled_values(text)}
+    # In a script without spaces, the rest of the sentence is joined to the value.
+    values |= {UNSPACED_LETTER.split(value)[0] for value in values}
+    return {value for value in values if len(value) >= _MIN_VALUE_CHARS}
 
 
 def reveals(text: str, known_values: Iterable[str]) -> bool:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from backstory.db.connection import Row
 from backstory.db.lookups import ACTOR, by_ids, has_any, lookup
-from backstory.facts.survival import surviving_wording
+from backstory.facts.rewording import surviving_wording
 from backstory.history import reading
 from backstory.kinds.erasing import EVENT_IN_SCOPE, Erasure, Scan, Selection
 from backstory.memories import fact_rows, outdated, store
@@ -13,7 +13,7 @@ from backstory.turns import written
 
 SELECTED = "facts"
 # Selected facts that also have a source outside the deletion's scope, and stay if that source states them.
-_EXPELLED = "expelled facts"
+_PARTLY_SELECTED = "expelled facts"
 
 _FACTS_PER_BATCH = 200
 # This many of a fact's remaining sources are read, to see what they state.
@@ -38,12 +38,12 @@ WHERE earlier.version_of = earlier.superseded_by
   AND earlier.retracted_at <= CASE WHEN chosen.version_of IS NULL THEN 'infinity' ELSE chosen.retracted_at END
 """
 
-_CONCERNED = f"""
+_OF_MESSAGES = f"""
 SELECT f.id FROM {by_ids("memory_sources", "message_id")} AS s, {lookup("memories", "id = s.memory_id")} AS f
 WHERE f.kind = 'fact' AND {has_any("memories", "kind = 'fact'")}
 UNION
-SELECT id FROM backstory.memories, unnest(context_ids) AS lender
-WHERE actor_key = {ACTOR} AND kind = 'fact' AND lender = ANY(%(ids)b)
+SELECT id FROM backstory.memories, unnest(context_ids) AS context_id
+WHERE actor_key = {ACTOR} AND kind = 'fact' AND context_id = ANY(%(ids)b)
 """
 _OF_EVENTS = f"SELECT id FROM {by_ids('memories', 'event_id')} AS f WHERE kind = 'fact'"
 
@@ -75,7 +75,7 @@ def find_text(scan: Scan, after: int | None) -> tuple[Selection, int | None]:
     found.messages = matching & found.fact_sources
     said_elsewhere = {c["memory_id"] for c in citations if c["message_id"] in matching - found.fact_sources}
     found.items[SELECTED] -= said_elsewhere
-    found.items[_EXPELLED] = said_elsewhere
+    found.items[_PARTLY_SELECTED] = said_elsewhere
     return found, facts[-1]["number"] if len(facts) == _FACTS_PER_BATCH else None
 
 
@@ -86,17 +86,17 @@ def find_ids(scan: Scan, ids: Sequence[UUID]) -> Selection:
 def erase(erasure: Erasure) -> None:
     selection, conn, actor = erasure.selection, erasure.conn, erasure.actor
     going = set(selection.items[SELECTED])
-    affected = _ids(erasure.rows(_CONCERNED, selection.messages)) | _ids(erasure.rows(_OF_EVENTS, selection.events))
-    affected = (affected | selection.items[_EXPELLED]) - going
+    affected = _ids(erasure.rows(_OF_MESSAGES, selection.messages)) | _ids(erasure.rows(_OF_EVENTS, selection.events))
+    affected = (affected | selection.items[_PARTLY_SELECTED]) - going
     sources: dict[UUID, list[Row]] = {fact_id: [] for fact_id in affected}
     for source in erasure.rows(_SOURCES_AND_REPEATS, affected):
         sources[source["memory_id"]].append(source)
-    going |= {fact["id"] for fact in erasure.rows(_LOAD, affected) if not _stands(erasure, fact, sources[fact["id"]])}
+    going |= {fact["id"] for fact in erasure.rows(_LOAD, affected) if not _survives(erasure, fact, sources[fact["id"]])}
     going |= _ids(erasure.rows(_EARLIER_VERSIONS, going))
     store.uncite(conn, actor, affected - going, selection.messages)
-    store.uncite(conn, actor, selection.items[_EXPELLED] - going, selection.fact_sources)
+    store.uncite(conn, actor, selection.items[_PARTLY_SELECTED] - going, selection.fact_sources)
     store.unquote(erasure, selection.all_messages)
-    mentioning = affected | _ids(erasure.rows(_CONCERNED, selection.fact_sources))
+    mentioning = affected | _ids(erasure.rows(_OF_MESSAGES, selection.fact_sources))
     fact_rows.drop_mentions(conn, actor, mentioning - going, selection.all_messages)
     if going:
         fact_rows.detach_predecessors(conn, actor, going, revive=erasure.is_pop)
@@ -116,10 +116,10 @@ def _with_sources(scan: Scan, fact_ids: list[UUID]) -> Selection:
     return found
 
 
-def _stands(erasure: Erasure, fact: Row, sources: list[Row]) -> bool:
+def _survives(erasure: Erasure, fact: Row, sources: list[Row]) -> bool:
     """Whether a fact that loses messages stays. If so, this moves it to a remaining source, and may reword it."""
     selection, conn, actor = erasure.selection, erasure.conn, erasure.actor
-    lost = selection.all_messages if fact["id"] in selection.items[_EXPELLED] else selection.messages
+    lost = selection.all_messages if fact["id"] in selection.items[_PARTLY_SELECTED] else selection.messages
     origins = {s["id"] for s in sources if not s["is_repeat"]} - set(fact["confirmed_by"])
     lost_origins = (origins | set(fact["context_ids"])) & lost
     if not lost_origins and fact["event_id"] not in selection.events:

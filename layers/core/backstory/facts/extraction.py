@@ -1,13 +1,13 @@
-"""The processor's stage for facts: one model call for each portion of the waiting events, outside any transaction."""
+"""The processor's stage for facts: one model call for each chunk of the waiting events, outside any transaction."""
 
 from dataclasses import replace
 
 from backstory.base.fields import KIB
 from backstory.db.connection import Row, transaction
-from backstory.facts import portions, prompt, reply, store
+from backstory.facts import chunks, prompt, reply, store
+from backstory.facts.chunks import Chunk
 from backstory.facts.grounding import Grounding
 from backstory.facts.nearest import nearest_facts
-from backstory.facts.portions import Portion
 from backstory.facts.prompt import Shown
 from backstory.history import events
 from backstory.history.stages import Batch, Stage
@@ -29,37 +29,37 @@ def _extract(batch: Batch) -> None:
         if not (writing.catch_up_serving(conn, actor) and is_embedded(conn, actor, batch)):
             return
         config, index = actor.namespace.config, catalog.serving(conn, actor)
-        portion = portions.next_portion(conn, actor, batch.event_ids)
-        if portion is None or config.model_spec.llm is None:
+        chunk = chunks.next_chunk(conn, actor, batch.event_ids)
+        if chunk is None or config.model_spec.llm is None:
             batch.finish(conn, actor)
             return
-        if read := batch.event_ids[: batch.event_ids.index(next(iter(portion.ends)))]:
+        if read := batch.event_ids[: batch.event_ids.index(next(iter(chunk.ends)))]:
             replace(batch, event_ids=read).finish(conn, actor)
             return
-        if not portion.evidence:
-            portions.advance(conn, actor, portion)
+        if not chunk.evidence:
+            chunks.advance(conn, actor, chunk)
             return
-        said = [piece.message_id for piece in portion.pieces]
-        shown = prompt.choose(portion, nearest_facts(conn, actor, index, said, prompt.MAX_KNOWN_FACTS))
+        said = [piece.message_id for piece in chunk.pieces]
+        shown = prompt.choose(chunk, nearest_facts(conn, actor, index, said, prompt.MAX_KNOWN_FACTS))
     try:
-        proposals = reply.read(_ask(batch, config.model_spec.llm, portion, shown))
+        proposals = reply.read(_ask(batch, config.model_spec.llm, chunk, shown))
     except (CutOffError, InputTooLongError, TimedOutError) as error:
         with batch.writing() as (conn, actor):
-            smaller = portions.shrink(conn, actor, portion)
-        # A timeout may also mean an outage, so it is raised for a backoff even if the portion could shrink.
+            smaller = chunks.shrink(conn, actor, chunk)
+        # A timeout may also mean an outage, so it is raised for a backoff even if the chunk could shrink.
         if not smaller or isinstance(error, TimedOutError):
             raise
         return
-    findings = Grounding(portion, shown, config, index.language).check(proposals)
+    findings = Grounding(chunk, shown, config, index.language).check(proposals)
     with batch.writing() as (conn, actor):
-        # If an input has been erased or corrected, the answer may carry its text, so the portion is read again.
-        if store.still_stands(conn, actor, shown):
+        # If an input has been erased or corrected, the answer may carry its text, so the chunk is read again.
+        if store.inputs_are_unchanged(conn, actor, shown):
             store.save(conn, actor, shown, findings)
-            portions.advance(conn, actor, portion)
+            chunks.advance(conn, actor, chunk)
             writing.catch_up_serving(conn, actor)
 
 
-def _ask(batch: Batch, model_name: str, portion: Portion, shown: Shown) -> str:
+def _ask(batch: Batch, model_name: str, chunk: Chunk, shown: Shown) -> str:
     seconds = provider_of(model_name)[0].extraction_seconds
     system, user = prompt.system_message(batch.actor.namespace.config), prompt.user_message(shown)
     try:
@@ -68,15 +68,15 @@ def _ask(batch: Batch, model_name: str, portion: Portion, shown: Shown) -> str:
                 model_name, system, user, seconds=seconds, schema=reply.schema(), heartbeat=batch.lease.renew
             )
     except UnusableReplyError as error:
-        _count(batch, portion, error.usage)
+        _count(batch, chunk, error.usage)
         raise
-    _count(batch, portion, answer.usage)
+    _count(batch, chunk, answer.usage)
     return answer.text
 
 
-def _count(batch: Batch, portion: Portion, usage: TokenUsage) -> None:
+def _count(batch: Batch, chunk: Chunk, usage: TokenUsage) -> None:
     """Share a call's tokens evenly among its events. This needs no lease: the tokens were spent in any case."""
-    event_ids = list(dict.fromkeys(piece.event_id for piece in portion.evidence))
+    event_ids = list(dict.fromkeys(piece.event_id for piece in chunk.evidence))
     with transaction() as conn:
         if actor := actors.lock_by_key(conn, batch.actor.key):
             for place, event_id in enumerate(event_ids):

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from backstory.db.batches import leading
-from backstory.facts.portions import Piece, Portion, clip
+from backstory.facts.chunks import Chunk, Piece, clip
 from backstory.memories.models import Memory
 from backstory.namespaces.config import Config
 
@@ -33,9 +33,9 @@ class Shown:
     facts: dict[str, Memory]
 
 
-def choose(portion: Portion, nearest_facts: Sequence[Memory]) -> Shown:
+def choose(chunk: Chunk, nearest_facts: Sequence[Memory]) -> Shown:
     labels = {True: (f"m{n}" for n in count(1)), False: (f"e{n}" for n in count(1))}
-    messages = {next(labels[piece.is_new]): piece for piece in portion.pieces}
+    messages = {next(labels[piece.is_new]): piece for piece in chunk.pieces}
     sizes = [len(_wording(fact).encode(errors="replace")) + _LABEL_BYTES for fact in nearest_facts]
     if sum(sizes) > _ALL_KNOWN_BYTES:
         nearest_facts = nearest_facts[: leading(sizes, _NEAREST_KNOWN_BYTES)]

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from backstory.base.fields import Id, Identifier, Time, not_blank, text_within
 from backstory.base.paging import BigInt
 from backstory.db.lookups import ACTOR, lookup
-from backstory.facts.portions import quotable_text
+from backstory.facts.chunks import quotable_text
 from backstory.history import reading
 from backstory.kinds.exporting import Entries, Exporter, Section
 from backstory.kinds.records import PastTime, Record

@@ -30,7 +30,7 @@ FROM backstory.memories f WHERE actor_key = %s AND retracted_at IS NOT NULL
 """
 
 # A stored fact with the same sentence, which is either current or has come from this very message before.
-_TWIN = """
+_DUPLICATE = """
 SELECT id, seen FROM (
     SELECT id, valid_to IS NULL AND coalesce(lapses_at > %(said_at)s, true) AS holds,
            EXISTS (SELECT FROM backstory.memory_sources s
@@ -39,7 +39,7 @@ SELECT id, seen FROM (
     FROM backstory.memories f
     WHERE actor_key = %(actor)s AND kind = 'fact'
       AND rtrim(lower(content::text), '."') = rtrim(lower(%(text)s::text), '."')
-) AS twins
+) AS duplicates
 WHERE holds OR seen
 ORDER BY seen DESC
 LIMIT 1
@@ -59,7 +59,7 @@ ORDER BY term, t.number
 """
 
 
-def still_stands(conn: Connection, actor: Actor, shown: Shown) -> bool:
+def inputs_are_unchanged(conn: Connection, actor: Actor, shown: Shown) -> bool:
     """False if anything that the model saw has since been erased, undone or corrected."""
     message_ids = list({piece.message_id for piece in shown.messages.values()})
     facts = list(shown.facts.values())
@@ -112,24 +112,24 @@ def _without_repeats(
 ) -> tuple[list[Fact], list[tuple[UUID, Quotation]], dict[UUID, UUID]]:
     """The facts that need a row, those that repeat a stored fact, and the stored fact's id for each repeat."""
     new, repeats = [], []
-    twins_in_reply: dict[str, dict[str, Any]] = {}
+    in_reply: dict[str, dict[str, Any]] = {}
     merged: dict[UUID, UUID] = {}
     for fact in facts:
-        rivals = {merged.get(rival, rival) for rival in fact.supersedes}
+        ended = {merged.get(old, old) for old in fact.supersedes}
         said = {"message": fact.said_in.message_id, "said_at": fact.said_in.occurred_at}
         values = said | {"actor": actor.key, "text": Json(fact.content)}
-        twin = twins_in_reply.get(fact.content) or conn.execute(_TWIN, values).fetchone()
-        if twin and (twin["seen"] or rivals <= {twin["id"]}):
-            repeats.append((twin["id"], fact.quotation))
-            merged[fact.id] = twin["id"]
+        duplicate = in_reply.get(fact.content) or conn.execute(_DUPLICATE, values).fetchone()
+        if duplicate and (duplicate["seen"] or ended <= {duplicate["id"]}):
+            repeats.append((duplicate["id"], fact.quotation))
+            merged[fact.id] = duplicate["id"]
         else:
-            # A repeat that ends other facts is stored anew in its twin's place, so that an undo can take it back.
-            new.append(replace(fact, supersedes=list(rivals | {twin["id"]} if twin else rivals)))
-            twins_in_reply[fact.content] = {"id": fact.id, "seen": False}
+            # A repeat that ends other facts is stored anew in its duplicate's place, so that an undo can take it back.
+            new.append(replace(fact, supersedes=list(ended | {duplicate["id"]} if duplicate else ended)))
+            in_reply[fact.content] = {"id": fact.id, "seen": False}
     return new, repeats, merged
 
 
-def _memory(fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
+def _memory(fact: Fact, context_ids: set[UUID]) -> memories.NewMemory:
     said_in, dates = fact.said_in, fact.dates
     return memories.NewMemory(
         id=fact.id,
@@ -140,7 +140,7 @@ def _memory(fact: Fact, lenders: set[UUID]) -> memories.NewMemory:
         category=fact.category,
         source_message_ids=[said_in.message_id],
         quotes={said_in.message_id: fact.quotation.clauses},
-        context_ids=list((fact.context_ids | lenders) - {said_in.message_id}),
+        context_ids=list((fact.context_ids | context_ids) - {said_in.message_id}),
         session_id=said_in.session_id,
         agent_id=said_in.agent_id,
         occurred_at=dates.valid_from,

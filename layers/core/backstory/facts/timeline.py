@@ -7,7 +7,7 @@ from backstory.facts.grounding import Fact
 from backstory.memories import fact_rows
 from backstory.namespaces.actors import Actor
 
-_CURRENT_RIVALS = """
+_CONTRADICTED = """
 SELECT f.id, f.valid_from,
        (SELECT coalesce(max(g.occurred_at), f.valid_from)
         FROM backstory.memory_sources s
@@ -28,22 +28,22 @@ WHERE actor_key = %s AND superseded_by = %s AND retracted_at IS NULL
 
 
 def place(conn: Connection, actor: Actor, fact: Fact) -> None:
-    """End the rivals that a newly stored fact follows, or end the fact itself if a rival follows it."""
+    """End the contradicted facts that a newly stored fact follows, or end the fact itself if one of them is later."""
     values = {"actor": actor.key, "ids": fact.supersedes, "arrived_at": fact.said_in.arrived_at}
     later = []
-    for rival in conn.execute(_CURRENT_RIVALS, values).fetchall():
-        if _follows(fact, rival):
-            fact_rows.end(conn, actor, rival["id"], fact.dates.valid_from, fact.id)
+    for other in conn.execute(_CONTRADICTED, values).fetchall():
+        if _follows(fact, other):
+            fact_rows.end(conn, actor, other["id"], fact.dates.valid_from, fact.id)
         else:
-            later.append(rival)
+            later.append(other)
     if later:
         _insert_before(conn, actor, fact, later[0])
 
 
-def _follows(fact: Fact, rival: dict[str, Any]) -> bool:
+def _follows(fact: Fact, other: dict[str, Any]) -> bool:
     # "I moved last month" follows what was said last week, although it is dated before. "I once lived in" does not.
-    said_later = fact.said_in.occurred_at >= rival["last_said_at"] and not rival["corrected_since"]
-    return said_later and (fact.category != "past" or fact.dates.valid_from >= rival["valid_from"])
+    said_later = fact.said_in.occurred_at >= other["last_said_at"] and not other["corrected_since"]
+    return said_later and (fact.category != "past" or fact.dates.valid_from >= other["valid_from"])
 
 
 def _insert_before(conn: Connection, actor: Actor, fact: Fact, successor: dict[str, Any]) -> None:

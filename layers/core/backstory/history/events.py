@@ -55,7 +55,7 @@ SET extract_number = %s, extract_offset = %s, extract_part_bytes = %s,
     outages = 0, strikes = 0, error = NULL, updated_at = now()
 WHERE actor_key = %s AND id = %s AND NOT erased
 """
-_SET_PORTION_BYTES = f"UPDATE backstory.events SET extract_part_bytes = %(size)s WHERE {_THESE}"
+_SET_CHUNK_BYTES = f"UPDATE backstory.events SET extract_part_bytes = %(size)s WHERE {_THESE}"
 _DROPPED = f"SELECT dropped_reasons AS reasons FROM backstory.events WHERE {_THESE} AND NOT erased"
 _COUNT_DROPPED = f"""
 UPDATE backstory.events SET dropped_facts = dropped_facts + %(facts)s, dropped_reasons = %(reasons)s WHERE {_THESE}
@@ -104,13 +104,13 @@ def set_wants_facts(conn: Connection, actor: Actor, ids: Collection[UUID], wante
 
 
 def save_extraction_progress(
-    conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], portion_bytes: int
+    conn: Connection, actor: Actor, event_id: UUID, place: tuple[int, int], chunk_bytes: int
 ) -> None:
-    conn.execute(_SAVE_EXTRACTION_PROGRESS, [*place, portion_bytes, actor.key, event_id])
+    conn.execute(_SAVE_EXTRACTION_PROGRESS, [*place, chunk_bytes, actor.key, event_id])
 
 
-def set_portion_bytes(conn: Connection, actor: Actor, ids: Collection[UUID], size: int) -> None:
-    conn.execute(_SET_PORTION_BYTES, {"actor": actor.key, "ids": list(ids), "size": size})
+def set_chunk_bytes(conn: Connection, actor: Actor, ids: Collection[UUID], size: int) -> None:
+    conn.execute(_SET_CHUNK_BYTES, {"actor": actor.key, "ids": list(ids), "size": size})
 
 
 def count_dropped(conn: Connection, actor: Actor, event_id: UUID, reasons: Counter[DropReason]) -> None:

@@ -12,9 +12,9 @@ from backstory.memories import corrections
 from backstory.memories.corrections import MAX_TURN_CHARS, Correction, Owner, Retraction
 from backstory.memories.models import turn_memory_id
 from backstory.namespaces.actors import Actor
-from backstory.text import claims, clauses, editing, sentences
+from backstory.text import claims, clauses, editing, sentences, words
 from backstory.text.claims import Claim
-from backstory.text.clauses import Span
+from backstory.text.words import Span
 from backstory.turns.shape import memorable_text
 
 # Each new turn is checked against the retractions of this many turns, newest first.
@@ -74,10 +74,10 @@ def cut(conn: Connection, actor: Actor, found: dict[Owner, Found]) -> dict[Owner
 def reword(correction: Correction, old: str, new: str) -> None:
     """Set a turn's new text. A mark on words that changed moves to the most similar new sentence, or is dropped."""
     correction.content, correction.retracted_at = new, None if new else datetime.now(UTC)
-    before, spelt = set(sentences.split(old)), editing.spelling(new)
+    before, spelt = set(sentences.split(old)), words.spelling(new)
     added = [one for one in sentences.split(new) if one not in before and len(one) <= corrections.MAX_QUOTE_CHARS]
     for mark in list(correction.marks):
-        if mark.quote and editing.spelling(mark.quote) not in spelt:
+        if mark.quote and words.spelling(mark.quote) not in spelt:
             if added:
                 mark.quote = max(added, key=lambda sentence: claims.likeness(mark.quote or "", sentence))
             else:

@@ -10,8 +10,8 @@ from backstory.db.connection import Connection, Row
 from backstory.db.lookups import has_id, lookup
 from backstory.index import announcing
 from backstory.namespaces.actors import Actor
-from backstory.text import claims, clauses, editing
-from backstory.text.clauses import Span
+from backstory.text import claims, clauses, editing, words
+from backstory.text.words import Span
 
 
 def facts_behind(memory_id: str) -> str:
@@ -57,13 +57,13 @@ def endings(text: str, ended_facts: list[Row] | None, *, is_whole: bool) -> list
     if not ended_facts:
         return []
     places = {span: text[span[0] : span[1]] for span in clauses.spans(text)}
-    spellings = {span: clauses.spelling(clause) for span, clause in places.items()}
     found = {}
     for fact in ended_facts:
         # A fact with no stored quotation is located by the words that it shares with a clause.
         stated = fact["quote"] or clauses.stating(fact["content"], list(places.values()), "english")
-        wanted = set(map(clauses.spelling, stated))
-        spans = [span for span in places if spellings[span] in wanted or (is_whole and not stated)]
+        # A stored quotation may span several clauses, since an earlier release cut them at fewer places.
+        wanted = {words.spelling(clause) for quote in stated for clause in clauses.split(quote)}
+        spans = [span for span in places if words.spelling(places[span]) in wanted or (is_whole and not stated)]
         if spans:
             at = datetime.fromisoformat(fact["at"])
             found[fact["id"]] = Ending(UUID(fact["id"]), fact["content"], at, fact["is_wrong"], spans)

@@ -13,7 +13,7 @@ from backstory.memories.models import Narrowing
 from backstory.namespaces.actors import Actor
 from backstory.search import excerpts
 from backstory.search.excerpts import Excerpt
-from backstory.text import claims, editing, sentences
+from backstory.text import claims, editing, sentences, words
 
 _MARKED = f"""
 SELECT c.marks, {excerpts.COLUMNS}, CASE m.kind WHEN 'fact' THEN m.content END AS fact
@@ -49,9 +49,9 @@ class Marks:
         behind = [quote for turn_id in excerpt.turn_ids for quote in self._quotes.get(turn_id, [])]
         if None in (*quotes, *behind) or any(claims.likeness(one or "", text) >= _SAME_STATEMENT for one in behind):
             return None
-        if any(editing.find(text, quote or "") for quote in quotes):
+        if any(words.find(text, quote or "") for quote in quotes):
             return None
-        places = [span for quote in quotes for one in sentences.split(quote or "") for span in editing.find(one, text)]
+        places = [span for quote in quotes for one in sentences.split(quote or "") for span in words.find(one, text)]
         text = editing.cut(text, places) if places else text
         return replace(excerpt, text=text) if text else None
 

@@ -9,7 +9,7 @@ from backstory.base.fields import ActorRequest, Time
 from backstory.base.scope import NamespaceScope, Scope
 from backstory.db.connection import connection, one, transaction
 from backstory.facts import prompt
-from backstory.facts.portions import CONTEXT_BYTES, MAX_PORTION_BYTES, PIECE_OVERHEAD_BYTES
+from backstory.facts.chunks import CONTEXT_BYTES, MAX_CHUNK_BYTES, PIECE_OVERHEAD_BYTES
 from backstory.namespaces import actors
 from backstory.namespaces import store as namespaces
 from backstory.namespaces.models import Namespace
@@ -17,7 +17,7 @@ from backstory.reprocessing import walk
 
 _BYTES_PER_TOKEN = 4
 # An extraction call's other tokens: the known facts, the turns before, and the reply.
-_TOKENS_AROUND_A_PORTION = 500
+_TOKENS_AROUND_A_CHUNK = 500
 
 _OF_ACTORS = f"""
 FROM backstory.actors a JOIN backstory.events e ON e.actor_key = a.key
@@ -27,7 +27,7 @@ _COUNT = f"SELECT count(*) AS events {_OF_ACTORS}"
 
 # A model gets users' turns whole and the assistant's shortened, and reads an actor's events together.
 _TO_READ = f"""
-SELECT coalesce(sum(ceil(size::float / {MAX_PORTION_BYTES})), 0) AS calls, coalesce(sum(size), 0) AS size
+SELECT coalesce(sum(ceil(size::float / {MAX_CHUNK_BYTES})), 0) AS calls, coalesce(sum(size), 0) AS size
 FROM (SELECT sum((SELECT sum(CASE role WHEN 'user' THEN chars ELSE least(chars, {CONTEXT_BYTES}) END
                              + {PIECE_OVERHEAD_BYTES})
                   FROM backstory.messages
@@ -70,5 +70,5 @@ def reprocess(scope: NamespaceScope, request: ReprocessRequest) -> ReprocessResp
 
 
 def _estimated_tokens(namespace: Namespace, calls: float, size: float) -> int:
-    each_call = len(prompt.system_message(namespace.config)) // _BYTES_PER_TOKEN + _TOKENS_AROUND_A_PORTION
+    each_call = len(prompt.system_message(namespace.config)) // _BYTES_PER_TOKEN + _TOKENS_AROUND_A_CHUNK
     return int(calls) * each_call + int(size) // _BYTES_PER_TOKEN

@@ -16,6 +16,7 @@ _OPENING_SENTENCES = 3
 _GREETING_CHARS = 6
 _OPENING_MESSAGES, _LATEST_MESSAGES, _SALIENT_FROM_EACH_END = 6, 12, 24
 _MAX_SENTENCE_CHARS = 400
+# The rank of the sentences that open a session, which say what the user came for.
 _OPENING = (VITAL + LASTING) / 2
 _DIGITS = re.compile(r"\d+")
 

@@ -3,56 +3,44 @@
 import re
 from collections.abc import Sequence
 
-import regex
-
-from backstory.text import sentences, terms
+from backstory.text import sentences, words
 from backstory.text.distinctive import distinctive_terms
-from backstory.text.folding import fold, normalize
+from backstory.text.words import Span
 
-Span = tuple[int, int]
-
-_BREAK = re.compile(r"[,;]\s+|[，；।]|\s[—–-]\s|\s(?=(?:and|but|so) (?:i|my|we|our|the|he|she|it|they)\b)", re.I)
-_TOKEN = regex.compile(rf"[[{terms.UNSPACED}\p{{So}}]--\ufffd]|[[\w]--[{terms.UNSPACED}]]+", regex.V1)
-_ELISION = re.compile(r"\.\.\.|…")
-_MAX_QUOTED_PARTS = 5
+# A conjunction opens a clause only before a subject, so that "allergic to nuts and fish" stays whole.
+_CONJUNCTION = re.compile(
+    r"""(?<!\S) (?: (?:and|but|so) (?=\ (?:i|my|we|our|the|he|she|it|they)\b)
+                  | (?:und|aber) (?=\ (?:ich|wir|meine?|bin|habe?)\b) | (?:et|mais) (?=\ (?:je?|nous|mon|ma)\b)
+                  | (?:y|pero) (?=\ (?:yo|mis?|soy|estoy|tengo)\b) | (?:и|но) (?=\ (?:я|мы|у)\b) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# A Japanese comma after a particle only marks the subject or the object.
+_PUNCTUATION = re.compile(r"[,;]\s+|[，；।]|(?<![はがもを])、|\s[—–-]\s")
 
 
 def spans(text: str) -> list[Span]:
     """The start and stop of each clause, without the spaces around it."""
-    ends = sorted({*sentences.ends(text, 0, len(text)), *(found.end() for found in _BREAK.finditer(text)), len(text)})
-    found = []
-    for start, stop in zip([0, *ends], ends, strict=False):
-        if clause := text[start:stop].strip():
-            start = text.index(clause, start)
-            found.append((start, start + len(clause)))
-    return found
+    breaks = [found.end() for found in _PUNCTUATION.finditer(text)]
+    return sentences.spans(text, [*breaks, *(found.start() for found in _CONJUNCTION.finditer(text))])
 
 
 def split(text: str) -> list[str]:
     return [text[start:stop] for start, stop in spans(text)]
 
 
-def spelling(text: str) -> str:
-    """The text's words, each after a space, without case or punctuation."""
-    return "".join(f" {token}" for token in _TOKEN.findall(fold(normalize("NFKC", text))))
+def without_conjunction(clause: str) -> str:
+    return clause[found.end() :] if (found := _CONJUNCTION.match(clause)) else clause
 
 
 def quoted_by(quote: str, text: str) -> list[str]:
     """The clauses that a quotation is taken from, or none if it is not in the text. It may skip words with dots."""
-    clauses = split(text)
-    spellings = list(map(spelling, clauses))
-    whole, places, position = "".join(spellings) + " ", [], 0
-    for part in filter(None, map(spelling, _ELISION.split(quote, _MAX_QUOTED_PARTS))):
-        if (start := whole.find(f"{part} ", position)) < 0:
+    places = [(0, 0)]
+    for part in filter(words.split, quote.replace("…", "...").split("...")):
+        done = places[-1][1]
+        if not (found := words.find(part, text[done:])):
             return []
-        position = start + len(part)
-        places.append((start, position))
-    found, start = [], 0
-    for clause, spelt in zip(clauses, spellings, strict=True):
-        if spelt and any(first < start + len(spelt) and start < last for first, last in places):
-            found.append(clause)
-        start += len(spelt)
-    return found
+        places.append((done + found[0][0], done + found[0][1]))
+    return [text[a:b] for a, b in spans(text) if any(start < b and a < stop for start, stop in places)]
 
 
 def stating(fact: str, clauses: Sequence[str], language: str) -> list[str]:

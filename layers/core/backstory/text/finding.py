@@ -1,4 +1,4 @@
-"""Finds users' text in other text, without a regular expression, which would stay in the cache of `re`."""
+"""Finds users' text in other text. A regular expression would keep that text in the cache of `re`."""
 
 from collections.abc import Callable, Iterator
 

@@ -25,7 +25,6 @@ _EMBEDDED_FILE = re.compile(
 )
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n\w+:.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _GAP = re.compile(r"\n[ \t]*\n\s*")
-_PADDING = re.compile(r"[ \t]{2,}")
 
 
 class _Block(NamedTuple):
@@ -69,12 +68,12 @@ def _paragraphs(text: str, block: _Block, offset: int) -> Iterator[tuple[str, in
 
 def _rows(text: str, table: _Block, offset: int) -> Iterator[tuple[str, int]]:
     header, _rule, rows = [*text[table.start : table.stop].split("\n", 2), ""][:3]
-    header = _PADDING.sub(" ", header.strip())
+    header = " ".join(header.split())
     if not rows.strip() or len(header) > _HEADER_CHARS:
         yield from _paragraphs(text, table, offset)
         return
     for start, stop in passages.line_spans(text, max(table.stop - len(rows), offset), table.stop, _ROWS_CHARS):
-        yield f"{header}\n{_PADDING.sub(' ', text[start:stop])}", stop
+        yield "\n".join([header, *(" ".join(row.split()) for row in text[start:stop].split("\n"))]), stop
 
 
 def _blocks(text: str) -> list[_Block]:

@@ -11,7 +11,7 @@ MAX_CHARS = 800
 MAX_UNSPACED_CHARS = 240
 
 UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
-# Best first. Each is searched from the right, for the last break that fits.
+# The places to cut, best first. Each is searched from the right, for the last break that fits.
 _BREAKS = [regex.compile(f"(?r){mark}") for mark in (r"\n\s*\n", r"[.!?]\s|[。！？।\n]", r"\s|[，、；]")]
 
 
@@ -30,7 +30,7 @@ def spans(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[i
 
 
 def line_spans(text: str, start: int, end: int, room: int) -> Iterator[tuple[int, int]]:
-    """Each has as many whole lines as fit in `room`, or else one line."""
+    """Passages of as many whole lines as fit in `room`, or else of one line."""
     while start < end:
         stop = end if end - start <= room else text.rfind("\n", start, start + room) + 1
         stop = stop or text.find("\n", start, end) + 1 or end

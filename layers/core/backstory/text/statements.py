@@ -16,7 +16,7 @@ _WORD = re.compile(r"\w+")
 
 
 def spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
-    """Those from `start` on, which is where an earlier one ended. Together they make up the text, apart from blanks."""
+    """The statements from `start` on, where an earlier one ended. They make up the text, apart from blanks."""
     for begin, end in _stretches(text):
         if end > start:
             yield from passages.spans(text, max(begin, start), end)

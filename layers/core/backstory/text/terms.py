@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,7 +11,7 @@ from pathlib import Path
 import regex
 import Stemmer
 
-from backstory.text.folding import normalize
+from backstory.text.folding import normalize, without_accents
 
 _STEMMED_LANGUAGES = frozenset(Stemmer.algorithms())
 _STOP_WORDS = Path(__file__).with_name("stop_words.toml")
@@ -24,10 +23,9 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}\p{{Variation_Selector}}]]"
 _TOKEN = regex.compile(rf"([{UNSPACED}]+)|({_LETTER}++)((?:[-_./:@#+]{_LETTER}++)*+)", regex.V1)
 # The usual case, which is much quicker: plain words, with nothing that could join them into an identifier.
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ASCII_TO_WORDS = str.maketrans({chr(code): chr(code).lower() if chr(code).isalnum() else " " for code in range(128)})
 _ASCII_COMPOUND = re.compile(r"[-_./:@#+][A-Za-z0-9]")
-_JOINER = regex.compile(r"[-_./:@#+]")
-_IDENTIFIER_MARK = regex.compile(r"[\d_.@]")
+_JOINERS_TO_SPACES = str.maketrans(dict.fromkeys("-_./:@#+", " "))
 # An identifier has a digit, and is not a year, an ordinal, a decade or a time of day.
 _IDENTIFIER = regex.compile(r"(?!(?:19|20)\d\d$|\d+(?:st|nd|rd|th|s|am|pm)$)(?=.*\d).{4,}")
 # A script that one stemmer serves tells a text's language better than its stop words do.
@@ -37,7 +35,6 @@ _LANGUAGE_OF_SCRIPT = regex.compile(
 )
 _HAN = regex.compile(r"\p{Han}")
 _CHARACTER = regex.compile(r"\X")
-_OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}е])\p{Mn}+")
 
 
 def load() -> None:
@@ -50,7 +47,7 @@ def load() -> None:
 def words(text: str) -> list[str]:
     """Split text the same way in every language. `INC-20417` gives `inc`, `20417` and `inc20417`."""
     if text.isascii() and not _ASCII_COMPOUND.search(text):
-        return _ASCII_WORD.findall(text.lower())
+        return text.translate(_ASCII_TO_WORDS).split()
     found: list[str] = []
     for unspaced, word, joined in _TOKEN.findall(normalize("NFKC", text).casefold()):
         if unspaced:
@@ -58,9 +55,9 @@ def words(text: str) -> list[str]:
             found += map(str.__add__, characters, characters[1:])
             found += characters if len(characters) == 1 else _HAN.findall(unspaced)
         elif joined:
-            parts = _JOINER.split(word + joined)
+            parts = (word + joined).translate(_JOINERS_TO_SPACES).split()
             found += parts
-            if _IDENTIFIER_MARK.search(word + joined):
+            if any(character.isdecimal() or character in "_.@" for character in word + joined):
                 found.append("".join(parts))
         else:
             found.append(word)
@@ -82,7 +79,7 @@ def terms(text_words: Iterable[str], language: str) -> list[int]:
 def vocabulary(text_words: Iterable[str], language: str) -> dict[str, int]:
     """The term of each distinct word that is not a stop word."""
     stop_words = _stop_words(language)
-    kept = [word for word in set(text_words) if _plain(word) not in stop_words]
+    kept = [word for word in set(text_words) if without_accents(word) not in stop_words]
     return dict(zip(kept, map(number, _stems(kept, language)), strict=True))
 
 
@@ -100,15 +97,23 @@ def in_own_language(text_words: list[str], language: str) -> dict[int, int]:
 
 def without_own_stop_words(text_words: list[str], language: str) -> list[str]:
     stop_words = _stop_words(language_of(text_words, language))
-    return [word for word in text_words if _plain(word) not in stop_words]
+    return [word for word in text_words if without_accents(word) not in stop_words]
+
+
+def content_words(text_words: list[str], expected: str) -> list[str]:
+    """The words without the stop words of any language that they may be in. A short text often fits several."""
+    signs = _stop_words_by_language(text_words)
+    most = max(signs.values(), default=0)
+    languages = [expected] if signs[expected] == most else [one for one in signs if signs[one] == most]
+    return [word for word in text_words if not any(without_accents(word) in _stop_words(one) for one in languages)]
 
 
 def language_of(text_words: list[str], expected: str) -> str:
-    """Guess the language by script and stop words. It is `expected` unless another has clearly more of them."""
+    """Guess the language by script and stop words. The guess is `expected` unless another has clearly more of them."""
     spelt = " ".join(text_words)
     if not spelt.isascii() and (found := _LANGUAGE_OF_SCRIPT.search(spelt)):
         return str(found.lastgroup)
-    signs = Counter(language for word in set(text_words) for language in _languages_of_stop_words().get(word, ()))
+    signs = _stop_words_by_language(text_words)
     likeliest = max(sorted(signs), key=signs.__getitem__, default=expected)
     return likeliest if signs[likeliest] > max(signs[expected], spelt.isascii()) else expected
 
@@ -121,7 +126,11 @@ def terms_in_any_language(text_words: list[str]) -> set[int]:
 
 def number(word: str) -> int:
     """A word as a signed 32-bit number, which keeps the index narrow whatever the word's length."""
-    return zlib.crc32(_plain(word).encode()) - 2**31
+    return zlib.crc32(without_accents(word).encode()) - 2**31
+
+
+def _stop_words_by_language(text_words: list[str]) -> Counter[str]:
+    return Counter(language for word in set(text_words) for language in _languages_of_stop_words().get(word, ()))
 
 
 def _stems(text_words: list[str], language: str) -> list[str]:
@@ -134,11 +143,6 @@ def _stems(text_words: list[str], language: str) -> list[str]:
         # The stemmer leaves "allergy" as `allergi`, apart from "allergic". Short words would clash: "party", "part".
         return [stem.removesuffix("i") if len(stem) > 6 else stem for stem in stems]
     return stems
-
-
-def _plain(word: str) -> str:
-    """Drop the accents that people leave out when they type."""
-    return word if word.isascii() else _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word))
 
 
 @cache
@@ -159,7 +163,7 @@ def _stop_words(language: str) -> frozenset[str]:
     if language == "english":
         # "Will" is also a name, and a document.
         listed = (listed | _ENGLISH_LEFTOVERS) - {"will"}
-    return frozenset(map(_plain, listed))
+    return frozenset(map(without_accents, listed))
 
 
 @cache

@@ -13,7 +13,8 @@ from contextlib import suppress
 
 from backstory.text import passages, secrets
 
-_LINE_CHARS, _VALUE_CHARS, _PATH_CHARS = 240, 120, 120
+# The lengths of a line, and of a key, a path or a value within it.
+_LINE_CHARS, _VALUE_CHARS = 240, 120
 _HEADING_CHARS, _ARGUMENT_CHARS = 160, 80
 _MAX_DEPTH = 32
 # Python's own parser takes a hundred times its input in memory.
@@ -23,7 +24,6 @@ _GAP = "[...]"
 # Numbers stay as they were spelt.
 _loads = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False).decode
 
-_ARGUMENTS = re.compile(rf"\(.{{1,{_HEADING_CHARS}}}\)\n")
 _BASE64 = re.compile(r"(?<![\w+/])[A-Za-z0-9+/]{200,}={0,2}")
 _NUMBERED_WORD = re.compile(r"\d\w*")
 # The keys that may name a record, best first.
@@ -43,7 +43,8 @@ def written(arguments: str, output: list[str], max_chars: int) -> str:
 
 def cut(text: str, start: int = 0) -> Iterator[tuple[str, int]]:
     """Passages of whole lines, each under the arguments, with the offset after it."""
-    heading = found[0] if (found := _ARGUMENTS.match(text)) and found.end() < len(text) else ""
+    first = text[: text.find("\n", 0, _HEADING_CHARS + len("()\n")) + 1]
+    heading = first if first.startswith("(") and first.endswith(")\n") and first != text else ""
     for begin, end in passages.line_spans(text, max(start, len(heading)), len(text), _LINE_CHARS):
         yield heading + text[begin:end], end
 
@@ -165,7 +166,7 @@ def _within(lines: list[str], max_chars: int) -> list[str]:
 
 def _under(path: list[str], line: str) -> str:
     place = " > ".join(filter(None, path))
-    return f"[{place if len(place) <= _PATH_CHARS else '…' + place[-_PATH_CHARS:]}] {line}" if place else line
+    return f"[{place if len(place) <= _VALUE_CHARS else '…' + place[-_VALUE_CHARS:]}] {line}" if place else line
 
 
 def _safe(text: str) -> str:

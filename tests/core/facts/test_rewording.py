@@ -65,10 +65,25 @@ def test_a_correction_stays_with_it(api, twice):
 
 
 @pytest.mark.parametrize("lost", [0, 1])
-def test_a_fact_that_needs_two_messages_goes_with_either(api, tell, lost):
-    added = tell(["I have a dog", "He is called Rex"], fact("The user has a dog called Rex."))
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["I have a dog", "He is called Rex", "The user has a dog called Rex."],
+        ["ひなが来た", "娘は五歳です", "ユーザーの娘ひなは五歳である。"],
+    ],
+)
+def test_a_fact_that_needs_two_messages_goes_with_either(api, tell, lost, texts):
+    added = tell(texts[:2], fact(texts[2]))
+    assert current(api) == texts[2:]
     erase(api, {"message_ids": added["message_ids"][lost : lost + 1]})
     assert history(api) == {}
+
+
+def test_a_common_verb_does_not_tie_a_fact_to_an_earlier_message(api, tell):
+    first = tell("I live in Lisbon", fact("The user lives in Lisbon."), session_id="s")
+    tell("We moved to Porto", fact("The user lives in Porto.", supersedes=["Lisbon"]), session_id="s")
+    erase(api, {"message_ids": first["message_ids"]})
+    assert current(api) == ["The user lives in Porto."]
 
 
 def test_a_fact_that_is_named_within_one_session_goes_and_spares_the_others_messages(api, twice):
