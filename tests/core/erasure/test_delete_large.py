@@ -1,8 +1,12 @@
 """Deletions that outgrow a call, here because the call is given no time. benchmarks/erasure.py has real sizes."""
 
+from datetime import timedelta
+from types import SimpleNamespace
+
 import pytest
 
 from backstory.erasure import delete, selection
+from backstory.namespaces import actors
 from backstory_local import poller
 from benchmarks.timing import round_trips
 from tests.support import leftovers
@@ -100,6 +104,19 @@ def test_an_actor_is_closed_while_erased_text_could_still_be_read(api, word, mon
     assert remembered(api, "other") == ["theirs"]
     process()
     assert (final_counts(api)["messages"], leftovers.holders(word), len(remembered(api))) == (4, set(), 4)
+
+
+@pytest.mark.parametrize("operation", ["list_memories", "context"])
+def test_the_next_call_waits_for_a_deletion_that_just_outlasted_its_own(api, word, monkeypatch, operation):
+    monkeypatch.setattr(delete, "TAKING_SECONDS", 0)
+    monkeypatch.setattr(delete, "_as_long_again", lambda began_at: began_at + timedelta(hours=1))
+    # The processor runs while the call waits.
+    monkeypatch.setattr(actors, "time", SimpleNamespace(monotonic=lambda: 0, sleep=lambda seconds: process()))
+    assert begin(api, "delete", actor_id="u", selector={"contains": word})["warnings"]
+    turn = {"session_id": "s", "turns": [user("And now?")], "max_tokens": 2000} if operation == "context" else {}
+    answer = str(getattr(api, operation)(actor_id="u", **turn))
+    assert "kept 3" in answer and word not in answer
+    assert history(api).count("And now?") == bool(turn)
 
 
 def test_deleting_all_of_a_closed_actor_takes_over(api, word, monkeypatch):

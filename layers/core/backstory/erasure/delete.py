@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from uuid import UUID
 
 from backstory.access import keys
@@ -31,7 +32,7 @@ _INCOMPLETE = Notice(
 
 
 def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kind]) -> DeleteResponse:
-    deadline = time.monotonic() + TAKING_SECONDS
+    began_at, deadline = datetime.now(UTC), time.monotonic() + TAKING_SECONDS
     reason = reason and audit_reason.without_selector(reason, scope.actor_id, target)
     with transaction() as conn:
         actor, is_new = actors.lock(conn, scope, even_if_closed=target.is_whole_actor), False
@@ -50,6 +51,7 @@ def delete(scope: Scope, target: Target, reason: str | None, kinds: Sequence[Kin
         else:
             deletion = _selective(actor, target, reason)
             deletion.take(conn, actor, kinds, deadline)
+            deletion.awaited_until = _as_long_again(began_at)
         if target.is_whole_actor:
             keys.delete_dead(conn, actor.namespace.key, scope.actor_id)
             recording.record_erased_actor(conn, actor, deletion_id)
@@ -101,6 +103,11 @@ def dry_run(scope: Scope, request: DeleteRequest, kinds: Sequence[Kind]) -> Dele
         answer.preview = shown
         raise RollbackError
     return answer
+
+
+def _as_long_again(began_at: datetime) -> datetime:
+    now = datetime.now(UTC)
+    return now + (now - began_at)
 
 
 def _selective(actor: Actor, target: Target, reason: str | None) -> Selective:

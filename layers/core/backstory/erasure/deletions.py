@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
@@ -44,6 +45,8 @@ class Selective(_Deletion):
     done_steps: list[str] = []
     positions: dict[str, Any] = {}
     """The position of each step that has begun. Any step can safely start again."""
+    awaited_until: datetime | None = None
+    """Until then, calls about the closed actor wait for it to open. Later ones are refused at once."""
 
     def work(self, conn: Connection, kinds: Sequence[Kind], deadline: float) -> None:
         """At least one batch, and more until the deadline, inside the caller's transaction."""

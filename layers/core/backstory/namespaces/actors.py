@@ -1,5 +1,6 @@
 """Finds an actor's row from a checked scope, and takes the lock that every writer of the actor's data shares."""
 
+import time
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -20,7 +21,9 @@ _INCLUDED_IS_CLOSED = Notice(
 
 
 class ClosedActorError(UnavailableError):
-    pass
+    def __init__(self, actor_key: int) -> None:
+        super().__init__("actor_id: a large deletion or merge of this actor's data is under way; try again shortly")
+        self.actor_key = actor_key
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,12 @@ ORDER BY actor_id
 LIMIT %s + 1
 """
 
+_STILL_CLOSED = """
+SELECT EXISTS (SELECT FROM backstory.deletion_jobs
+               WHERE actor_key = a.key AND (backstory.comparable(job) ->> 'awaited_until')::timestamptz > now()
+       ) AS is_awaited
+FROM backstory.actors a WHERE key = %s AND erasing
+"""
 _SET_CLOSED = "UPDATE backstory.actors SET erasing = %(closed)s WHERE key = %(key)s AND erasing <> %(closed)s"
 # FOR UPDATE waits for calls that are recording a prompt which includes the actor, and keeps others from starting.
 _COUNT_WITHDRAWAL = """
@@ -94,9 +103,7 @@ _DELETE = "DELETE FROM backstory.actors WHERE key = ANY(%s::bigint[])"
 
 def from_row(row: Row, namespace: Namespace, *, even_if_closed: bool = False) -> Actor:
     if row["erasing"] and not even_if_closed:
-        raise ClosedActorError(
-            "actor_id: a large deletion or merge of this actor's data is under way; try again shortly"
-        )
+        raise ClosedActorError(row["actor_key"])
     return Actor(row["actor_key"], namespace, row["actor_id"], row["actor_hash"], row["erasing"], row["withdrawals"])
 
 
@@ -170,6 +177,16 @@ def lock_by_key(conn: Connection, actor_key: int) -> Actor | None:
     """Lock the actor for background work, even if it is closed. None if the actor or its namespace is erased."""
     row = conn.execute(_LOCK_BY_KEY, [actor_key]).fetchone()
     return from_row(row, Namespace(**row), even_if_closed=True) if row else None
+
+
+def wait_until_open(actor_key: int, deadline: float) -> bool:
+    """Wait for a deletion that has only just outlasted its own call. False at once for an older one, or a merge."""
+    while time.monotonic() < deadline:
+        closed = connection().execute(_STILL_CLOSED, [actor_key]).fetchone()
+        if not (closed and closed["is_awaited"]):
+            return closed is None
+        time.sleep(0.2)
+    return False
 
 
 def set_closed(conn: Connection, actor: Actor, closed: bool) -> None:

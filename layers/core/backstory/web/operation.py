@@ -15,9 +15,13 @@ from backstory.base.invocation import entry_point
 from backstory.base.observability import logger
 from backstory.base.preloading import preload
 from backstory.base.scope import Access, Caller, NamespaceScope, Scope
+from backstory.namespaces import actors
 from backstory.namespaces.metering import NamespaceMeter
 from backstory.providers import billing
 from backstory.web.responses import error_response, json_response
+
+# A deletion holds its actor's lock for longer than this before closing it, so a call that runs again stored nothing.
+_CLOSED_ACTOR_SECONDS = 20
 
 
 class Operation:
@@ -62,7 +66,13 @@ class Operation:
             body["namespace"] = caller.namespace
         request = parsing.validate(self.request_model, body)
         with billing.charging(NamespaceMeter(name=body.get("namespace"))):
-            return self.function(request, self._reach(request, caller))
+            reach, deadline = self._reach(request, caller), time.monotonic() + _CLOSED_ACTOR_SECONDS
+            try:
+                return self.function(request, reach)
+            except actors.ClosedActorError as closed:
+                if not actors.wait_until_open(closed.actor_key, deadline):
+                    raise
+            return self.function(request, reach)
 
     def _reach(self, request: Any, caller: Caller) -> Scope | NamespaceScope | Caller:
         if self._reach_type is Caller:
