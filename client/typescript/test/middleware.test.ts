@@ -177,8 +177,9 @@ test("a long history gives way to a summary, and is stored once", async () => {
   const { client, send, seen } = await setUp([], { maxTokens: 600, memoryTokens: 0 });
   const history = Array.from({ length: 121 }, (_, n) => (n % 2 ? assistant : user)(`Turn ${n} is about the weather.`));
   await send(history);
-  const [system, ...recent] = seen();
+  const [system, ...recent] = seen().filter((line) => line !== "[start]");
   assert.match(system ?? "", /<summary>/);
+  assert.equal(seen().includes("[start]"), recent.length % 2 === 0, "only an assistant's turn gets [start] before it");
   assert.ok(recent.length > 10 && recent.length < 60);
   assert.deepEqual(recent, lines(history.slice(-recent.length)));
   await send([...history.slice(0, 2), user("Edited long ago")]);
