@@ -1,6 +1,7 @@
 """A LangGraph agent whose model gives the reply that it is told to. `beside_release` describes its input."""
 
 import json
+import logging
 import sys
 import time
 
@@ -11,6 +12,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from backstory_client import Client
 from backstory_client.adapters.langgraph import BackstoryMiddleware
 
+# Without a chat model, a release may warn of each summary.
+logging.disable(logging.WARNING)
 replies = []
 model = GenericFakeChatModel(messages=iter(replies.pop, None))
 agent = create_agent(model, middleware=[BackstoryMiddleware(Client(), max_tokens=16_000)], checkpointer=InMemorySaver())
