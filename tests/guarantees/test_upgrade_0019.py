@@ -63,6 +63,8 @@ def test_everything_reads_the_same_and_the_waiting_work_finishes(upgraded, chat,
     assert "cello" in found(plain, "ben", "Which musical instrument?")
     assert [api.init(name=name)["rebuilding"] for name, api in upgraded.items()] == [None] * 4
     assert {entry["state"] for entry in facts.list_deletions()["deletions"]} == {"DONE"}
+    logged = plain.list_deletions()["deletions"]
+    assert [entry["deleted"]["documents"] for entry in logged if entry["selector"] == "document_ids"] == [1]
     assert (sql("SELECT FROM backstory.merges"), chat.requests) == ([], [])
     RELEASE.assert_nothing_erased_is_held(upgraded)
 
