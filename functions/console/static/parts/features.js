@@ -15,10 +15,9 @@ export const FEATURES = {
   speaker: "It was said by the person whom the question names.",
   role: "It comes from the side that the question asks about: the user or the assistant.",
   date: "It is from the time that the question names.",
-  answer_type: "It has the kind of answer that is wanted, such as a time for “when”.",
   lasting: "It tells something lasting that such a request should respect.",
   update: "It is a later statement on the matter of a close match.",
   like_the_best: "It is close in meaning to the best matches.",
-  recency: "It is later than other matches, and the question asks about now.",
+  recency: "It is later than other matches.",
   distinctive: "It is unlike most of the other candidates.",
 };

@@ -25,6 +25,7 @@ from backstory.turns.shape import memorable_text, role_of
 REQUEST_CHARS = MAX_QUERY_CHARS // 2
 # However much is relevant, a request recalls no more tokens than this, since each line is billed again at every step.
 _OPENING_TOKENS, _ORDINARY_TOKENS, _QUESTION_TOKENS, _OVERVIEW_TOKENS = 800, 550, 2700, 8000
+LINE_TOKENS = 60
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
 _FOLLOWS_UP = 0.3
 _EARLIER_TURN_CHARS = 300
@@ -53,13 +54,13 @@ class _Search:
         self.room = min(asking.room, int(most))
         self.weak: list[Excerpt] = []
         self._explains = asking.request.explain
-        self._wanted = Wanted(asking.request.narrowing, without_message_ids=asking.shown_ids)
+        self._wanted = Wanted(asking.request.narrowing, self.room // LINE_TOKENS, without_message_ids=asking.shown_ids)
 
     def own(self, scope: Scope) -> Trips[list[Excerpt]]:
         return self._relevant(scope, self._wanted)
 
     def shared_by(self, other: Scope) -> Trips[list[Excerpt]]:
-        wanted = Wanted(self._wanted.narrowing)
+        wanted = Wanted(self._wanted.narrowing, self._wanted.limit)
         return [
             replace(one, owner=other.actor_id, lead_in=one.lead_in and replace(one.lead_in, owner=other.actor_id))
             for one in (yield from self._relevant(other, wanted))

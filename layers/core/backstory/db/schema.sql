@@ -506,8 +506,11 @@ CREATE TABLE backstory.passages (
 -- A vector kept out of line would cost a second lookup in every comparison.
 ALTER TABLE backstory.passages ALTER COLUMN embedding SET STORAGE MAIN;
 CREATE INDEX ON backstory.passages (memory_id, actor_key);
-CREATE INDEX passages_signs ON backstory.passages (actor_key, generation)
-    INCLUDE (address, occurred_at, memory_id, speaker, traits, signs) WHERE signs IS NOT NULL;
+-- A search looks for the nearest passages within each of these groups. index/traits.py names them and the bits.
+CREATE FUNCTION backstory.passage_group(traits smallint) RETURNS integer LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN traits & 1 > 0 THEN 3 WHEN traits & (2 | 1024) > 0 THEN 2 WHEN traits & 64 > 0 THEN 1 ELSE 0 END;
+CREATE INDEX passages_signs ON backstory.passages (actor_key, generation, backstory.passage_group(traits))
+    INCLUDE (address, occurred_at, speaker, traits, signs) WHERE signs IS NOT NULL;
 -- 4096 is the trait of a passage that is to get no vector.
 CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, address)
     WHERE embedding IS NULL AND traits & 4096 = 0;

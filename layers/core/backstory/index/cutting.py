@@ -100,8 +100,6 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
         has_speaker, title = form.name_field == "name", title_of(memory)
         speaker = _speaker(memory["name"]) if has_speaker else 0
         own_traits = form.traits | (Trait.ASSISTANT if memory["role"] == "assistant" else 0)
-        # Without a speaker, "we" is not a person telling of themselves.
-        mask = ~0 if has_speaker else ~Trait.FIRST_PERSON
         for text, stop in form.cutter(content, offset):
             words = terms.words(title) + terms.words(text)
             if form.has_code_names:
@@ -111,7 +109,7 @@ def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage
             seen |= distinct
             found = Counter([term_of[word] for word in words if word in term_of])
             found.update(terms.in_own_language(words, language).values())
-            flags = traits.of_text(text, distinct, language) & mask | own_traits
+            flags = traits.of_text(text) | own_traits
             flags |= 0 if gets_vector(memory, text, offset) else Trait.NO_VECTOR
             resume_at = (number, stop) if stop < len(content) else (number + 1, 0)
             yield Passage(memory, text, speaker, found, flags, offset == 0, resume_at)

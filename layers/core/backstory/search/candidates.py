@@ -6,22 +6,18 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 from uuid import UUID
 
-import numpy as np
-import psycopg
-from numpy.typing import NDArray
 from pgvector import HalfVector
-from psycopg.rows import tuple_row
 
 from backstory.db.batches import array_text
-from backstory.db.connection import Connection, Row
+from backstory.db.connection import Row
 from backstory.db.lookups import lookup
+from backstory.db.sql_files import named_statements
 from backstory.db.trips import Trips, ask, at_once, both
 from backstory.index import vectors
 from backstory.index.layout import passage_bits
-from backstory.index.traits import Trait
+from backstory.index.traits import Group, Trait
 from backstory.memories import reading
 from backstory.memories.models import Narrowing, turn_memory_id
 from backstory.providers import builtin
@@ -31,42 +27,17 @@ from backstory.search import dates
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.keywords import Matches
+from backstory.search.passage_rows import Passages, packing, unpack
 from backstory.search.query import Query
 
-_STATEMENTS = dict(
-    part.split("\n", 1) for part in Path(__file__).with_name("candidates.sql").read_text().split("-- name: ")[1:]
-)
+_STATEMENTS = {name: packing(sql) for name, sql in named_statements(Path(__file__).with_name("candidates.sql"))}
 
-# How many passages to take by keyword, and as many by vector. A request for an overview takes more.
-DEPTH, OVERVIEW_DEPTH = 90, 250
+# How many passages to take by keyword, and as many by vector. A caller with room for many more gets more.
+DEPTH, _MAX_SHOWN = 64, 250
 # How many of the best matches bring their replies and later statements along.
 _FOLLOWED = 6
-_MAY_WANT_OVERVIEW = 0.3
 # Under a filter, this many passages are tried for each that is wanted.
 _TRIES_UNDER_A_FILTER = 20
-
-PASSAGE = np.dtype(
-    [
-        ("address", "i8"),
-        ("speaker", "i4"),
-        ("traits", "i2"),
-        ("length", "i2"),
-        ("question_share", "f4"),
-        ("similarity", "f8"),
-        ("need", "f8"),
-        ("occurred_at", "f8"),
-        ("memory_id", "V16"),
-        ("text_hash", "i4"),
-        ("lasting", "f4"),
-        ("subject", "U11"),
-        ("signs", "O"),
-        # Only facts have the last three. `successor` is the id of the fact that stands in its place, or zeros.
-        ("is_wrong", "?"),
-        ("has_ended", "?"),
-        ("successor", "V16"),
-    ]
-)
-Passages = NDArray[np.void]
 
 CHOSEN_PASSAGES = f"""
 unnest(%(addresses)s::bigint[]) AS chosen,
@@ -122,14 +93,14 @@ def fetch(
     """What was said, and facts. `matches` has the keyword matches of each."""
     said_matches, fact_matches = matches
     # The depth seldom depends on the limit, so that `search` and `context` give a memory the same score.
-    depth = max(OVERVIEW_DEPTH if intent.overview > _MAY_WANT_OVERVIEW else DEPTH, 2 * wanted.limit)
-    count = depth + min(len(wanted.without_message_ids), OVERVIEW_DEPTH)
+    depth = max(DEPTH, wanted.limit * 3 // 2)
+    count = depth + min(len(wanted.without_message_ids), _MAX_SHOWN)
     filters, values = _filters(wanted, index)
     is_filtered = filters["passes"] != "true"
-    tries = _TRIES_UNDER_A_FILTER if is_filtered else 3
+    tries = _TRIES_UNDER_A_FILTER if is_filtered else 2
     generated_count = max(int(count * (1 + 2 * intent.assistant) / 3), wanted.limit)
     # Among more passages, more have sign bits that are near by chance.
-    widening = (2 + min(index.passages / 20_000, 4)) * (3 if is_filtered else 1)
+    widening = min(1.25 + index.passages / 10_000, 6) * (5 if is_filtered else 1)
     need = builtin.need_of(vector) if vector is not None and index.model == BUILTIN else vector
     values |= index.parameters | {
         "vector": None if vector is None else HalfVector(vector),
@@ -147,33 +118,41 @@ def fetch(
         "bits": passage_bits(index.version),
         "shown_turns": list(map(turn_memory_id, wanted.without_message_ids)),
     }
-    reading_facts: Trips[list[Any]] = at_once([])
+    reading_facts = at_once(unpack(b""))
     if fact_matches:
         of_facts = values | {
             "count": depth // 2,
             "by_keyword": array_text(fact_matches.promising((), tries * depth // 2)),
-            "fact": Trait.FACT,
+            "facts": Group.FACT,
             "shown_messages": list(wanted.without_message_ids),
         }
-        reading_facts = ask(_STATEMENTS["facts"].format(**filters), of_facts, _cursor)
-    said, facts = yield from both(ask(_STATEMENTS["said"].format(**filters), of_said, _cursor), reading_facts)
-    return Candidates(index, np.array(said, PASSAGE)), Candidates(index, np.array(facts, PASSAGE))
+        reading_facts = _passages("facts", filters, of_facts)
+    said, facts = yield from both(_passages("said", filters, of_said), reading_facts)
+    return Candidates(index, said), Candidates(index, facts)
+
+
+def _passages(statement: str, filters: dict[str, str], values: Row) -> Trips[Passages]:
+    (row,) = yield from ask(_STATEMENTS[statement].format(**filters), values, vectors.cursor)
+    return unpack(row["packed"])
 
 
 def _quotas(query: Query, intent: Intent, count: int, generated_count: int, widening: float) -> list[Row]:
     """The sorts of passage that get places of their own among the nearest."""
     quotas: list[Row] = [
-        {"count": count, "none_of": Trait.FACT | Trait.GENERATED},
-        {"count": generated_count, "any_of": Trait.GENERATED},
+        {"count": count, "last_group": Group.LASTING},
+        {"count": generated_count, "first_group": Group.GENERATED},
     ]
+    if openings := int(count * intent.overview):
+        # People bring up a subject in the first sentence of a turn.
+        quotas.append({"count": openings, "last_group": Group.LASTING, "opens_turn": True})
     if lasting := int(count * (intent.wants_help + intent.about_me) / 2):
-        quotas.append({"count": lasting, "any_of": Trait.LASTING, "by_need": True})
+        quotas.append({"count": lasting, "first_group": Group.LASTING, "last_group": Group.LASTING, "by_need": True})
     if query.speakers:
         quotas.append({"count": count // 2, "speaker": query.speakers[0]})
     if query.periods:
         periods = array_text(f"[{start},{stop + dates.TOLD_WITHIN})" for start, stop in query.periods)
         quotas.append({"count": count // 2, "periods": periods})
-    defaults = {"none_of": Trait.FACT, "by_need": False}
+    defaults = {"first_group": Group.STATEMENT, "last_group": Group.GENERATED, "by_need": False, "opens_turn": False}
     return [defaults | quota | {"first_pass": int(widening * quota["count"])} for quota in quotas]
 
 
@@ -188,10 +167,3 @@ def _filters(wanted: Wanted, index: IndexTotals) -> tuple[dict[str, str], Row]:
     last = reading.HAD_BEGUN if wanted.as_of else "true"
     passes = f"EXISTS (SELECT FROM {lookup('memories', 'id = p.memory_id')} AS m WHERE {' AND '.join([*of_one, last])})"
     return {"passes": passes, "filters": " AND ".join([*of_all, last])}, values
-
-
-def _cursor(conn: Connection) -> psycopg.Cursor[Any]:
-    """A cursor whose rows are tuples, which numpy takes as they are."""
-    cursor: psycopg.Cursor[Any] = vectors.cursor(conn)
-    cursor.row_factory = tuple_row
-    return cursor

@@ -1,17 +1,18 @@
--- The statements that gather a search's candidates. Both give the fields of `candidates.PASSAGE`, and no text.
+-- The statements that gather a search's candidates. Both give the fields of `PASSAGE` in passage_rows.py, and no text.
 -- {passes} and {filters} are the request's filters on the memory m, and are `true` without any.
 -- The actor's key is in a subquery, and lookups end in OFFSET 0, for the reason that db/lookups.py gives.
 
 -- name: said
 -- Passages of turns, tools' results and documents.
-WITH with_keywords AS (
+WITH indexed AS NOT MATERIALIZED (
+    SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
+),
+with_keywords AS (
     SELECT address, place, traits & %(generated)s::smallint > 0 AS is_generated
     FROM unnest((SELECT %(by_keyword)s::bigint[])) WITH ORDINALITY AS wanted (wanted_address, place), LATERAL (
-        SELECT address, memory_id, traits FROM backstory.passages
-        WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND address = wanted_address
-        OFFSET 0) AS p
+        SELECT address, memory_id, traits FROM indexed WHERE address = wanted_address OFFSET 0) AS p
     WHERE {passes}
-    LIMIT 3 * %(count)s
+    LIMIT 2 * %(count)s
 ),
 -- What the assistant and tools wrote has places of its own, so that it cannot crowd out what people said.
 by_keyword AS (
@@ -23,21 +24,19 @@ by_keyword AS (
 by_meaning AS MATERIALIZED (
     SELECT nearest.*
     FROM json_to_recordset(%(quotas)s::json) AS quota (
-        count integer, first_pass integer, any_of smallint, none_of smallint, speaker integer, periods tstzmultirange,
-        by_need boolean
+        count integer, first_pass integer, first_group integer, last_group integer, opens_turn boolean,
+        speaker integer, periods tstzmultirange, by_need boolean
     ), LATERAL (
         SELECT vector, binary_quantize(vector)::varbit AS signs
         FROM (SELECT CASE WHEN by_need THEN %(need)b::halfvec ELSE %(vector)b::halfvec END) AS chosen (vector) OFFSET 0
     ) AS target, LATERAL (
         SELECT address, memory_id, occurred_at, subject, by_need, embedding <#> target.vector AS distance
-        FROM (SELECT address AS near_address FROM backstory.passages p
-              WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND p.signs IS NOT NULL
-                AND traits & none_of = 0 AND (any_of IS NULL OR traits & any_of > 0)
+        FROM (SELECT address AS near_address FROM indexed p
+              WHERE p.signs IS NOT NULL AND backstory.passage_group(traits) BETWEEN first_group AND last_group
+                AND (NOT opens_turn OR address = address >> %(bits)s << %(bits)s)
                 AND (quota.speaker IS NULL OR p.speaker = quota.speaker) AND (periods IS NULL OR occurred_at <@ periods)
               ORDER BY p.signs <~> target.signs LIMIT first_pass) AS near, LATERAL (
-            SELECT * FROM backstory.passages
-            WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND address = near_address
-            OFFSET 0) AS p
+            SELECT * FROM indexed WHERE address = near_address OFFSET 0) AS p
         WHERE {passes}
         ORDER BY distance LIMIT count
     ) AS nearest
@@ -47,9 +46,7 @@ by_full_scan AS (
     SELECT address
     FROM (SELECT address, memory_id, embedding <#> %(vector)b::halfvec AS distance
           FROM backstory.memories m, LATERAL (
-              SELECT * FROM backstory.passages
-              WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND memory_id = m.id
-                AND embedding IS NOT NULL OFFSET 0) AS p
+              SELECT * FROM indexed WHERE memory_id = m.id AND embedding IS NOT NULL OFFSET 0) AS p
           WHERE m.actor_key = (SELECT %(actor)s::bigint) AND m.kind <> 'fact' AND {filters}
             AND (SELECT least(count(DISTINCT memory_id), count(DISTINCT distance)) FROM by_meaning WHERE NOT by_need)
                 < %(least_variety)s) AS allowed
@@ -61,44 +58,40 @@ best AS (SELECT * FROM by_meaning WHERE NOT by_need ORDER BY distance LIMIT %(fo
 -- The rest of each best match's turn, its reply, and the latest statements on its subject may share no word with it.
 related AS (
     SELECT p.address FROM best, LATERAL (
-        (SELECT address, memory_id FROM backstory.passages
-         WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
-           AND address >= best.address >> %(bits)s << %(bits)s AND address < (best.address >> %(bits)s) + 2 << %(bits)s
+        (SELECT address, memory_id FROM indexed
+         WHERE address >= best.address >> %(bits)s << %(bits)s AND address < (best.address >> %(bits)s) + 2 << %(bits)s
          ORDER BY address LIMIT %(followed)s * 2)
         UNION ALL
-        (SELECT address, memory_id FROM backstory.passages
-         WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
-           AND subject = best.subject AND occurred_at > best.occurred_at
+        (SELECT address, memory_id FROM indexed WHERE subject = best.subject AND occurred_at > best.occurred_at
          ORDER BY occurred_at DESC LIMIT %(followed)s)) AS p
     WHERE {passes}
 )
 SELECT address, speaker, traits, length, question_share,
        coalesce(-(embedding <#> %(vector)b::halfvec), 'NaN') AS similarity,
        coalesce(-(embedding <#> %(need)b::halfvec), 'NaN') AS need,
-       date_part('epoch', occurred_at) AS occurred_at, uuid_send(memory_id) AS memory_id, hash_array(terms) AS text_hash,
-       coalesce(lasting, 0) AS lasting, coalesce(subject, '') AS subject, varbit_send(signs) AS signs,
-       false AS is_wrong, false AS has_ended, ''::bytea AS successor
+       date_part('epoch', occurred_at) AS occurred_at, memory_id, hash_array(terms) AS text_hash,
+       coalesce(lasting, 0) AS lasting, coalesce(subject, '')::char(11) AS subject,
+       signs IS NOT NULL AS has_vector, substr(bit_send(coalesce(signs, '')::bit(384)), 5) AS signs,
+       false AS is_wrong, false AS has_ended, memory_id AS successor
 FROM (SELECT address FROM by_keyword UNION SELECT address FROM by_meaning
       UNION SELECT address FROM by_full_scan UNION SELECT address FROM related) AS chosen (chosen_address), LATERAL (
-    SELECT * FROM backstory.passages
-    WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND address = chosen_address
-    OFFSET 0) AS p
+    SELECT * FROM indexed WHERE address = chosen_address OFFSET 0) AS p
 WHERE memory_id <> ALL(%(shown_turns)b::uuid[]);
 
 -- name: facts
 -- Passages of facts, and of the facts that stand in the place of those which have ended.
-WITH RECURSIVE matched AS (
+WITH RECURSIVE indexed AS NOT MATERIALIZED (
+    SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
+),
+matched AS (
     (SELECT memory_id
      FROM unnest((SELECT %(by_keyword)s::bigint[])) AS wanted (wanted_address), LATERAL (
-         SELECT memory_id FROM backstory.passages
-         WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND address = wanted_address
-         OFFSET 0) AS p
+         SELECT memory_id FROM indexed WHERE address = wanted_address OFFSET 0) AS p
      WHERE {passes} LIMIT %(count)s)
     UNION
     (SELECT memory_id
-     FROM (SELECT memory_id FROM backstory.passages
-           WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND signs IS NOT NULL
-             AND traits & %(fact)s::smallint > 0 AND %(vector)b::halfvec IS NOT NULL
+     FROM (SELECT memory_id FROM indexed WHERE signs IS NOT NULL
+             AND backstory.passage_group(traits) = %(facts)s AND %(vector)b::halfvec IS NOT NULL
            ORDER BY signs <~> (SELECT binary_quantize(%(vector)b::halfvec)) OFFSET 0) AS p
      WHERE {passes} LIMIT 2 * %(count)s)
 ),
@@ -121,15 +114,14 @@ latest AS (
 SELECT address, speaker, traits, length, question_share,
        coalesce(-(embedding <#> %(vector)b::halfvec), 'NaN') AS similarity,
        coalesce(-(embedding <#> %(need)b::halfvec), 'NaN') AS need,
-       date_part('epoch', p.occurred_at) AS occurred_at, uuid_send(memory_id) AS memory_id,
-       hash_array(terms) AS text_hash, 0::real AS lasting, '' AS subject, varbit_send(signs) AS signs,
+       date_part('epoch', p.occurred_at) AS occurred_at, memory_id, hash_array(terms) AS text_hash,
+       0::real AS lasting, ''::char(11) AS subject,
+       signs IS NOT NULL AS has_vector, substr(bit_send(coalesce(signs, '')::bit(384)), 5) AS signs,
        m.retracted_at IS NOT NULL AS is_wrong,
        coalesce(least(m.valid_to, m.lapses_at) <= coalesce(%(as_of)s, m.valid_to, now()), false) AS has_ended,
-       coalesce((SELECT uuid_send(successor) FROM latest WHERE id = m.id AND successor <> id LIMIT 1), '') AS successor
+       coalesce((SELECT successor FROM latest WHERE id = m.id AND successor <> id LIMIT 1), m.id) AS successor
 FROM (SELECT memory_id FROM matched UNION SELECT successor FROM latest) AS chosen (chosen_id), LATERAL (
-    SELECT * FROM backstory.passages
-    WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s AND memory_id = chosen_id
-    OFFSET 0) AS p, LATERAL (
+    SELECT * FROM indexed WHERE memory_id = chosen_id OFFSET 0) AS p, LATERAL (
     SELECT * FROM backstory.memories WHERE actor_key = (SELECT %(actor)s::bigint) AND id = chosen_id OFFSET 0) AS m
 WHERE {passes} AND EXISTS (
     SELECT FROM (SELECT message_id FROM backstory.memory_sources

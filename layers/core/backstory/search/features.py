@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from backstory.index.traits import Trait
 from backstory.search import dates
-from backstory.search.candidates import Passages
 from backstory.search.intent import Intent
 from backstory.search.keywords import Addresses, Floats, Matches
+from backstory.search.passage_rows import Passages
 from backstory.search.query import Query
 
 # Features that are relative to the best passage are relative to this closeness instead, if even the best is farther.
@@ -23,10 +23,9 @@ _FLAGS = {
     "assistant": Trait.ASSISTANT,
     "tool": Trait.TOOL,
     "document": Trait.DOCUMENT,
-    "first_person": Trait.FIRST_PERSON,
-    "has_time": Trait.HAS_TIME,
-    "has_name": Trait.HAS_NAME,
     "has_number": Trait.HAS_NUMBER,
+    "filler": Trait.FILLER,
+    "leans": Trait.LEANS,
 }
 
 
@@ -42,8 +41,10 @@ class Features:
     """The closeness of each passage to each other."""
 
 
-def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated: float) -> Features:
-    """`unrelated` is the cosine that the index's model gives to unrelated texts."""
+def measure(
+    passages: Passages, query: Query, intent: Intent, matches: Matches, unrelated: float, width: int
+) -> Features:
+    """`unrelated` is the cosine that the index's model gives to unrelated texts, and `width` its vectors' size."""
     addresses, traits, lasting = passages["address"], passages["traits"], passages["lasting"].astype(np.float64)
     turns, subject = addresses >> matches.passage_bits, passages["subject"]
     alone, of_turn, with_neighbours, in_stretch = matches.scores(addresses)
@@ -53,11 +54,10 @@ def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, 
     closeness = closeness_of(passages["similarity"], share, unrelated)
     meaning = closeness / max(closeness.max(), _LEAST_BEST)
     around = _meaning_around(turns, meaning, passages["question_share"] > 0, traits & Trait.GENERATED != 0)
-    # A passage's form counts only as far as its content fits, or any remark with a date would answer "when".
-    fit = np.minimum(np.maximum(around["meaning_in_turn"], with_neighbours / scale), 1)
-    need, alike = lasting * _above(passages["need"], unrelated), _alike(passages, unrelated)
+    need, alike = lasting * _above(passages["need"], unrelated), _alike(passages, unrelated, width)
     date = _date(passages["occurred_at"], query.periods)
     recency, size = _recency(passages["occurred_at"], meaning), np.log(np.clip(matches.passages, *_HISTORY_RANGE)) / 8
+    opens_turn = (addresses == turns << matches.passage_bits).astype(np.float64)
     evidence = {
         "meaning": meaning,
         **around,
@@ -69,29 +69,28 @@ def measure(passages: Passages, query: Query, intent: Intent, matches: Matches, 
         "speaker": _speaker(passages, query, matches),
         "role": np.where(traits & Trait.ASSISTANT != 0, intent.assistant, 1 - intent.assistant),
         "date": date,
-        "answer_type": fit * np.isin(turns, turns[traits & query.asks_for != 0]),
         "lasting": need / max(need.max(), _LEAST_BEST),
         "update": _update(passages, meaning, alike),
         "like_the_best": _like_the_best(
             turns, meaning + with_neighbours / scale - (traits & Trait.GENERATED != 0), alike
         ),
-        "recency": fit * recency * query.about_now,
+        "recency": meaning * recency,
         "distinctive": 1 - alike.mean(axis=1, dtype=np.float64),
     }
     setting: dict[str, Floats | float] = {
         **{name: (traits & flag != 0).astype(np.float64) for name, flag in _FLAGS.items()},
-        "vital": lasting * ((subject == "health") | (subject == "diet")),
-        "instruction": lasting * (subject == "instruction"),
-        "preference": lasting * (subject == "preference"),
+        "vital": lasting * ((subject == b"health") | (subject == b"diet")),
+        "instruction": lasting * (subject == b"instruction"),
+        "preference": lasting * (subject == b"preference"),
         "about_the_user": lasting,
         "question": passages["question_share"].astype(np.float64),
         "length": np.log1p(passages["length"]) / 4,
-        "opens_turn": (addresses == turns << matches.passage_bits).astype(np.float64),
+        "opens_turn": opens_turn,
+        "opens_turn_in_overview": opens_turn * (traits & Trait.GENERATED == 0) * intent.overview,
         "lateness": recency,
         "wants_help": intent.wants_help,
         "wants_overview": intent.overview,
         "wants_assistant": intent.assistant,
-        "asked_in_first_person": query.in_first_person,
         "best_closeness": closeness.max(),
         "best_keywords": share_in_turn.max(),
         "history": size,
@@ -121,26 +120,17 @@ def _above(cosines: NDArray[np.floating], unrelated: float) -> Floats:
     return np.fmax((cosines - unrelated) / (1 - unrelated), 0)
 
 
-def _alike(passages: Passages, unrelated: float) -> NDArray[np.float32]:
+def _alike(passages: Passages, unrelated: float, width: int) -> NDArray[np.float32]:
     """The share of sign bits in which two vectors differ is about their angle. Without vectors, only copies count."""
-    bits = _signs(passages)
-    alike: NDArray[np.float32] = np.sin(bits @ bits.T * np.float32(np.pi / 2 / max(bits.shape[1], 1)))
+    signs = np.unpackbits(passages["signs"], axis=1)[:, :width].view(np.int8) * 2 - 1
+    signs = signs * passages["has_vector"][:, None].astype(np.float32)
+    alike: NDArray[np.float32] = signs @ signs.T
+    np.sin(np.multiply(alike, np.pi / 2 / signs.shape[1], out=alike), out=alike)
     alike -= unrelated
-    alike /= np.float32(1 - unrelated)
-    if not all(passages["signs"]):
+    alike /= 1 - unrelated
+    if not passages["has_vector"].all():
         alike[(passages["text_hash"][:, None] == passages["text_hash"]) & (passages["length"] > 0)] = 1
-    return alike.clip(0, out=alike)
-
-
-def _signs(passages: Passages) -> NDArray[np.float32]:
-    """A row of 1 and -1 for each passage's vector, or of zeros while it has none."""
-    signs = passages["signs"].tolist()
-    # Postgres sends the number of bits in four bytes, and then the bits.
-    known = next(filter(None, signs), bytes(4))
-    packed = np.frombuffer(b"".join(one or known for one in signs), np.uint8).reshape(-1, len(known))
-    bits = np.unpackbits(packed[:, 4:], axis=1, count=int.from_bytes(known[:4])).astype(np.float32) * 2 - 1
-    bits[[one is None for one in signs]] = 0
-    return bits
+    return np.maximum(alike, 0, out=alike)
 
 
 def _meaning_around(
@@ -176,7 +166,7 @@ def _identifier(addresses: Addresses, query: Query, matches: Matches) -> Floats:
 def _update(passages: Passages, meaning: Floats, alike: NDArray[np.float32]) -> Floats:
     """The meaning of the best earlier passage on the same matter, since an update often uses other words."""
     best = np.argsort(-meaning)[:5]
-    earlier = passages[best][:, None]
+    earlier = passages[best, None]
     same_subject = (earlier["subject"] == passages["subject"]) * np.minimum(earlier["lasting"], passages["lasting"])
     follows = (earlier["occurred_at"] < passages["occurred_at"]) & (earlier["speaker"] == passages["speaker"])
     follows &= (earlier["traits"] ^ passages["traits"]) & Trait.ASSISTANT == 0

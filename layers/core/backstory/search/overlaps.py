@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 
 from backstory.index.labels import LIKELY
 from backstory.index.traits import Trait
-from backstory.search.candidates import Passages
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats
+from backstory.search.passage_rows import Passages
 
 # From the first closeness on, two passages are on one matter, and from the second they say much the same.
 _SAME_MATTER, _NEAR_COPY = 0.5, 0.85
 # A person has one of these at a time, so a later statement may replace an earlier one in quite other words.
-_ONE_AT_A_TIME = ("home", "work")
+_ONE_AT_A_TIME = (b"home", b"work")
 _LEAD = 0.01
 
 
@@ -38,9 +38,8 @@ def best_first(passages: Passages, log_odds: Floats) -> NDArray[np.intp]:
 
 def _better_copies(passages: Passages, alike: NDArray[np.float32], log_odds: Floats) -> Floats:
     """How many better passages say the same in the same voice. A question asked every day must not bury its answer."""
-    rank = np.argsort(best_first(passages, log_odds))
-    voice = passages["speaker"].astype(np.int64) << 16 | passages["traits"] & Trait.GENERATED
-    worse, better = np.nonzero(alike > _NEAR_COPY)
+    rank, voice = np.argsort(best_first(passages, log_odds)), _voices(passages)
+    worse, better = np.divmod(np.flatnonzero(alike > _NEAR_COPY), len(passages))
     counts = (rank[better] < rank[worse]) & (voice[better] == voice[worse])
     weights = counts * (alike[worse, better] - _NEAR_COPY) / (1 - _NEAR_COPY)
     return np.bincount(worse, weights, len(passages)).astype(np.float64)
@@ -48,11 +47,15 @@ def _better_copies(passages: Passages, alike: NDArray[np.float32], log_odds: Flo
 
 def _lift_latest_copies(passages: Passages, log_odds: Floats) -> None:
     """Of the times that a speaker said the same words, the latest stands for them all."""
-    latest: dict[tuple[int, ...], int] = {}
-    sayings = passages[["text_hash", "speaker", "traits", "length"]].tolist()
-    for position in np.lexsort((-passages["address"], -passages["occurred_at"])).tolist():
-        later = latest.setdefault(sayings[position], position) if sayings[position][-1] else position
-        log_odds[later] = max(log_odds[later], log_odds[position])
+    order = best_first(passages, np.zeros(len(passages)))
+    order = order[passages["length"][order] > 0]
+    sayings = _voices(passages) ^ passages["text_hash"].astype(np.int64) << 32
+    _, latest, saying = np.unique(sayings[order], return_index=True, return_inverse=True)
+    np.maximum.at(log_odds, order[latest[saying]], log_odds[order])
+
+
+def _voices(passages: Passages) -> NDArray[np.int64]:
+    return passages["speaker"].astype(np.int64) << 16 | passages["traits"] & (Trait.GENERATED | Trait.DOCUMENT)
 
 
 def _lift_rest_of_replies(passages: Passages, log_odds: Floats) -> None:
@@ -85,6 +88,7 @@ def _lift_updates(passages: Passages, log_odds: Floats) -> None:
 
 
 def _lift_successors(passages: Passages, log_odds: Floats) -> None:
-    for ended in np.flatnonzero(passages["has_ended"] | passages["is_wrong"]).tolist():
+    is_replaced = (passages["has_ended"] | passages["is_wrong"]) & (passages["successor"] != passages["memory_id"])
+    for ended in np.flatnonzero(is_replaced).tolist():
         for successor in np.flatnonzero(passages["memory_id"] == passages["successor"][ended])[-1:].tolist():
             log_odds[successor] = max(log_odds[successor], log_odds[ended] + _LEAD)

@@ -8,7 +8,6 @@ from itertools import islice
 
 import regex
 
-from backstory.index.traits import Trait
 from backstory.search import dates
 from backstory.text import terms
 
@@ -17,21 +16,12 @@ _MAX_SPEAKERS = 8
 _MAX_MENTIONS = 20
 MAX_LOOKUP_WORDS = 3
 
-_ASKS_FOR = {
-    Trait.HAS_TIME: re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b", re.I),
-    Trait.HAS_NUMBER: re.compile(r"\bhow (?:many|much|old|often)\b", re.I),
-    Trait.HAS_NAME: re.compile(r"\b(?:where|which|who|name|called)\b", re.I),
-}
-_ABOUT_NOW = re.compile(
-    r"\b(?:now|nowadays|still|current(?:ly)?|latest|these days|any ?more|most recent(?:ly)?)\b", re.I
-)
 # In "what did I tell you", the verb describes the conversation and is unlikely to be in it.
 _REPORTING_VERB = re.compile(
     r"(?<=\bi )(?:tell|told|say|said|mention(?:ed)?)\b|(?<=\bwe )(?:talk|discuss)(?:ed)?\b"
     r"|(?<=\byou )(?:tell|told|say|said|(?:mention|recommend|suggest)(?:ed)?|remember)\b|\blast time\b|\bremind me\b",
     re.I,
 )
-_FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|us|our)\b", re.I)
 _THE_USER = re.compile(r"\bthe user\b", re.I)
 _NAME_PART = regex.compile(r"\p{Lu}[\p{L}\p{M}]{2,}")
 _INSIDE_WORD = regex.compile(rf"(?<=[\w--[{terms.UNSPACED}]])[\w--[{terms.UNSPACED}]]", regex.V1)
@@ -52,9 +42,6 @@ class Query:
     speakers: list[int]
     name_terms: set[int]
     periods: list[dates.Period]
-    asks_for: int
-    about_now: bool
-    in_first_person: bool
 
     def commonest_terms(self, postings: Mapping[int, bytes]) -> list[int]:
         """Of each word's two stems, the one that more passages hold."""
@@ -89,9 +76,6 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],
         name_terms=set(terms.terms(terms.words(names), language)),
         periods=periods,
-        about_now=english and _ABOUT_NOW.search(text) is not None,
-        in_first_person=english and bool(spans or _FIRST_PERSON.search(text)),
-        asks_for=next((trait for trait, cue in _ASKS_FOR.items() if english and cue.search(text)), 0),
     )
 
 

@@ -74,7 +74,7 @@ def worths(found: Shortlist) -> Floats:
     stands_out &= found.matched >= _LEAST_MATCHED * (_SHORT_HISTORY / size) ** (1 / 3)
     by_match = stands_out * found.matched**2 * (for_the_past + for_help)
     # "I keep kosher" shares little with "plan my weekend", so for help a lasting statement needs no match.
-    may_bear = (passages["subject"] != "") * intent.help + (passages["subject"] == "instruction") * intent.general
+    may_bear = (passages["subject"] != b"") * intent.help + (passages["subject"] == b"instruction") * intent.general
     by_lasting = _WORTH_FOR_HELP * may_bear**2
     return found.chances * np.maximum(by_match, by_lasting)  # type: ignore[no-any-return]
 

@@ -125,5 +125,5 @@ def _matches(index: IndexTotals, terms: list[int]) -> tuple[Matches, Matches | N
 
 
 def _measured(index: IndexTotals, query: Query, intent: Intent, matches: Matches, found: Candidates) -> Shortlist:
-    features = measure(found.passages, query, intent, matches, index.unrelated_similarity)
+    features = measure(found.passages, query, intent, matches, index.unrelated_similarity, index.dimensions or 1)
     return Shortlist(index, intent, found, features, matches.passages)
