@@ -20,8 +20,8 @@ def main():
     # The batches are too small to share, and results would depend on the number of threads.
     torch.set_num_threads(1)
     base, os.environ["BACKSTORY_MODEL_DIR"] = model.fetch_base(), str(model.fetch_model())
-    if arguments.vectors:
-        np.savez(convert.PROJECTION, **projection.fit(base))
+    first_map = projection.fit(base) if arguments.vectors else dict(np.load(convert.PROJECTION))
+    np.savez(convert.PROJECTION, **projection.with_need(base, first_map))
     if arguments.passes:
         adapter.train(base, convert.ADAPTER, arguments.passes, arguments.resume)
     graphs.write(base)

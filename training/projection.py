@@ -6,6 +6,8 @@ vectors follow. A second map, for requests only, goes all the way from "plan my 
 "I don't drive" lies.
 """
 
+from functools import partial
+
 import torch
 from torch.nn import functional
 
@@ -19,33 +21,24 @@ TEMPERATURE = 0.07
 # Holds the map near the plain one, which suits questions about the past.
 SHRINKAGE = 0.25
 # For the second map, a ridge regression. Both were chosen by cross-validation on the pairs.
-NEED_SHRINKAGE, NEED_WEIGHT = 10, 10
+NEED_SHRINKAGE, NEED_WEIGHT = 10, 7
 
 
 def fit(base):
-    """Returns the weights by name."""
-    model, data = adapter.Model(base).eval(), examples.read()
-
-    @torch.no_grad()
-    def states_of(texts):
-        encoded = (adapter.Encoded(examples.unlabelled(text)) for text in texts)
-        return torch.stack([states[0] for batch in adapter.batches(encoded) for states in adapter.run(model, batch)])
-
+    """The first map's weights, by name."""
+    data, states_of = examples.read(), partial(_states, adapter.Model(base).eval())
     sample = [example for example in data[:: max(len(data) // SAMPLE, 1)] if len(example.text) < 200]
     states = states_of(example.text for example in sample)
     mean, (spread, axes) = states.mean(0), torch.linalg.eigh(states.T.cov())
     whiten = axes * (spread / spread.mean() + 0.1) ** -WHITENING @ axes.T
-    pairs = examples.rows("pairs.tsv")
-    asked, needed = ((states_of(row[field] for row in pairs) - mean) @ whiten for field in (1, 2))
-    has_twin = torch.tensor([len(row) > 3 for row in pairs])
-    twins = (states_of(row[3] for row in pairs if len(row) > 3) - mean) @ whiten
-    columns = asked[has_twin], needed[has_twin], twins
+    with_twins = [row for row in examples.rows("pairs.tsv") if len(row) > 3]
+    columns = [(states_of(row[field] for row in with_twins) - mean) @ whiten for field in (1, 2, 3)]
     change = torch.zeros(WIDTH, WIDTH, requires_grad=True)
     optimizer = torch.optim.Adam([change], 2e-3)
     for _ in range(STEPS):
         requests, *statements = (functional.normalize(column + column @ change) for column in columns)
         similarities = requests @ torch.cat(statements).T / TEMPERATURE
-        loss = functional.cross_entropy(similarities, torch.arange(len(twins))) + SHRINKAGE * change.square().sum()
+        loss = functional.cross_entropy(similarities, torch.arange(len(with_twins))) + SHRINKAGE * change.square().sum()
         loss.backward()
         optimizer.step()
         optimizer.zero_grad()
@@ -55,13 +48,22 @@ def fit(base):
         [sample[place].text for place in english], (states[english] - mean) @ whiten @ adjust
     )
     weight = whiten @ adjust
-    asked, needed = (functional.normalize(column @ adjust) for column in (asked, needed))
-    shift = _ridge(asked, needed, NEED_SHRINKAGE)
-    return {
-        "projection.weight": weight.half().numpy(),
-        "projection.bias": (-mean @ weight).numpy(),
-        "need": (torch.eye(WIDTH) + NEED_WEIGHT * shift).numpy(),
-    }
+    return {"projection.weight": weight.half().numpy(), "projection.bias": (-mean @ weight).numpy()}
+
+
+def with_need(base, first_map):
+    """Adds the second map, which changes no stored vector."""
+    model, pairs = adapter.Model(base).eval(), examples.rows("pairs.tsv")
+    weight, bias = (torch.tensor(first_map[f"projection.{part}"]).float() for part in ("weight", "bias"))
+    asked, needed = (_states(model, (row[field] for row in pairs)) @ weight + bias for field in (1, 2))
+    shift = _ridge(functional.normalize(asked), functional.normalize(needed), NEED_SHRINKAGE)
+    return {**first_map, "need": (torch.eye(WIDTH) + NEED_WEIGHT * shift).numpy()}
+
+
+@torch.no_grad()
+def _states(model, texts):
+    encoded = (adapter.Encoded(examples.unlabelled(text)) for text in texts)
+    return torch.stack([states[0] for batch in adapter.batches(encoded) for states in adapter.run(model, batch)])
 
 
 def _towards_teacher(texts, vectors):

@@ -16,6 +16,7 @@ from backstory.providers.embedding import Vector
 from backstory.text import markdown, passages, statements, terms, tool_output
 
 _MAX_NAME_CHARS = 100
+_FENCE = "```"
 _CAMEL_CASE, _HUMP = re.compile(r"\b[A-Z]?[a-z]++[A-Z][A-Za-z]+\b"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 Cutter = Callable[[str, int], Iterator[tuple[str, int]]]
@@ -63,9 +64,11 @@ def title_of(memory: Row) -> str:
 def gets_vector(memory: Row, text: str, start: int) -> bool:
     """Whether the passage at this offset of the memory's content is embedded. If not, only keywords find it.
 
-    Verdicts are made with vectors, so a user's statement and a short turn must get one.
+    The inside of a code block in the assistant's answer is not, since code is looked up by its names.
     """
-    return True
+    if start == 0 or memory["role"] != "assistant" or memory["kind"] != "turn" or _FENCE in text:
+        return True
+    return bool(memory["content"].count(_FENCE, 0, start) % 2 == 0)
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from backstory.base import timing
 from backstory.text import sentences
+from backstory.text.clipping import clip_middle
 
 # Functions that only delete or export load this module, and do not carry numpy.
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ _LEANS = 0.15
 
 # A long text is read in windows. Each starts with the text's opening, which tells whose words follow.
 _OPENING_TOKENS = 48
+_END_TOKENS = 32
 
 
 class Sentence(NamedTuple):
@@ -85,9 +87,9 @@ def of_whole(text: str, *heads: str) -> dict[str, float]:
     """These heads' chances. Of a long text, both ends are read, since a request comes before a paste or after it."""
     from backstory.providers import builtin
 
-    tokens, half = [token for token, _ in builtin.tokenize(text)], builtin.MAX_TOKENS // 4
+    tokens = [token for token, _ in builtin.tokenize(clip_middle(text, _END_TOKENS * 20))]
     with timing.waiting_for("embed"):
-        logits = builtin.label(tokens[:half] + tokens[half:][-half:])[0]
+        logits = builtin.label(tokens[:_END_TOKENS] + tokens[_END_TOKENS:][-_END_TOKENS:])[0]
     return {name: chance for head in heads for name, chance in _chances(logits, head).items()}
 
 

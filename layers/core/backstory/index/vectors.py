@@ -22,6 +22,7 @@ from backstory.jobs.leases import Lease
 from backstory.providers import embedding
 from backstory.providers.embedding import Vector
 from backstory.providers.registry import BUILTIN
+from backstory.text.gist import gist
 
 CALL_SECONDS = 20
 # A server that takes fewer passages at once gets several calls.
@@ -142,7 +143,8 @@ def _slice(index: Index) -> int:
 
 def embed(index: Index, passages: list[Row], lease: Lease | None = None, seconds: float = CALL_SECONDS) -> Embedded:
     """Vectors for as many of the passages as make a slice. Call it outside any transaction."""
-    made, unrelated = of_texts(index, [titled(passage, passage["text"]) for passage in passages], lease, seconds)
+    texts = [text_to_embed(index, passage, passage["text"]) for passage in passages]
+    made, unrelated = of_texts(index, texts, lease, seconds)
     passages = passages[: len(made)]
     return Embedded(index, passages, list(map(HalfVector, made)), lasting.judge_turns(index, passages), unrelated)
 
@@ -171,7 +173,10 @@ def _embed_for_a_while(texts: list[str]) -> list[Vector]:
     return made
 
 
-def titled(memory: Row, text: str) -> str:
+def text_to_embed(index: Index, memory: Row, text: str) -> str:
+    """Most of a chat is the assistant's long answers, so the built-in model reads only their gist."""
+    if index.model == BUILTIN and memory.get("role") == "assistant":
+        return gist(text)
     return f"{title}: {text}" if (title := title_of(memory)) else text
 
 

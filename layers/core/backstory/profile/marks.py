@@ -47,6 +47,8 @@ class Marks:
         """The excerpt without words that a person has pinned or removed. A fact goes with its statement."""
         text, quotes = excerpt.text, self._quotes.get(excerpt.memory_id, [])
         behind = [quote for turn_id in excerpt.turn_ids for quote in self._quotes.get(turn_id, [])]
+        if not (quotes or behind):
+            return excerpt
         if None in (*quotes, *behind) or any(claims.likeness(one or "", text) >= _SAME_STATEMENT for one in behind):
             return None
         if any(words.find(text, quote or "") for quote in quotes):

@@ -25,7 +25,7 @@ _FLAGS = {
     "document": Trait.DOCUMENT,
     "has_number": Trait.HAS_NUMBER,
     "filler": Trait.FILLER,
-    "leans": Trait.LEANS,
+    "no_vector": Trait.NO_VECTOR,
 }
 
 

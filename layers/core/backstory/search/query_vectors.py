@@ -17,8 +17,11 @@ from backstory.search import index_totals, intent
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.query import Query, understand, words_of
+from backstory.text.gist import gist
 
 _EMBEDDING_SECONDS = 4
+# The model's time grows with the text. Keywords are still taken from the whole query.
+_BUILTIN_CHARS = 400
 
 
 class EmbeddedIndex(Protocol):
@@ -35,7 +38,7 @@ class QueryVectors:
         self._asked_at = asked_at or datetime.now(UTC)
         self._intents: dict[str, Intent] = {}
         self._builtin: dict[str, Vector] = {}
-        self._begun: Future[None] | None = None
+        self._begun: list[Future[object]] = []
         self._hosted: dict[tuple[str, str], Vector] = {}
         self._queries: dict[tuple[object, ...], Query] = {}
         self._indexes: dict[tuple[str, str], IndexTotals | None] = {}
@@ -67,13 +70,12 @@ class QueryVectors:
 
     def begin(self, text: str) -> None:
         """Start on a text whose intent will be asked for, while the caller waits for the database."""
-        self._begun = overlap.start(lambda: self._read_ahead(text))
+        to_embed = understand(text, "english", {}, self._asked_at).text_to_embed
+        self._begun = [overlap.start(lambda: self._intent(text)), overlap.start(lambda: self._embedded(to_embed))]
 
     def intent(self, text: str) -> Intent:
         self._wait()
-        if text not in self._intents:
-            self._intents[text] = intent.of_query(text)
-        return self._intents[text]
+        return self._intent(text)
 
     def for_index(self, index: EmbeddedIndex, text: str) -> "Vector | None":
         """None if the index's model is away, which is not waited for twice, or is no longer the built-in one."""
@@ -81,9 +83,7 @@ class QueryVectors:
             return None
         if index.model == BUILTIN:
             self._wait()
-            if text not in self._builtin:
-                (self._builtin[text],) = embedding.embed(BUILTIN, [text], 0, None)
-            return self._builtin[text]
+            return self._embedded(text)
         if (index.model, text) not in self._hosted and not self.warnings:
             try:
                 made = embedding.embed(index.model, [text], _EMBEDDING_SECONDS, index.dimensions, are_queries=True)
@@ -93,11 +93,16 @@ class QueryVectors:
                 self.warnings.append(Notice(code="embedding_unavailable", message=message))
         return self._hosted.get((index.model, text))
 
-    def _read_ahead(self, text: str) -> None:
-        self._intents[text] = intent.of_query(text)
-        to_embed = understand(text, "english", {}, datetime.now(UTC)).text_to_embed
-        (self._builtin[to_embed],) = embedding.embed(BUILTIN, [to_embed], 0, None)
+    def _intent(self, text: str) -> Intent:
+        if text not in self._intents:
+            self._intents[text] = intent.of_query(text)
+        return self._intents[text]
+
+    def _embedded(self, text: str) -> Vector:
+        if text not in self._builtin:
+            (self._builtin[text],) = embedding.embed(BUILTIN, [gist(text, _BUILTIN_CHARS)], 0, None)
+        return self._builtin[text]
 
     def _wait(self) -> None:
-        if self._begun:
-            self._begun.result()
+        for work in self._begun:
+            work.result()
