@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from backstory.db import connection
-from backstory.index import cutting, lasting, writing
+from backstory.index import lasting, writing
 from backstory.index.rebuilding import REBUILD
 from backstory.jobs import queue
 from tests.support import leftovers
@@ -84,15 +84,14 @@ def test_the_embedder_changes_while_turns_are_added_searched_and_erased_between_
     assert generations(sql, api) == [1, 1, 1]
 
 
-def test_a_passage_that_gets_no_vector_is_found_by_keyword_and_holds_nothing_up(api, old, model, monkeypatch):
-    monkeypatch.setattr(cutting, "gets_vector", lambda memory, text, start: start == 0)
-    answer = "Otters swim. " * 60 + "\n\n" + "Herons wade. " * 60
+def test_the_assistants_code_gets_no_vector_is_found_by_keyword_and_holds_nothing_up(api, old, model):
+    answer = "\n\n".join(["Otters swim. " * 60 + "\n```", "Herons.wade()\n" * 55, "```\n" + "Badgers dig. " * 60])
     assert api.event(api.remember("u", assistant(answer)))["status"] == "READY"
     switch_to(api, model)
     process()
     assert rebuilding(api) is None and "Herons" in best(api, "heron")["content"]
     for each in (old, model):
-        assert [text[:6] for text in embedded(each) if len(text) > 500] == ["Otters"]
+        assert {text.strip("`\n")[:6] for text in embedded(each) if len(text) > 500} == {"Otters", "Badger"}
 
 
 def test_a_new_language_reuses_the_vectors(api, old):

@@ -3,21 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from heapq import merge
+from itertools import islice
 from uuid import UUID
 
 from backstory.base.fields import Notice
-from backstory.context.quotes import Quotes
-from backstory.context.quoting import LAST_SESSION, MEMORIES, STANDING, line_tokens
+from backstory.context.quotes import Holder, Quotes
+from backstory.context.quoting import LAST_SESSION, MEMORIES, STANDING, Block, line_tokens
 from backstory.db.batches import leading
 from backstory.profile.standing import Statement
 from backstory.prompts.models import WHOLE_SESSION, BlockName, Line
-from backstory.search.excerpts import Excerpt
-from backstory.text.clipping import clip_middle
+from backstory.search.excerpts import LABEL_TOKENS, Excerpt
+from backstory.text.clipping import TextCost, clip_middle
 
 # Facts get the room that is left, but for this many, which go ahead of all but so many of the actor's own words.
 _LEADING_FACTS, _STATEMENTS_BEFORE_FACTS = 3, 12
-_LABEL_TOKENS = 20
 _LAST_SESSION_TOKENS = 2000
 _NO_LIMIT = 1 << 30
 _MISSES, _MISS_CHARS = 5, 300
@@ -64,7 +65,7 @@ class Offer:
 
     def picture(self, own_room: int, room: int) -> Quotes:
         """No fact takes a statement's place. Important ones get a little more room instead."""
-        picture = Quotes(STANDING, min(own_room, room), self.language)
+        picture = self._quotes(STANDING, min(own_room, room))
         picture.fill(statement.excerpt for statement in self.standing)
         extra = max(0, min(own_room // 4, room - own_room))
         picture.widen(extra)
@@ -74,22 +75,22 @@ class Offer:
         return picture
 
     def news_in(self, picture: Quotes, held: Held) -> list[Line]:
-        news = Quotes(STANDING, _NO_LIMIT, self.language, elsewhere=held)
+        news = self._quotes(STANDING, _NO_LIMIT, elsewhere=held)
         news.fill(picture.taken)
         return self._lines("standing", news)
 
     def recalled(self, picture: Quotes, held: Held, room: int) -> list[Line]:
         """The lines that bear on the request, and those to insert for it within `room`. A line may be both."""
         for_last = self.room * 2 // 3 if self.found or self.shared else self.room
-        last = Quotes(LAST_SESSION, min(for_last, _LAST_SESSION_TOKENS), self.language)
+        last = self._quotes(LAST_SESSION, min(for_last, _LAST_SESSION_TOKENS))
         last.fill(self.last_session, shorten_best=True)
-        memories = Quotes(MEMORIES, self.room - last.tokens, self.language, elsewhere=picture)
+        memories = self._quotes(MEMORIES, self.room - last.tokens, elsewhere=picture)
         quoted = {one.memory_id for one in last.taken}
         memories.fill((one for one in self._claims() if one.memory_id not in quoted), shorten_best=True)
 
-        new_last = Quotes(LAST_SESSION, room * 2 // 3 if memories.taken else room, self.language, elsewhere=held)
+        new_last = self._quotes(LAST_SESSION, room * 2 // 3 if memories.taken else room, elsewhere=held)
         new_last.fill(last.taken, shorten_best=True)
-        new = Quotes(MEMORIES, room - new_last.tokens, self.language, elsewhere=held)
+        new = self._quotes(MEMORIES, room - new_last.tokens, elsewhere=held)
         new.fill(memories.taken, shorten_best=True)
         ranked: _Ranked = {one.memory_id: (rank, one) for rank, one in enumerate([*new_last.quoted, *new.quoted])}
         lines = [*self._block("memories", new, picture, ranked), *self._block("last_session", new_last, None, ranked)]
@@ -101,8 +102,8 @@ class Offer:
         """The nearest misses, each with its cause."""
         held = Held(line for line in lines if line.is_inserted)
         offered = [*self._claims(), *(one.excerpt for one in self.standing)]
-        misses = [(one, "no_room" if one.text else "retracted") for one in offered]
-        misses = [(one, cause) for one, cause in misses if not held.holds(one) or not one.text][:_MISSES]
+        lacking = islice((one for one in offered if not one.text or not held.holds(one)), _MISSES)
+        misses = [(one, "no_room" if one.text else "retracted") for one in lacking]
         misses += [(one, "weak_match" if one.text else "retracted") for one in self.weak if not held.holds(one)]
         return [
             replace(
@@ -115,9 +116,17 @@ class Offer:
         held = Held(line for line in lines if line.is_inserted)
         return any(one.subject in _VITAL_SUBJECTS and not held.holds(one.excerpt) for one in self.standing)
 
+    @cached_property
+    def _count(self) -> TextCost:
+        """Each line is measured several times in one call. The cache ends with the call, since it holds users' text."""
+        return cache(line_tokens)
+
+    def _quotes(self, block: Block, room: int, elsewhere: Holder | None = None) -> Quotes:
+        return Quotes(block, room, self.language, self._count, elsewhere)
+
     def _block(self, name: BlockName, new: Quotes, picture: Quotes | None, ranked: _Ranked) -> list[Line]:
         """A reader that keeps nothing gets the whole block, and the prompt only what it lacks."""
-        whole = Quotes(MEMORIES, _NO_LIMIT, self.language, elsewhere=picture)
+        whole = self._quotes(MEMORIES, _NO_LIMIT, elsewhere=picture)
         whole.fill(new.taken)
         inserted = {(line.memory_id, line.value): line for line in self._lines(name, new)}
         lines = []
@@ -146,7 +155,7 @@ class Offer:
 
     def _claims(self) -> list[Excerpt]:
         """By score, but included actors get more than half of the room only if the actor's own memories leave it."""
-        half = leading((line_tokens(one.text) + _LABEL_TOKENS for one in self.shared), self.room // 2)
+        half = leading((line_tokens(one.text) + LABEL_TOKENS for one in self.shared), self.room // 2)
         return [*by_score(self.found, self.shared[:half]), *self.shared[half:]]
 
 

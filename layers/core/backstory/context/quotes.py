@@ -7,13 +7,12 @@ from operator import eq
 from typing import Protocol
 from uuid import UUID
 
-from backstory.context.quoting import Block, line_tokens, quote, text_of
-from backstory.search.excerpts import Excerpt
-from backstory.text.clipping import clip_end
+from backstory.context.quoting import Block, quote, text_of
+from backstory.search.excerpts import LABEL_TOKENS, Excerpt
+from backstory.text.clipping import TextCost, clip_end
 from backstory.text.distinctive import repeats
 
 _LEAST_CHARS = 60
-_LEAST_LINE_TOKENS = 12
 _MOST_CHARS_PER_TOKEN = 8
 
 _Pieces = dict[int | None, Excerpt]
@@ -24,10 +23,10 @@ class Holder(Protocol):
 
 
 class Quotes:
-    def __init__(self, block: Block, room: int, language: str, elsewhere: Holder | None = None) -> None:
-        """What `elsewhere` holds is not quoted again."""
+    def __init__(self, block: Block, room: int, language: str, count: TextCost, elsewhere: Holder | None) -> None:
+        """`count` gives a line's tokens. What `elsewhere` holds is not quoted again."""
         self._block, self._left, self._elsewhere = block, room - block.frame_tokens, elsewhere
-        self._language = language
+        self._language, self._count = language, count
         self._pieces: dict[UUID, _Pieces] = {}
         self._costs: dict[UUID, int] = {}
         self._quoted: dict[UUID, Excerpt] = {}
@@ -86,14 +85,13 @@ class Quotes:
         if self.holds(together[0]):
             return True
         # Each word costs a token at least, which spares counting most of what no longer fits.
-        words = 0 if together[0].memory_id in self._pieces else len(together[0].text.split())
-        if self._left < max(_LEAST_LINE_TOKENS, words):
+        if together[0].memory_id not in self._pieces and self._left < LABEL_TOKENS + len(together[0].text.split()):
             return False
         changed: dict[UUID, _Pieces] = {}
         for excerpt in (excerpt for excerpt in together if not self.holds(excerpt)):
             pieces = changed.get(excerpt.memory_id) or self._pieces.get(excerpt.memory_id, {})
             changed[excerpt.memory_id] = pieces | {excerpt.place: excerpt}
-        costs = {memory_id: _tokens(pieces) for memory_id, pieces in changed.items()}
+        costs = {memory_id: self._tokens(pieces) for memory_id, pieces in changed.items()}
         growth = sum(cost - self._costs.get(memory_id, 0) for memory_id, cost in costs.items())
         if growth > self._left:
             return False
@@ -104,15 +102,14 @@ class Quotes:
 
     def _add_shortened(self, excerpt: Excerpt) -> Excerpt | None:
         def cost(text: str) -> int:
-            return _tokens({None: replace(excerpt, text=text)})
+            return self._tokens({None: replace(excerpt, text=text)})
 
         text = clip_end(excerpt.text[: max(self._left, 0) * _MOST_CHARS_PER_TOKEN], self._left, cost)
         short = replace(excerpt, text=text, lead_in=None)
         return short if len(text) >= min(_LEAST_CHARS, len(excerpt.text)) and self._add([short]) else None
 
-
-def _tokens(pieces: _Pieces) -> int:
-    return line_tokens(text_of(_label(pieces), _joined(pieces)))
+    def _tokens(self, pieces: _Pieces) -> int:
+        return self._count(text_of(_label(pieces), _joined(pieces)))
 
 
 def _label(pieces: _Pieces) -> str:

@@ -15,6 +15,8 @@ from backstory.text.clipping import clip_middle
 from backstory.text.distinctive import distinctive_terms
 
 _LEAD_IN_CHARS = 200
+# A quoted line takes at least this many tokens for its date, speaker and quotation marks.
+LABEL_TOKENS = 10
 
 COLUMNS = f"""
 m.id, m.number, m.kind, m.role, m.name, m.session_id, m.occurred_at, m.utc_offset, m.document_id, m.date_precision,

@@ -12,8 +12,8 @@ from backstory.search.keywords import Addresses, Floats, Matches
 from backstory.search.passage_rows import Passages
 from backstory.search.query import Query
 
-# Features that are relative to the best passage are relative to this closeness instead, if even the best is farther.
-_LEAST_BEST = 0.3
+# A passage of this closeness is on the query's subject. If even the best is farther, features are relative to this.
+CLOSE = 0.3
 # This many of the nearest turns pass their meaning on to their neighbours.
 _NOTABLE_TURNS = 40
 # The ranker has seen few histories with fewer or more passages than these.
@@ -52,7 +52,7 @@ def measure(
     # The scale lies between the best match and a full one, since the best of a poor lot is not a good match.
     scale = np.sqrt(with_neighbours.max() * matches.full_score) or 1
     closeness = closeness_of(passages["similarity"], share, unrelated)
-    meaning = closeness / max(closeness.max(), _LEAST_BEST)
+    meaning = closeness / max(closeness.max(), CLOSE)
     around = _meaning_around(turns, meaning, passages["question_share"] > 0, traits & Trait.GENERATED != 0)
     need, alike = lasting * _above(passages["need"], unrelated), _alike(passages, unrelated, width)
     date = _date(passages["occurred_at"], query.periods)
@@ -69,7 +69,7 @@ def measure(
         "speaker": _speaker(passages, query, matches),
         "role": np.where(traits & Trait.ASSISTANT != 0, intent.assistant, 1 - intent.assistant),
         "date": date,
-        "lasting": need / max(need.max(), _LEAST_BEST),
+        "lasting": need / max(need.max(), CLOSE),
         "update": _update(passages, meaning, alike),
         "like_the_best": _like_the_best(
             turns, meaning + with_neighbours / scale - (traits & Trait.GENERATED != 0), alike

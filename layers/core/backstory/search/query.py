@@ -12,7 +12,6 @@ from backstory.search import dates
 from backstory.text import terms
 
 _MAX_WORDS = 200
-_MAX_SPEAKERS = 8
 _MAX_MENTIONS = 20
 MAX_LOOKUP_WORDS = 3
 
@@ -73,7 +72,7 @@ def understand(text: str, language: str, speaker_names: Mapping[int, str], now: 
         other_stems=other_stems,
         identifiers=set(terms.terms(filter(terms.is_identifier, kept), language)),
         is_lookup=len(text.split()) <= MAX_LOOKUP_WORDS and len(found_terms) == len(kept) and "?" not in text,
-        speakers=list(dict.fromkeys(speaker for _, speaker in named))[:_MAX_SPEAKERS],
+        speakers=list(dict.fromkeys(speaker for _, speaker in named)),
         name_terms=set(terms.terms(terms.words(names), language)),
         periods=periods,
     )

@@ -12,7 +12,8 @@ from backstory.index.traits import Trait
 from backstory.memories.models import Narrowing
 from backstory.search import excerpts, lead_ins
 from backstory.search.candidates import CHOSEN_PASSAGES, is_at_most
-from backstory.search.excerpts import Excerpt
+from backstory.search.excerpts import LABEL_TOKENS, Excerpt
+from backstory.search.features import CLOSE
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats
 from backstory.search.shortlist import Shortlist
@@ -24,8 +25,6 @@ _WORTH_FOR_THE_PAST, _WORTH_FOR_HELP = 150_000, 20_000
 _LEAST_MATCHED, _SHORT_HISTORY = 0.4, 20
 # The answer to a question about the past is often spread over a turn, so longer turns are quoted whole for one.
 _WHOLE_CHARS_FOR_RECALL, _WHOLE_CHARS_FOR_HELP = 500, 200
-_LABEL_TOKENS = 12
-_CLOSE = 0.3
 
 _TEXTS = f"""
 SELECT p.address, p.traits, {excerpts.COLUMNS}, {passage_text.COLUMNS},
@@ -66,7 +65,7 @@ def worths(found: Shortlist) -> Floats:
     for_help = _WORTH_FOR_HELP * (intent.help + intent.about_me + intent.follow_up + intent.general / 4) ** 2
     # A short history would fit whole, so a passage must also be close, or likelier than one that is picked blindly.
     adds_nothing = (found.copies >= 1) & (passages["traits"] & Trait.HAS_NUMBER == 0)
-    stands_out = (found.chances >= 1 / size) | ((found.features.of_match["closeness"] >= _CLOSE) & ~adds_nothing)
+    stands_out = (found.chances >= 1 / size) | ((found.features.of_match["closeness"] >= CLOSE) & ~adds_nothing)
     # Thanks and greetings are quoted only as a likely answer to a question about what was said.
     is_likely_answer = found.chances * (1 - intent.wants_help) >= 1 / _SHORT_HISTORY
     stands_out &= (passages["traits"] & Trait.FILLER == 0) | is_likely_answer
@@ -81,7 +80,7 @@ def worths(found: Shortlist) -> Floats:
 
 def worth_reading(found: Shortlist, worth: Floats, room: int) -> list[int]:
     """Positions of the passages that may be worth their tokens, going by their number of terms."""
-    least_tokens = _LABEL_TOKENS + found.candidates.passages["length"]
+    least_tokens = LABEL_TOKENS + found.candidates.passages["length"]
     values = worth / least_tokens
     order = sorted(np.flatnonzero(values >= 1).tolist(), key=lambda n: (n != found.best_passages[0], -values[n]))
     return order[: leading(least_tokens[order].tolist(), room) + 1]
@@ -97,7 +96,7 @@ def nearest_misses(found: Shortlist, chosen: list[Excerpt], count: int = 5) -> T
 
 def _tokens(excerpt: Excerpt) -> float:
     """About four bytes make a token in any script."""
-    return sum(_LABEL_TOKENS + len(one.text.encode(errors="replace")) / 4 for one in (excerpt, excerpt.lead_in) if one)
+    return sum(LABEL_TOKENS + len(one.text.encode(errors="replace")) / 4 for one in (excerpt, excerpt.lead_in) if one)
 
 
 def _excerpt(row: Row, intent: Intent, *, lasts: bool) -> Excerpt:
