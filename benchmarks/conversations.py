@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,6 +14,7 @@ LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single
 FITTED_ON = 5
 # A user of a chats file has few questions, so each counts for more.
 CHAT_WEIGHT = 2
+FIRST_DAY = datetime(2026, 1, 1, tzinfo=UTC)
 CHATS = Path(__file__).with_name("chats")
 
 
@@ -156,6 +158,23 @@ def _chat(path):
         questions.append(Question(str(text), category, frozenset(dict(quotes)), quotes=quotes))
     unrelated, documents = tuple(chat["unrelated"]), chat.get("documents") or {}
     return Conversation(path.stem, sessions, questions, chat["language"], unrelated, documents=documents)
+
+
+def read_history(path):
+    """One person's messages and later requests: their records by kind, and a conversation with a session for each."""
+    records, sessions = defaultdict(list), []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        kind, label, text, *key = line.replace("\\n", "\n").split("\t")
+        records[kind].append((label, text, *key))
+        if kind != "request":
+            turn = {"role": "user", "content": text}
+            sessions.append(Session(label, FIRST_DAY + timedelta(days=int(label)), {label: turn}))
+    key_of = {label: key for label, _, key in records["lasting"]}
+    questions = [
+        Question(text, "implicit", frozenset([label]), "", ((label, key_of[label]),), CHAT_WEIGHT)
+        for label, text in records["request"]
+    ]
+    return records, Conversation(path.stem, sessions, questions)
 
 
 def _tool_call(label, call):

@@ -16,11 +16,11 @@ from backstory.search import ranker
 from backstory.search.candidates import CHOSEN_PASSAGES, Wanted
 from backstory.search.query_vectors import QueryVectors
 from backstory.search.shortlist import find
-from benchmarks.conversations import add_data_arguments, letters, read_chats, read_data
+from benchmarks.conversations import add_data_arguments, letters, read_chats, read_data, read_history
 from benchmarks.fit_network import Example, fit
 from benchmarks.loading import load, progress_bar, scratch_stack
 
-TRAINING_CHATS = Path(__file__).parents[1] / "training" / "data" / "chats"
+TRAINING_DATA = Path(__file__).parents[1] / "training" / "data"
 SHARE_WITHOUT_VECTORS = 0.1
 # New users have little history, so each training chat also gives actors with this many of its sessions.
 SHORT_HISTORIES = (1, 1, 1, 1, 2, 4)
@@ -40,11 +40,12 @@ class WithoutVectors(QueryVectors):
 
 def with_training_chats(users):
     """The training chats whole and in parts, and the users, each with one of those chats in their history."""
-    chance, chats = Random(0), [replace(chat, is_fitted=True) for chat in read_chats(TRAINING_CHATS)]
+    chance, chats = Random(0), [replace(chat, is_fitted=True) for chat in read_chats(TRAINING_DATA / "chats")]
     english = cycle(chat for chat in chats if chat.unrelated[0].isascii())
     users = [_joined(user, next(english)) for user in users]
     parts = [_part(chat, n, count, chance) for chat in chats for n, count in enumerate(SHORT_HISTORIES)]
-    return [*users, *chats, *parts]
+    histories = [read_history(path)[1] for path in sorted((TRAINING_DATA / "histories").glob("*.tsv"))]
+    return [*users, *chats, *parts, *histories]
 
 
 def _joined(user, chat):
@@ -98,7 +99,8 @@ def example(loaded, text, question, vectors):
         for cited, quote in (loaded.conversation.quotes_for(question) if question else [])
     ]
     marks = np.array(list(filter(any, marks)))
-    weight = question.weight if question else 1
+    # A question with more evidence teaches more.
+    weight = question.weight * len(marks) ** 0.3 if question else 1
     return Example(found.said.features, marks, weight) if len(marks) or not question else None
 
 

@@ -10,7 +10,7 @@ from backstory.search.ranker import Ranker, softmax, table
 
 # Several small networks vary less than one large one, and their mean is a network too.
 NETWORKS, HIDDEN_UNITS = 4, 16
-PASSES, BATCH, LEARNING_RATE, WEIGHT_DECAY = 12, 16, 0.01, 0.003
+PASSES, BATCH, LEARNING_RATE, WEIGHT_DECAY = 30, 16, 0.01, 0.0015
 MATCH_SHRINKAGE = 0.1
 
 

@@ -5,7 +5,6 @@ The histories in histories/ were written from another brief than the training da
 
 import argparse
 from collections import defaultdict
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import mean
 
@@ -13,24 +12,11 @@ from rich.console import Console
 from rich.table import Table
 
 from backstory.context.tokens import tokens_of
-from benchmarks.conversations import Conversation, Session, letters
+from benchmarks.conversations import letters, read_history
 from benchmarks.loading import load, scratch_stack
-from tests.support.api import user
 
 HISTORIES = Path(__file__).with_name("histories")
 MEASURES = ("Lasting, in the picture", "Traps, in the picture", "Needed, in the prompt")
-FIRST_DAY = datetime(2026, 1, 1, tzinfo=UTC)
-
-
-def read(path):
-    """Its records by kind, and its messages as a conversation with a session for each."""
-    records, sessions = defaultdict(list), []
-    for line in path.read_text(encoding="utf-8").splitlines():
-        kind, label, text, *key = line.replace("\\n", "\n").split("\t")
-        records[kind].append((label, text, *key))
-        if kind != "request":
-            sessions.append(Session(label, FIRST_DAY + timedelta(days=int(label)), {label: user(text)}))
-    return records, Conversation(path.stem, sessions, [])
 
 
 def score(loaded, records, show_misses):
@@ -51,7 +37,7 @@ def score(loaded, records, show_misses):
 
 
 def report(admin, show_misses=False):
-    histories, groups = [read(path) for path in sorted(HISTORIES.glob("*.tsv"))], defaultdict(list)
+    histories, groups = [read_history(path) for path in sorted(HISTORIES.glob("*.tsv"))], defaultdict(list)
     for loaded, (records, _) in zip(load(admin, [talk for _, talk in histories]), histories, strict=True):
         language, scores = loaded.conversation.id[:2], score(loaded, records, show_misses)
         for group in ["English"] if language == "en" else ["The others", language]:

@@ -25,7 +25,6 @@ from backstory.turns.shape import memorable_text, role_of
 REQUEST_CHARS = MAX_QUERY_CHARS // 2
 # However much is relevant, a request recalls no more tokens than this, since each line is billed again at every step.
 _OPENING_TOKENS, _ORDINARY_TOKENS, _QUESTION_TOKENS, _OVERVIEW_TOKENS = 800, 550, 2700, 8000
-LINE_TOKENS = 60
 # Leaving out the turns that a request leans on costs more than adding some that it does not.
 _FOLLOWS_UP = 0.3
 _EARLIER_TURN_CHARS = 300
@@ -48,19 +47,22 @@ class _Search:
             self.intent = self.vectors.intent(asking.texts[0])
         only_greets = self.intent.chat > 0.5 and not asking.request.query
         self._text = "" if only_greets else _in_its_conversation(asking.texts, self.intent)
-        ordinary, overview = self.intent.wants_help, self.intent.overview
-        most = ordinary * (_ORDINARY_TOKENS if asking.texts[1:] else _OPENING_TOKENS)
-        most += overview * _OVERVIEW_TOKENS + (1 - ordinary - overview) * _QUESTION_TOKENS
-        self.room = min(asking.room, int(most))
         self.weak: list[Excerpt] = []
-        self._explains = asking.request.explain
-        self._wanted = Wanted(asking.request.narrowing, self.room // LINE_TOKENS, without_message_ids=asking.shown_ids)
+        self._asking = asking
+        self._wanted = Wanted(asking.request.narrowing, without_message_ids=asking.shown_ids)
+
+    @property
+    def room(self) -> int:
+        ordinary, overview = self.intent.wants_help, self.intent.overview
+        most = ordinary * (_ORDINARY_TOKENS if self._asking.texts[1:] else _OPENING_TOKENS)
+        most += overview * _OVERVIEW_TOKENS + (1 - ordinary - overview) * _QUESTION_TOKENS
+        return min(self._asking.room, int(most))
 
     def own(self, scope: Scope) -> Trips[list[Excerpt]]:
         return self._relevant(scope, self._wanted)
 
     def shared_by(self, other: Scope) -> Trips[list[Excerpt]]:
-        wanted = Wanted(self._wanted.narrowing, self._wanted.limit)
+        wanted = Wanted(self._wanted.narrowing)
         return [
             replace(one, owner=other.actor_id, lead_in=one.lead_in and replace(one.lead_in, owner=other.actor_id))
             for one in (yield from self._relevant(other, wanted))
@@ -70,11 +72,13 @@ class _Search:
         found = (yield from find(scope, self._text, wanted, self.vectors)) if self._text else None
         if found is None:
             return []
+        if found.names_a_speaker:
+            self.intent = found.intent
         said, facts = yield from both(
             relevant(found.said, wanted.narrowing, self.room) if found.said else at_once([]),
             relevant_facts(found.facts, wanted.narrowing, self.room) if found.facts else at_once([]),
         )
-        if self._explains and found.said and wanted is self._wanted:
+        if self._asking.request.explain and found.said and wanted is self._wanted:
             self.weak = yield from nearest_misses(found.said, said)
         return with_facts(said, facts)
 

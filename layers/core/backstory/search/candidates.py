@@ -32,8 +32,8 @@ from backstory.search.query import Query
 
 _STATEMENTS = {name: packing(sql) for name, sql in named_statements(Path(__file__).with_name("candidates.sql"))}
 
-# How many passages to take by keyword, and as many by vector. A caller with room for many more gets more.
-DEPTH, _MAX_SHOWN = 64, 250
+# How many passages to take by keyword, and as many by vector. A request for an overview takes more.
+DEPTH, _MORE_FOR_OVERVIEW = 90, 160
 # How many of the best matches bring their replies and later statements along.
 _FOLLOWED = 6
 # Under a filter, this many passages are tried for each that is wanted.
@@ -93,14 +93,14 @@ def fetch(
     """What was said, and facts. `matches` has the keyword matches of each."""
     said_matches, fact_matches = matches
     # The depth seldom depends on the limit, so that `search` and `context` give a memory the same score.
-    depth = max(DEPTH, wanted.limit * 3 // 2)
-    count = depth + min(len(wanted.without_message_ids), _MAX_SHOWN)
+    depth = max(DEPTH + int(_MORE_FOR_OVERVIEW * intent.overview), 2 * wanted.limit)
+    count = depth + min(len(wanted.without_message_ids), _MORE_FOR_OVERVIEW)
     filters, values = _filters(wanted, index)
     is_filtered = filters["passes"] != "true"
-    tries = _TRIES_UNDER_A_FILTER if is_filtered else 2
+    tries = _TRIES_UNDER_A_FILTER if is_filtered else 3
     generated_count = max(int(count * (1 + 2 * intent.assistant) / 3), wanted.limit)
     # Among more passages, more have sign bits that are near by chance.
-    widening = min(1.25 + index.passages / 10_000, 6) * (5 if is_filtered else 1)
+    widening = min(1.75 + index.passages / 15_000, 6) * (4 if is_filtered else 1)
     need = builtin.need_of(vector) if vector is not None and index.model == BUILTIN else vector
     values |= index.parameters | {
         "vector": None if vector is None else HalfVector(vector),

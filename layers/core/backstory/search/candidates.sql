@@ -12,7 +12,7 @@ with_keywords AS (
     FROM unnest((SELECT %(by_keyword)s::bigint[])) WITH ORDINALITY AS wanted (wanted_address, place), LATERAL (
         SELECT address, memory_id, traits FROM indexed WHERE address = wanted_address OFFSET 0) AS p
     WHERE {passes}
-    LIMIT 2 * %(count)s
+    LIMIT 3 * %(count)s
 ),
 -- What the assistant and tools wrote has places of its own, so that it cannot crowd out what people said.
 by_keyword AS (

@@ -69,7 +69,7 @@ def measure(
         "speaker": _speaker(passages, query, matches),
         "role": np.where(traits & Trait.ASSISTANT != 0, intent.assistant, 1 - intent.assistant),
         "date": date,
-        "lasting": need / max(need.max(), CLOSE),
+        "lasting": lasting * _beside_best(passages["need"], subject != b""),
         "update": _update(passages, meaning, alike),
         "like_the_best": _like_the_best(
             turns, meaning + with_neighbours / scale - (traits & Trait.GENERATED != 0), alike
@@ -118,6 +118,12 @@ def closeness_of(cosines: Floats, keyword_share: Floats, unrelated: float) -> Fl
 
 def _above(cosines: NDArray[np.floating], unrelated: float) -> Floats:
     return np.fmax((cosines - unrelated) / (1 - unrelated), 0)
+
+
+def _beside_best(cosines: Floats, among: NDArray[np.bool_]) -> Floats:
+    """1 for the nearest of `among`, and less behind it. A statement that a request needs is seldom near it."""
+    cosines = np.nan_to_num(cosines, nan=-1)
+    return np.exp(4 * np.minimum(cosines - cosines[among].max(initial=0), 0))  # type: ignore[no-any-return]
 
 
 def _alike(passages: Passages, unrelated: float, width: int) -> NDArray[np.float32]:

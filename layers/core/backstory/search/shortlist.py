@@ -91,6 +91,7 @@ class Found:
 
     index: IndexTotals
     intent: Intent
+    names_a_speaker: bool
     said: Shortlist | None
     facts: Shortlist | None
 
@@ -105,11 +106,15 @@ def find(scope: Scope, text: str, wanted: Wanted, vectors: QueryVectors) -> Trip
     if query.is_lookup and len(query.terms) <= MAX_LOOKUP_WORDS:
         # Bare words, such as "dentist", are as likely to be typed into a search box as to ask for help.
         intent = replace(intent, help=intent.help / 2 + intent.chat, recall=intent.recall + intent.help / 2, chat=0)
+    if query.speakers:
+        # The model cannot know that "Does Ines like jazz?" is about someone in the conversation.
+        intent = replace(intent, recall=intent.recall + intent.general, general=0)
     in_said, in_facts = _matches(index, query.commonest_terms(index.postings))
     said, facts = yield from candidates.fetch(index, query, intent, (in_said, in_facts), vector, wanted)
     return Found(
         index,
         intent,
+        bool(query.speakers),
         _measured(index, query, intent, in_said, said) if said else None,
         _measured(index, query, intent, in_facts, facts) if in_facts and facts else None,
     )
