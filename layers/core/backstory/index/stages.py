@@ -41,7 +41,8 @@ def _read_and_write(batch: Batch, prepared: Slice) -> None:
     """Store a slice with the vectors that the model has time for, and their turns' verdicts."""
     turns = _whole_turns(prepared)
     wanted = [passage for turn in turns for passage in turn if not passage.traits & Trait.NO_VECTOR]
-    made, unrelated = vectors.of_texts(prepared.index, [vectors.text_to_embed(index, one.memory, one.text) for one in wanted])
+    texts = [vectors.text_to_embed(prepared.index, passage.memory, passage.text) for passage in wanted]
+    made, unrelated = vectors.of_texts(prepared.index, texts)
     for passage, vector in zip(wanted, made, strict=False):
         passage.vector = vector
     levels = {turn[0].memory["id"]: _judge(turn) for turn in turns if turn[0].vector is not None}
