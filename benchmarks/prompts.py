@@ -13,7 +13,7 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from backstory.context.quoting import MEMORIES, line_tokens, quote
+from backstory.context.blocks import MEMORIES, line_tokens, quote
 from backstory.providers.embedding import BUILTIN, embed
 from benchmarks.conversations import add_data_arguments, letters, read_data
 from benchmarks.loading import load, progress_bar, scratch_stack

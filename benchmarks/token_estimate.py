@@ -18,7 +18,7 @@ from pydoc_data.topics import topics
 
 import bpe_openai
 
-from backstory.context.quoting import quote
+from backstory.context.blocks import quote
 from backstory.context.tokens import estimate
 
 SAMPLES = Path(__file__).parents[1] / "tests/core/context/token_samples.json"

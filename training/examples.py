@@ -107,6 +107,7 @@ def varied(examples, chance):
         elif example.is_framed:
             found.append(_careless(_with_other_paste(example, lasting[example.language], chance), chance))
             found += _frame_with_statements(example, lasting[example.language], chance)
+            found += _after_a_statement(example, lasting[example.language], chance)
         elif remarks[example.language] and len(example.text) < 200 and chance.random() < _AMONG_REMARKS:
             found.append(_careless(_among(remarks[example.language], example, chance), chance))
         else:
@@ -140,6 +141,14 @@ def _frame_with_statements(example, lasting, chance):
         return []
     statements = (Part(f"{_ended(part.text)} ", pasted) for part in chance.choices(lasting, k=chance.randint(1, 3)))
     return [Example(example.language, (frame, *statements))]
+
+
+def _after_a_statement(example, lasting, chance):
+    """What a user says before they introduce a paste or a role-play is still their own."""
+    if not lasting or example.parts[0].labels == {"pasted"} or len(example.text) > 300 or chance.random() < 0.5:
+        return []
+    own = chance.choice(lasting)
+    return [Example(example.language, (replace(own, text=f"{_ended(own.text)} "), *example.parts))]
 
 
 def _with_statements(example, lasting, chance):

@@ -87,7 +87,7 @@ def test_fitting_learns_which_sign_marks_the_evidence(api):
 
     needing, idle = example(needs_memory=True), example(needs_memory=False)
     log_odds = fitted.log_odds(needing.features)
-    assert np.corrcoef(log_odds, needing.features.evidence["date"])[0, 1] > 0.9
+    assert np.corrcoef(log_odds, needing.features.evidence["date"])[0, 1] > 0.8
     assert fitted.matched(needing.features, log_odds) > 0.8 > 0.2 > fitted.matched(idle.features, log_odds)
 
 

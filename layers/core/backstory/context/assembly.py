@@ -12,8 +12,8 @@ from backstory.base.scope import Access, Scope
 from backstory.context.changes import changes_for
 from backstory.context.epoch import Builder, Past
 from backstory.context.filling import Built
+from backstory.context.memory_lines import Recalled
 from backstory.context.models import ContextMemory, ContextRequest, ContextResponse
-from backstory.context.offer import Offer
 from backstory.context.profile_lines import Profile, reading_profiles
 from backstory.context.prompt import text_of_head
 from backstory.context.recall import Asking, begin_reading, recall
@@ -91,7 +91,7 @@ class _Call:
         self.vectors = QueryVectors(parse_zoned_time(said_at) if said_at else None)
         self.places: Places | None = None
         self.prefetched: _Start | None = None
-        self._offers: dict[object, Offer] = {}
+        self._recalled: dict[object, Recalled] = {}
         self._likely_query = begin_reading(request, self.vectors)
 
     def answer(self) -> ContextResponse:
@@ -154,7 +154,7 @@ class _Call:
 
     def _build(self) -> tuple[tuple[_Start, Built], DueSummary | None]:
         start, self.prefetched = self.prefetched or run(self.read()), None
-        self._offers.clear()
+        self._recalled.clear()
         tail = self._tail(start, start.window)
         last = tail.last()
         past = self._past(start, last.seq if last else 0)
@@ -196,16 +196,16 @@ class _Call:
         }
         return {name: getattr(request, name) for name in _LAYOUT_SETTINGS} | {"narrowing": narrowing}
 
-    def _recall(self, start: _Start, texts: list[str], shown_ids: list[UUID], room: int) -> Offer:
+    def _recall(self, start: _Start, texts: list[str], shown_ids: list[UUID], room: int) -> Recalled:
         key = (*texts, *shown_ids)
-        if key not in self._offers:
+        if key not in self._recalled:
             actor_keys = {profile.owner: profile.actor.key for profile in start.profiles}
             included = [other for other in self.included if other.actor_id in actor_keys]
-            offer = run(
+            recalled = run(
                 recall(self.scope, start.actor, included, Asking(self.request, texts, shown_ids, room, self.vectors))
             )
-            self._offers[key] = replace(offer, actor_keys=actor_keys)
-        return self._offers[key]
+            self._recalled[key] = replace(recalled, actor_keys=actor_keys)
+        return self._recalled[key]
 
     def _record_of(self, start: _Start, built: Built) -> Record:
         prompt, settings = built.prompt, self._settings(start)

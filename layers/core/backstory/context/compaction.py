@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 from backstory.base.fields import Notice
-from backstory.context.quoting import SUMMARY, line_tokens, quote
+from backstory.context.blocks import SUMMARY, line_tokens, quote
 from backstory.context.transcript import Form, Transcript, Written
 from backstory.history.models import Message
 from backstory.prompts.models import Clip, Layout

@@ -10,12 +10,12 @@ from typing import Any
 
 from backstory.base.fields import Notice
 from backstory.base.paging import wire_size
+from backstory.context.blocks import line_tokens, quote, tokens_of_lines
 from backstory.context.compaction import NEWEST_SHORTENED, Room, compact, cost_of
 from backstory.context.filling import Built, Filler, Recall, Refusal, fits_a_response
 from backstory.context.models import ContextRequest
 from backstory.context.profile_lines import Profile, has_entry, profile_lines
 from backstory.context.prompt import Prompt
-from backstory.context.quoting import line_tokens, quote, tokens_of_lines
 from backstory.context.shown_lines import RECALLED, is_shown, messages_in, on_shown
 from backstory.context.transcript import Transcript
 from backstory.prompts.models import Layout, Line, Record

@@ -7,11 +7,11 @@ from uuid import UUID
 
 from backstory.base.fields import Notice
 from backstory.base.paging import MAX_PAGE_BYTES, wire_size
+from backstory.context.blocks import tokens_of_lines
 from backstory.context.changes import with_note_joined
+from backstory.context.memory_lines import PICTURE_CUT, PromptLines, Recalled
 from backstory.context.models import ContextRequest
-from backstory.context.offer import PICTURE_CUT, Held, Offer
 from backstory.context.prompt import Prompt, takes_text
-from backstory.context.quoting import tokens_of_lines
 from backstory.context.recall import REQUEST_CHARS
 from backstory.context.shown_lines import RECALLED, ids_in
 from backstory.context.tokens import tokens_of
@@ -29,8 +29,8 @@ _FIRST_TOKENS = 500
 # Escaping at most multiplies the bytes of a block by this.
 _ESCAPING = 4
 
-Recall = Callable[[list[str], list[UUID], int], Offer]
-"""What memory offers for these turns of the user's, beside these messages and within these tokens."""
+Recall = Callable[[list[str], list[UUID], int], Recalled]
+"""What is recalled for these turns of the user's, beside these messages and within these tokens."""
 
 
 class Refusal(Enum):
@@ -112,24 +112,24 @@ class Filler:
         if searches and not texts:
             texts = self.transcript.user_texts(bare.shown, _TURNS_OF_A_REQUEST, REQUEST_CHARS)
             texts = with_note_joined(texts, bare.shown) if request.changes else texts
-        offer = self.recall(texts, ids_in(bare.shown), self.memory_limit)
+        recalled = self.recall(texts, ids_in(bare.shown), self.memory_limit)
         allowed = self.memory_limit - tokens_of_lines(held)
         is_cut = bare.layout.cut > self.transcript.tail.session.cleared_through_seq
         if is_cut:
-            offer = replace(offer, room=min(offer.room, self.budget // 4))
+            recalled = replace(recalled, room=min(recalled.room, self.budget // 4))
 
         def lines_within(room: int) -> list[Line]:
-            picture = offer.picture(self.picture_room, room if opens else self.memory_limit)
-            told = offer.news_in(picture, Held(line for line in held if line.block == "standing"))
+            picture = recalled.picture(self.picture_room, room if opens else self.memory_limit)
+            told = recalled.news_in(picture, PromptLines(line for line in held if line.block == "standing"))
             told = [replace(line, anchor=None if opens else anchor) for line in told]
             room -= tokens_of_lines(told)
-            if not offer.asks_about_the_past:
+            if not recalled.asks_about_the_past:
                 # Each line now stays, so an ordinary turn leaves most of the room to those after it.
                 spare = 0 if is_cut else min(free, allowed) - tokens_of_lines(told)
                 share = max(spare // 2, min(spare, _FIRST_TOKENS) if opens else 0)
                 room = min(room, max(share, _ORDINARY_TOKENS, int(self.budget * _ORDINARY_SHARE)))
-            recalled = offer.recalled(picture, Held([*held, *told]), room)
-            return [*told, *(replace(line, anchor=anchor) for line in recalled)]
+            for_request = recalled.lines_for_request(picture, PromptLines([*held, *told]), room)
+            return [*told, *(replace(line, anchor=anchor) for line in for_request)]
 
         room = min(free, allowed)
         lines = lines_within(self.memory_limit)
@@ -142,8 +142,8 @@ class Filler:
             lines = lines_within(room)
             if tokens_of_lines([line for line in lines if line.is_inserted]) > max(room, 0):
                 return Refusal.FULL if free < allowed else Refusal.ENDED
-        warnings = [*offer.warnings, *([PICTURE_CUT] if offer.lacks_vital([*held, *lines]) else [])]
-        return [*lines, *(offer.left_out([*held, *lines]) if searches else [])], warnings
+        warnings = [*recalled.warnings, *([PICTURE_CUT] if recalled.lacks_vital([*held, *lines]) else [])]
+        return [*lines, *(recalled.left_out([*held, *lines]) if searches else [])], warnings
 
 
 def fits_a_response(prompt: Prompt) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from backstory.base.fields import Notice
 from backstory.base.paging import wire_size
 from backstory.base.scope import Scope
-from backstory.context.quoting import block_of, line_tokens, quote, text_of, tokens_of_lines
+from backstory.context.blocks import block_of, line_tokens, quote, text_of, tokens_of_lines
 from backstory.db.trips import Trips, both, each
 from backstory.namespaces import actors
 from backstory.namespaces.actors import Actor

@@ -11,8 +11,8 @@ from typing import Any
 
 from backstory.base import exact_json
 from backstory.base.fields import Notice
+from backstory.context.blocks import text_of_lines, tokens_of_lines
 from backstory.context.models import ContextReason, ContextUsage, LeftOut, PromptFields
-from backstory.context.quoting import text_of_lines, tokens_of_lines
 from backstory.context.tokens import tokens_of
 from backstory.context.transcript import Transcript, Written
 from backstory.prompts.models import Layout, Line

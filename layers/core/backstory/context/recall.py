@@ -1,4 +1,4 @@
-"""What memory has to offer a request, understood in its conversation."""
+"""Recalling the picture, the last session and the matches for a request, as its conversation explains it."""
 
 from dataclasses import dataclass, replace
 from uuid import UUID
@@ -6,8 +6,8 @@ from uuid import UUID
 from backstory.base.fields import MAX_QUERY_CHARS, Notice
 from backstory.base.scope import Scope
 from backstory.context.last_session import last_session
+from backstory.context.memory_lines import Recalled, by_score, with_facts
 from backstory.context.models import ContextRequest
-from backstory.context.offer import Offer, by_score, with_facts
 from backstory.db.trips import Trips, at_once, both, each
 from backstory.ingest.models import is_reference
 from backstory.namespaces.actors import Actor, unless_closed
@@ -94,23 +94,27 @@ def begin_reading(request: ContextRequest, vectors: QueryVectors) -> str:
     return text
 
 
-def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Offer]:
+def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Asking) -> Trips[Recalled]:
     search = _Search(asking)
-    own = _of_actor(scope, actor, search, asking) if actor else at_once(Offer())
+    own = _of_actor(scope, actor, search, asking) if actor else at_once(Recalled())
     warnings: list[Notice] = []
-    offer, shared = yield from both(own, each(unless_closed(search.shared_by(one), warnings, []) for one in included))
-    offer = replace(offer, shared=by_score(*shared), weak=search.weak, warnings=warnings + search.vectors.warnings)
-    return replace(offer, room=search.room, asks_about_the_past=search.intent.wants_help < 0.5)
+    recalled, shared = yield from both(
+        own, each(unless_closed(search.shared_by(one), warnings, []) for one in included)
+    )
+    recalled = replace(
+        recalled, shared=by_score(*shared), weak=search.weak, warnings=warnings + search.vectors.warnings
+    )
+    return replace(recalled, room=search.room, asks_about_the_past=search.intent.wants_help < 0.5)
 
 
-def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Offer]:
+def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Recalled]:
     narrowing, shown_ids = asking.request.narrowing, asking.shown_ids
     lasting = standing.picture(actor, narrowing, shown_ids)
     last = last_session(actor, narrowing, asking.request.session_id) if search.intent.resume > 0.5 else at_once([])
     ((picture, facts), ending), matched = yield from both(both(lasting, last), search.own(scope))
     if search.intent.about_me > 0.5:
         matched = [*(one.excerpt for one in picture), *matched, *(one.excerpt for one in facts)]
-    return Offer(picture, facts, ending, matched, language=actor.namespace.config.language)
+    return Recalled(picture, facts, ending, matched, language=actor.namespace.config.language)
 
 
 def _in_its_conversation(asked: list[str], intent: Intent) -> str:

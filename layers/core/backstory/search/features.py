@@ -128,8 +128,8 @@ def _beside_best(cosines: Floats, among: NDArray[np.bool_]) -> Floats:
 
 def _alike(passages: Passages, unrelated: float, width: int) -> NDArray[np.float32]:
     """The share of sign bits in which two vectors differ is about their angle. Without vectors, only copies count."""
-    signs = np.unpackbits(passages["signs"], axis=1)[:, :width].view(np.int8) * 2 - 1
-    signs = signs * passages["has_vector"][:, None].astype(np.float32)
+    signs = np.unpackbits(passages["signs"], axis=1)[:, :width].astype(np.float32) * 2 - 1
+    signs[~passages["has_vector"]] = 0
     alike: NDArray[np.float32] = signs @ signs.T
     np.sin(np.multiply(alike, np.pi / 2 / signs.shape[1], out=alike), out=alike)
     alike -= unrelated

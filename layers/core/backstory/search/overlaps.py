@@ -26,7 +26,7 @@ def corrected(passages: Passages, alike: NDArray[np.float32], intent: Intent, ow
         _lift_rest_of_replies(passages, log_odds)
     else:
         _lift_documents(passages, alike, log_odds)
-    _lift_updates(passages, log_odds)
+    _lift_updates(passages, alike, log_odds)
     _lift_successors(passages, log_odds)
     return log_odds, copies
 
@@ -55,7 +55,8 @@ def _lift_latest_copies(passages: Passages, log_odds: Floats) -> None:
 
 
 def _voices(passages: Passages) -> NDArray[np.int64]:
-    return passages["speaker"].astype(np.int64) << 16 | passages["traits"] & (Trait.GENERATED | Trait.DOCUMENT)
+    sides = passages["traits"] & (Trait.GENERATED | Trait.DOCUMENT)
+    return passages["speaker"].astype(np.int64) << 16 | sides  # type: ignore[no-any-return]
 
 
 def _lift_rest_of_replies(passages: Passages, log_odds: Floats) -> None:
@@ -76,13 +77,15 @@ def _lift_documents(passages: Passages, alike: NDArray[np.float32], log_odds: Fl
         log_odds[best] = (log_odds[rivals] + _LEAD).max(initial=log_odds[best])
 
 
-def _lift_updates(passages: Passages, log_odds: Floats) -> None:
-    """The last two statements on a subject rank with its best one. The very last may only be a remark."""
-    for subject in _ONE_AT_A_TIME:
-        (stated,) = np.nonzero((passages["subject"] == subject) & (passages["lasting"] >= LIKELY))
+def _lift_updates(passages: Passages, alike: NDArray[np.float32], log_odds: Floats) -> None:
+    """The last two statements on a matter rank with its best one. The very last may only be a remark."""
+    subjects = np.where(passages["lasting"] >= LIKELY, passages["subject"], b"")
+    for subject in {*_ONE_AT_A_TIME, subjects[log_odds.argmax()]} - {b""}:
+        (stated,) = np.nonzero(subjects == subject)
         if len(stated) > 1:
             best = stated[log_odds[stated].argmax()]
-            own = stated[passages["speaker"][stated] == passages["speaker"][best]]
+            is_on_matter = (alike[best, stated] >= _SAME_MATTER) | (subject in _ONE_AT_A_TIME)
+            own = stated[is_on_matter & (passages["speaker"][stated] == passages["speaker"][best])]
             later = own[passages["occurred_at"][own] > passages["occurred_at"][best]]
             log_odds[later[np.argsort(passages["occurred_at"][later])[-2:]]] = log_odds[best]
 

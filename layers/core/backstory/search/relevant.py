@@ -20,7 +20,7 @@ from backstory.search.shortlist import Shortlist
 
 # How many tokens it is worth to have a needed line, by what the request wants. A line is quoted if its chance times
 # this covers its own tokens. A missing line spoils the answer to a question about the past, and seldom any other.
-_WORTH_FOR_THE_PAST, _WORTH_FOR_HELP = 250_000, 20_000
+_WORTH_FOR_THE_PAST, _WORTH_FOR_HELP = 150_000, 20_000
 # Below this chance that a short history has anything to offer, nothing is quoted.
 _LEAST_MATCHED, _SHORT_HISTORY = 0.4, 20
 # The answer to a question about the past is often spread over a turn, so longer turns are quoted whole for one.

@@ -7,7 +7,7 @@ from operator import eq
 from typing import Protocol
 from uuid import UUID
 
-from backstory.context.quoting import Block, quote, text_of
+from backstory.context.blocks import Block, quote, text_of
 from backstory.search.excerpts import LABEL_TOKENS, Excerpt
 from backstory.text.clipping import TextCost, clip_end
 from backstory.text.distinctive import repeats
@@ -18,12 +18,12 @@ _MOST_CHARS_PER_TOKEN = 8
 _Pieces = dict[int | None, Excerpt]
 
 
-class Holder(Protocol):
+class HasExcerpts(Protocol):
     def holds(self, excerpt: Excerpt) -> bool: ...
 
 
-class Quotes:
-    def __init__(self, block: Block, room: int, language: str, count: TextCost, elsewhere: Holder | None) -> None:
+class ExcerptBlock:
+    def __init__(self, block: Block, room: int, language: str, count: TextCost, elsewhere: HasExcerpts | None) -> None:
         """`count` gives a line's tokens. What `elsewhere` holds is not quoted again."""
         self._block, self._left, self._elsewhere = block, room - block.frame_tokens, elsewhere
         self._language, self._count = language, count
@@ -69,7 +69,7 @@ class Quotes:
 
     def _has_its_source(self, fact: Excerpt) -> bool:
         """Whether a fact would only repeat the words that it was drawn from."""
-        blocks = (block for block in (self, self._elsewhere) if isinstance(block, Quotes))
+        blocks = (block for block in (self, self._elsewhere) if isinstance(block, ExcerptBlock))
         pieces = [one for block in blocks for turn in fact.turn_ids for one in block._pieces.get(turn, {}).values()]
         if fact.ended and any(piece.ended for piece in pieces):
             return True

@@ -1,4 +1,4 @@
-"""Turning what memory has to offer into lines, within the room that a prompt has for them."""
+"""Turning recalled excerpts into lines, within the room that a prompt has for them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,8 +9,8 @@ from itertools import islice
 from uuid import UUID
 
 from backstory.base.fields import Notice
-from backstory.context.quotes import Holder, Quotes
-from backstory.context.quoting import LAST_SESSION, MEMORIES, STANDING, Block, line_tokens
+from backstory.context.blocks import LAST_SESSION, MEMORIES, STANDING, Block, line_tokens
+from backstory.context.excerpt_block import ExcerptBlock, HasExcerpts
 from backstory.db.batches import leading
 from backstory.profile.standing import Statement
 from backstory.prompts.models import WHOLE_SESSION, BlockName, Line
@@ -29,7 +29,7 @@ _Ranked = Mapping[UUID | None, tuple[int, Excerpt]]
 PICTURE_CUT = Notice(code="standing_truncated", message="No room for all that the user said of their health or diet")
 
 
-class Held:
+class PromptLines:
     """The lines that a prompt has already."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
@@ -45,8 +45,8 @@ class Held:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """Each list is in the order of its claim to room."""
+class Recalled:
+    """In each list, the first has priority for room."""
 
     standing: list[Statement] = field(default_factory=list)
     standing_facts: list[Statement] = field(default_factory=list)
@@ -63,9 +63,9 @@ class Offer:
     """By the `owner` of an excerpt."""
     warnings: list[Notice] = field(default_factory=list)
 
-    def picture(self, own_room: int, room: int) -> Quotes:
+    def picture(self, own_room: int, room: int) -> ExcerptBlock:
         """No fact takes a statement's place. Important ones get a little more room instead."""
-        picture = self._quotes(STANDING, min(own_room, room))
+        picture = self._new_block(STANDING, min(own_room, room))
         picture.fill(statement.excerpt for statement in self.standing)
         extra = max(0, min(own_room // 4, room - own_room))
         picture.widen(extra)
@@ -74,23 +74,23 @@ class Offer:
         picture.fill(fact.excerpt for fact in self.standing_facts if fact.is_minor)
         return picture
 
-    def news_in(self, picture: Quotes, held: Held) -> list[Line]:
-        news = self._quotes(STANDING, _NO_LIMIT, elsewhere=held)
+    def news_in(self, picture: ExcerptBlock, held: PromptLines) -> list[Line]:
+        news = self._new_block(STANDING, _NO_LIMIT, elsewhere=held)
         news.fill(picture.taken)
         return self._lines("standing", news)
 
-    def recalled(self, picture: Quotes, held: Held, room: int) -> list[Line]:
+    def lines_for_request(self, picture: ExcerptBlock, held: PromptLines, room: int) -> list[Line]:
         """The lines that bear on the request, and those to insert for it within `room`. A line may be both."""
         for_last = self.room * 2 // 3 if self.found or self.shared else self.room
-        last = self._quotes(LAST_SESSION, min(for_last, _LAST_SESSION_TOKENS))
+        last = self._new_block(LAST_SESSION, min(for_last, _LAST_SESSION_TOKENS))
         last.fill(self.last_session, shorten_best=True)
-        memories = self._quotes(MEMORIES, self.room - last.tokens, elsewhere=picture)
+        memories = self._new_block(MEMORIES, self.room - last.tokens, elsewhere=picture)
         quoted = {one.memory_id for one in last.taken}
-        memories.fill((one for one in self._claims() if one.memory_id not in quoted), shorten_best=True)
+        memories.fill((one for one in self._by_priority() if one.memory_id not in quoted), shorten_best=True)
 
-        new_last = self._quotes(LAST_SESSION, room * 2 // 3 if memories.taken else room, elsewhere=held)
+        new_last = self._new_block(LAST_SESSION, room * 2 // 3 if memories.taken else room, elsewhere=held)
         new_last.fill(last.taken, shorten_best=True)
-        new = self._quotes(MEMORIES, room - new_last.tokens, elsewhere=held)
+        new = self._new_block(MEMORIES, room - new_last.tokens, elsewhere=held)
         new.fill(memories.taken, shorten_best=True)
         ranked: _Ranked = {one.memory_id: (rank, one) for rank, one in enumerate([*new_last.quoted, *new.quoted])}
         lines = [*self._block("memories", new, picture, ranked), *self._block("last_session", new_last, None, ranked)]
@@ -100,9 +100,9 @@ class Offer:
 
     def left_out(self, lines: list[Line]) -> list[Line]:
         """The nearest misses, each with its cause."""
-        held = Held(line for line in lines if line.is_inserted)
-        offered = [*self._claims(), *(one.excerpt for one in self.standing)]
-        lacking = islice((one for one in offered if not one.text or not held.holds(one)), _MISSES)
+        held = PromptLines(line for line in lines if line.is_inserted)
+        candidates = [*self._by_priority(), *(one.excerpt for one in self.standing)]
+        lacking = islice((one for one in candidates if not one.text or not held.holds(one)), _MISSES)
         misses = [(one, "no_room" if one.text else "retracted") for one in lacking]
         misses += [(one, "weak_match" if one.text else "retracted") for one in self.weak if not held.holds(one)]
         return [
@@ -113,7 +113,7 @@ class Offer:
         ]
 
     def lacks_vital(self, lines: list[Line]) -> bool:
-        held = Held(line for line in lines if line.is_inserted)
+        held = PromptLines(line for line in lines if line.is_inserted)
         return any(one.subject in _VITAL_SUBJECTS and not held.holds(one.excerpt) for one in self.standing)
 
     @cached_property
@@ -121,12 +121,12 @@ class Offer:
         """Each line is measured several times in one call. The cache ends with the call, since it holds users' text."""
         return cache(line_tokens)
 
-    def _quotes(self, block: Block, room: int, elsewhere: Holder | None = None) -> Quotes:
-        return Quotes(block, room, self.language, self._count, elsewhere)
+    def _new_block(self, block: Block, room: int, elsewhere: HasExcerpts | None = None) -> ExcerptBlock:
+        return ExcerptBlock(block, room, self.language, self._count, elsewhere)
 
-    def _block(self, name: BlockName, new: Quotes, picture: Quotes | None, ranked: _Ranked) -> list[Line]:
+    def _block(self, name: BlockName, new: ExcerptBlock, picture: ExcerptBlock | None, ranked: _Ranked) -> list[Line]:
         """A reader that keeps nothing gets the whole block, and the prompt only what it lacks."""
-        whole = self._quotes(MEMORIES, _NO_LIMIT, elsewhere=picture)
+        whole = self._new_block(MEMORIES, _NO_LIMIT, elsewhere=picture)
         whole.fill(new.taken)
         inserted = {(line.memory_id, line.value): line for line in self._lines(name, new)}
         lines = []
@@ -135,8 +135,8 @@ class Offer:
             lines.append(replace(_ranked(line, ranked), is_inserted=is_new))
         return [*lines, *inserted.values()]
 
-    def _lines(self, name: BlockName, quotes: Quotes) -> list[Line]:
-        return [self._line(name, *line) for line in quotes.lines]
+    def _lines(self, name: BlockName, block: ExcerptBlock) -> list[Line]:
+        return [self._line(name, *line) for line in block.lines]
 
     def _line(self, name: BlockName, first: Excerpt, label: str, text: str, tokens: int) -> Line:
         line = Line(
@@ -153,7 +153,7 @@ class Offer:
             return replace(line, session_key=first.handoff_of, source_seq=WHOLE_SESSION)
         return replace(line, memory_id=first.memory_id)
 
-    def _claims(self) -> list[Excerpt]:
+    def _by_priority(self) -> list[Excerpt]:
         """By score, but included actors get more than half of the room only if the actor's own memories leave it."""
         half = leading((line_tokens(one.text) + LABEL_TOKENS for one in self.shared), self.room // 2)
         return [*by_score(self.found, self.shared[:half]), *self.shared[half:]]
@@ -171,6 +171,6 @@ def with_facts(said: list[Excerpt], facts: list[Excerpt]) -> list[Excerpt]:
     return [*first, *facts[:_LEADING_FACTS], *rest, *facts[_LEADING_FACTS:]]
 
 
-def by_score(*claims: list[Excerpt]) -> list[Excerpt]:
+def by_score(*lists: list[Excerpt]) -> list[Excerpt]:
     """Each list keeps its own order. One with no score is there whatever the request."""
-    return list(merge(*claims, key=lambda excerpt: -(1 if excerpt.score is None else excerpt.score)))
+    return list(merge(*lists, key=lambda excerpt: -(1 if excerpt.score is None else excerpt.score)))
