@@ -98,13 +98,16 @@ def recall(scope: Scope, actor: Actor | None, included: list[Scope], asking: Ask
     search = _Search(asking)
     own = _of_actor(scope, actor, search, asking) if actor else at_once(Recalled())
     warnings: list[Notice] = []
-    recalled, shared = yield from both(
-        own, each(unless_closed(search.shared_by(one), warnings, []) for one in included)
+    of_others = each(unless_closed(search.shared_by(one), warnings, []) for one in included)
+    recalled, shared = yield from both(own, of_others)
+    return replace(
+        recalled,
+        shared=by_score(*shared),
+        weak=search.weak,
+        warnings=warnings + search.vectors.warnings,
+        room=search.room,
+        asks_about_the_past=search.intent.wants_help < 0.5,
     )
-    recalled = replace(
-        recalled, shared=by_score(*shared), weak=search.weak, warnings=warnings + search.vectors.warnings
-    )
-    return replace(recalled, room=search.room, asks_about_the_past=search.intent.wants_help < 0.5)
 
 
 def _of_actor(scope: Scope, actor: Actor, search: _Search, asking: Asking) -> Trips[Recalled]:
