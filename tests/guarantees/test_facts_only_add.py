@@ -55,8 +55,9 @@ def test_no_reply_takes_a_statement_out_of_a_prompt_or_changes_how_turns_rank(ad
         pieces = [piece for text in without for piece in text.split(" … ")]
         assert pieces and not [piece for piece in pieces if piece not in " ".join(with_model)]
 
-        expected = plain.search(actor_id="u", query=question)["results"]
-        turns = modelled.search(actor_id="u", query=question, kinds=["turn"])["results"]
+        expected, turns = (
+            api.search(actor_id="u", query=question, kinds=["turn"])["results"] for api in (plain, modelled)
+        )
         assert {turn["content"]: turn["score"] for turn in turns} == pytest.approx(
             {turn["content"]: turn["score"] for turn in expected}
         )

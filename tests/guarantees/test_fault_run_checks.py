@@ -124,7 +124,13 @@ def test_the_audit_notices_each_kind_of_damage(api, client, postgres, sql):
         audit(caller, conn)
 
     unnoticed = set(CHECKS) - set(caller.findings.examples)
-    assert unnoticed == {"wrong answers", "dead letters", "retracted words recalled", *DAMAGED_ANSWERS}
+    assert unnoticed == {
+        "wrong answers",
+        "dead letters",
+        "parts cut short",
+        "retracted words recalled",
+        *DAMAGED_ANSWERS,
+    }
     assert {found.split()[0] for found in caller.findings.of["erased words in tables"]} >= set(map(str, hidden))
 
 

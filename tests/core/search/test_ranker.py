@@ -168,3 +168,19 @@ def test_a_turn_that_needs_nothing_gets_nothing(api, turn):
     process()
 
     assert quoted_in(ask(api, turn, max_tokens=16_000), "memories") == []
+
+
+def test_a_question_about_an_earlier_time_gets_that_time_s_statement_first(api):
+    api.remember("u", "I live in Leeds.", occurred_at="2021-05-01")
+    api.remember("u", "I live in Ghent.", occurred_at="2024-05-01")
+
+    for question, city in (("Where do I live?", "Ghent"), ("Where did I live in 2021?", "Leeds")):
+        assert city in api.search(actor_id="u", query=question)["results"][0]["content"]
+
+
+def test_a_question_that_names_a_speaker_is_not_taken_for_general_knowledge(api):
+    api.remember("u", user("I finally finished my thesis on glaciers.", name="Ines"), user("Well done!", name="Tom"))
+
+    found = shortlist(api, "What did Ines research?")
+
+    assert found.intent.general == 0 and found.intent.recall > 0.5

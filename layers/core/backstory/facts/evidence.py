@@ -24,7 +24,8 @@ _SHORT_MESSAGE_CHARS = 300
 # A model works dates out, so months and years need not have been said.
 _MONTHS = " ".join(calendar.month_name)
 _YEAR = re.compile(r"(?<![\w-])(?:19|20)\d\d(?:-\d\d){0,2}(?![\w-])")
-_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
+# What is dropped to compare numbers: "4,900" is 4900, and "21st" and "1er" are 21 and 1.
+_SPELLING_OF_NUMBERS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)|(?:(?<=\b\d)|(?<=\b\d\d))[a-z]{2}\b")
 _NAME = regex.compile(r"(?<=\S )\p{Lu}[\p{L}\p{M}]++(?! \d)")
 _ASKS_MEMORY = ("recall", "overview", "assistant", "about_me")
 
@@ -65,7 +66,7 @@ class Evidence:
         self._on_record = set[int]().union(*map(self.terms, (*known, *users_texts)))
 
     def terms(self, text: str) -> set[int]:
-        return distinctive_terms(_YEAR.sub("", _THOUSANDS_SEPARATOR.sub("", text)), self._language) - self._ignored
+        return distinctive_terms(_YEAR.sub("", _SPELLING_OF_NUMBERS.sub("", text)), self._language) - self._ignored
 
     def doubt(self, fact: str, quotation: Quotation) -> DropReason | None:
         if (quotation.piece.role != "user" and self._repeats_record(fact)) or self._is_read_back(fact, quotation):
@@ -100,7 +101,7 @@ class Evidence:
         if unsaid & self.terms(" ".join(codes)):
             return False
         least = _SUPPORTS_A_NAME if unsaid & self.terms(" ".join(names)) else _RELATED
-        if claims.likeness(fact, said) >= _MOSTLY_SAID:
+        if claims.likeness(fact, said) >= _MOSTLY_SAID or (not unsaid and self.terms(fact) & self.terms(said)):
             return True
         if any(self._meanings.similarity(fact, text) >= least for text in (said, quotation.text)):
             return True

@@ -35,10 +35,10 @@ by_meaning AS MATERIALIZED (
               WHERE p.signs IS NOT NULL AND backstory.passage_group(traits) BETWEEN first_group AND last_group
                 AND (NOT opens_turn OR address = address >> %(bits)s << %(bits)s)
                 AND (quota.speaker IS NULL OR p.speaker = quota.speaker) AND (periods IS NULL OR occurred_at <@ periods)
-              ORDER BY p.signs <~> target.signs LIMIT first_pass) AS near, LATERAL (
+              ORDER BY p.signs <~> target.signs, address LIMIT first_pass) AS near, LATERAL (
             SELECT * FROM indexed WHERE address = near_address OFFSET 0) AS p
         WHERE {passes}
-        ORDER BY distance LIMIT count
+        ORDER BY distance, address LIMIT count
     ) AS nearest
 ),
 -- A narrow filter, a long turn or many copies of one text can leave too few memories. All vectors are then compared.

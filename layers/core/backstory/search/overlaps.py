@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from backstory.index.labels import LIKELY
 from backstory.index.traits import Trait
+from backstory.search.features import Features
 from backstory.search.intent import Intent
 from backstory.search.keywords import Floats
 from backstory.search.passage_rows import Passages
@@ -16,17 +17,21 @@ _ONE_AT_A_TIME = (b"home", b"work")
 _LEAD = 0.01
 
 
-def corrected(passages: Passages, alike: NDArray[np.float32], intent: Intent, own: Floats) -> tuple[Floats, Floats]:
+def corrected(passages: Passages, features: Features, intent: Intent, own: Floats) -> tuple[Floats, Floats]:
     """The new log odds, and how many better passages say the same as each."""
-    log_odds = own.copy()
-    _lift_latest_copies(passages, log_odds)
+    log_odds, alike = own.copy(), features.alike
+    # A query that names a time wants what was said then, and not the latest.
+    wants_latest = not features.evidence["date"].any()
+    if wants_latest:
+        _lift_latest_copies(passages, log_odds)
     copies = _better_copies(passages, alike, log_odds)
     log_odds -= 2 * np.log1p(copies)
     if intent.assistant > 0.5:
         _lift_rest_of_replies(passages, log_odds)
     else:
         _lift_documents(passages, alike, log_odds)
-    _lift_updates(passages, alike, log_odds)
+    if wants_latest:
+        _lift_updates(passages, alike, log_odds)
     _lift_successors(passages, log_odds)
     return log_odds, copies
 

@@ -82,7 +82,7 @@ class Shortlist:
 
     @cached_property
     def _corrected(self) -> tuple[Floats, Floats]:
-        return overlaps.corrected(self.candidates.passages, self.features.alike, self.intent, self._own_log_odds)
+        return overlaps.corrected(self.candidates.passages, self.features, self.intent, self._own_log_odds)
 
 
 @dataclass(frozen=True)
