@@ -24,7 +24,7 @@ def test_a_change_of_mind_supersedes_and_keeps_the_history(api, tell):
     old, new = history(api)[enjoys], history(api)[hates]
     assert (old["valid_to"], old["superseded_by"], new["valid_to"]) == ("2025-01-01T00:00:00Z", new["id"], None)
     assert (current(api), outdated_turns(api)) == ([hates], ["I enjoy jogging"])
-    assert found(api, "I enjoy jogging") == [hates, "I can't stand jogging", "I enjoy jogging"]
+    assert found(api, "I enjoy jogging") == [hates, "I enjoy jogging", "I can't stand jogging"]
     assert sorted(found(api, "jogging", as_of="2024-06-01")) == ["I enjoy jogging", enjoys]
     assert found(api, "jogging", as_of="2025-01-01", kinds=["fact"]) == [hates]
     assert found(api, "jogging", as_of="2023-01-01") == []

@@ -27,7 +27,7 @@ def corrected(passages: Passages, features: Features, intent: Intent, own: Float
     copies = _better_copies(passages, alike, log_odds)
     log_odds -= 2 * np.log1p(copies)
     if intent.assistant > 0.5:
-        _lift_rest_of_replies(passages, log_odds)
+        _lift_best_reply(passages, alike, log_odds)
     else:
         _lift_documents(passages, alike, log_odds)
     if wants_latest:
@@ -64,11 +64,12 @@ def _voices(passages: Passages) -> NDArray[np.int64]:
     return passages["speaker"].astype(np.int64) << 16 | sides  # type: ignore[no-any-return]
 
 
-def _lift_rest_of_replies(passages: Passages, log_odds: Floats) -> None:
-    """A reply's opening repeats the question and so matches best, but the advice is in the rest of it."""
+def _lift_best_reply(passages: Passages, alike: NDArray[np.float32], log_odds: Floats) -> None:
+    """The reply leads the others on its matter. Its opening matches best, but the advice is in the rest of it."""
     (replies,) = np.nonzero(passages["traits"] & Trait.ASSISTANT)
     if len(replies):
         best = replies[log_odds[replies].argmax()]
+        log_odds[best] = log_odds[alike[best] >= _SAME_MATTER].max(initial=log_odds[best]) + _LEAD
         rest = passages["memory_id"] == passages["memory_id"][best]
         log_odds[rest] = np.maximum(log_odds[rest], log_odds[best] - 1)
 
@@ -89,7 +90,9 @@ def _lift_updates(passages: Passages, alike: NDArray[np.float32], log_odds: Floa
         (stated,) = np.nonzero(subjects == subject)
         if len(stated) > 1:
             best = stated[log_odds[stated].argmax()]
-            is_on_matter = (alike[best, stated] >= _SAME_MATTER) | (subject in _ONE_AT_A_TIME)
+            # "I keep bees" does not replace "I keep hens" for a query that tells the two apart.
+            fits_as_well = (alike[best, stated] >= _SAME_MATTER) & (log_odds[stated] > log_odds[best] - 1)
+            is_on_matter = fits_as_well | (subject in _ONE_AT_A_TIME)
             own = stated[is_on_matter & (passages["speaker"][stated] == passages["speaker"][best])]
             later = own[passages["occurred_at"][own] > passages["occurred_at"][best]]
             log_odds[later[np.argsort(passages["occurred_at"][later])[-2:]]] = log_odds[best]

@@ -65,10 +65,8 @@ def worths(found: Shortlist) -> Floats:
     for_help = _WORTH_FOR_HELP * (intent.help + intent.about_me + intent.follow_up + intent.general / 4) ** 2
     # A short history would fit whole, so a passage must also be close, or likelier than one that is picked blindly.
     adds_nothing = (found.copies >= 1) & (passages["traits"] & Trait.HAS_NUMBER == 0)
-    closeness = np.asarray(found.features.of_match["closeness"])
-    stands_out = (found.chances * found.passage_count >= 1) | (
-        (closeness >= max(CLOSE, closeness.max() * 0.6)) & ~adds_nothing
-    )
+    is_close = (found.features.of_match["closeness"] >= CLOSE) & ~adds_nothing
+    stands_out = is_close | (found.chances * found.passage_count >= 1)
     # Thanks and greetings are quoted only as a likely answer to a question about what was said.
     is_likely_answer = found.chances * (1 - intent.wants_help) >= 1 / _SHORT_HISTORY
     stands_out &= (passages["traits"] & Trait.FILLER == 0) | is_likely_answer
