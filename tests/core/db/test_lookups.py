@@ -2,7 +2,7 @@
 
 import pytest
 
-from backstory.db.connection import connection, transaction
+from backstory.db.connection import RollbackError, connection, transaction
 from backstory.db.lookups import by_ids, lookup
 from tests.support import leftovers
 from tests.support.api import process, user
@@ -51,6 +51,18 @@ def test_a_search_reads_each_row_only_a_few_times(grown, narrowing):
     for _ in range(12):
         # Postgres changes to a plan that it keeps after ten calls.
         assert rows_read(lambda: grown.search(actor_id="u", query="tea cup", **narrowing)) < 15 * TURNS
+
+
+def test_so_does_a_search_of_an_index_that_was_rebuilt_since_the_planner_last_looked(grown):
+    conn, key = connection(), leftovers.actor_key(grown, "u")
+    with transaction():
+        for table in ("indexes", "passages", "posting_blocks"):
+            conn.execute(f"UPDATE backstory.{table} SET generation = generation + 70 WHERE actor_key = %s", [key])
+        conn.execute("SET LOCAL plan_cache_mode = force_custom_plan")
+        # A session of seven, among turns that are nearly the same, leaves so few that all vectors are compared.
+        read = rows_read(lambda: grown.search(actor_id="u", query="tea cup", session_id="s3", limit=200))
+        raise RollbackError
+    assert read < 30 * TURNS
 
 
 def test_so_does_a_deletion(grown):

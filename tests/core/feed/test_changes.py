@@ -207,6 +207,16 @@ def test_a_merge_loses_no_change_and_its_erasure_reaches_a_follower_who_is_behin
     assert visitor not in str(api.list_changes())
 
 
+def test_a_merged_turn_that_is_processed_again_is_not_announced_again(api):
+    api.remember("visitor", "The ferry leaves at noon")
+    api.add(actor_id="visitor", turns=[user("The bus leaves at one")])
+    api.merge_actors(source="visitor", into="u")
+    process()
+    api.reprocess(stages=["index", "embed"])
+    process()
+    assert Follower(api).news().count("turn.searchable") == 2
+
+
 def test_erasing_the_source_of_a_merge_takes_its_id_out(api):
     visitor = unique("visitor")
     api.profile_set(actor_id=visitor, key="k", value=1)

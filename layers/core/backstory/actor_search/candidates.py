@@ -11,7 +11,7 @@ from psycopg.rows import tuple_row
 
 from backstory.db.batches import array_text
 from backstory.db.connection import Row, connection, one
-from backstory.db.lookups import ACTOR, lookup
+from backstory.db.lookups import ACTOR, lookup, passages_of
 from backstory.index import postings, vectors
 from backstory.index.layout import ENTRY_FIELDS
 from backstory.index.traits import Trait
@@ -63,7 +63,7 @@ _EMBEDDED = "generation = owner.generation AND signs IS NOT NULL"
 _ALL_PASSAGES = f"backstory.passages p WHERE actor_key = {ACTOR} AND {_EMBEDDED}"
 _ALLOWED_PASSAGES = f"""
 (SELECT id FROM backstory.memories m WHERE actor_key = {ACTOR} AND {{}} OFFSET 0) AS m,
-{lookup("passages", f"memory_id = m.id AND {_EMBEDDED}")} AS p
+{passages_of("m.id", _EMBEDDED)} AS p
 """
 
 # The columns are the fields of `PASSAGE`.

@@ -13,6 +13,14 @@ def lookup(table: str, condition: str, columns: str = "*") -> str:
     return f"LATERAL (SELECT {columns} FROM backstory.{table} WHERE actor_key = {ACTOR} AND {condition} OFFSET 0)"
 
 
+def passages_of(memory_id: str, condition: str = "generation = %(generation)s") -> str:
+    """A FROM item for a memory's passages. `condition` is applied after the lookup.
+
+    The planner takes a rebuilt index's generation for empty, and would otherwise read all of it for each memory.
+    """
+    return f"LATERAL (SELECT * FROM {lookup('passages', f'memory_id = {memory_id}')} AS of_memory WHERE {condition})"
+
+
 def by_ids(table: str, column: str = "id", columns: str = "*") -> str:
     """A FROM item for the actor's rows whose `column` is in the parameter `ids`."""
     # The subquery hides the number of ids, or Postgres would plan a call with few of them afresh each time.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from backstory.db.connection import Connection
-from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.db.lookups import ACTOR, by_ids, passages_of
 from backstory.index.catalog import Index
 from backstory.index.traits import Trait
 from backstory.memories import reading
@@ -18,12 +18,12 @@ _MAX_PASSAGES = 64
 _NEAREST = f"""
 WITH facts AS MATERIALIZED (
     SELECT m.id, m.number, p.embedding
-    FROM backstory.memories m, {lookup("passages", "memory_id = m.id AND generation = %(generation)s")} AS p
+    FROM backstory.memories m, {passages_of("m.id")} AS p
     WHERE m.actor_key = {ACTOR} AND m.kind = 'fact' AND {reading.CURRENT}
 ), said AS (
     SELECT p.embedding
     FROM {by_ids("memory_sources", "message_id")} AS s,
-         {lookup("passages", "memory_id = s.memory_id AND generation = %(generation)s")} AS p
+         {passages_of("s.memory_id")} AS p
     ORDER BY p.traits & {Trait.ASSISTANT}, p.address
     LIMIT {_MAX_PASSAGES}
 )

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from backstory.changes import recording
 from backstory.db.connection import Connection
-from backstory.db.lookups import ACTOR, by_ids, lookup
+from backstory.db.lookups import ACTOR, by_ids, lookup, passages_of
 from backstory.history import events
 from backstory.index import labels
 from backstory.index.cutting import form_of
@@ -20,7 +20,7 @@ AND subject IS NOT NULL AND lasting >= {labels.LIKELY}
 
 def is_standing(memory_id: str) -> str:
     """SQL for whether a turn holds a statement that belongs in the standing picture."""
-    return f"EXISTS (SELECT FROM {lookup('passages', f'memory_id = {memory_id} AND {_STANDING_PASSAGE}')} AS p)"
+    return f"EXISTS (SELECT FROM {passages_of(memory_id, _STANDING_PASSAGE)} AS p)"
 
 
 # An event passes its stages again when it is reprocessed or grows, so only its new memories are announced.

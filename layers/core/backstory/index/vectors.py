@@ -86,12 +86,12 @@ def _identity(passage: str) -> str:
     return f"concat({passage}.memory_id, {passage_text.excerpt(passage, content)})"
 
 
-_KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint) AND generation = %(serving)s"
+_KEPT = "backstory.passages WHERE actor_key = (SELECT %(owner)s::bigint)"
 # A map from text to address is made once, or each passage of a long document would read all the others.
 _ADDRESS_OF_SAME_TEXT = f"""
 ((SELECT jsonb_object_agg({_identity("p")}, address)
   FROM unnest(%(ids)b::uuid[]) AS wanted (id), LATERAL (SELECT * FROM {_KEPT} AND memory_id = wanted.id OFFSET 0) AS p
-  WHERE embedding IS NOT NULL
+  WHERE generation = %(serving)s AND embedding IS NOT NULL
  ) ->> {_identity("fresh")})::bigint
 """
 _REUSE = f"""
@@ -99,7 +99,7 @@ UPDATE backstory.passages fresh
 SET ({{columns}}) = (
     SELECT {{values}}
     FROM (SELECT {_ADDRESS_OF_SAME_TEXT} AS address OFFSET 0) AS same LEFT JOIN LATERAL (
-        SELECT * FROM {_KEPT} AND address = same.address OFFSET 0
+        SELECT * FROM {_KEPT} AND generation = %(serving)s AND address = same.address OFFSET 0
     ) AS kept ON true LIMIT 1)
 WHERE ctid = ANY(ARRAY(SELECT ctid FROM {by_ids("passages", "memory_id", "ctid, *")} AS p
                        WHERE {_UNEMBEDDED} AND coalesce(occurred_at < %(embed_since)s, true) AND {{condition}}))

@@ -1,6 +1,6 @@
 -- The statements that gather a search's candidates. Both give the fields of `PASSAGE` in passage_rows.py, and no text.
 -- {passes} and {filters} are the request's filters on the memory m, and are `true` without any.
--- The actor's key is in a subquery, and lookups end in OFFSET 0, for the reason that db/lookups.py gives.
+-- The actor's key is in a subquery, and lookups end in OFFSET 0, for the reasons that db/lookups.py gives.
 
 -- name: said
 -- Passages of turns, tools' results and documents.
@@ -46,8 +46,10 @@ by_full_scan AS (
     SELECT address
     FROM (SELECT address, memory_id, embedding <#> %(vector)b::halfvec AS distance
           FROM backstory.memories m, LATERAL (
-              SELECT * FROM indexed WHERE memory_id = m.id AND embedding IS NOT NULL OFFSET 0) AS p
+              SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND memory_id = m.id
+              OFFSET 0) AS p
           WHERE m.actor_key = (SELECT %(actor)s::bigint) AND m.kind <> 'fact' AND {filters}
+            AND generation = %(generation)s AND embedding IS NOT NULL
             AND (SELECT least(count(DISTINCT memory_id), count(DISTINCT distance)) FROM by_meaning WHERE NOT by_need)
                 < %(least_variety)s) AS allowed
     ORDER BY row_number() OVER (PARTITION BY memory_id ORDER BY distance) > 3
@@ -121,9 +123,10 @@ SELECT address, speaker, traits, length, question_share,
        coalesce(least(m.valid_to, m.lapses_at) <= coalesce(%(as_of)s, m.valid_to, now()), false) AS has_ended,
        coalesce((SELECT successor FROM latest WHERE id = m.id AND successor <> id LIMIT 1), m.id) AS successor
 FROM (SELECT memory_id FROM matched UNION SELECT successor FROM latest) AS chosen (chosen_id), LATERAL (
-    SELECT * FROM indexed WHERE memory_id = chosen_id OFFSET 0) AS p, LATERAL (
+    SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND memory_id = chosen_id
+    OFFSET 0) AS p, LATERAL (
     SELECT * FROM backstory.memories WHERE actor_key = (SELECT %(actor)s::bigint) AND id = chosen_id OFFSET 0) AS m
-WHERE {passes} AND EXISTS (
+WHERE generation = %(generation)s AND {passes} AND EXISTS (
     SELECT FROM (SELECT message_id FROM backstory.memory_sources
                  WHERE actor_key = (SELECT %(actor)s::bigint) AND memory_id = chosen_id OFFSET 0) AS source
     WHERE message_id <> ALL(%(shown_messages)b::uuid[])

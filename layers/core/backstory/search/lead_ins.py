@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from backstory.db.batches import array_text
 from backstory.db.connection import Row
-from backstory.db.lookups import ACTOR, lookup
+from backstory.db.lookups import ACTOR, lookup, passages_of
 from backstory.db.trips import Trips, ask
 from backstory.index import passage_text
 from backstory.index.layout import passage_bits
@@ -21,7 +21,7 @@ _BEFORE = f"""
 SELECT later, p.address, own.frame IS NOT NULL AS is_frame, {excerpts.COLUMNS}, {passage_text.COLUMNS}
 FROM unnest((SELECT %(addresses)s::bigint[])) AS later,
      {lookup("passages", "generation = %(generation)s AND address = later", "frame, memory_id")} AS own, LATERAL (
-    (SELECT * FROM {lookup("passages", "memory_id = own.memory_id AND generation = %(generation)s")} AS of_turn
+    (SELECT * FROM {passages_of("own.memory_id")} AS of_turn
      WHERE own.frame IS NOT NULL ORDER BY address OFFSET own.frame LIMIT 1)
     UNION ALL
     (SELECT * FROM {_IN_INDEX} AND own.frame IS NULL
