@@ -18,7 +18,7 @@ run: .venv/local.installed ## Start the local stack; pass options as ARGS="--por
 test: setup ## Run the tests; pass options as ARGS="-k search"
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-test-long: setup ## Run the long tests, such as the short fault run; do so before a release
+test-long: test-console ## Run the long tests, such as the short fault run and those in Chromium; do so before a release
 	$(BIN)/pytest -n 2 --dist worksteal --long $(ARGS)
 
 test-console: setup ## Test the console in Chromium, found on PATH or named by CHROMIUM

@@ -12,6 +12,8 @@ LONG = (
     "test_facts_only_add.py::test_no_reply_takes_a_statement_out_of_a_prompt_or_changes_how_turns_rank[0-home]",
     "test_deletions_agree.py::test_held_queued_and_restored_turns_are_erased_alike[filter",
     "test_deletions_agree.py::test_held_queued_and_restored_turns_are_erased_alike[all",
+    "test_deletions_agree.py::test_held_queued_and_restored_turns_are_erased_alike[contains",
+    "test_lifecycle_model.py::test_nothing_is_shared_lost_or_doubled_and_nothing_erased_returns[1]",
     "test_whatever_add_accepts.py::test_outlandish_turns_are_refused_or_work_everywhere",
     "test_whatever_add_accepts.py::test_turns_at_the_limits_are_accepted_and_work_everywhere",
     "test_serve.py::test_data_outlives_crashes_and_restarts",
