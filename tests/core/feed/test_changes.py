@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import leftovers
 from tests.support.api import assistant, process, sweep, unique, user
-from tests.support.changes import Follower
+from tests.support.changes import Copy, Follower
 from tests.support.facts import fact, facts_of, restate, says
 from tests.support.provider import Http
 
@@ -205,6 +205,37 @@ def test_a_merge_loses_no_change_and_its_erasure_reaches_a_follower_who_is_behin
     first, second = behind.news("actor_hash")
     assert first == ("actor.erased", source_hash) and second[0] == "actor.erased"
     assert visitor not in str(api.list_changes())
+
+
+@pytest.mark.parametrize("eager_seconds", [10, 0])
+@pytest.mark.parametrize("fate", ["erased", "merged away"])
+def test_a_follower_who_is_behind_keeps_merged_turns_apart_from_the_targets_past(api, monkeypatch, eager_seconds, fate):
+    api.remember("guest", "The tram leaves at ten")
+    api.remember("visitor", "The ferry leaves at noon")
+    api.merge_actors(source="guest", into="visitor")
+    api.remember("u", "The bus leaves at one")
+    erase(api, "u") if fate == "erased" else api.merge_actors(source="u", into="other")
+    process()
+    monkeypatch.setattr("backstory.portability.merge.EAGER_SECONDS", eager_seconds)
+    api.merge_actors(source="visitor", into="u")
+    copy = Copy()
+    for change in Follower(api).read():
+        copy.apply(change)
+    process()
+    for actor_id, count in (("u", 2), ("other", int(fate == "merged away"))):
+        stored = {memory["id"] for memory in api.list_memories(actor_id=actor_id)["memories"]}
+        assert copy.memory_ids(actor_id) == stored and len(stored) == count
+
+
+def test_a_merge_that_is_reversed_leaves_a_follower_who_is_behind_with_every_turn(api):
+    api.remember("u", "The tram leaves at ten")
+    api.remember("other", "The ferry leaves at noon")
+    api.merge_actors(source="u", into="other")
+    api.merge_actors(source="other", into="u")
+    copy = Copy()
+    for change in Follower(api).read():
+        copy.apply(change)
+    assert len(copy.memory_ids("u")) == 2
 
 
 def test_a_merged_turn_that_is_processed_again_is_not_announced_again(api):

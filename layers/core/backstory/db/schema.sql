@@ -755,6 +755,8 @@ CREATE TABLE backstory.changes (
     -- The actor that was erased, or merged into `actor_key`. Only a merged one keeps its id.
     gone_hash bytea,
     gone_actor_id text,
+    -- The actor that it happened to, if a merge has since moved it to `actor_key`.
+    first_hash bytea,
     deletion_id uuid,
     event_id uuid,
     session_key bigint,

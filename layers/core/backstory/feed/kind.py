@@ -6,14 +6,15 @@ from backstory.changes import feeds
 from backstory.db.tables import Table
 from backstory.kinds.erasing import Erasure, Scan, Selection
 from backstory.kinds.kind import Kind
-from backstory.kinds.merging import Merge, MergeStep, moving
+from backstory.kinds.merging import SOURCE, Merge, MergeStep, moving
 
 _TABLE = Table("changes", 5000)
+_FIRST_HASH = f"coalesce(t.first_hash, (SELECT actor_hash FROM backstory.actors WHERE key = {SOURCE}))"
 
 
 def _move(merge: Merge, after: Any) -> Any:
     feeds.lock(merge.conn, merge.into.namespace.key)
-    return moving(_TABLE)(merge, after)
+    return moving(_TABLE, first_hash=_FIRST_HASH)(merge, after)
 
 
 class FeedKind(Kind):

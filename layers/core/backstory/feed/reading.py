@@ -21,10 +21,15 @@ FROM (SELECT %s::bigint AS namespace_key) AS wanted LEFT JOIN backstory.feeds US
 
 # The changes of a source that is still being merged already belong to its target. A deleted namespace keeps only the
 # changes that tell of erasures, and its name comes from the audit log.
+# The target's id may have been erased, or merged away, after a source's change. Under that id, a follower would then
+# erase or pass on what the change brought. So such a change keeps its first actor's hash.
 _CHANGES = """
 SELECT c.number, c.type, c.at, c.deletion_id, c.entry_id, c.gone_actor_id, encode(c.gone_hash, 'hex') AS gone_hash,
        coalesce(n.name, (SELECT namespace FROM backstory.deletions WHERE id = c.deletion_id)) AS namespace,
        a.actor_id, encode(a.actor_hash, 'hex') AS actor_hash, p.key, m.document_id,
+       (SELECT encode(coalesce(c.first_hash, (SELECT actor_hash FROM backstory.actors WHERE key = c.actor_key)), 'hex')
+        FROM backstory.changes WHERE gone_hash = a.actor_hash AND coalesce(number >= c.number, true)
+          AND namespace_key = c.namespace_key LIMIT 1) AS first_hash,
        coalesce(c.memory_ids, '{{}}') AS memory_ids, coalesce(c.message_ids, '{{}}') AS message_ids,
        coalesce(c.event_id, m.event_id) AS event_id,
        coalesce(m.session_id, p.session_id, (SELECT session_id FROM backstory.sessions WHERE key = c.session_key),
@@ -102,4 +107,6 @@ def _change(row: Row, namespace_key: int, reader: str | None) -> Change:
     elif reader not in (None, row["actor_id"]):
         # The source of a merge learns that its data has gone, but not to whom.
         row["actor_id"] = row["actor_hash"] = None
+    elif row["first_hash"]:
+        row["actor_id"], row["actor_hash"] = None, row["first_hash"]
     return Change(**row, cursor=encode_cursor([namespace_key, row["number"]]))

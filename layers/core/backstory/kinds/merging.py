@@ -104,11 +104,12 @@ def note_arrivals(tables: Sequence[Table], merge: Merge, after: Any) -> None:
             merge.rows(NOTE_ARRIVALS.format(rows=f"{rows} WHERE actor_key = {SOURCE}"), **hashes)
 
 
-def moving(table: Table) -> MergeStep:
-    """A step that updates rows in place, for a table that no foreign key points to."""
+def moving(table: Table, **more_values: str) -> MergeStep:
+    """A step that updates rows in place, for a table that no foreign key points to. It takes SQL for more columns."""
+    values = _NEW_VALUES | more_values
 
     def step(merge: Merge, after: Any) -> Any:
-        changes = ", ".join(f"{name} = {_NEW_VALUES[name]}" for name in merge.columns(table) if name in _NEW_VALUES)
+        changes = ", ".join(f"{name} = {values[name]}" for name in merge.columns(table) if name in values)
         batch = f"SELECT ctid FROM backstory.{table.name} WHERE actor_key = {SOURCE} LIMIT {table.batch_rows}"
         moved = merge.rows(
             f"UPDATE backstory.{table.name} t SET {changes} WHERE ctid = ANY(ARRAY({batch})) RETURNING 1"
