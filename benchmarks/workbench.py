@@ -21,7 +21,7 @@ from tests.support.api import Api, post_in_process
 
 ADMIN_KEY = "benchmark-admin-key"
 
-_vectors = {}
+_embed_and_guess = cache(builtin.embed_and_guess)
 _label, _tokenize = cache(builtin.label), cache(lambda text, tokenize=builtin.tokenize: list(tokenize(text)))
 
 
@@ -49,18 +49,15 @@ def remembered_vectors(*, jitter=0):
 
     With `jitter`, a text's vector is that much astray each time, as if it were said again in other words.
     """
-    embed, chance = builtin.embed, np.random.default_rng(0)
+    chance = np.random.default_rng(0)
 
-    def look_up(texts):
-        new = [text for text in texts if text not in _vectors]
-        _vectors.update(zip(new, embed(new), strict=True))
-        return [astray(_vectors[text]) if jitter else _vectors[text] for text in texts]
+    def astray(text):
+        vector, guess = _embed_and_guess(text)
+        return vector + jitter * vector.std() * chance.standard_normal(len(vector), np.float32), guess
 
-    def astray(vector):
-        return vector + jitter * vector.std() * chance.standard_normal(len(vector), np.float32)
-
-    with mock.patch.multiple(builtin, embed=look_up, label=lambda tokens: _label(tuple(tokens)), tokenize=_tokenize):
-        yield look_up
+    remembered = {"label": lambda tokens: _label(tuple(tokens)), "tokenize": _tokenize}
+    with mock.patch.multiple(builtin, embed_and_guess=astray if jitter else _embed_and_guess, **remembered):
+        yield builtin.embed
 
 
 def event_for(admin, operation):

@@ -8,7 +8,7 @@ import torch
 
 from backstory_local import model
 from backstory_local.model import convert
-from training import adapter, graphs, projection
+from training import adapter, first_guess, graphs, projection
 
 
 def main():
@@ -24,6 +24,7 @@ def main():
     np.savez(convert.PROJECTION, **projection.with_need(base, first_map))
     if arguments.passes:
         adapter.train(base, convert.ADAPTER, arguments.passes, arguments.resume)
+    np.savez(convert.FIRST_GUESS, **first_guess.fit(base))
     graphs.write(base)
 
 

@@ -28,8 +28,10 @@ SMOOTHING = 0.02
 class Model(torch.nn.Module):
     """The same network as `graphs.Graph.encoder`. Only `trained` changes."""
 
-    def __init__(self, base):
+    def __init__(self, base, layers=LAYERS):
+        """With fewer `layers`, it gives the states that the next layer would read."""
         super().__init__()
+        self.layers = layers
         weights = {name: torch.tensor(array) for name, array in convert.base_weights(base) if "tok_" not in name}
         self.frozen = {name: array.bfloat16() if array.ndim == 2 else array for name, array in weights.items()}
         outputs = sum(map(len, HEADS.values()))
@@ -42,6 +44,10 @@ class Model(torch.nn.Module):
         for array in self.trained.values():
             array.requires_grad_()
 
+    def load(self, arrays):
+        for name, array in arrays.items():
+            self.trained[name].data.copy_(torch.tensor(array))
+
     def forward(self, tokens, places, owners):
         """Each row holds several texts. `owners` says whose each token is, and `places` where in that text."""
         together = (owners[:, :, None] == owners[:, None, :])[:, None]
@@ -52,7 +58,7 @@ class Model(torch.nn.Module):
             cos, sin = angles.cos()[:, None], angles.sin()[:, None]
             turns[reach] = torch.cat([cos, cos], -1), torch.cat([-sin, sin], -1)
         x = functional.dropout(self._norm(tokens, "embeddings.norm"), DROPOUT, self.training)
-        for number in range(LAYERS):
+        for number in range(self.layers):
             layer, reach = f"layers.{number}", "local" if number % 3 else "global"
             qkv = self._linear(self._norm(x, f"{layer}.attn_norm") if number else x, f"{layer}.attn.Wqkv")
             query, key, value = qkv.float().unflatten(2, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
@@ -62,7 +68,8 @@ class Model(torch.nn.Module):
             x = x + self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attn.Wo")
             gate, value = self._linear(self._norm(x, f"{layer}.mlp_norm"), f"{layer}.mlp.Wi").chunk(2, -1)
             x = x + self._linear(functional.silu(gate) * value, f"{layer}.mlp.Wo")
-        return functional.dropout(self._norm(x, "final_norm"), DROPOUT, self.training)
+        last_norm = "final_norm" if self.layers == LAYERS else f"layers.{self.layers}.attn_norm"
+        return functional.dropout(self._norm(x, last_norm), DROPOUT, self.training)
 
     def head(self, states):
         return states @ self.trained["head.weight"] + self.trained["head.bias"]
@@ -149,8 +156,7 @@ def train(base, target, pass_count, new_lines=0):
     model, rate, shown = Model(base), LEARNING_RATE, [learnt] * pass_count
     before = dict(np.load(target)) if new_lines else {}
     if new_lines:
-        for name, array in before.items():
-            model.trained[name].data.copy_(torch.tensor(array))
+        model.load(before)
         new = [example for example in data[-new_lines:] if not examples.is_held_out(example.text)]
         # The few facts and some older messages are mixed in, so that the adapter does not forget them.
         facts = list(dict.fromkeys(example for example in learnt if not example.language))

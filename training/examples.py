@@ -125,7 +125,7 @@ def _with_other_paste(example, lasting, chance):
     if inside and lasting and chance.random() < 0.6:
         place = chance.choice(inside)
         gap = parts[place].text[len(parts[place].text.rstrip()) :]
-        parts[place] = Part(_ended(chance.choice(lasting).text) + gap, parts[place].labels)
+        parts[place] = Part(ended(chance.choice(lasting).text) + gap, parts[place].labels)
     return replace(example, parts=tuple(parts))
 
 
@@ -139,7 +139,7 @@ def _frame_with_statements(example, lasting, chance):
         and example.parts[1].labels == pasted
     ):
         return []
-    statements = (Part(f"{_ended(part.text)} ", pasted) for part in chance.choices(lasting, k=chance.randint(1, 3)))
+    statements = (Part(f"{ended(part.text)} ", pasted) for part in chance.choices(lasting, k=chance.randint(1, 3)))
     return [Example(example.language, (frame, *statements))]
 
 
@@ -148,7 +148,7 @@ def _after_a_statement(example, lasting, chance):
     if not lasting or example.parts[0].labels == {"pasted"} or len(example.text) > 300 or chance.random() < 0.5:
         return []
     own = chance.choice(lasting)
-    return [Example(example.language, (replace(own, text=f"{_ended(own.text)} "), *example.parts))]
+    return [Example(example.language, (replace(own, text=f"{ended(own.text)} "), *example.parts))]
 
 
 def _with_statements(example, lasting, chance):
@@ -157,7 +157,7 @@ def _with_statements(example, lasting, chance):
     for part in chance.choices(lasting, k=chance.randint(1, 2)):
         places = [place for place in range(len(parts) + 1) if place == len(parts) or not parts[place].leans]
         parts.insert(chance.choice(places), part)
-    return Example(example.language, tuple(replace(part, text=f"{_ended(part.text)} ") for part in parts))
+    return Example(example.language, tuple(replace(part, text=f"{ended(part.text)} ") for part in parts))
 
 
 def _among(remarks, example, chance):
@@ -166,12 +166,12 @@ def _among(remarks, example, chance):
     messages.insert(0 if example.parts[0].leans else chance.randint(0, len(messages)), example)
     parts = []
     for *others, last in (message.parts for message in messages):
-        parts += [*others, replace(last, text=_ended(last.text) + chance.choice("      \n"))]
+        parts += [*others, replace(last, text=ended(last.text) + chance.choice("      \n"))]
     asks = any(part.labels <= set(REQUESTS) for part in example.parts)
     return Example(example.language, tuple(parts), example.whole if asks else ())
 
 
-def _ended(text):
+def ended(text):
     return text.strip() + ("." if text.strip()[-1].isalnum() else "")
 
 
@@ -183,7 +183,7 @@ def _careless(example, chance):
     elif draw < 0.25:
         texts = [*(part.text for part in parts[:-1]), _LAST_STOP.sub("", parts[-1].text)]
     elif draw < 0.35 and len(parts) == 1 and parts[0].labels.isdisjoint(REQUESTS):
-        texts = [_ended(parts[0].text[0].upper() + parts[0].text[1:])]
+        texts = [ended(parts[0].text[0].upper() + parts[0].text[1:])]
     else:
         return example
     changed = tuple(replace(part, text=text) for part, text in zip(parts, texts, strict=True))

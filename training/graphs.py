@@ -7,6 +7,7 @@ from backstory.providers.builtin import WIDTH
 from backstory_local.model import convert
 
 LAYERS, ATTENTION_HEADS = 12, 12
+GUESSED_AT_LAYER = 8
 
 
 class Graph:
@@ -46,12 +47,20 @@ class Graph:
     def trained(self, x, name):
         return self.op("MatMul", x, self.op("Cast", self.weight(name), to=TensorProto.FLOAT))
 
+    def dense(self, x, name):
+        bias = self.op("Cast", self.weight(f"{name}.bias"), to=TensorProto.FLOAT)
+        return self.op("Add", self.trained(x, f"{name}.weight"), bias)
+
     def encoder(self, *, adapted, first_only=False):
-        """ModernBERT. With `first_only`, the last layer works out only the first token's state."""
-        x = self.norm("tokens", "embeddings.norm")
+        """ModernBERT: the states that each layer reads, and then the final ones.
+
+        With `first_only`, the last layer works out only the first token's state.
+        """
+        x, states = self.norm("tokens", "embeddings.norm"), []
         for number in range(LAYERS):
             layer, reach = f"layers.{number}", "local" if number % 3 else "global"
             normed = self.norm(x, f"{layer}.attn_norm") if number else x
+            states.append(normed)
             qkv = self.linear(normed, f"{layer}.attn.Wqkv", adapted=adapted)
             query, key, value = self.op("Split", qkv, outputs=3, num_outputs=3, axis=2)
             rotation = self.constant([0]), self.weight(f"{reach}.cos"), self.weight(f"{reach}.sin")
@@ -65,11 +74,15 @@ class Graph:
             gate, value = self.op("Split", widened, outputs=2, num_outputs=2, axis=-1)
             gated = self.op("Mul", self.fused("QuickGelu", gate, alpha=1.0), value)
             x = self.op("Add", x, self.linear(gated, f"{layer}.mlp.Wo", adapted=adapted))
-        return self.norm(x, "final_norm")
+        return [*states, self.norm(x, "final_norm")]
 
-    def save(self, states, head, path):
-        bias = self.op("Cast", self.weight(f"{head}.bias"), to=TensorProto.FLOAT)
-        output = self.op("Add", self.trained(states, f"{head}.weight"), bias)
+    def vector_and_guess(self):
+        states = self.encoder(adapted=False, first_only=True)
+        mean = self.op("ReduceMean", states[GUESSED_AT_LAYER], self.constant([1]), keepdims=0)
+        guess = self.dense(self.op("Relu", self.dense(mean, "guess.hidden")), "guess.output")
+        return self.op("Concat", self.dense(states[-1], "projection"), guess, axis=1)
+
+    def save(self, output, path):
         shapes = {"tokens": [1, "length", WIDTH], "too_far": [1, 1, "length", "length"], output: None}
         *inputs, result = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shapes[name]) for name in shapes)
         graph = helper.make_graph(self._nodes, path.stem, inputs, [result], self._used.values())
@@ -80,5 +93,5 @@ class Graph:
 def write(base):
     tensors = dict(convert.tensors(base))
     vectors, labels = Graph(tensors), Graph(tensors)
-    vectors.save(vectors.encoder(adapted=False, first_only=True), "projection", convert.GRAPHS[0])
-    labels.save(labels.encoder(adapted=True), "head", convert.GRAPHS[1])
+    vectors.save(vectors.vector_and_guess(), convert.GRAPHS[0])
+    labels.save(labels.dense(labels.encoder(adapted=True)[-1], "head"), convert.GRAPHS[1])

@@ -118,7 +118,7 @@ def test_reading_ahead_gives_the_same_prompt_as_reading_on_demand(api, monkeypat
 )
 def test_a_request_is_embedded_once_and_beside_the_first_round_trip(api, monkeypatch, asking):
     api.remember("u", "I like jasmine tea.")
-    threads, embed = [], builtin.embed
-    monkeypatch.setattr(builtin, "embed", lambda texts: threads.append(threading.current_thread()) or embed(texts))
+    threads, embed = [], builtin.embed_and_guess
+    monkeypatch.setattr(builtin, "embed_and_guess", lambda t: threads.append(threading.current_thread()) or embed(t))
     assert "jasmine" in str(api.context(actor_id="u", session_id="s", max_tokens=4000, **asking)["memory"])
     assert len(threads) == 1 and threads != [threading.current_thread()]

@@ -17,7 +17,7 @@ from backstory.providers.builtin import BLOCK, MAX_TOKENS, TOKEN_ROW, Floats
 
 HERE = Path(__file__).parent
 GRAPHS = [HERE / "vectors.onnx", HERE / "labels.onnx"]
-TRAINED = PROJECTION, ADAPTER = HERE / "projection.npz", HERE / "adapter.npz"
+TRAINED = PROJECTION, ADAPTER, FIRST_GUESS = HERE / "projection.npz", HERE / "adapter.npz", HERE / "first_guess.npz"
 TOKEN_TABLE = "embeddings.tok_embeddings.weight"
 # Seven bits, because sums of eight-bit products overflow on x86 processors without VNNI.
 _LARGEST_WEIGHT = 63

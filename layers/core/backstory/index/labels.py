@@ -33,6 +33,8 @@ HEADS = {
 POSSIBLE = 0.2
 # From this chance, a statement belongs to the standing picture. A missed one costs twice as much as a false one.
 LIKELY = 0.33
+# From this chance, the first guess at what a request wants stands, and the adapter does not read the request.
+SURE_GUESS = 0.9
 # A needless lead-in costs only a few tokens.
 _LEANS = 0.15
 
@@ -84,13 +86,26 @@ def of_sentences(text: str) -> list[Sentence]:
 
 
 def of_whole(text: str, *heads: str) -> dict[str, float]:
-    """These heads' chances. Of a long text, both ends are read, since a request comes before a paste or after it."""
+    """These heads' chances."""
+    from backstory.providers import builtin
+
+    with timing.waiting_for("embed"):
+        logits = builtin.label(both_ends(text))[0]
+    return {name: chance for head in heads for name, chance in _chances(logits, head).items()}
+
+
+def of_request(text: str, guess: "Floats") -> dict[str, float]:
+    """The chances of the head `intent`. `guess` has the logits that came with the request's vector."""
+    guessed = _softmax(guess, "intent")
+    return guessed if max(guessed.values()) >= SURE_GUESS else of_whole(text, "intent")
+
+
+def both_ends(text: str) -> list[int]:
+    """The tokens at the two ends of a long text, since a request comes before a paste or after it."""
     from backstory.providers import builtin
 
     tokens = [token for token, _ in builtin.tokenize(clip_middle(text, _END_TOKENS * 20))]
-    with timing.waiting_for("embed"):
-        logits = builtin.label(tokens[:_END_TOKENS] + tokens[_END_TOKENS:][-_END_TOKENS:])[0]
-    return {name: chance for head in heads for name, chance in _chances(logits, head).items()}
+    return tokens[:_END_TOKENS] + tokens[_END_TOKENS:][-_END_TOKENS:]
 
 
 def tokenize(text: str) -> tuple[list[int], list[tuple[int, int, int, int]]]:
@@ -122,7 +137,11 @@ def _windows(sentence_ends: list[int], size: int) -> Iterator[tuple[int, int]]:
 
 
 def _chances(logits: "Floats", head: str) -> dict[str, float]:
+    return _softmax(logits[columns(head)], head)
+
+
+def _softmax(logits: "Floats", head: str) -> dict[str, float]:
     import numpy as np
 
-    odds = np.exp(logits[columns(head)] - logits[columns(head)].max())
+    odds = np.exp(logits - logits.max())
     return dict(zip(HEADS[head], (odds / odds.sum()).tolist(), strict=True))

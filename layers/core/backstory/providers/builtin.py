@@ -39,7 +39,17 @@ def load() -> None:
 
 
 def embed(texts: Sequence[str]) -> list[Floats]:
-    return [_run("vectors", [token for token, _ in islice(tokenize(text.strip()), MAX_TOKENS)]) for text in texts]
+    return [embed_and_guess(text)[0] for text in texts]
+
+
+def embed_and_guess(text: str) -> tuple[Floats, Floats]:
+    """A text's vector, and the logits of a first guess at what it wants as a request."""
+    output = _run("vectors", tokens_to_embed(text))
+    return output[:WIDTH], output[WIDTH:]
+
+
+def tokens_to_embed(text: str) -> list[int]:
+    return [token for token, _ in islice(tokenize(text.strip()), MAX_TOKENS)]
 
 
 def need_of(request: Floats) -> Floats:

@@ -37,7 +37,7 @@ def embed(
 
     Some models embed a query differently from the texts that it should find.
     """
-    readable = [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
+    readable = list(map(_readable, texts))
     if model_name == BUILTIN:
         with timing.waiting_for("embed"):
             from backstory.providers import builtin
@@ -51,6 +51,15 @@ def embed(
     return [_unit(vector, dimensions or len(vectors[0])) for vector in vectors]
 
 
+def embed_and_guess(text: str) -> tuple[Vector, Vector]:
+    """The built-in model's vector for a request, and the logits of its first guess at what the request wants."""
+    with timing.waiting_for("embed"):
+        from backstory.providers import builtin
+
+        vector, guess = builtin.embed_and_guess(_readable(text))
+    return _unit(vector, len(vector)), guess
+
+
 def typical_similarity(vectors: Sequence[Vector]) -> float:
     return min(max(median(float(one @ other) for one, other in combinations(vectors, 2)), 0), 0.9)
 
@@ -60,6 +69,10 @@ def require_size(size: int, dimensions: int) -> None:
         raise UnusableReplyError(
             f"the embedder returned a vector of size {size}, but this index's have size {dimensions}"
         )
+
+
+def _readable(text: str) -> str:
+    return text.replace("\0", " ").encode(errors="replace").decode()
 
 
 def _ask_provider(model_name: str, texts: list[str], timeout: float, are_queries: bool) -> list[Vector]:

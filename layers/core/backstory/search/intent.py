@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from backstory.index import labels
-
 
 @dataclass(frozen=True)
 class Intent:
@@ -31,7 +29,3 @@ class Intent:
     def wants_help(self) -> float:
         """As against asking about the past."""
         return min(self.help + self.general + self.follow_up + self.chat, 1)
-
-
-def of_query(text: str) -> Intent:
-    return Intent(**labels.of_whole(text, "intent"))

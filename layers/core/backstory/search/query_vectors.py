@@ -8,12 +8,13 @@ from backstory.base import overlap
 from backstory.base.fields import Notice, local_time, utc_offset_of
 from backstory.base.scope import Scope
 from backstory.db.trips import Trips, at_once
+from backstory.index import labels
 from backstory.index.catalog import has_usable_vectors
 from backstory.providers import embedding
 from backstory.providers.embedding import Vector
 from backstory.providers.errors import ProviderError
 from backstory.providers.registry import BUILTIN
-from backstory.search import index_totals, intent
+from backstory.search import index_totals
 from backstory.search.index_totals import IndexTotals
 from backstory.search.intent import Intent
 from backstory.search.query import Query, understand, words_of
@@ -21,7 +22,7 @@ from backstory.text.gist import gist
 
 _EMBEDDING_SECONDS = 4
 # The model's time grows with the text. Keywords are still taken from the whole query.
-_BUILTIN_CHARS = 400
+BUILTIN_CHARS = 400
 
 
 class EmbeddedIndex(Protocol):
@@ -37,8 +38,8 @@ class QueryVectors:
     def __init__(self, asked_at: datetime | None = None) -> None:
         self._asked_at = asked_at or datetime.now(UTC)
         self._intents: dict[str, Intent] = {}
-        self._builtin: dict[str, Vector] = {}
-        self._begun: list[Future[object]] = []
+        self._builtin: dict[str, tuple[Vector, Vector]] = {}
+        self._begun: Future[Intent] | None = None
         self._hosted: dict[tuple[str, str], Vector] = {}
         self._queries: dict[tuple[object, ...], Query] = {}
         self._indexes: dict[tuple[str, str], IndexTotals | None] = {}
@@ -70,8 +71,7 @@ class QueryVectors:
 
     def begin(self, text: str) -> None:
         """Start on a text whose intent will be asked for, while the caller waits for the database."""
-        to_embed = understand(text, "english", {}, self._asked_at).text_to_embed
-        self._begun = [overlap.start(lambda: self._intent(text)), overlap.start(lambda: self._embedded(to_embed))]
+        self._begun = overlap.start(lambda: self._intent(text))
 
     def intent(self, text: str) -> Intent:
         self._wait()
@@ -83,7 +83,7 @@ class QueryVectors:
             return None
         if index.model == BUILTIN:
             self._wait()
-            return self._embedded(text)
+            return self._embedded(text)[0]
         if (index.model, text) not in self._hosted and not self.warnings:
             try:
                 made = embedding.embed(index.model, [text], _EMBEDDING_SECONDS, index.dimensions, are_queries=True)
@@ -95,14 +95,16 @@ class QueryVectors:
 
     def _intent(self, text: str) -> Intent:
         if text not in self._intents:
-            self._intents[text] = intent.of_query(text)
+            # This is nearly always the text that the search will embed, so one pass of the model serves both.
+            _, guess = self._embedded(self.query(text, "english", {}, None).text_to_embed)
+            self._intents[text] = Intent(**labels.of_request(text, guess))
         return self._intents[text]
 
-    def _embedded(self, text: str) -> Vector:
+    def _embedded(self, text: str) -> tuple[Vector, Vector]:
         if text not in self._builtin:
-            (self._builtin[text],) = embedding.embed(BUILTIN, [gist(text, _BUILTIN_CHARS)], 0, None)
+            self._builtin[text] = embedding.embed_and_guess(gist(text, BUILTIN_CHARS))
         return self._builtin[text]
 
     def _wait(self) -> None:
-        for work in self._begun:
-            work.result()
+        if self._begun:
+            self._begun.result()
