@@ -9,9 +9,9 @@ from datetime import UTC, date, datetime
 from functools import cache
 from uuid import UUID
 
+import orjson
 from pydantic import BaseModel
-
-_DECODER = json.JSONDecoder()
+from pydantic_core import from_json
 
 
 def dumps(value: object, *, sort_keys: bool = False) -> bytes:
@@ -20,9 +20,22 @@ def dumps(value: object, *, sort_keys: bool = False) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
+def dumps_quickly(value: object) -> bytes:
+    """Ten times as fast on long texts. It spells some floats differently, so it is not for hashes that must last."""
+    try:
+        return orjson.dumps(value, _plain, orjson.OPT_PASSTHROUGH_DATETIME)
+    except orjson.JSONEncodeError:
+        # orjson refuses half an emoji, and integers of more than 64 bits.
+        return dumps(value)
+
+
 def loads(stored: bytes | str) -> object:
-    """Parse JSON that Postgres has checked, without the checks that take `json.loads` most of a short text's time."""
-    return _DECODER.raw_decode((stored if isinstance(stored, str) else stored.decode()).lstrip())[0]
+    try:
+        # The cache of strings would keep users' text after it was erased.
+        return from_json(stored, cache_strings=False)
+    except ValueError:
+        # pydantic refuses half an emoji.
+        return json.loads(stored)
 
 
 def digest(value: object) -> bytes:

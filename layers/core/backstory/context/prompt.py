@@ -105,7 +105,7 @@ class Prompt:
         system, messages, _ = self.written
         joins = writing.WRITERS[self.transcript.to].opens_with_user
         blocks = _blocks(messages) if joins else messages
-        return [_URL_QUERY.sub(rb'\1"', exact_json.dumps(block)) for block in (system, *blocks)]
+        return [_URL_QUERY.sub(rb'\1"', exact_json.dumps_quickly(block)) for block in (system, *blocks)]
 
     def digest(self, block_count: int | None = None) -> bytes:
         return hashlib.sha256(b"\n".join(islice(self.blocks, block_count))).digest()

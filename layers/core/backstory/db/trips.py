@@ -81,6 +81,7 @@ def _send(conn: Connection, statements: list[SqlStatement]) -> list[list[Any]]:
     if len(statements) == 1:
         ((sql, values, cursor),) = statements
         return [cursor(conn).execute(sql, values).fetchall()]
+    # These statements come again at every turn, and take longer to plan than to run. Here, preparing costs no trip.
     with conn.pipeline():
-        cursors = [cursor(conn).execute(sql, values) for sql, values, cursor in statements]
+        cursors = [cursor(conn).execute(sql, values, prepare=True) for sql, values, cursor in statements]
     return [cursor.fetchall() for cursor in cursors]

@@ -36,6 +36,8 @@ _STATEMENTS = {name: packing(sql) for name, sql in named_statements(Path(__file_
 DEPTH, _MORE_FOR_OVERVIEW = 90, 160
 # How many of the best matches bring their replies and later statements along.
 _FOLLOWED = 6
+# Each quota costs a pass over the sign bits, which fewer passages than this are not worth.
+_LEAST_QUOTA = 5
 # Under a filter, this many passages are tried for each that is wanted.
 _TRIES_UNDER_A_FILTER = 20
 
@@ -142,10 +144,10 @@ def _quotas(query: Query, intent: Intent, count: int, generated_count: int, wide
         {"count": count, "last_group": Group.LASTING},
         {"count": generated_count, "first_group": Group.GENERATED},
     ]
-    if openings := int(count * intent.overview):
+    if (openings := int(count * intent.overview)) >= _LEAST_QUOTA:
         # People bring up a subject in the first sentence of a turn.
         quotas.append({"count": openings, "last_group": Group.LASTING, "opens_turn": True})
-    if lasting := int(count * (intent.wants_help + intent.about_me) / 2):
+    if (lasting := int(count * (intent.wants_help + intent.about_me) / 2)) >= _LEAST_QUOTA:
         quotas.append({"count": lasting, "first_group": Group.LASTING, "last_group": Group.LASTING, "by_need": True})
     if query.speakers:
         quotas.append({"count": count // 2, "speaker": query.speakers[0]})

@@ -3,22 +3,23 @@
 -- The actor's key is in a subquery, and lookups end in OFFSET 0, for the reasons that db/lookups.py gives.
 
 -- name: said
--- Passages of turns, tools' results and documents.
+-- Passages of turns, tools' results and documents. Each way of finding them gives their `ctid`, which is the quickest
+-- way back to a row.
 WITH indexed AS NOT MATERIALIZED (
-    SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
+    SELECT ctid, * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND generation = %(generation)s
 ),
 with_keywords AS (
-    SELECT address, place, traits & %(generated)s::smallint > 0 AS is_generated
+    SELECT ctid, place, traits & %(generated)s::smallint > 0 AS is_generated
     FROM unnest((SELECT %(by_keyword)s::bigint[])) WITH ORDINALITY AS wanted (wanted_address, place), LATERAL (
-        SELECT address, memory_id, traits FROM indexed WHERE address = wanted_address OFFSET 0) AS p
+        SELECT ctid, memory_id, traits FROM indexed WHERE address = wanted_address OFFSET 0) AS p
     WHERE {passes}
     LIMIT 3 * %(count)s
 ),
 -- What the assistant and tools wrote has places of its own, so that it cannot crowd out what people said.
 by_keyword AS (
-    (SELECT address FROM with_keywords WHERE NOT is_generated ORDER BY place LIMIT %(count)s)
+    (SELECT ctid FROM with_keywords WHERE NOT is_generated ORDER BY place LIMIT %(count)s)
     UNION ALL
-    (SELECT address FROM with_keywords WHERE is_generated ORDER BY place LIMIT %(generated_count)s)
+    (SELECT ctid FROM with_keywords WHERE is_generated ORDER BY place LIMIT %(generated_count)s)
 ),
 -- Each quota takes the nearest passages of one sort. Sign bits narrow them down before vectors are compared.
 by_meaning AS MATERIALIZED (
@@ -30,7 +31,7 @@ by_meaning AS MATERIALIZED (
         SELECT vector, binary_quantize(vector)::varbit AS signs
         FROM (SELECT CASE WHEN by_need THEN %(need)b::halfvec ELSE %(vector)b::halfvec END) AS chosen (vector) OFFSET 0
     ) AS target, LATERAL (
-        SELECT address, memory_id, occurred_at, subject, by_need, embedding <#> target.vector AS distance
+        SELECT ctid, address, memory_id, occurred_at, subject, by_need, embedding <#> target.vector AS distance
         FROM (SELECT address AS near_address FROM indexed p
               WHERE p.signs IS NOT NULL AND backstory.passage_group(traits) BETWEEN first_group AND last_group
                 AND (NOT opens_turn OR address = address >> %(bits)s << %(bits)s)
@@ -43,10 +44,10 @@ by_meaning AS MATERIALIZED (
 ),
 -- A narrow filter, a long turn or many copies of one text can leave too few memories. All vectors are then compared.
 by_full_scan AS (
-    SELECT address
-    FROM (SELECT address, memory_id, embedding <#> %(vector)b::halfvec AS distance
+    SELECT ctid
+    FROM (SELECT p.ctid, memory_id, embedding <#> %(vector)b::halfvec AS distance
           FROM backstory.memories m, LATERAL (
-              SELECT * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND memory_id = m.id
+              SELECT ctid, * FROM backstory.passages WHERE actor_key = (SELECT %(actor)s::bigint) AND memory_id = m.id
               OFFSET 0) AS p
           WHERE m.actor_key = (SELECT %(actor)s::bigint) AND m.kind <> 'fact' AND {filters}
             AND generation = %(generation)s AND embedding IS NOT NULL
@@ -59,12 +60,12 @@ by_full_scan AS (
 best AS (SELECT * FROM by_meaning WHERE NOT by_need ORDER BY distance LIMIT %(followed)s),
 -- The rest of each best match's turn, its reply, and the latest statements on its subject may share no word with it.
 related AS (
-    SELECT p.address FROM best, LATERAL (
-        (SELECT address, memory_id FROM indexed
+    SELECT p.ctid FROM best, LATERAL (
+        (SELECT ctid, memory_id FROM indexed
          WHERE address >= best.address >> %(bits)s << %(bits)s AND address < (best.address >> %(bits)s) + 2 << %(bits)s
          ORDER BY address LIMIT %(followed)s * 2)
         UNION ALL
-        (SELECT address, memory_id FROM indexed WHERE subject = best.subject AND occurred_at > best.occurred_at
+        (SELECT ctid, memory_id FROM indexed WHERE subject = best.subject AND occurred_at > best.occurred_at
          ORDER BY occurred_at DESC LIMIT %(followed)s)) AS p
     WHERE {passes}
 )
@@ -75,10 +76,10 @@ SELECT address, speaker, traits, length, question_share,
        coalesce(lasting, 0) AS lasting, coalesce(subject, '')::char(11) AS subject,
        signs IS NOT NULL AS has_vector, substr(bit_send(coalesce(signs, '')::bit(384)), 5) AS signs,
        false AS is_wrong, false AS has_ended, memory_id AS successor
-FROM (SELECT address FROM by_keyword UNION SELECT address FROM by_meaning
-      UNION SELECT address FROM by_full_scan UNION SELECT address FROM related) AS chosen (chosen_address), LATERAL (
-    SELECT * FROM indexed WHERE address = chosen_address OFFSET 0) AS p
-WHERE memory_id <> ALL(%(shown_turns)b::uuid[]);
+FROM backstory.passages
+WHERE ctid = ANY(ARRAY(SELECT ctid FROM by_keyword UNION ALL SELECT ctid FROM by_meaning
+                       UNION ALL SELECT ctid FROM by_full_scan UNION ALL SELECT ctid FROM related))
+  AND memory_id NOT IN (SELECT unnest((SELECT %(shown_turns)b::uuid[])));
 
 -- name: facts
 -- Passages of facts, and of the facts that stand in the place of those which have ended.

@@ -19,6 +19,7 @@ _NOTABLE_TURNS = 40
 # The ranker has seen few histories with fewer or more passages than these.
 _HISTORY_RANGE = (20, 10_000)
 
+_SIGNS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) * np.float32(2) - 1
 _FLAGS = {
     "assistant": Trait.ASSISTANT,
     "tool": Trait.TOOL,
@@ -122,13 +123,13 @@ def _above(cosines: NDArray[np.floating], unrelated: float) -> Floats:
 
 def _beside_best(cosines: Floats, among: NDArray[np.bool_]) -> Floats:
     """1 for the nearest of `among`, and less behind it. A statement that a request needs is seldom near it."""
-    cosines = np.nan_to_num(cosines, nan=-1)
+    cosines = np.fmax(cosines, -1)
     return np.exp(4 * np.minimum(cosines - cosines[among].max(initial=0), 0))  # type: ignore[no-any-return]
 
 
 def _alike(passages: Passages, unrelated: float, width: int) -> NDArray[np.float32]:
     """The share of sign bits in which two vectors differ is about their angle. Without vectors, only copies count."""
-    signs = np.unpackbits(passages["signs"], axis=1)[:, :width].astype(np.float32) * 2 - 1
+    signs = _SIGNS_OF_BYTE.take(passages["signs"], axis=0).reshape(len(passages), -1)[:, :width]
     signs[~passages["has_vector"]] = 0
     alike: NDArray[np.float32] = signs @ signs.T
     np.sin(np.multiply(alike, np.pi / 2 / signs.shape[1], out=alike), out=alike)

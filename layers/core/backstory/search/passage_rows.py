@@ -1,5 +1,7 @@
 """Candidate passages as one numpy array. They come from Postgres in one string, which is quicker than rows."""
 
+from itertools import accumulate
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,17 +28,18 @@ PASSAGE = np.dtype(
         ("is_wrong", "?"),
         ("has_ended", "?"),
         ("successor", "V16"),
-    ]
+    ],
+    align=True,
 )
 Passages = NDArray[np.void]
 
 # A binary record is its number of fields in four bytes, and then each field after eight bytes of type and length.
-_FIELDS = {name: (dtype, offset) for name, (dtype, offset, *_) in (PASSAGE.fields or {}).items()}
+_FIELDS = {name: PASSAGE[name] for name in PASSAGE.names or ()}
 _RECORD = np.dtype(
     {
         "names": list(_FIELDS),
-        "formats": [dtype.newbyteorder(">") for dtype, _ in _FIELDS.values()],
-        "offsets": [4 + 8 * count + offset for count, (_, offset) in enumerate(_FIELDS.values(), 1)],
+        "formats": [dtype.newbyteorder(">") for dtype in _FIELDS.values()],
+        "offsets": list(accumulate((8 + dtype.itemsize for dtype in _FIELDS.values()), initial=4 + 8))[:-1],
     }
 )
 
@@ -47,6 +50,8 @@ def packing(statement: str) -> str:
 
 
 def unpack(packed: bytes) -> Passages:
-    passages = np.frombuffer(packed, _RECORD).astype(PASSAGE)
-    passages["subject"] = np.char.rstrip(passages["subject"])
+    """In order of address, so that ties do not depend on where Postgres has put the rows."""
+    records = np.frombuffer(packed, _RECORD).astype(PASSAGE)
+    passages = records.take(records["address"].argsort())
+    passages["subject"] = np.strings.rstrip(passages["subject"])
     return passages

@@ -35,7 +35,7 @@ def json_response(status: int, body: object, request_id: str) -> dict[str, Any]:
     }
     if status == UnavailableError.status:
         headers["retry-after"] = str(_RETRY_AFTER_SECONDS)
-    return {"statusCode": status, "headers": headers, "body": exact_json.dumps(body).decode()}
+    return {"statusCode": status, "headers": headers, "body": exact_json.dumps_quickly(body).decode()}
 
 
 def error_response(error: Exception, request_id: str) -> dict[str, Any]:
