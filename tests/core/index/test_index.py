@@ -129,7 +129,7 @@ def test_a_block_takes_entries_until_it_is_full_and_loses_exactly_those_that_are
 
     def blocks():
         query = "SELECT entries FROM backstory.posting_blocks WHERE actor_key = %s AND term = %s ORDER BY first_batch"
-        found = [[address for address, *_ in struct.iter_unpack(">qq", row["entries"])] for row in sql(query, key, tea)]
+        found = [[address for address, *_ in struct.iter_unpack(">qi", row["entries"])] for row in sql(query, key, tea)]
         passages = sql("SELECT address FROM backstory.passages WHERE actor_key = %s ORDER BY 1", key)
         assert sorted(chain(*found)) == [row["address"] for row in passages]
         return list(map(len, found))

@@ -41,7 +41,7 @@ def indexed(api, sql, *actor_ids):
     keys = [leftovers.actor_key(api, actor_id) for actor_id in actor_ids]
     queries = {
         "passages": "memory_id, span, excerpt::text, terms, traits, occurred_at, embedding::text, lasting, subject",
-        "posting_blocks": "term, generate_series(1, length(entries), 16) * 0",
+        "posting_blocks": "term, generate_series(1, length(entries), 12) * 0",
         "indexes": "sum(passages), sum(fact_passages) AS facts, sum(length) AS length",
     }
     return [

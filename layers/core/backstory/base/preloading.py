@@ -3,6 +3,7 @@
 Every instance starts from that one snapshot, so nothing here may connect, read a secret or fetch credentials.
 """
 
+import gc
 import importlib
 import random
 from collections.abc import Callable
@@ -17,6 +18,9 @@ def preload(module: str, *loaders: Callable[[], object]) -> None:
         _load_shared()
         for load in loaders:
             load()
+        # What is loaded by now stays, so no call need wait while the collector looks through it.
+        gc.freeze()
+        gc.set_threshold(100_000)
 
 
 @cache

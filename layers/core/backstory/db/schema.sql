@@ -501,6 +501,8 @@ CREATE TABLE backstory.passages (
     subject text,
     -- Which passage of its turn introduces this one, counted from 0: "is this a scam?" for a line of a pasted letter.
     frame integer,
+    -- A hash of the speaker and the text, by which the standing picture tells repeats without reading them.
+    wording integer,
     PRIMARY KEY (actor_key, generation, address)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_insert_scale_factor = 0.02);
 -- A vector kept out of line would cost a second lookup in every comparison.
@@ -516,6 +518,8 @@ CREATE INDEX passages_unembedded ON backstory.passages (actor_key, generation, a
     WHERE embedding IS NULL AND traits & 4096 = 0;
 CREATE INDEX passages_lasting ON backstory.passages (actor_key, generation, subject, occurred_at, address)
     WHERE subject IS NOT NULL;
+CREATE INDEX passages_wordings ON backstory.passages
+    (actor_key, generation, subject, wording, occurred_at DESC, address DESC) INCLUDE (lasting) WHERE subject IS NOT NULL;
 
 -- The keyword index: a term's postings, many to a row.
 CREATE TABLE backstory.posting_blocks (

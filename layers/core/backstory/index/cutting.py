@@ -10,7 +10,7 @@ from backstory.changes.recording import ChangeType
 from backstory.db.connection import Row
 from backstory.index import traits
 from backstory.index.lasting import Verdict
-from backstory.index.layout import FACT_SPEAKER
+from backstory.index.layout import FACT_SPEAKER, SPEAKER_MASK
 from backstory.index.traits import Trait
 from backstory.providers.embedding import Vector
 from backstory.text import markdown, passages, statements, terms, tool_output
@@ -91,7 +91,7 @@ class Passage:
 
     @property
     def posted_speaker(self) -> int:
-        return FACT_SPEAKER if self.is_fact else self.speaker
+        return FACT_SPEAKER if self.is_fact else self.speaker & SPEAKER_MASK
 
 
 def cut(memories: Sequence[Row], offset: int, language: str) -> Iterator[Passage]:

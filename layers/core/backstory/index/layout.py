@@ -16,8 +16,11 @@ def passage_bits(version: int) -> int:
 
 # A posting's entry: address, speaker, the term's frequency and the passage's length.
 # Search reads thousands for one query, so they arrive as one string for each term.
-ENTRY_FIELDS = {"address": "q", "speaker": "i", "frequency": "H", "length": "H"}
+ENTRY_FIELDS = {"address": "q", "speaker": "B", "frequency": "B", "length": "H"}
+MAX_FREQUENCY = 255
+# An entry's speaker only helps to choose candidates, so these bits of the speaker's hash are enough.
+SPEAKER_MASK = 127
 # The speaker in the entries of facts, which are ranked apart from what was said.
-FACT_SPEAKER = -1
+FACT_SPEAKER = 255
 _ENTRY = struct.Struct(f">{''.join(ENTRY_FIELDS.values())}")
 ENTRY_BYTES, pack_entry = _ENTRY.size, _ENTRY.pack

@@ -6,14 +6,20 @@ from backstory.db.batches import array_text
 from backstory.db.connection import Connection
 from backstory.db.lookups import ACTOR, lookup
 from backstory.index.catalog import Index
-from backstory.index.layout import ENTRY_BYTES
+from backstory.index.layout import ENTRY_BYTES, FACT_SPEAKER, SPEAKER_MASK
 
 # Adding or erasing an entry rewrites its block, so a block this large takes no further batch.
 _FULL_BYTES = 64 * ENTRY_BYTES
 
-BLOCKS = """(
+# In `postings`, the speaker has four bytes and is -1 for a fact, and the frequency has two.
+_SPEAKER = (
+    f"CASE substr(entry, 9, 4) WHEN int4send(-1) THEN {FACT_SPEAKER} ELSE get_byte(entry, 11) & {SPEAKER_MASK} END"
+)
+_AS_IN_A_BLOCK = f"set_byte(substr(entry, 1, 9), 8, {_SPEAKER}) || substr(entry, 14)"
+
+BLOCKS = f"""(
 SELECT actor_key, term, generation, entries FROM backstory.posting_blocks
-UNION ALL SELECT actor_key, term, generation, entry FROM backstory.postings
+UNION ALL SELECT actor_key, term, generation, {_AS_IN_A_BLOCK} FROM backstory.postings
 )"""
 """A FROM item for readers. An index from before blocks has a row of `postings` for each entry."""
 

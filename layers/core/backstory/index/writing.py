@@ -16,7 +16,7 @@ from backstory.db.lookups import ACTOR, by_ids, has_id, lookup
 from backstory.index import catalog, passage_text, postings, removal, traits
 from backstory.index.catalog import Index
 from backstory.index.cutting import Passage, cut, form_of
-from backstory.index.layout import PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
+from backstory.index.layout import MAX_FREQUENCY, PLACE_BITS, THREAD_BITS, pack_entry, passage_bits
 from backstory.index.traits import Trait
 from backstory.namespaces.actors import Actor
 from backstory.providers.embedding import Vector
@@ -57,7 +57,7 @@ _PASSAGE_TYPES = {
     **{"actor_key": "int8", "generation": "int2", "batch": "int4", "address": "int8", "memory_id": "uuid"},
     **{"occurred_at": "timestamptz", "speaker": "int4", "length": "int2", "question_share": "float4", "terms": "bytea"},
     **{"span": "int4range", "excerpt": "json", "traits": "int2", "lasting": "float4", "subject": "text"},
-    **{"frame": "int4", "embedding": "bytea", "signs": "bytea"},
+    **{"frame": "int4", "embedding": "bytea", "signs": "bytea", "wording": "int4"},
 }
 _COPY_PASSAGES = f"COPY backstory.passages ({', '.join(_PASSAGE_TYPES)}) FROM STDIN (FORMAT binary)"
 _COUNT_SPEAKER = """
@@ -166,7 +166,8 @@ def _write(
         speaker, length = passage.posted_speaker, passage.terms.total()
         once = pack_entry(address, speaker, 1, length)
         for term, frequency in passage.terms.items():
-            entries[term] += once if frequency == 1 else pack_entry(address, speaker, frequency, length)
+            entry = once if frequency == 1 else pack_entry(address, speaker, min(frequency, MAX_FREQUENCY), length)
+            entries[term] += entry
     postings.add(conn, index, batch, entries)
     if speakers := list(_speaker_rows(index, new)):
         conn.cursor().executemany(_COUNT_SPEAKER, speakers)
@@ -212,6 +213,7 @@ def _row(passage: Passage) -> list[object]:
         passage.traits | (verdict.traits if verdict else 0),
         *(verdict[:3] if verdict else (None, None, None)),
         *(_packed_vector(passage.vector) if passage.vector is not None else (None, None)),
+        zlib.crc32(f"{passage.speaker} {text.casefold()}".encode(errors="replace")) - 2**31,
     ]
 
 

@@ -34,11 +34,13 @@ _STATEMENTS = f"""
 SELECT i.version, said.*
 FROM backstory.indexes i, unnest(ARRAY{list(_RANKS)}) AS topic, LATERAL (
     SELECT p.generation, p.address, p.traits, p.subject, p.lasting, {excerpts.COLUMNS}, {passage_text.COLUMNS}
-    FROM (SELECT generation, address, memory_id, traits, subject, lasting, span, excerpt FROM backstory.passages
+    FROM (SELECT address AS ranked FROM backstory.passages
           WHERE actor_key = {ACTOR} AND generation = i.generation AND subject = topic AND lasting >= {LIKELY}
-          ORDER BY row_number() OVER (PARTITION BY speaker, hash_array(terms) ORDER BY occurred_at DESC, address DESC),
+          ORDER BY row_number() OVER (PARTITION BY wording ORDER BY occurred_at DESC, address DESC),
                    lasting < {_SURE}, occurred_at DESC, address DESC
-          OFFSET 0) AS p, {lookup("memories", "id = p.memory_id")} AS m
+          OFFSET 0) AS stated,
+         {lookup("passages", "generation = i.generation AND address = ranked")} AS p,
+         {lookup("memories", "id = p.memory_id")} AS m
     WHERE m.id <> ALL(%(shown)b::uuid[]) AND {{conditions}}
     LIMIT {_OF_EACH_SUBJECT}) AS said
 WHERE i.actor_key = {ACTOR} AND i.state = 'serving'

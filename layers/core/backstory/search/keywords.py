@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from backstory.index.layout import ENTRY_FIELDS, FACT_SPEAKER, PLACE_BITS, THREAD_BITS
+from backstory.index.layout import ENTRY_FIELDS, FACT_SPEAKER, PLACE_BITS, SPEAKER_MASK, THREAD_BITS
 
 _ADDRESS_BITS = THREAD_BITS + PLACE_BITS
 _MAX_TERMS = 64
@@ -116,7 +116,7 @@ class Matches:
         own_turn = np.searchsorted(turns, addresses >> self.passage_bits)
         rough = (with_neighbours[own_turn] + np.bincount(owner, self._in_passages.weights)) / 2
         for speaker in speakers:
-            rough += 0.4 * alone.max() * (self._speakers[first] == speaker)
+            rough += 0.4 * alone.max() * (self._speakers[first] == speaker & SPEAKER_MASK)
         chosen = np.argpartition(-rough, count)[:count] if len(rough) > count else np.arange(len(rough))
         ranked = addresses[chosen[np.argsort(-rough[chosen], kind="stable")]].tolist()
         around = [
