@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from backstory.index import vectors
+from backstory.index import layout, postings, vectors
 from backstory.providers import builtin
 from backstory.search import query_vectors
 from backstory.text import terms
@@ -119,6 +119,20 @@ def test_removing_memories_leaves_the_index_as_if_they_had_never_come(api, sql):
     assert erase(api, {"ids": ids})["memories"] == 3
 
     assert index_of(sql, key) == before
+
+
+@pytest.mark.parametrize(("speaker", "posted"), [(0, 0), (-1, layout.FACT_SPEAKER), (0x1234FF, 127), (-2, 126)])
+def test_a_released_posting_reads_as_an_entry_of_a_block(api, sql, speaker, posted):
+    key = actor_key(sql, api.remember("u", "tea"))
+    released = struct.pack(">qiHH", 2**55 + 3, speaker, 2, 300)
+    sql("INSERT INTO backstory.postings (actor_key, term, entry) VALUES (%s, 7, %s)", key, released)
+    (read,) = sql(f"SELECT entries FROM {postings.BLOCKS} AS block WHERE actor_key = %s AND term = 7", key)
+    assert read["entries"] == layout.pack_entry(2**55 + 3, posted, 2, 300)
+
+
+def test_a_word_that_a_passage_repeats_hundreds_of_times_is_found(api):
+    api.remember("u", assistant("哈" * 400))
+    assert len(api.search(actor_id="u", query="哈哈")["results"]) == 1
 
 
 def test_a_block_takes_entries_until_it_is_full_and_loses_exactly_those_that_are_erased(api, sql):
