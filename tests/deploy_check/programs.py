@@ -28,7 +28,7 @@ def lambda_python(scratch):
     if named := os.environ.get("LAMBDA_PYTHON"):
         return _of_version(Path(named), f"Python {PYTHON}.", "LAMBDA_PYTHON")
     try:
-        return Path(uv("python", "find", "-qq", "--no-project", PYTHON).strip())
+        return Path(uv("python", "find", "--no-project", PYTHON).strip())
     except subprocess.CalledProcessError:
         cure = f"Put python{PYTHON} on PATH, name it in LAMBDA_PYTHON"
         return _from_conda_forge(scratch / "python", [f"python={PYTHON}"], cure) / "python"
